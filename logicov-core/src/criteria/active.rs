@@ -1,0 +1,79 @@
+//! `gacc`, `cacc`, `racc` and `mcdc`: each clause true and false while it determines the decision.
+
+use super::basic::one_row;
+use super::{About, Criterion, Requirement, Rung, Test, slug};
+use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
+
+fn spec(major: usize, value: bool, determines: Option<bool>) -> RowSpec {
+    RowSpec { values: vec![(major, value)], outcome: None, determines }
+}
+
+fn test(text: &str, value: bool) -> Test {
+    Test::new(&slug(text), value, format!("`{text}` is {value} and decides the result"))
+}
+
+/// The major true in the first row and false in the second; the other way round if `negated`.
+fn pair(criterion: Criterion, decision: usize, view: View, major: usize, link: Link, negated: bool) -> Rung {
+    let determines = (criterion != Criterion::Cc).then_some(true);
+    let rows = [!negated, negated].map(|value| spec(major, value, determines)).into();
+    Rung { criterion, goal: Goal::Rows(RowGoal { decision, view, major: Some(major), rows, link }) }
+}
+
+/// A unique-cause pair, or else a masking pair.
+fn modified_rungs(decision: usize, condition: usize, negated: bool) -> [Rung; 2] {
+    [Link::Restricted, Link::Correlated]
+        .map(|link| pair(Criterion::Mcdc, decision, View::Conditions, condition, link, negated))
+}
+
+/// `gacc`: the two rows have nothing to do with each other, so each is a requirement.
+pub(super) fn general(index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
+    decision.variables(View::Clauses).flat_map(move |clause| {
+        [true, false].map(|value| {
+            let rung = |criterion, determines| Rung {
+                criterion,
+                goal: one_row(index, Some(clause), spec(clause, value, determines)),
+            };
+            Requirement {
+                about: About::Condition(index, decision.clauses[clause].first),
+                tests: vec![test(&decision.condition(View::Clauses, clause).text, value)],
+                rungs: vec![rung(Criterion::Gacc, Some(true)), rung(Criterion::Cc, None)],
+            }
+        })
+    })
+}
+
+/// `racc` or `cacc`, each with the ladder of weaker criteria below it.
+pub(super) fn paired(criterion: Criterion, index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
+    decision.variables(View::Clauses).map(move |clause| {
+        let rung = |criterion, link| pair(criterion, index, View::Clauses, clause, link, false);
+        let mut rungs = Vec::new();
+        if criterion == Criterion::Racc {
+            rungs.push(rung(Criterion::Racc, Link::Restricted));
+        }
+        rungs.push(rung(Criterion::Cacc, Link::Correlated));
+        for (position, condition) in decision.conditions.iter().enumerate().filter(|(_, c)| c.clause == clause) {
+            rungs.extend(modified_rungs(index, position, condition.negated));
+        }
+        rungs.push(rung(Criterion::Cc, Link::Free));
+        let text = &decision.condition(View::Clauses, clause).text;
+        Requirement {
+            about: About::Condition(index, decision.clauses[clause].first),
+            tests: vec![test(text, true), test(text, false)],
+            rungs,
+        }
+    })
+}
+
+/// `mcdc`: a pair for each condition.
+pub(super) fn modified(index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
+    decision.variables(View::Conditions).map(move |position| {
+        let condition = &decision.conditions[position];
+        let mut rungs = Vec::from(modified_rungs(index, position, false));
+        rungs.push(pair(Criterion::Cc, index, View::Clauses, condition.clause, Link::Free, condition.negated));
+        Requirement {
+            about: About::Condition(index, position),
+            tests: vec![test(&condition.text, true), test(&condition.text, false)],
+            rungs,
+        }
+    })
+}

@@ -1,0 +1,164 @@
+//! The coverage criteria. Each turns a model into requirements, and knows neither solver nor search.
+
+mod active;
+mod basic;
+mod name;
+mod points;
+
+pub use name::slug;
+
+use crate::logic::{Goal, Model, PointKind};
+
+/// The most tests that one criterion may ask of one function.
+pub const MAX_TESTS: usize = 4096;
+
+/// A coverage criterion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Criterion {
+    /// Predicate coverage.
+    Pc,
+    /// Clause coverage.
+    Cc,
+    /// Condition/decision coverage.
+    Cdc,
+    /// Combinatorial coverage.
+    Coc,
+    /// General active clause coverage.
+    Gacc,
+    /// Correlated active clause coverage.
+    Cacc,
+    /// Restricted active clause coverage.
+    Racc,
+    /// Modified condition/decision coverage, as DO-178C counts it.
+    Mcdc,
+}
+
+/// A criterion asks for more than [`MAX_TESTS`] tests.
+#[derive(Debug, PartialEq, Eq)]
+pub struct TooManyTests;
+
+impl Criterion {
+    /// Every criterion.
+    pub const ALL: [Self; 8] =
+        [Self::Pc, Self::Cc, Self::Cdc, Self::Coc, Self::Gacc, Self::Cacc, Self::Racc, Self::Mcdc];
+
+    /// The word that names it in the attribute.
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Pc => "pc",
+            Self::Cc => "cc",
+            Self::Cdc => "cdc",
+            Self::Coc => "coc",
+            Self::Gacc => "gacc",
+            Self::Cacc => "cacc",
+            Self::Racc => "racc",
+            Self::Mcdc => "mcdc",
+        }
+    }
+
+    /// The criterion that `word` names.
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|criterion| criterion.word() == word)
+    }
+
+    /// What the criterion asks of `model`. No two tests have the same name.
+    pub fn requirements(self, model: &Model) -> Result<Vec<Requirement>, TooManyTests> {
+        let mut all = Vec::new();
+        for (index, decision) in model.covered_decisions() {
+            match self {
+                Self::Pc => all.extend(basic::outcomes(self, index, decision)),
+                Self::Cc => all.extend(basic::clauses(self, index, decision)),
+                Self::Cdc => {
+                    all.extend(basic::outcomes(self, index, decision).chain(basic::clauses(self, index, decision)))
+                }
+                Self::Coc => all.extend(basic::combinations(index, decision, MAX_TESTS.saturating_sub(all.len()))?),
+                Self::Gacc => all.extend(active::general(index, decision)),
+                Self::Cacc | Self::Racc => all.extend(active::paired(self, index, decision)),
+                Self::Mcdc => all.extend(active::modified(index, decision)),
+            }
+        }
+        all.extend(points::reached(self, model, PointKind::Arm));
+        if self == Self::Mcdc {
+            all.extend(points::exits(model));
+        }
+        if all.iter().map(|requirement| requirement.tests.len()).sum::<usize>() > MAX_TESTS {
+            return Err(TooManyTests);
+        }
+        name::make_unique(&mut all);
+        Ok(all)
+    }
+}
+
+/// One thing that a criterion asks for. A pair of rows is one requirement with two tests.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    /// The piece of source that it is about.
+    pub about: About,
+    /// One test per row of its goal.
+    pub tests: Vec<Test>,
+    /// The ways to meet it, strongest first. Those of other criteria serve `infeasible = "relax"`.
+    pub rungs: Vec<Rung>,
+}
+
+impl Requirement {
+    /// How many of the rungs satisfy the requirement's own criterion. They come first.
+    pub fn own_rungs(&self) -> usize {
+        self.rungs.iter().take_while(|rung| rung.criterion == self.rungs[0].criterion).count()
+    }
+}
+
+/// The piece of source that a requirement is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum About {
+    /// A whole decision.
+    Decision(usize),
+    /// A decision and one of its conditions, which may stand for its clause.
+    Condition(usize, usize),
+    /// A point.
+    Point(usize),
+}
+
+impl About {
+    /// Its source text and line.
+    pub fn source(self, model: &Model) -> (&str, usize) {
+        match self {
+            Self::Decision(index) => (&model.decisions[index].text, model.decisions[index].line),
+            Self::Condition(decision, index) => {
+                let condition = &model.decisions[decision].conditions[index];
+                (&condition.text, condition.line)
+            }
+            Self::Point(index) => (&model.points[index].text, model.points[index].line),
+        }
+    }
+}
+
+/// One generated `#[test]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Test {
+    /// What it is about, as the first part of an identifier.
+    stem: String,
+    /// What it asks of that, as the last part of an identifier.
+    ending: String,
+    /// What it shows, as a sentence.
+    pub claim: String,
+}
+
+impl Test {
+    fn new(stem: &str, ending: impl ToString, claim: String) -> Self {
+        Self { stem: stem.to_owned(), ending: ending.to_string(), claim }
+    }
+
+    /// The name of the test function.
+    pub fn name(&self) -> String {
+        format!("{}_{}", self.stem, self.ending)
+    }
+}
+
+/// One way to meet a requirement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rung {
+    /// The criterion that this way satisfies.
+    pub criterion: Criterion,
+    /// What must be observed.
+    pub goal: Goal,
+}

@@ -1,0 +1,195 @@
+//! Test names, made from source text alone so that adding a clause renames no other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{About, Requirement};
+
+/// The length beyond which a name is cut and ends in a hash.
+const MAX_LENGTH: usize = 40;
+
+/// Longest first, so that `<=` is not read as `<`.
+const OPERATORS: [(&str, &str); 24] = [
+    ("..=", "to"),
+    ("::", ""),
+    ("->", ""),
+    ("=>", ""),
+    ("..", "until"),
+    ("&&", "and"),
+    ("||", "or"),
+    ("==", "eq"),
+    ("!=", "ne"),
+    ("<=", "le"),
+    (">=", "ge"),
+    ("<<", "shl"),
+    (">>", "shr"),
+    (" < ", "lt"),
+    (" > ", "gt"),
+    (" + ", "plus"),
+    (" * ", "times"),
+    (" / ", "div"),
+    (" % ", "mod"),
+    (" & ", "and"),
+    (" | ", "or"),
+    (" ^ ", "xor"),
+    ("-", "minus"),
+    ("?", "try"),
+];
+
+/// What each ASCII character other than a letter or a digit is called inside a literal.
+const SYMBOLS: &str = " space !bang \"quote #hash $dollar %percent &amp 'tick (lparen )rparen *star +plus ,comma -dash \
+    .dot /slash :colon ;semi <lt =eq >gt ?question @at [lbracket \\backslash ]rbracket ^caret _underscore `backtick \
+    {lbrace |pipe }rbrace ~tilde";
+
+/// `text` as a short snake-case identifier: `age >= 18` becomes `age_ge_18`.
+pub fn slug(text: &str) -> String {
+    let mut words: Vec<String> = Vec::new();
+    let mut rest = text;
+    let mut after_word = false;
+    while let Some(first) = rest.chars().next() {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let length = if let Some(length) = quoted_length(rest) {
+            if after_word && words.last().is_some_and(|word| word == "b") {
+                words.pop();
+            }
+            spell(&rest[1..length - 1], &mut words);
+            length
+        } else if rest.starts_with("r#") {
+            2
+        } else if is_word(first) {
+            let length = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+            words.push(if &rest[..length] == "_" { "any".to_owned() } else { snake_case(&rest[..length]) });
+            length
+        } else if let Some((symbol, word)) = OPERATORS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
+            words.push((*word).to_owned());
+            symbol.len()
+        } else {
+            if first == '!' && !after_word {
+                words.push("not".to_owned());
+            }
+            first.len_utf8()
+        };
+        after_word = is_word(first);
+        rest = &rest[length..];
+    }
+    let joined = words.join("_");
+    let mut name = joined.split('_').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    if !name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        name.insert_str(0, if name.is_empty() { "is" } else { "is_" });
+    }
+    if name.len() > MAX_LENGTH {
+        let cut = name[..MAX_LENGTH - 4].rfind('_').unwrap_or(MAX_LENGTH - 5);
+        name = format!("{}_{}", &name[..cut], digest(text));
+    }
+    name
+}
+
+/// The length of the string or character literal that `text` starts with.
+fn quoted_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    let mut escaped = false;
+    let (end, _) = text.char_indices().skip(1).find(|&(_, c)| {
+        let closes = c == quote && !escaped;
+        escaped = c == '\\' && !escaped;
+        closes
+    })?;
+    // A lifetime starts as a character does.
+    (quote == '"' || text[1..].starts_with('\\') || text[1..end].chars().count() == 1).then_some(end + 1)
+}
+
+/// Appends words for the inside of a literal, so that `'a'`, `'A'` and `'-'` get different names.
+fn spell(inside: &str, words: &mut Vec<String>) {
+    let inside = inside.replace("\\\\", "\\");
+    let mut word = String::from(match inside.as_bytes() {
+        [] => "empty",
+        [b'A'..=b'Z'] => "upper_",
+        _ => "",
+    });
+    for c in inside.chars() {
+        match SYMBOLS.split(' ').find_map(|entry| entry.strip_prefix(c)) {
+            _ if c.is_alphanumeric() || !c.is_ascii() => push_ascii(&mut word, c),
+            Some(name) => word += &format!("_{name}_"),
+            None => word += "_space_",
+        }
+    }
+    words.push(word);
+}
+
+fn snake_case(identifier: &str) -> String {
+    let mut word = String::new();
+    let mut previous = '_';
+    for c in identifier.chars() {
+        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() && !identifier.starts_with('0') {
+            word.push('_');
+        }
+        push_ascii(&mut word, c);
+        previous = c;
+    }
+    word
+}
+
+fn push_ascii(word: &mut String, c: char) {
+    if c.is_ascii() {
+        word.push(c.to_ascii_lowercase());
+    } else {
+        *word += &format!("u{:x}", u32::from(c));
+    }
+}
+
+/// Four hexadecimal digits of the FNV-1a hash.
+fn digest(text: &str) -> String {
+    let hash = text.bytes().fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{:04x}", (hash >> 16) ^ (hash & 0xFFFF))
+}
+
+/// Numbers the stems of later pieces of source whose tests would have the name of an earlier one's.
+pub(super) fn make_unique(requirements: &mut [Requirement]) {
+    let mut by_source: BTreeMap<About, Vec<usize>> = BTreeMap::new();
+    for (index, requirement) in requirements.iter().enumerate() {
+        by_source.entry(requirement.about).or_default().push(index);
+    }
+    let mut groups: Vec<Vec<usize>> = by_source.into_values().collect();
+    groups.sort_unstable();
+    let mut taken = BTreeSet::new();
+    let mut numbers: BTreeMap<String, usize> = BTreeMap::new();
+    for group in groups {
+        let stem = requirements[group[0]].tests[0].stem.clone();
+        while group.iter().flat_map(|&r| &requirements[r].tests).any(|test| taken.contains(&test.name())) {
+            let number = numbers.entry(stem.clone()).or_insert(1);
+            *number += 1;
+            for &index in &group {
+                requirements[index].tests.iter_mut().for_each(|test| test.stem = format!("{stem}_no{number}"));
+            }
+        }
+        taken.extend(group.iter().flat_map(|&r| &requirements[r].tests).map(super::Test::name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::slug;
+
+    #[test]
+    fn names_read_as_their_source() {
+        for (text, name) in [
+            ("age >= 18", "age_ge_18"),
+            ("r#in == -7", "in_eq_minus_7"),
+            ("c == 'A'", "c_eq_upper_a"),
+            ("c == b'a'", "c_eq_a"),
+            (r"c == '\\'", "c_eq_backslash"),
+            ("s.starts_with(\"--\")", "s_starts_with_dash_dash"),
+            ("s == \"\"", "s_eq_empty"),
+            ("0 < *n", "is_0_lt_n"),
+            ("self.kind is Kind::NotEqual", "self_kind_is_kind_not_equal"),
+            ("größe > 1", "gruf6udfe_gt_1"),
+        ] {
+            assert_eq!(slug(text), name);
+        }
+    }
+
+    #[test]
+    fn long_texts_that_differ_late_get_short_distinct_names() {
+        let [a, b] = ["a", "b"].map(|end| slug(&format!("a_rather_long_function_name(with, many, arguments, {end})")));
+        assert_ne!(a, b);
+        assert!(a.len() <= 40, "{a}");
+    }
+}

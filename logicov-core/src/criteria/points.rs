@@ -1,0 +1,25 @@
+//! Requirements that a place is reached: the arms of a `match`, and the exits of the function.
+
+use super::{About, Criterion, Requirement, Rung, Test, slug};
+use crate::logic::{Goal, Model, PointKind, Role};
+
+/// One requirement for each point of this kind in the body.
+pub(super) fn reached(criterion: Criterion, model: &Model, kind: PointKind) -> impl Iterator<Item = Requirement> {
+    let points =
+        model.points.iter().enumerate().filter(move |(_, point)| point.role == Role::Body && point.kind == kind);
+    let (noun, verb) = if kind == PointKind::Arm { ("arm", "taken") } else { ("exit", "reached") };
+    points.map(move |(index, point)| {
+        let stem = slug(&format!("{noun} {}", point.text));
+        Requirement {
+            about: About::Point(index),
+            tests: vec![Test::new(&stem, verb, format!("the {noun} `{}` is {verb}", point.text))],
+            rungs: vec![Rung { criterion, goal: Goal::Reach(index) }],
+        }
+    })
+}
+
+/// Every exit. A function's only exit needs no test of its own: every other test reaches it.
+pub(super) fn exits(model: &Model) -> Vec<Requirement> {
+    let exits: Vec<_> = reached(Criterion::Mcdc, model, PointKind::Exit).collect();
+    if exits.len() > 1 { exits } else { Vec::new() }
+}

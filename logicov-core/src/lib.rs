@@ -1,0 +1,14 @@
+//! The parts of [logicov](https://docs.rs/logicov) that its macro and its test-time runtime share.
+//!
+//! This crate is an implementation detail with no stable interface. Depend on `logicov`.
+//!
+//! Imports run one way: `syntax` → `solve` → [`suite`] → [`criteria`] → [`logic`].
+
+pub mod criteria;
+pub mod logic;
+#[cfg(feature = "solve")]
+pub mod solve;
+pub mod suite;
+#[cfg(feature = "syntax")]
+pub mod syntax;
+mod wire;

@@ -1,0 +1,104 @@
+//! What a requirement asks of a run, and the checker that plan and search share.
+
+use super::row::completes;
+use super::{Formula, Row, View};
+
+/// What must be observed for a requirement to be met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// One row of a decision, or a pair of them.
+    Rows(RowGoal),
+    /// A run that reaches this point.
+    Reach(usize),
+}
+
+/// One row of a decision, or a pair of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RowGoal {
+    /// The decision.
+    pub decision: usize,
+    /// Which variables its rows have.
+    pub view: View,
+    /// The variable under test, if there is one.
+    pub major: Option<usize>,
+    /// What is asked of each row: one entry, or two for a pair.
+    pub rows: Vec<RowSpec>,
+    /// What is asked of a pair beyond that.
+    pub link: Link,
+}
+
+/// What is asked of one row.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RowSpec {
+    /// Variables that must have been observed with these values.
+    pub values: Vec<(usize, bool)>,
+    /// The value of the decision.
+    pub outcome: Option<bool>,
+    /// Whether the major variable must determine the decision, or must not.
+    pub determines: Option<bool>,
+}
+
+/// How the two rows of a pair relate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// In no way.
+    Free,
+    /// The decision differs between them.
+    Correlated,
+    /// Every minor variable has the same value in both.
+    Restricted,
+}
+
+impl RowGoal {
+    /// Whether `row` can be the row at position `side`.
+    pub fn admits(&self, formula: &Formula, side: usize, row: &Row) -> bool {
+        let spec = &self.rows[side];
+        spec.outcome.is_none_or(|outcome| outcome == row.outcome)
+            && spec.values.iter().all(|&(variable, value)| row.values[variable] == Some(value))
+            && match (self.major, spec.determines) {
+                (Some(major), Some(true)) => row.determining[major],
+                (Some(major), Some(false)) => completes(formula, &row.values, major, false, spec.outcome),
+                _ => true,
+            }
+    }
+
+    /// Whether two rows, each admitted at its position, make a pair.
+    pub fn links(&self, formula: &Formula, first: &Row, second: &Row) -> bool {
+        let (spec, Some(major)) = (&self.rows[0], self.major) else { return true };
+        if spec.determines == Some(true) && self.link != Link::Free && first.outcome == second.outcome {
+            return false;
+        }
+        if self.link != Link::Restricted {
+            return true;
+        }
+        let mut shared = Vec::with_capacity(first.values.len());
+        for (variable, (&a, &b)) in first.values.iter().zip(&second.values).enumerate() {
+            if variable != major && a.is_some() && b.is_some() && a != b {
+                return false;
+            }
+            shared.push(a.or(b));
+        }
+        // What one row lacks, the other may have: the major must play its part with those values.
+        shared == first.values
+            || spec.determines.is_none_or(|wanted| completes(formula, &shared, major, wanted, spec.outcome))
+    }
+
+    /// Whether `rows`, one per position, meet the goal.
+    pub fn is_met_by(&self, formula: &Formula, rows: &[&Row]) -> bool {
+        rows.len() == self.rows.len()
+            && rows.iter().enumerate().all(|(side, row)| self.admits(formula, side, row))
+            && match rows {
+                [first, second] => self.links(formula, first, second),
+                _ => true,
+            }
+    }
+
+    /// What a row must be to make a pair with `row`, which is admitted at the other position.
+    pub fn partner_of(&self, row: &Row, side: usize) -> RowSpec {
+        let mut spec = self.rows[side].clone();
+        if self.link != Link::Free && spec.determines == Some(true) {
+            spec.outcome = Some(!row.outcome);
+        }
+        spec
+    }
+}

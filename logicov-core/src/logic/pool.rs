@@ -1,0 +1,97 @@
+//! The rows known to be feasible for one decision, and the choice of few that meet many goals.
+
+use std::collections::BTreeMap;
+
+use super::{Formula, Row, RowGoal};
+
+/// The rows that meet a goal, as indices into a [`Pool`]: one per position of the goal.
+pub type Witness = Vec<usize>;
+
+/// Distinct rows of one decision in one view, each with what produces it.
+#[derive(Debug)]
+pub struct Pool<T> {
+    /// The rows in the order of their discovery.
+    pub entries: Vec<(Row, T)>,
+    index: BTreeMap<Vec<Option<bool>>, usize>,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), index: BTreeMap::new() }
+    }
+}
+
+impl<T> Pool<T> {
+    /// The index of the row with these values.
+    pub fn position(&self, values: &[Option<bool>]) -> Option<usize> {
+        self.index.get(values).copied()
+    }
+
+    /// Adds a row unless it is known, and returns its index.
+    pub fn insert(&mut self, row: Row, source: T) -> usize {
+        *self.index.entry(row.values.clone()).or_insert_with(|| {
+            self.entries.push((row, source));
+            self.entries.len() - 1
+        })
+    }
+
+    /// The row at `index`.
+    pub fn row(&self, index: usize) -> &Row {
+        &self.entries[index].0
+    }
+
+    /// The rows that `goal` admits at position `side`.
+    pub fn admitted(&self, formula: &Formula, goal: &RowGoal, side: usize) -> Vec<usize> {
+        (0..self.entries.len()).filter(|&index| goal.admits(formula, side, self.row(index))).collect()
+    }
+
+    /// The witness of `goal` with the least total `cost`, among the rows that have one.
+    pub fn witness(&self, formula: &Formula, goal: &RowGoal, cost: impl Fn(usize) -> Option<usize>) -> Option<Witness> {
+        let ranked = |side| {
+            let priced = (0..self.entries.len()).filter_map(|index| Some((cost(index)?, index)));
+            let mut rows: Vec<_> = priced.filter(|&(_, i)| goal.admits(formula, side, self.row(i))).collect();
+            rows.sort_unstable();
+            rows
+        };
+        let firsts = ranked(0);
+        if goal.rows.len() == 1 {
+            return firsts.first().map(|&(_, index)| vec![index]);
+        }
+        let seconds = ranked(1);
+        let mut best: Option<(usize, Witness)> = None;
+        for &(first_cost, first) in &firsts {
+            let limit = best.as_ref().map_or(usize::MAX, |(total, _)| *total);
+            let mut cheaper = seconds.iter().take_while(|(cost, _)| first_cost + cost < limit);
+            if let Some(&(cost, second)) = cheaper.find(|(_, s)| goal.links(formula, self.row(first), self.row(*s))) {
+                best = Some((first_cost + cost, vec![first, second]));
+            }
+        }
+        best.map(|(_, witness)| witness)
+    }
+
+    /// A witness for each goal that has one, such that no row can be left out of their union.
+    ///
+    /// The `preferred` rows are used wherever they suffice.
+    pub fn select(&self, formula: &Formula, goals: &[&RowGoal], preferred: &[usize]) -> Vec<Option<Witness>> {
+        let mut chosen = vec![false; self.entries.len()];
+        preferred.iter().for_each(|&row| chosen[row] = true);
+        let mut witnesses = Vec::with_capacity(goals.len());
+        for goal in goals {
+            let witness = self.witness(formula, goal, |row| Some(usize::from(!chosen[row])));
+            witness.iter().flatten().for_each(|&row| chosen[row] = true);
+            witnesses.push(witness);
+        }
+        for row in (0..chosen.len()).rev() {
+            if !std::mem::take(&mut chosen[row]) {
+                continue;
+            }
+            let users = (0..goals.len()).filter(|&g| witnesses[g].as_ref().is_some_and(|w| w.contains(&row)));
+            let without = |g: usize| Some((g, self.witness(formula, goals[g], |r| chosen[r].then_some(0))?));
+            match users.map(without).collect::<Option<Vec<_>>>() {
+                Some(replacements) => replacements.into_iter().for_each(|(g, w)| witnesses[g] = Some(w)),
+                None => chosen[row] = true,
+            }
+        }
+        witnesses
+    }
+}

@@ -1,0 +1,18 @@
+//! Compile-time solving: which rows are feasible, with which arguments, and why not.
+//!
+//! Lowering describes the function as [`Facts`] over bit-vector [`Terms`]. Whatever it cannot
+//! describe is an unknown that may take any value, so a proof of infeasibility always holds, while
+//! a witness is only a proposal that the probe has yet to confirm.
+
+mod bits;
+mod explain;
+mod facts;
+mod gates;
+mod plan;
+mod query;
+mod repair;
+mod term;
+
+pub use facts::{ConditionFacts, DecisionFacts, Facts, PointFacts, Shape};
+pub use plan::{Planner, Remark, Solution, World};
+pub use term::{Term, Terms};

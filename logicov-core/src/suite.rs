@@ -1,0 +1,122 @@
+//! What the macro hands to the tests: the model, the options and the plan.
+
+use crate::criteria::{Criterion, Requirement, Rung};
+use crate::logic::{Model, View};
+use crate::wire::Wire;
+
+/// Everything that the tests of one attribute know about their function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suite {
+    /// The function's name, with its type if it has one.
+    pub function: String,
+    /// The line of that name.
+    pub line: usize,
+    /// The parameters' names or patterns.
+    pub parameters: Vec<String>,
+    /// The logic of the function.
+    pub model: Model,
+    /// Whether it has an `assume`.
+    pub assumes: bool,
+    /// The search budget, in calls.
+    pub tries: usize,
+    /// One plan per criterion.
+    pub plans: Vec<Plan>,
+}
+
+impl Suite {
+    /// The suite as one string, which costs rustc far less than the same data as an expression.
+    pub fn encode(&self) -> String {
+        let mut text = String::new();
+        self.put(&mut text);
+        text
+    }
+
+    /// The suite that [`encode`](Self::encode) gave `text` for.
+    pub fn decode(mut text: &str) -> Option<Self> {
+        Self::take(&mut text)
+    }
+}
+
+/// What to do about a requirement that cannot be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    /// Refuse to compile, or fail.
+    Error,
+    /// Ignore its tests, or pass and say so.
+    Skip,
+    /// Meet a weaker criterion instead.
+    Relax,
+}
+
+/// What was worked out at compile time for one criterion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// The criterion.
+    pub criterion: Criterion,
+    /// What to do about a requirement that cannot be met.
+    pub policy: Policy,
+    /// One entry per requirement, in the order of [`Criterion::requirements`].
+    pub entries: Vec<Entry>,
+    /// Arguments worth trying first.
+    pub seeds: Vec<Seed>,
+}
+
+impl Plan {
+    /// The rungs that the policy lets `requirement` use, strongest first.
+    pub fn usable<'a>(&self, requirement: &'a Requirement) -> &'a [Rung] {
+        if self.policy == Policy::Relax { &requirement.rungs } else { &requirement.rungs[..requirement.own_rungs()] }
+    }
+}
+
+/// The plan for one requirement.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// The tests run. Rungs before `rung` are infeasible.
+    Open {
+        /// The strongest rung that may be feasible.
+        rung: usize,
+        /// The seeds expected to meet that rung, one per test, or none.
+        seeds: Vec<usize>,
+    },
+    /// Proved infeasible for this reason.
+    Infeasible(String),
+    /// Infeasible for this reason, provided that equal calls give equal results.
+    Doubtful(String),
+    /// Its tests are waived.
+    Waived,
+    /// It leads only to a panic, and so has no tests.
+    Panics,
+}
+
+/// Arguments that the solver proposes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seed {
+    /// One hint per parameter.
+    pub arguments: Vec<Hint>,
+    /// The row that they should give.
+    pub row: Option<PlannedRow>,
+    /// Whether nothing unknown to the solver can keep them from giving it.
+    pub exact: bool,
+}
+
+/// A row that the plan wants.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlannedRow {
+    /// The decision.
+    pub decision: usize,
+    /// Which variables `values` has.
+    pub view: View,
+    /// The values.
+    pub values: Vec<Option<bool>>,
+}
+
+/// What the solver knows of one value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Hint {
+    /// Nothing.
+    Any,
+    /// An integer, `bool` or `char`, sign-extended to 128 bits.
+    Scalar(u128),
+    /// A list with this length, a variant with this index or, for 0, a tuple; then its parts.
+    Node(usize, Vec<Hint>),
+}

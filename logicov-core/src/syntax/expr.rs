@@ -1,0 +1,313 @@
+//! Expressions in general: the dispatch on their kind, and those that only read a value.
+
+use std::rc::Rc;
+
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, ExprPath, Lit, Member, RangeLimits};
+
+use super::types::{sort_named, sort_of};
+use super::value::{Recipe, Value};
+use super::{Lowerer, bare, render, tap};
+use crate::logic::{Force, Relation, Sort};
+use crate::solve::Term;
+
+/// Whether an expression's value is the function's result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    Inner,
+    Result,
+}
+
+/// Whether `name` is written as a constant's is.
+pub(super) fn is_constant_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_uppercase()) && !name.contains(|c: char| c.is_lowercase())
+}
+
+/// The attributes of an expression of any kind that the probe rewrites.
+pub(super) fn attributes(expr: &mut Expr) -> Option<&mut Vec<syn::Attribute>> {
+    macro_rules! kinds {
+        ($($kind:ident)*) => { match expr { $(Expr::$kind(inner) => Some(&mut inner.attrs),)* _ => None } };
+    }
+    kinds!(Array Assign Binary Block Break Call Cast Closure Continue Field ForLoop Group If Index Lit Loop Macro Match
+        MethodCall Paren Path Range Reference Repeat Return Struct Try Tuple Unary Unsafe While)
+}
+
+impl Lowerer<'_> {
+    /// Lowers `expr` in place, and returns its value.
+    pub(super) fn expr(&mut self, expr: &mut Expr) -> Value {
+        self.expr_at(expr, Position::Inner)
+    }
+
+    pub(super) fn expr_at(&mut self, expr: &mut Expr, position: Position) -> Value {
+        if self.error.is_some() {
+            return self.values.fresh();
+        } else if attributes(expr).is_some_and(|all| all.iter().any(|attribute| attribute.path().is_ident("cfg"))) {
+            return self.opaque_code();
+        }
+        match expr {
+            // rustc ignores a rebuilt `macro_rules!` group, and lints on the user's parentheses
+            // once the probe has made them needless. The macro's own have neither fault.
+            Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) => {
+                let value = self.expr_at(inner, position);
+                let inner = std::mem::replace(inner, Box::new(Expr::PLACEHOLDER));
+                *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token: Default::default(), expr: inner });
+                value
+            }
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                self.block(block, position)
+            }
+            Expr::If(_) => self.if_else(expr, position),
+            Expr::Match(inner) => self.match_arms(inner, position),
+            _ if position == Position::Result => self.returned(expr),
+            _ if self.has_connective(expr) => Value::Scalar(self.decision(expr, "decision").value),
+            _ => self.operand(expr),
+        }
+    }
+
+    /// Lowers an expression that is neither a branch nor a decision.
+    fn operand(&mut self, expr: &mut Expr) -> Value {
+        match expr {
+            Expr::Lit(literal) => self.literal(&literal.lit),
+            Expr::Path(path) => self.path(path),
+            Expr::Binary(_) => self.binary(expr),
+            Expr::Unary(unary) => self.unary(unary),
+            Expr::Assign(assign) => {
+                let value = self.expr(&mut assign.right);
+                self.assign(&mut assign.left, value)
+            }
+            Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) => self.expr(expr),
+            Expr::Reference(syn::ExprReference { expr, .. }) | Expr::RawAddr(syn::ExprRawAddr { expr, .. }) => {
+                let value = self.expr(expr);
+                self.forget_root(expr);
+                self.scope.lends_mutably = true;
+                value
+            }
+            Expr::Cast(cast) => {
+                let value = self.expr(&mut cast.expr);
+                match (&value, sort_of(&cast.ty, self.function.types)) {
+                    (Value::Scalar(term), Some(sort)) => Value::Scalar(self.values.terms.cast(*term, sort)),
+                    (_, Some(sort)) if matches!(bare(&cast.expr), Expr::Lit(syn::ExprLit { lit: Lit::Int(_), .. })) => {
+                        Value::Scalar(self.values.coerce(&value, sort))
+                    }
+                    (_, sort) => self.derived(format!("{value:?} as {}", cast.ty.to_token_stream()), sort),
+                }
+            }
+            Expr::Field(field) => match (&self.expr(&mut field.base), &field.member) {
+                (Value::Tuple(parts), Member::Unnamed(n)) if let Some(part) = parts.get(n.index as usize) => {
+                    part.clone()
+                }
+                (base, member) => self.derived(format!("{base:?}.{}", member.to_token_stream()), None),
+            },
+            Expr::Index(element) => {
+                let (list, index) = (self.expr(&mut element.expr), self.expr(&mut element.index));
+                self.element(&list, &index)
+            }
+            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+                let conditional = elems.iter_mut().any(|part| attributes(part).is_some_and(|all| !all.is_empty()));
+                let parts = elems.iter_mut().map(|part| self.expr(part)).collect();
+                if conditional { self.values.fresh() } else { Value::Tuple(parts) }
+            }
+            Expr::Range(range) => {
+                let bounds =
+                    [&mut range.start, &mut range.end].map(|bound| bound.as_mut().map(|bound| self.expr(bound)));
+                Value::Range(Rc::new(bounds), matches!(range.limits, RangeLimits::Closed(_)))
+            }
+            Expr::Repeat(repeat) => {
+                // An element that is not `Copy` has to stay a constant.
+                if !matches!(bare(&repeat.expr), Expr::Path(_)) {
+                    self.expr(&mut repeat.expr);
+                }
+                self.values.fresh()
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Macro(_) => self.macro_call(expr),
+            Expr::Closure(closure) => self.closure(closure),
+            Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::Block(_) => self.repetition(expr),
+            Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Try(_) => self.transfer(expr),
+            Expr::Struct(_) => {
+                let mark = self.scope.reads.len();
+                visit_mut::visit_expr_mut(&mut Children(self), expr);
+                self.forget_lent(mark);
+                self.values.fresh()
+            }
+            Expr::Const(_) | Expr::Infer(_) => self.values.fresh(),
+            _ => self.opaque_code(),
+        }
+    }
+
+    /// Code that is left as it is, and may do anything.
+    pub(super) fn opaque_code(&mut self) -> Value {
+        self.has_effect(Force::Carefully);
+        self.forget_all_mutable();
+        self.may_leave();
+        self.may_fail();
+        let (value, unknown) = (self.values.fresh(), self.values.terms.unknown(Sort::BOOL));
+        if !self.flow.in_closure {
+            self.flow.result = self.values.choose(unknown, &value, &self.flow.result);
+        }
+        self.values.fresh()
+    }
+
+    /// An unknown that is the same wherever `key` is.
+    pub(super) fn derived(&mut self, key: String, sort: Option<Sort>) -> Value {
+        let value = self.values.keyed(key);
+        sort.map_or(value.clone(), |sort| Value::Scalar(self.values.coerce(&value, sort)))
+    }
+
+    pub(super) fn forget_root(&mut self, place: &mut Expr) {
+        if let Some(binding) = self.scope.variable(tap::root(place)) {
+            self.forget(binding);
+        }
+    }
+
+    pub(super) fn literal(&mut self, literal: &Lit) -> Value {
+        let (value, sort) = match literal {
+            Lit::Bool(value) => (value.value.into(), Some(Sort::BOOL)),
+            Lit::Byte(byte) => (byte.value().into(), sort_named("u8")),
+            Lit::Char(char) => (char.value().into(), sort_named("char")),
+            Lit::Int(int)
+                if !int.suffix().starts_with('f')
+                    && let Ok(value) =
+                        int.base10_parse().or_else(|_| int.base10_parse::<i128>().map(|value| value as u128)) =>
+            {
+                (value, sort_named(int.suffix()))
+            }
+            other => {
+                let Value::Untyped(id) = self.values.keyed(other.to_token_stream().to_string()) else {
+                    return Value::Never;
+                };
+                return Value::Foreign { id, float: matches!(other, Lit::Float(_) | Lit::Int(_)) };
+            }
+        };
+        match sort {
+            Some(sort) => Value::Scalar(self.values.terms.number(sort, value)),
+            None => self.values.recipe(Recipe::Literal(value)),
+        }
+    }
+
+    pub(super) fn path(&mut self, path: &ExprPath) -> Value {
+        if let Some(index) = path.path.get_ident().and_then(|ident| self.scope.find(ident)) {
+            self.scope.reads.push(index);
+            // A raw pointer can change a variable behind the borrow checker's back.
+            if self.is_unsafe && self.scope.bindings[index].is_mutable() {
+                self.forget(index);
+            }
+            return self.scope.bindings[index].value.clone();
+        }
+        let names: Vec<String> = path.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        match names[..] {
+            ["None"] => return Value::Optional(Term::FALSE, Rc::new(Value::Never)),
+            [.., ty, bound @ ("MIN" | "MAX")]
+                if ty != "char"
+                    && let Some(sort) = sort_named(ty) =>
+            {
+                return Value::Scalar(
+                    self.values.terms.number(sort, if bound == "MIN" { sort.min() } else { sort.max() }),
+                );
+            }
+            // Elsewhere, a constant of a generic type or of a trait may not be nameable on its own.
+            [ref owners @ .., name]
+                if is_constant_name(name)
+                    && !self.is_unsafe
+                    && path.qself.is_none()
+                    && owners.last().is_none_or(|owner| *owner == "Self" || owner.starts_with(char::is_lowercase)) =>
+            {
+                self.constants.push(path.clone());
+            }
+            _ => {}
+        }
+        if self.is_unsafe || names.len() == 1 && names[0].starts_with(char::is_lowercase) {
+            // It may be a `static mut`, or a variable that a macro has declared.
+            return self.values.fresh();
+        }
+        self.values.keyed(format!("{} in {}", render(path.to_token_stream()), self.scope.items))
+    }
+
+    fn element(&mut self, list: &Value, index: &Value) -> Value {
+        let key = format!("{list:?}[{index:?}]");
+        let (length, sort) = match list {
+            Value::List { length, element, .. } if self.values.is_integer(index) => (*length, *element),
+            Value::Tuple(parts) if self.values.is_integer(index) => (
+                self.values.terms.number(Sort::USIZE, parts.len() as u128),
+                parts.first().and_then(|part| self.values.sort(part)),
+            ),
+            _ => {
+                self.may_fail();
+                return self.derived(key, None);
+            }
+        };
+        let index = self.values.coerce(index, Sort::USIZE);
+        let beyond = self.values.terms.compare(Relation::AtLeast, index, length);
+        self.fail_if(beyond);
+        match (list, self.values.terms.as_number(index)) {
+            (Value::Tuple(parts), Some(index)) if index < parts.len() as u128 => parts[index as usize].clone(),
+            _ => self.derived(key, sort),
+        }
+    }
+
+    /// The condition that `value` is among the values that an `inputs` expression lists.
+    pub(super) fn is_among(&mut self, value: &Value, source: &Expr) -> Term {
+        let blocks = match bare(source) {
+            _ if !matches!(value, Value::Scalar(_)) => return Term::TRUE,
+            Expr::Array(list) => list.elems.iter().collect(),
+            range @ Expr::Range(_) => vec![range],
+            _ => return Term::TRUE,
+        };
+        blocks.into_iter().fold(Term::FALSE, |any, block| {
+            let inside = match self.constant(block) {
+                Value::Range(bounds, inclusive) => self.in_range(value, &bounds, inclusive),
+                single => self.values.equal(value, &single),
+            };
+            self.values.terms.or(any, inside)
+        })
+    }
+
+    /// The value of a literal, a negated literal, a path, or a range of these. Nothing is lowered.
+    pub(super) fn constant(&mut self, expr: &Expr) -> Value {
+        match bare(expr) {
+            Expr::Lit(literal) => self.literal(&literal.lit),
+            Expr::Path(path) => self.path(path),
+            Expr::Unary(unary) if matches!((unary.op, bare(&unary.expr)), (syn::UnOp::Neg(_), Expr::Lit(_))) => {
+                self.unary(&mut unary.clone())
+            }
+            Expr::Range(range) => {
+                let bounds = [&range.start, &range.end].map(|bound| bound.as_ref().map(|bound| self.constant(bound)));
+                Value::Range(Rc::new(bounds), matches!(range.limits, RangeLimits::Closed(_)))
+            }
+            _ => self.values.fresh(),
+        }
+    }
+
+    /// The condition that `value` lies between `bounds`.
+    pub(super) fn in_range(&mut self, value: &Value, bounds: &[Option<Value>; 2], inclusive: bool) -> Term {
+        let relations = [Relation::AtLeast, if inclusive { Relation::AtMost } else { Relation::Less }];
+        bounds.iter().zip(relations).fold(Term::TRUE, |all, (bound, relation)| {
+            let holds = bound.as_ref().map_or(Term::TRUE, |bound| self.compare(relation, value, bound));
+            self.values.terms.and(all, holds)
+        })
+    }
+}
+
+/// Lowers the expressions directly inside another, and leaves its types and paths alone.
+struct Children<'a, 'f>(&'a mut Lowerer<'f>);
+
+impl VisitMut for Children<'_, '_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        self.0.expr(expr);
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        if field.attrs.is_empty() {
+            self.0.expr(&mut field.expr);
+        } else {
+            self.0.opaque_code();
+        }
+    }
+
+    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
+
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}

@@ -1,0 +1,290 @@
+//! Lowering: one walk over a function that yields its [`Model`], its [`Facts`] and its *probe*.
+//!
+//! The probe is a copy of the body that reports to the runtime, which it names `__logicov`. The walk
+//! rewrites that copy in place while it evaluates the original symbolically, so the three cannot
+//! drift apart. Tokens of the user keep their spans, and with them their hygiene and edition.
+
+mod block;
+mod calls;
+mod circuit;
+mod control;
+mod decision;
+mod expr;
+mod flow;
+mod limits;
+mod macros;
+mod operators;
+mod pattern;
+mod scope;
+mod tap;
+mod text;
+mod types;
+mod value;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, ReturnType, Safety, Signature, Type};
+
+pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
+pub use text::{mentions, render};
+pub use types::{Substitution, bare, bare_type};
+
+use self::decision::Fold;
+use self::flow::Flow;
+use self::scope::Scope;
+use self::value::{Value, Values};
+use crate::criteria::About;
+use crate::logic::{Force, Model, Role, Sort};
+use crate::solve::{DecisionFacts, Facts, PointFacts, Term};
+
+/// A function to lower, with the options that bear on its meaning.
+pub struct Function<'a> {
+    /// The signature.
+    pub signature: &'a Signature,
+    /// The body.
+    pub body: &'a Block,
+    /// The type of each parameter, with no `impl Trait`.
+    pub parameters: &'a [Type],
+    /// The types that `Self` and the generic parameters stand for.
+    pub types: &'a Substitution,
+    /// The precondition.
+    pub assume: Option<&'a Expr>,
+    /// Per parameter, where its values come from, if the user says.
+    pub inputs: &'a [Option<&'a Expr>],
+    /// Whether clauses that the function skips may be evaluated.
+    pub force: bool,
+    /// The expression by which the probe names its runtime `Subject`.
+    pub subject: TokenStream,
+}
+
+/// The result of lowering.
+pub struct Lowered {
+    /// The logic.
+    pub model: Model,
+    /// What the solver can know.
+    pub facts: Facts,
+    /// The body that reports as it runs.
+    pub probe: Block,
+    /// The precondition; if it is a closure, one that reports as it runs.
+    pub assume: Option<Expr>,
+    /// Where the parts of the model stand in the source.
+    pub sources: Sources,
+}
+
+/// The user's tokens for each part of a model.
+#[derive(Default)]
+pub struct Sources {
+    decisions: Vec<(TokenStream, Vec<Source>)>,
+    points: Vec<TokenStream>,
+    /// The predicate of each of [`Facts::options`].
+    pub options: Vec<TokenStream>,
+}
+
+/// Where a condition stands.
+#[derive(Clone)]
+struct Source {
+    tokens: TokenStream,
+    /// Other texts by which a user may name it.
+    aliases: Vec<String>,
+}
+
+impl Sources {
+    /// The tokens of a piece of source.
+    pub fn tokens(&self, about: About) -> &TokenStream {
+        match about {
+            About::Decision(decision) => &self.decisions[decision].0,
+            About::Condition(decision, condition) => &self.decisions[decision].1[condition].tokens,
+            About::Point(point) => &self.points[point],
+        }
+    }
+
+    /// The texts other than its own by which a user may name a condition.
+    pub fn aliases(&self, decision: usize, condition: usize) -> &[String] {
+        &self.decisions[decision].1[condition].aliases
+    }
+}
+
+/// Lowers a function whose tokens have passed [`check_size`].
+pub fn lower(function: &Function) -> syn::Result<Lowered> {
+    let Function { signature, body, .. } = *function;
+    let tokens = body.to_token_stream();
+    let is_unsafe = matches!(signature.safety, Safety::Unsafe(_)) || mentions(tokens.clone(), &["unsafe"]).is_some();
+    let mut lowerer = Lowerer::new(function, is_unsafe);
+    text::collect_literals(tokens, &mut lowerer.model.literals);
+
+    let mut inputs = types::Inputs::default();
+    let mut parameters = Vec::new();
+    let mut shapes = Vec::new();
+    for ((argument, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
+        let (pattern, _) = parameter(argument);
+        let (value, shape) = inputs.argument(&mut lowerer.values, ty, function.types);
+        if let Some(source) = source {
+            let listed = lowerer.is_among(&value, source);
+            inputs.listed.push(listed);
+        }
+        shapes.push(shape);
+        parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });
+    }
+
+    let returns_bool = match &signature.output {
+        ReturnType::Type(_, ty) => types::sort_of(ty, function.types) == Some(Sort::BOOL),
+        ReturnType::Default => false,
+    };
+    let mut probe = body.clone();
+    let patterns = parameters.iter().map(|parameter| &parameter.pattern);
+    let run = lowerer.routine(Role::Body, returns_bool, patterns, &parameters, |this| this.body(&mut probe));
+    let returns = lowerer.values.terms.not(run.fails);
+
+    let mut assume = function.assume.map(|assume| bare(assume).clone());
+    if let Some(assume) = &mut assume {
+        let run = lowerer.callable(Role::Precondition, true, assume, &parameters);
+        let holds = lowerer.values.coerce(&run.result, Sort::BOOL);
+        let holds = lowerer.values.terms.and_not(holds, run.fails);
+        lowerer.admitted = lowerer.values.terms.and(lowerer.admitted, holds);
+    }
+
+    if let Some(error) = lowerer.error {
+        return Err(error);
+    }
+    let Lowerer { model, mut values, admitted, decisions, points, options, sources, .. } = lowerer;
+    let (domain, wishes) = inputs.constraints(&mut values.terms);
+    let facts = Facts {
+        terms: values.terms,
+        parameters: shapes,
+        domain,
+        admitted,
+        returns,
+        wishes,
+        options,
+        decisions,
+        points,
+    };
+    Ok(Lowered { model, facts, probe, assume, sources })
+}
+
+/// The pattern and the type of a parameter, with a receiver written out.
+pub fn parameter(argument: &FnArg) -> (Pat, Type) {
+    let receiver = match argument {
+        FnArg::Typed(typed) => return ((*typed.pat).clone(), (*typed.ty).clone()),
+        FnArg::Receiver(receiver) => receiver,
+    };
+    let own = Ident::new("Self", receiver.self_token.span);
+    let ty = match &receiver.kind {
+        syn::ReceiverKind::Reference(and, lifetime, mutability) => syn::parse_quote!(#and #lifetime #mutability #own),
+        syn::ReceiverKind::Typed(_, ty) => (**ty).clone(),
+        _ => syn::parse_quote!(#own),
+    };
+    let ident = Ident::new("self", receiver.self_token.span);
+    (
+        Pat::Ident(syn::PatIdent {
+            attrs: Vec::new(),
+            by_ref: None,
+            mutability: receiver.mutability,
+            ident,
+            subpat: None,
+        }),
+        ty,
+    )
+}
+
+struct Parameter {
+    pattern: Pat,
+    value: Value,
+    /// Whether its type holds a `&mut`.
+    mutable: bool,
+}
+
+/// What the function or a closure of the attribute does, symbolically.
+struct Run {
+    result: Value,
+    fails: Term,
+}
+
+/// The state of the walk. Each file of this module holds the methods for one kind of syntax.
+struct Lowerer<'a> {
+    function: &'a Function<'a>,
+    is_unsafe: bool,
+    role: Role,
+    returns_bool: bool,
+    values: Values,
+    scope: Scope,
+    flow: Flow,
+    /// How freely the code walked since the current step began may be forced.
+    effect: Force,
+    /// The boolean `let`s so far.
+    folds: Vec<Fold>,
+    /// Named constants met since the start of the innermost block that can name them all.
+    constants: Vec<syn::ExprPath>,
+    /// The number of arithmetic operations that the probe checks for overflow.
+    checks: usize,
+    /// The number of conditions in the body.
+    conditions: usize,
+    model: Model,
+    admitted: Term,
+    decisions: Vec<DecisionFacts>,
+    points: Vec<PointFacts>,
+    options: Vec<Term>,
+    sources: Sources,
+    error: Option<syn::Error>,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(function: &'a Function<'a>, is_unsafe: bool) -> Self {
+        Self {
+            function,
+            is_unsafe,
+            role: Role::Body,
+            returns_bool: false,
+            values: Values::default(),
+            scope: Scope::default(),
+            flow: Flow::default(),
+            effect: Force::Freely,
+            folds: Vec::new(),
+            constants: Vec::new(),
+            checks: 0,
+            conditions: 0,
+            model: Model::default(),
+            admitted: Term::TRUE,
+            decisions: Vec::new(),
+            points: Vec::new(),
+            options: Vec::new(),
+            sources: Sources::default(),
+            error: None,
+        }
+    }
+
+    /// Walks code that takes the function's parameters, under the names in `patterns`.
+    fn routine<'p>(
+        &mut self,
+        role: Role,
+        returns_bool: bool,
+        patterns: impl Iterator<Item = &'p Pat>,
+        parameters: &[Parameter],
+        walk: impl FnOnce(&mut Self),
+    ) -> Run {
+        (self.role, self.returns_bool) = (role, returns_bool);
+        (self.scope, self.flow) = (Scope::default(), Flow::default());
+        for (pattern, parameter) in patterns.zip(parameters) {
+            self.declare(pattern, &parameter.value, parameter.mutable);
+        }
+        walk(self);
+        self.promote_unused_folds();
+        Run { result: self.flow.result.clone(), fails: self.flow.fails }
+    }
+
+    /// Walks `assume` or the oracle. Only a closure shows what it does.
+    fn callable(&mut self, role: Role, returns_bool: bool, callable: &mut Expr, parameters: &[Parameter]) -> Run {
+        let Expr::Closure(ExprClosure { inputs, body, .. }) = callable else {
+            return Run { result: self.values.fresh(), fails: self.values.terms.unknown(Sort::BOOL) };
+        };
+        text::collect_literals(body.to_token_stream(), &mut self.model.literals);
+        let stmts = match &**body {
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) => block.stmts.clone(),
+            other => vec![syn::Stmt::Expr(other.clone(), None)],
+        };
+        let mut block = Block { brace_token: Default::default(), stmts };
+        let run = self.routine(role, returns_bool, inputs.iter(), parameters, |this| this.body(&mut block));
+        **body = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
+        run
+    }
+}

@@ -1,0 +1,163 @@
+//! Looking at an operand in the probe without changing how it is moved, borrowed or inferred.
+//!
+//! An operand is a *root* under *projections*: fields, indices, `*` and `&`. A root that is a path
+//! can be named twice, so a statement in front looks at the operand, which stays as it is. Any
+//! other root is evaluated once and passed through a `match` that looks at it on the way.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Expr, UnOp};
+
+use super::bare;
+
+/// A local variable that the user's code cannot name.
+pub(super) fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+/// A block with these contents.
+pub(super) fn block(contents: TokenStream) -> Expr {
+    let block =
+        syn::Block { brace_token: Default::default(), stmts: vec![syn::Stmt::Expr(Expr::Verbatim(contents), None)] };
+    Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
+}
+
+/// Replaces `expr` by a block that runs `statements` first, if there are any.
+pub(super) fn prepend(expr: &mut Expr, statements: TokenStream) {
+    if !statements.is_empty() {
+        *expr = block(quote!(#statements #expr));
+    }
+}
+
+/// Whether evaluating `index` twice is the same as evaluating it once.
+fn is_repeatable(index: &Expr) -> bool {
+    match bare(index) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Field(field) => is_repeatable(&field.base),
+        Expr::Cast(cast) => is_repeatable(&cast.expr),
+        Expr::Unary(unary) => is_repeatable(&unary.expr),
+        Expr::Binary(binary) => is_repeatable(&binary.left) && is_repeatable(&binary.right),
+        Expr::Range(range) => range.start.iter().chain(&range.end).all(|bound| is_repeatable(bound)),
+        Expr::MethodCall(call) => call.method == "len" && is_repeatable(&call.receiver),
+        _ => false,
+    }
+}
+
+/// What `expr` is a projection of, if it is one.
+fn base(expr: &mut Expr) -> Option<&mut Expr> {
+    match expr {
+        Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Field(syn::ExprField { base: expr, .. })
+        | Expr::Index(syn::ExprIndex { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. })
+        | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => Some(expr),
+        _ => None,
+    }
+}
+
+/// The variable or other expression at the bottom of a place.
+pub(super) fn root(mut expr: &mut Expr) -> &mut Expr {
+    while base(expr).is_some() {
+        let Some(inner) = base(expr) else { unreachable!() };
+        expr = inner;
+    }
+    expr
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Root {
+    Path,
+    /// An element with an index that must be evaluated only once.
+    Element,
+    Value,
+}
+
+/// An operand as it was before it was lowered.
+pub(super) struct Tap {
+    /// The operand, with a root other than a path replaced by a variable.
+    place: Expr,
+    projections: usize,
+    root: Root,
+    has_field: bool,
+}
+
+impl Tap {
+    pub fn new(operand: &Expr) -> Self {
+        let is_projection = |expr: &Expr| {
+            matches!(
+                expr,
+                Expr::Field(_)
+                    | Expr::Index(_)
+                    | Expr::Reference(_)
+                    | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. })
+            )
+        };
+        let value = local("__value");
+        let copied = is_projection(bare(operand)) || matches!(bare(operand), Expr::Path(_));
+        let mut place = if copied { operand.clone() } else { Expr::PLACEHOLDER };
+        let (mut projections, mut has_field) = (0, false);
+        let mut part = &mut place;
+        let root = loop {
+            match part {
+                Expr::Path(_) if copied => break Root::Path,
+                Expr::Index(element) if !is_repeatable(&element.index) => {
+                    *part = Expr::Verbatim(quote!((*#value)));
+                    break Root::Element;
+                }
+                Expr::Index(element) if matches!(bare(&element.index), Expr::Path(_)) => {
+                    // A range in a variable is not `Copy`.
+                    let index = &element.index;
+                    *element.index = Expr::Verbatim(quote!(__logicov::duplicate(&#index)));
+                }
+                Expr::Field(_) => has_field = true,
+                Expr::Paren(_) | Expr::Group(_) => {}
+                _ if is_projection(part) => {}
+                _ => {
+                    *part = Expr::Verbatim(value.to_token_stream());
+                    break Root::Value;
+                }
+            }
+            let Some(inner) = base(part) else { break Root::Value };
+            (part, projections) = (inner, projections + 1);
+        };
+        Self { place, projections, root, has_field }
+    }
+
+    /// Whether the operand is a value with no projection, which a function can pass through.
+    pub fn is_plain_value(&self) -> bool {
+        self.root == Root::Value && self.projections == 0
+    }
+
+    /// Whether the operand stays assignable when it is tapped.
+    pub fn keeps_place(&self) -> bool {
+        self.root != Root::Element
+    }
+
+    /// An expression for the operand, to be used in the statements given to [`apply`](Self::apply).
+    pub fn place(&self) -> &Expr {
+        &self.place
+    }
+
+    /// Likewise, a reference to the operand or to a copy: a field of a packed struct cannot be borrowed.
+    pub fn reference(&self) -> TokenStream {
+        let place = &self.place;
+        if self.has_field { quote!(&(#place).__logicov_peek()) } else { quote!(&(#place)) }
+    }
+
+    /// Makes `look` run when the lowered operand is evaluated. Returns what has to go in front.
+    pub fn apply(&self, lowered: &mut Expr, look: TokenStream) -> TokenStream {
+        let mut root = lowered;
+        for _ in 0..self.projections {
+            let Some(inner) = base(root) else { return TokenStream::new() };
+            root = inner;
+        }
+        let value = local("__value");
+        *root = Expr::Verbatim(match self.root {
+            Root::Path => return look,
+            Root::Element => quote!((*match &#root { #value => { #look #value } })),
+            Root::Value => quote!((match (#root) { #value => { #look #value } })),
+        });
+        TokenStream::new()
+    }
+}

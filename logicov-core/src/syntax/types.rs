@@ -1,0 +1,153 @@
+//! The types that can be recognised from their spelling, and the variables that a parameter gets.
+
+use std::rc::Rc;
+
+use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
+
+use super::value::{Value, Values};
+use crate::logic::Sort;
+use crate::solve::{Shape, Term, Terms};
+
+/// Names of types, each with the type that it stands for.
+pub type Substitution = Vec<(String, Type)>;
+
+/// The longest array whose elements each get a variable.
+const MAX_ARRAY: usize = 32;
+/// The lengths of lists that the solver is asked to stay within, from the most wanted on.
+const WISHED_LENGTHS: [u128; 3] = [64, 4096, 1 << 20];
+
+/// `expr` without the parentheses and `macro_rules!` groups around it.
+pub fn bare(mut expr: &Expr) -> &Expr {
+    while let Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr {
+        expr = inner;
+    }
+    expr
+}
+
+/// `ty` without the parentheses and `macro_rules!` groups around it.
+pub fn bare_type(mut ty: &Type) -> &Type {
+    while let Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) = ty {
+        ty = elem;
+    }
+    ty
+}
+
+/// The scalar type with this name.
+pub(super) fn sort_named(name: &str) -> Option<Sort> {
+    let bits = match name {
+        "bool" => return Some(Sort::BOOL),
+        "char" => return Some(Sort::unsigned(32)),
+        "u8" | "i8" => 8,
+        "u16" | "i16" => 16,
+        "u32" | "i32" => 32,
+        "u64" | "i64" | "usize" | "isize" => 64,
+        "u128" | "i128" => 128,
+        _ => return None,
+    };
+    Some(Sort { bits, signed: name.starts_with('i') })
+}
+
+/// `ty` without references, and with what its name stands for.
+fn resolve<'a>(mut ty: &'a Type, types: &'a Substitution) -> &'a Type {
+    // A name that stands for itself must not keep this going.
+    for _ in 0..16 {
+        ty = match bare_type(ty) {
+            Type::Reference(reference) => &reference.elem,
+            Type::Path(path) if let Some((_, meant)) = types.iter().find(|(name, _)| path.path.is_ident(name)) => meant,
+            other => return other,
+        };
+    }
+    ty
+}
+
+/// The name of a standard type, and its first type argument.
+fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
+    let (first, last) = (path.segments.first()?, path.segments.last()?);
+    let argument = match &last.arguments {
+        PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(argument)) = list.args.first() => {
+            Some(argument)
+        }
+        _ => None,
+    };
+    let standard = path.segments.len() == 1 || ["std", "core", "alloc"].iter().any(|root| first.ident == root);
+    standard.then(|| (last.ident.to_string(), argument))
+}
+
+/// The scalar type that `ty` is or refers to.
+pub(super) fn sort_of(ty: &Type, types: &Substitution) -> Option<Sort> {
+    sort_named(&named(resolve(ty, types))?.0)
+}
+
+/// What is known about the arguments beyond their variables.
+#[derive(Default)]
+pub(super) struct Inputs {
+    chars: Vec<Term>,
+    lengths: Vec<Term>,
+    /// Each says that an argument is among the user's `inputs`.
+    pub listed: Vec<Term>,
+}
+
+impl Inputs {
+    /// The value of a parameter of type `ty`. Its shape mirrors the choices of the type's `Input`.
+    pub fn argument(&mut self, values: &mut Values, ty: &Type, types: &Substitution) -> (Value, Shape) {
+        let mut tuple = |parts: Vec<&Type>| {
+            let (parts, shapes): (Vec<_>, _) = parts.into_iter().map(|ty| self.argument(values, ty, types)).unzip();
+            (Value::Tuple(parts.into()), Shape::Node(Term::FALSE, shapes))
+        };
+        let ty = resolve(ty, types);
+        let element = match (ty, named(ty).as_ref().map(|(name, argument)| (name.as_str(), *argument))) {
+            (Type::Tuple(parts), _) => return tuple(parts.elems.iter().collect()),
+            (Type::Array(array), _)
+                if let Expr::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) = bare(&array.len)
+                    && let Ok(length @ ..=MAX_ARRAY) = length.base10_parse()
+                    && sort_of(&array.elem, types).is_some() =>
+            {
+                return tuple(vec![&array.elem; length]);
+            }
+            (Type::Slice(slice), _) => Some(&*slice.elem),
+            (_, Some(("Vec", element @ Some(_)) | ("str" | "String", element @ None))) => element,
+            (_, Some(("Option", Some(inner))))
+                if !types.iter().any(|(name, _)| {
+                    super::mentions(quote::quote!(#inner), &[name]).is_some() && sort_of(inner, types).is_none()
+                }) =>
+            {
+                let is_some = values.terms.argument(Sort::BOOL);
+                let (value, shape) = self.argument(values, inner, types);
+                return (Value::Optional(is_some, Rc::new(value)), Shape::Node(is_some, vec![shape]));
+            }
+            (_, Some((name, None))) if let Some(sort) = sort_named(name) => {
+                let term = values.terms.argument(sort);
+                self.chars.extend((name == "char").then_some(term));
+                return (Value::Scalar(term), Shape::Scalar(term));
+            }
+            (_, name) => {
+                let float = matches!(name, Some(("f32" | "f64", _)));
+                return (Value::Foreign { id: values.fresh_id(), float }, Shape::Opaque);
+            }
+        };
+        let (length, element) = (values.terms.argument(Sort::USIZE), element.and_then(|ty| sort_of(ty, types)));
+        self.lengths.push(length);
+        (Value::List { id: values.fresh_id(), length, element }, Shape::Node(length, Vec::new()))
+    }
+
+    /// What holds for all arguments, and what is wished of a witness.
+    pub fn constraints(&self, terms: &mut Terms) -> (Term, Vec<Term>) {
+        let mut domain = Term::TRUE;
+        for &code in &self.chars {
+            let (in_range, surrogate) = (terms.within(code, 0, char::MAX.into()), terms.within(code, 0xD800, 0xDFFF));
+            let valid = terms.and_not(in_range, surrogate);
+            domain = terms.and(domain, valid);
+        }
+        let listed = self.listed.iter().fold(Term::TRUE, |all, &listed| terms.and(all, listed));
+        let mut wishes = Vec::from(WISHED_LENGTHS.map(|most| {
+            self.lengths.iter().fold(listed, |all, &length| {
+                let short = terms.within(length, 0, most);
+                terms.and(all, short)
+            })
+        }));
+        wishes.dedup();
+        wishes.retain(|&wish| wish != Term::TRUE);
+        (domain, wishes)
+    }
+}

@@ -1,0 +1,193 @@
+//! The text form in which a [`Suite`] travels from the macro to the tests. Both ends are the same
+//! version of this crate, so it has no names, tags or version. A serialization crate would be
+//! built by every user, twice.
+
+use crate::criteria::Criterion;
+use crate::logic::{
+    Circuit, Clause, Condition, Connective, Decision, Force, Formula, Literal, Model, Point, PointKind, Relation, Role,
+    Step, StepKind, View,
+};
+use crate::suite::{Entry, Hint, Plan, PlannedRow, Policy, Seed, Suite};
+
+pub(crate) trait Wire: Sized {
+    fn put(&self, out: &mut String);
+    fn take(text: &mut &str) -> Option<Self>;
+}
+
+/// Base 32, least significant digit first. The last digit is in `@..=_`, the others in ` ..=?`.
+impl Wire for u128 {
+    fn put(&self, out: &mut String) {
+        let mut rest = *self;
+        while rest >= 32 {
+            out.push((b' ' + (rest % 32) as u8) as char);
+            rest /= 32;
+        }
+        out.push((b'@' + rest as u8) as char);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        let (bytes, mut value, mut length) = (text.as_bytes(), 0, 0);
+        loop {
+            let byte = *bytes.get(length)?;
+            value |= u128::from(byte % 32).checked_shl(5 * length as u32)?;
+            length += 1;
+            if byte >= b'@' {
+                *text = text.get(length..)?;
+                return Some(value);
+            }
+        }
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Wire for $number {
+            fn put(&self, out: &mut String) {
+                (*self as u128).put(out);
+            }
+
+            fn take(text: &mut &str) -> Option<Self> {
+                u128::take(text)?.try_into().ok()
+            }
+        }
+    )*};
+}
+numbers!(u32, u64, usize);
+
+impl Wire for bool {
+    fn put(&self, out: &mut String) {
+        u128::from(*self).put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        Some(u128::take(text)? == 1)
+    }
+}
+
+impl Wire for String {
+    fn put(&self, out: &mut String) {
+        self.len().put(out);
+        out.push_str(self);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        let length = usize::take(text)?;
+        let (string, rest) = text.split_at_checked(length)?;
+        *text = rest;
+        Some(string.to_owned())
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn put(&self, out: &mut String) {
+        self.len().put(out);
+        self.iter().for_each(|item| item.put(out));
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        (0..usize::take(text)?).map(|_| T::take(text)).collect()
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn put(&self, out: &mut String) {
+        self.is_some().put(out);
+        if let Some(value) = self {
+            value.put(out);
+        }
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        Some(if bool::take(text)? { Some(T::take(text)?) } else { None })
+    }
+}
+
+impl<T: Wire> Wire for Box<T> {
+    fn put(&self, out: &mut String) {
+        T::put(self, out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        T::take(text).map(Box::new)
+    }
+}
+
+impl Wire for Criterion {
+    fn put(&self, out: &mut String) {
+        self.word().to_owned().put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        Self::from_word(&String::take(text)?)
+    }
+}
+
+macro_rules! structs {
+    ($($name:ident { $($field:ident),* })*) => {$(
+        impl Wire for $name {
+            fn put(&self, out: &mut String) {
+                $(self.$field.put(out);)*
+            }
+
+            fn take(text: &mut &str) -> Option<Self> {
+                Some(Self { $($field: Wire::take(text)?),* })
+            }
+        }
+    )*};
+}
+
+macro_rules! enums {
+    ($($name:ident { $($tag:literal $variant:ident $(($($item:ident),*))? $({$($field:ident),*})?),* })*) => {$(
+        impl Wire for $name {
+            fn put(&self, out: &mut String) {
+                match self {$(
+                    Self::$variant $(($($item),*))? $({$($field),*})? => {
+                        u128::put(&$tag, out);
+                        $($($item.put(out);)*)?
+                        $($($field.put(out);)*)?
+                    }
+                )*}
+            }
+
+            fn take(text: &mut &str) -> Option<Self> {
+                match u128::take(text)? {
+                    $($tag => {
+                        $($(let $item = Wire::take(text)?;)*)?
+                        $($(let $field = Wire::take(text)?;)*)?
+                        Some(Self::$variant $(($($item),*))? $({$($field),*})?)
+                    })*
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+
+structs! {
+    Suite { function, line, parameters, model, assumes, tries, plans }
+    Plan { criterion, policy, entries, seeds }
+    Seed { arguments, row, exact }
+    PlannedRow { decision, view, values }
+    Model { circuits, decisions, points, literals }
+    Circuit { shape, steps }
+    Step { kind, force, relation }
+    Decision { role, circuit, text, construct, line, returned, by_condition, by_clause, conditions, clauses }
+    Condition { circuit, step, clause, negated, text, line }
+    Clause { first, constant, presumed }
+    Point { role, kind, text, line }
+}
+
+enums! {
+    Policy { 0 Error, 1 Skip, 2 Relax }
+    Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics }
+    Hint { 0 Any, 1 Scalar(bits), 2 Node(value, parts) }
+    View { 0 Clauses, 1 Conditions }
+    Formula { 0 Const(value), 1 Var(index), 2 Not(inner), 3 Gate { connective, lazy, operands } }
+    Connective { 0 And, 1 Or, 2 Xor }
+    StepKind { 0 Test, 1 Folded(circuit), 2 Exit(value) }
+    Force { 0 Freely, 1 Carefully, 2 Never }
+    Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
+    Role { 0 Body, 1 Precondition, 2 Oracle }
+    PointKind { 0 Arm, 1 Exit, 2 Waypoint }
+    Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }
+}

@@ -1,0 +1,133 @@
+//! `#[derive(Input)]`.
+
+use darling::FromAttributes;
+use darling::util::PreservedStrExpr;
+use logicov_core::syntax::{mentions, render};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Error, Expr, Fields, Path};
+
+use crate::emit::imports;
+use crate::emit::values::{draw, local};
+
+/// The types through which a type can contain itself.
+const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
+
+#[derive(FromAttributes)]
+#[darling(attributes(input))]
+struct OnType {
+    from: Option<PreservedStrExpr>,
+    #[darling(rename = "crate")]
+    krate: Option<Path>,
+}
+
+#[derive(FromAttributes)]
+#[darling(attributes(input))]
+struct OnField {
+    from: Option<PreservedStrExpr>,
+}
+
+pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
+    let item: DeriveInput = syn::parse2(item)?;
+    let options = OnType::from_attributes(&item.attrs)?;
+    let mut derive = Derive {
+        item: &item,
+        krate: options.krate.unwrap_or_else(|| syn::parse_quote!(::logicov)),
+        bounds: Vec::new(),
+    };
+    let (source, index) = (local("__source"), local("__index"));
+    let variants = match (&item.data, options.from.map(Expr::from)) {
+        (_, Some(from)) => {
+            if let Expr::Closure(closure) = &from {
+                let typed = closure
+                    .inputs
+                    .iter()
+                    .filter_map(|pattern| if let syn::Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None });
+                typed.for_each(|ty| derive.require(ty));
+            }
+            return Ok(derive.implementation(draw(&quote!(Self), Some(&from), false, from.span())));
+        }
+        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &data.fields)?],
+        (Data::Enum(data), _) => {
+            let construct = |syn::Variant { ident, fields, attrs, .. }: &syn::Variant| match attrs
+                .iter()
+                .find(|attribute| attribute.path().is_ident("input"))
+            {
+                Some(attribute) => Err(Error::new_spanned(
+                    attribute,
+                    "`#[input(from = ..)]` goes on the type or on a field, not on a variant",
+                )),
+                None => derive.construct(quote!(Self::#ident), fields),
+            };
+            data.variants.iter().map(construct).collect::<syn::Result<_>>()?
+        }
+        (Data::Union(data), _) => {
+            return Err(Error::new_spanned(
+                data.union_token,
+                "logicov cannot make up a union; say how with `#[input(from = |n: u32| ..)]`",
+            ));
+        }
+    };
+    let (count, indices) =
+        (Literal::usize_unsuffixed(variants.len()), (0..variants.len()).map(Literal::usize_unsuffixed));
+    Ok(derive.implementation(quote!(#source.variant(#count, |#source, #index| match #index { #(#indices => __logicov::Some(#variants),)* _ => __logicov::None }))))
+}
+
+struct Derive<'a> {
+    item: &'a DeriveInput,
+    krate: Path,
+    /// The types that have to be inputs.
+    bounds: Vec<TokenStream>,
+}
+
+impl Derive<'_> {
+    fn construct(&mut self, path: TokenStream, fields: &Fields) -> syn::Result<TokenStream> {
+        let mut values = Vec::new();
+        for (field, member) in fields.iter().zip(fields.members()) {
+            let from = OnField::from_attributes(&field.attrs)?.from.map(Expr::from);
+            if from.is_none() {
+                self.require(&field.ty);
+            }
+            let coerces =
+                matches!(field.ty, syn::Type::FnPtr(_)) || render(field.ty.to_token_stream()).contains("dyn ");
+            let value = draw(&field.ty.to_token_stream(), from.as_ref(), coerces, field.ty.span());
+            values.push(quote!(#member: #value?));
+        }
+        Ok(quote!(#path { #(#values),* }))
+    }
+
+    /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom
+    /// parameters free, but a bound on a recursive type could never be proved.
+    fn require(&mut self, ty: &syn::Type) {
+        let (tokens, own) = (ty.to_token_stream(), self.item.ident.to_string());
+        let generics = self.item.generics.type_params().map(|generic| &generic.ident);
+        let used: Vec<_> = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect();
+        let nested =
+            render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
+        if nested || mentions(tokens.clone(), &[&own, "Self"]).is_some() {
+            self.bounds.extend(used.iter().map(ToTokens::to_token_stream));
+        } else if !used.is_empty() {
+            self.bounds.push(tokens);
+        }
+    }
+
+    fn implementation(&self, body: TokenStream) -> TokenStream {
+        let (name, source, imports, bounds) = (&self.item.ident, local("__source"), imports(&self.krate), &self.bounds);
+        let (parameters, arguments, clause) = self.item.generics.split_for_impl();
+        let own = clause.iter().flat_map(|clause| &clause.predicates);
+        quote! {
+            const _: () = {
+                #imports
+                #[automatically_derived]
+                impl #parameters __logicov::Input for #name #arguments where #(#own,)* #(#bounds: __logicov::Input,)* {
+                    const COMPLETE: __logicov::bool = true;
+
+                    fn draw(#source: &mut __logicov::Source) -> __logicov::Option<Self> {
+                        #body
+                    }
+                }
+            };
+        }
+    }
+}

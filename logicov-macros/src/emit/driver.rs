@@ -1,0 +1,142 @@
+//! The one function through which the runtime builds arguments and calls anything with them.
+
+use logicov_core::syntax::{bare_type, render};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
+use syn::{GenericParam, Safety, Type};
+
+use super::probe::lint_levels;
+use super::values::{apply, draw, local};
+use super::{Unit, located};
+use crate::target::{Parameter, Target};
+
+/// The names in a type that certainly borrows nothing.
+const OWNED: &str =
+    "bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 String Option Result Vec Ordering Duration";
+
+fn may_borrow(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(name) => !OWNED.split(' ').any(|owned| name == owned),
+        TokenTree::Group(group) => may_borrow(group.stream()),
+        TokenTree::Punct(punct) => punct.as_char() == '&',
+        TokenTree::Literal(_) => false,
+    })
+}
+
+/// The statement that builds a parameter's value, an expression to show, and the argument.
+/// With `leaks`, the argument lives for ever, so that the result may borrow from it.
+fn argument(parameter: &Parameter, name: &Ident, leaks: bool) -> (TokenStream, TokenStream, TokenStream) {
+    let (call, source) = (local("__call"), local("__source"));
+    let span = parameter.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
+    let build = |ty: TokenStream, mutability: Option<TokenStream>, coerces: bool| {
+        let value = draw(&ty, parameter.source.as_ref(), coerces, span);
+        quote!(let #source = #call.argument(); let #mutability #name: #ty = #value?;)
+    };
+    let Type::Reference(reference) = &parameter.ty else {
+        let text = render(parameter.ty.to_token_stream());
+        let coerces = matches!(parameter.ty, Type::FnPtr(_)) || text.contains("dyn ");
+        return (build(parameter.ty.to_token_stream(), None, coerces), quote!(#name), quote!(#name));
+    };
+    let (target, is_mutable) = (bare_type(&reference.elem), reference.mutability.is_some());
+    let text = render(target.to_token_stream());
+    let is_object = matches!(target, Type::TraitObject(_));
+    let is_unsized = is_object
+        || matches!(target, Type::Slice(_))
+        || ["str", "Path", "OsStr", "CStr"].contains(&text.rsplit("::").next().unwrap_or_default());
+    let (holder, place) = match target {
+        _ if parameter.source.is_some() && !is_mutable && !is_object => (quote!(__logicov::Lent<#target>), quote!(*)),
+        Type::Slice(syn::TypeSlice { elem, .. }) => (quote!(__logicov::Vec<#elem>), quote!(*)),
+        _ if text == "str" => (quote!(__logicov::String), quote!(*)),
+        _ if is_unsized => (quote!(__logicov::Box<#target>), quote!(*)),
+        _ => (quote!(#target), quote!()),
+    };
+    let mutability = is_mutable.then(|| quote!(mut));
+    let owner = if leaks || reference.lifetime.is_some() {
+        quote!(*__logicov::Box::leak(__logicov::Box::new(#name)))
+    } else {
+        quote!(#name)
+    };
+    (build(holder, mutability.clone(), is_object), quote!(&#place #name), quote!(&#mutability #place #owner))
+}
+
+/// Makes every lifetime of a path inferred.
+struct InferLifetimes;
+
+impl VisitMut for InferLifetimes {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
+        *lifetime = syn::Lifetime::new("'_", Span::call_site());
+    }
+}
+
+/// An expression for the driver. `probe` is the path of the probe.
+pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream {
+    let Unit { instance, oracle, assume, .. } = unit;
+    let (call, result, output) = (local("__call"), local("__result"), &instance.output);
+    let leaks = may_borrow(output.to_token_stream());
+    let (mut build, mut shown, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, parameter) in instance.parameters.iter().enumerate() {
+        let (statement, show, argument) = argument(parameter, &local(&format!("__argument{index}")), leaks);
+        build.push(statement);
+        shown.push(show);
+        arguments.push(argument);
+    }
+
+    let generics = target.signature.generics.params.iter().filter_map(|generic| match generic {
+        GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
+            Some(ident)
+        }
+        GenericParam::Lifetime(_) => None,
+    });
+    let generics = quote!(::<#(#generics),*>);
+    let mut name = target.signature.ident.clone();
+    // With the user's span, a call of a deprecated function would be a warning.
+    if name.span().source_text().is_some() {
+        name.set_span(located(name.span()));
+    }
+    let function = match target.owner.map(|owner| owner.trait_.clone()) {
+        None => quote!(#name),
+        Some(None) => quote!(Self::#name),
+        Some(Some((mut path, _))) => {
+            InferLifetimes.visit_path_mut(&mut path);
+            quote!(<Self as #path>::#name)
+        }
+    };
+    let [probe, function] = [probe, &function].map(|path| {
+        let call = quote!(#path #generics(#(#arguments),*));
+        if matches!(target.signature.safety, Safety::Unsafe(_)) { quote!(unsafe { #call }) } else { call }
+    });
+    let oracle = apply(oracle, &arguments, &quote!(#output));
+    let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
+    let span = located(output.span());
+    let returned = quote_spanned!(span=> #call.returned::<#output>(#result, |#result| (&__logicov::Shown(#result)).__logicov_debug()));
+    let levels =
+        target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
+    let signature = quote!(fn __logicov_driver(#call: &mut __logicov::Call) -> __logicov::Option<()>);
+    let driver = quote! {
+        #(#levels)*
+        #signature {
+            #(#build)*
+            let #result = match #call.begin() {
+                __logicov::Task::Probe => #probe,
+                __logicov::Task::Function => #function,
+                __logicov::Task::Oracle => #oracle,
+                #(__logicov::Task::Assume => { #call.admit(#assume); return __logicov::None })*
+                _ => { #(#call.show((&__logicov::Shown(&#shown)).__logicov_debug());)* return __logicov::None }
+            };
+            #returned;
+            __logicov::None
+        }
+    };
+    let aliases = &instance.aliases;
+    match instance.types.iter().find(|(name, _)| name == "Self") {
+        None => quote!({ #aliases #driver __logicov_driver }),
+        Some((_, ty)) => quote!({
+            #aliases
+            trait __LogicovDriver { #signature; }
+            impl __LogicovDriver for #ty { #driver }
+            <#ty as __LogicovDriver>::__logicov_driver
+        }),
+    }
+}

@@ -1,0 +1,138 @@
+//! The generated code. It holds data and calls, and all of it is under `cfg(test)`.
+//!
+//! For each attribute there is a `static` beside the function, so that the probe and the user's
+//! closures resolve names as the function does. The tests are in a module, and only name that.
+//!
+//! The code carries no `#[allow]`, which would be an error under `#![forbid]`. It stays free of
+//! lints because its own tokens have the macro's span.
+
+mod driver;
+mod probe;
+pub mod values;
+
+use logicov_core::suite::Suite;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Attribute, Block, Expr, Path};
+
+use crate::plan::Test;
+use crate::target::{Instance, Target};
+
+/// All that is generated for one attribute.
+pub struct Unit {
+    /// What the names of its items start with.
+    pub stem: String,
+    /// The name of its `static`.
+    pub subject: Ident,
+    pub krate: Path,
+    /// The predicate of the `cfg_attr` around the attribute.
+    pub condition: Option<TokenStream>,
+    pub instance: Instance,
+    pub probe: Block,
+    pub oracle: Expr,
+    pub assume: Option<Expr>,
+    pub suite: Suite,
+    /// Per plan, the word that asks for it and its tests.
+    pub tests: Vec<(Span, Vec<Test>)>,
+    /// Whether the function calls code that the solver cannot see.
+    pub calls_unknown: bool,
+}
+
+/// The macro's own span, shown at `span`.
+pub fn located(span: Span) -> Span {
+    Span::call_site().located_at(span)
+}
+
+/// The imports that generated code relies on.
+pub fn imports(krate: &Path) -> TokenStream {
+    // With the user's span, an import that this code does not need would be a warning.
+    let krate: TokenStream = quote!(#krate)
+        .into_iter()
+        .map(|mut token| {
+            if token.to_string() != "$crate" {
+                token.set_span(located(token.span()));
+            }
+            token
+        })
+        .collect();
+    quote!(use #krate::__private::{self as __logicov, methods::*};)
+}
+
+/// The `#[cfg]` attributes of the function, which an attribute on its `impl` sees unevaluated.
+pub fn configuration<'a>(target: &Target<'a>) -> Vec<&'a Attribute> {
+    target.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect()
+}
+
+pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
+    if units.is_empty() {
+        return TokenStream::new();
+    }
+    let outer = configuration(target);
+    let (mut items, mut modules, mut words) = (TokenStream::new(), TokenStream::new(), Vec::new());
+    for unit in units {
+        let own = unit.condition.iter();
+        let condition = quote!(#(#[cfg(#own)])*);
+        items.extend(subject(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
+        modules.extend(placement(unit, &condition));
+        for (index, (plan, (span, tests))) in unit.suite.plans.iter().zip(&unit.tests).enumerate() {
+            let word = plan.criterion.word();
+            let earlier = words.iter().filter(|&&other| other == word).count();
+            words.push(word);
+            let name = Ident::new(
+                &if earlier == 0 { word.to_owned() } else { format!("{word}_{}", earlier + 1) },
+                located(*span),
+            );
+            let tests = tests.iter().map(|own| test(unit, index, own, *span));
+            modules.extend(quote!(#condition mod #name { #(#tests)* }));
+        }
+    }
+    let module = Ident::new(&target.module_name(), located(target.signature.ident.span()));
+    quote!(#items #[cfg(test)] #(#outer)* mod #module { #modules })
+}
+
+/// The import of the `static` into the module of the tests.
+///
+/// Tests inside a function body would never run, and rustc does not warn of that. There the import
+/// fails, and since a macro cannot word that error, the name in it has to say why.
+fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
+    let subject = &unit.subject;
+    quote!(#condition use super::#subject;)
+}
+
+fn test(unit: &Unit, plan: usize, test: &Test, span: Span) -> TokenStream {
+    let span = located(span);
+    let [plan, requirement, side] = [plan, test.requirement, test.side].map(Literal::usize_unsuffixed);
+    let ignore = test.ignored.iter().map(|(reason, builds)| match builds {
+        Some(builds) => quote!(#[cfg_attr(#builds, ignore = #reason)]),
+        None => quote!(#[ignore = #reason]),
+    });
+    let (name, subject) = (Ident::new(&test.name, span), &unit.subject);
+    quote_spanned!(span=> #[::core::prelude::v1::test] #(#ignore)* fn #name() { super::#subject.check(#plan, #requirement, #side) })
+}
+
+/// The items beside the function.
+fn subject(target: &Target, unit: &Unit) -> Vec<TokenStream> {
+    let Unit { subject, krate, .. } = unit;
+    let (imports, suite) = (imports(krate), unit.suite.encode());
+    let probe = probe::Probe::new(target, unit);
+    let (inner, driver) = (&probe.inner, driver::driver(target, unit, &probe.path));
+    let name = target.signature.ident.span();
+    let path = name
+        .local_file()
+        .filter(|_| unit.calls_unknown)
+        .and_then(|path| std::path::absolute(path).ok())
+        .filter(|path| path.is_file());
+    let nearby = path
+        .as_deref()
+        .and_then(std::path::Path::to_str)
+        .map_or(quote!(""), |path| quote!(__logicov::include_str!(#path)));
+    let file = name.file();
+    let subject = quote! {
+        static #subject: #krate::__private::Subject = {
+            #imports
+            #inner
+            __logicov::Subject { suite: #suite, file: #file, nearby: #nearby, driver: #driver, cache: __logicov::Cache::new() }
+        };
+    };
+    [Some(subject), probe.outer].into_iter().flatten().collect()
+}

@@ -1,0 +1,126 @@
+//! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
+
+use logicov_core::syntax::bare_type;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
+
+use super::{Unit, imports, located};
+use crate::target::Target;
+
+pub struct Probe {
+    /// Items for the block of the `static`.
+    pub inner: TokenStream,
+    /// An item to stand beside it.
+    pub outer: Option<TokenStream>,
+    /// How the driver names the probe.
+    pub path: TokenStream,
+}
+
+/// The user's lint levels, which the copies of their code need as the original does. An
+/// expectation may not be fulfilled in each copy, so it becomes an `allow`.
+pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
+    fn level(meta: &Meta) -> Option<TokenStream> {
+        let list = meta.require_list().ok()?;
+        let tokens = &list.tokens;
+        if list.path.is_ident("cfg_attr") {
+            let parts =
+                list.parse_args_with(syn::punctuated::Punctuated::<Meta, syn::Token![,]>::parse_terminated).ok()?;
+            let (predicate, levels) = (parts.first()?, parts.iter().skip(1).filter_map(level).collect::<Vec<_>>());
+            return (!levels.is_empty()).then(|| quote!(cfg_attr(#predicate, #(#levels),*)));
+        }
+        (list.path.is_ident("allow") || list.path.is_ident("expect")).then(|| quote!(allow(#tokens)))
+    }
+    attributes.iter().filter_map(|attribute| level(&attribute.meta)).map(|level| quote!(#[#level])).collect()
+}
+
+impl Probe {
+    pub fn new(target: &Target, unit: &Unit) -> Self {
+        let name = Ident::new(&format!("{}_probe", unit.stem), located(target.signature.ident.span()));
+        let mut signature = target.signature.clone();
+        (signature.ident, signature.constness, signature.abi, signature.fn_token) =
+            (name.clone(), None, None, Default::default());
+        if let Safety::Unsafe(_) = signature.safety {
+            signature.safety = Safety::Unsafe(Default::default());
+        }
+        let (levels, statements) = (lint_levels(target.attributes), &unit.probe.stmts);
+        let Some(owner) = target.owner else {
+            return Self { inner: quote!(#levels #signature { #(#statements)* }), outer: None, path: quote!(#name) };
+        };
+        let outer_levels = lint_levels(&owner.attrs);
+        if owner.trait_.is_none() {
+            let (imports, ItemImpl { generics, self_ty, .. }) = (imports(&unit.krate), owner);
+            let (parameters, _, bounds) = generics.split_for_impl();
+            let outer = quote!(#outer_levels impl #parameters #self_ty #bounds { #levels #signature { #imports #(#statements)* } });
+            return Self { inner: TokenStream::new(), outer: Some(outer), path: quote!(Self::#name) };
+        }
+
+        // A trait impl takes no further methods, and its type may be foreign. A subtrait of our own
+        // gives the probe the same `Self`, with the same associated types.
+        let ItemImpl { mut generics, mut self_ty, trait_, .. } = ItemImpl { items: Vec::new(), ..owner.clone() };
+        let mut supertrait = trait_.map(|(path, _)| path);
+        let mut elided = NameLifetimes(Vec::new());
+        elided.visit_type_mut(&mut self_ty);
+        supertrait.iter_mut().for_each(|path| elided.visit_path_mut(path));
+        elided.0.into_iter().for_each(|lifetime| generics.params.insert(0, syn::parse_quote!(#lifetime)));
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        let is_unsized = matches!(bare_type(&self_ty), Type::Slice(_) | Type::TraitObject(_))
+            || ["str", "Path", "OsStr"].contains(&self_ty.to_token_stream().to_string().as_str())
+            || quote!(#parameters #bounds).to_string().contains(&format!("{} : ?", self_ty.to_token_stream()));
+        let sized = (!is_unsized).then(|| quote!(+ __logicov::Sized));
+        let mut declaration = signature.clone();
+        for argument in &mut declaration.inputs {
+            match argument {
+                FnArg::Typed(typed) => (typed.attrs, *typed.pat) = (Vec::new(), syn::parse_quote!(_)),
+                FnArg::Receiver(receiver) => receiver.mutability = None,
+            }
+        }
+        // Inside its own impl, a trait's methods are in scope without an import.
+        let in_scope = supertrait.iter().map(|path| {
+            let (root, names) = (path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
+            let names = names.map(|name| if name == "$crate" { name.clone() } else { respanned(name) });
+            quote!(use #root #(#names)::* as _;)
+        });
+        let concrete = generics.params.iter().map(|generic| match generic {
+            syn::GenericParam::Lifetime(_) => quote!('static),
+            syn::GenericParam::Type(syn::TypeParam { ident, .. })
+            | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => quote!(#ident),
+        });
+        let inner = quote! {
+            #(#in_scope)*
+            #outer_levels
+            trait __LogicovProbe #parameters: #supertrait #sized #bounds { #levels #declaration; }
+            #outer_levels
+            impl #parameters __LogicovProbe #arguments for #self_ty #bounds { #levels #signature { #(#statements)* } }
+        };
+        Self { inner, outer: None, path: quote!(<Self as __LogicovProbe<#(#concrete),*>>::#name) }
+    }
+}
+
+fn respanned(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(located(name.span()));
+    name
+}
+
+/// Gives each elided lifetime a name, which the header of a trait needs.
+struct NameLifetimes(Vec<Lifetime>);
+
+impl VisitMut for NameLifetimes {
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        reference.lifetime.get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
+        visit_mut::visit_type_reference_mut(self, reference);
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = Lifetime::new(&format!("'__logicov{}", self.0.len()), Span::call_site());
+            self.0.push(lifetime.clone());
+        }
+    }
+
+    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+
+    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+}

@@ -1,0 +1,113 @@
+//! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
+
+use logicov_core::syntax::{bare, render};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Pat, ReturnType};
+
+use super::located;
+
+/// A local variable that the user's code cannot name.
+pub fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+/// An `Option<ty>`, from the user's `inputs` or else from the type itself; `span` is where an error
+/// says that there is neither. With `coerces`, the user's values become `ty` by coercion.
+pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) -> TokenStream {
+    let source = local("__source");
+    let Some(inputs) = inputs.map(bare) else {
+        return quote_spanned!(located(span)=> (&&&__logicov::Wanted::<#ty>(__logicov::PhantomData)).__logicov_draw(#source));
+    };
+    let span = located(inputs.span());
+    let value = match inputs {
+        Expr::Array(list) if !list.elems.is_empty() => {
+            let count = Literal::usize_unsuffixed(list.elems.len());
+            let arms = list.elems.iter().enumerate().map(|(index, block)| {
+                let (index, value) = (Literal::usize_unsuffixed(index), block_value(ty, block, coerces));
+                quote!(#index => #value,)
+            });
+            let index = local("__index");
+            quote!(#source.variant::<#ty>(#count, |#source, #index| match #index { #(#arms)* _ => __logicov::None }))
+        }
+        // A range is one choice, which takes the solver's value for the parameter.
+        Expr::Range(_) => {
+            let value = block_value(ty, inputs, coerces);
+            return quote!(({ #source.restricted(); #value }));
+        }
+        Expr::Closure(closure) => {
+            let parameter = |pattern: &Pat| match pattern {
+                Pat::Type(typed) => draw(&typed.ty.to_token_stream(), None, false, typed.pat.span()),
+                _ => quote!(#source.draw()),
+            };
+            let arguments: Vec<_> = closure.inputs.iter().map(parameter).map(|value| quote!(#value?)).collect();
+            yielded(ty, apply(inputs, &arguments, &quote!(_)), coerces, span)
+        }
+        Expr::Path(path)
+            if path.path.segments.last().is_some_and(|last| last.ident.to_string().contains(char::is_lowercase)) =>
+        {
+            yielded(ty, quote_spanned!(span=> __logicov::Constructor::construct(&#inputs, #source)?), coerces, span)
+        }
+        _ => quote_spanned!(span=> #source.among(#inputs).map(__logicov::Supplies::<#ty, _>::supply)),
+    };
+    quote!(#source.custom::<#ty>(|#source| #value))
+}
+
+fn yielded(ty: &TokenStream, value: TokenStream, coerces: bool, span: Span) -> TokenStream {
+    if coerces {
+        quote!(__logicov::Some::<#ty>(#value))
+    } else {
+        quote_spanned!(span=> __logicov::Yields::<#ty, _>::yielded(#value))
+    }
+}
+
+/// An `Option<ty>` for one entry of a list: a value, or a range of them.
+fn block_value(ty: &TokenStream, block: &Expr, coerces: bool) -> TokenStream {
+    let (source, span, text) = (local("__source"), located(block.span()), render(ty.clone()));
+    // What is lent or boxed for a reference parameter is drawn as its target.
+    let target = text.strip_prefix("__logicov::Lent").and_then(|_| {
+        let tokens: Vec<_> = ty.clone().into_iter().collect();
+        Some(tokens.get(5..tokens.len() - 1)?.iter().cloned().collect::<TokenStream>())
+    });
+    match bare(block) {
+        Expr::Range(_) if !text.contains("Range") => {
+            let scalar = target.as_ref().unwrap_or(ty);
+            quote_spanned!(span=> #source.within::<#scalar>(#block).map(__logicov::Supplies::<#ty, _>::supply))
+        }
+        _ if coerces && text.starts_with("__logicov::Box") && !render(block.to_token_stream()).starts_with("Box::") => {
+            quote!(__logicov::Some::<#ty>(__logicov::Box::new(#block)))
+        }
+        _ if coerces => quote!(__logicov::Some::<#ty>(#block)),
+        // A temporary cannot be lent, so the value itself is kept.
+        Expr::Reference(reference)
+            if text.starts_with("__logicov::")
+                && !matches!(bare(&reference.expr), Expr::Path(_) | Expr::Index(_) | Expr::Unary(_)) =>
+        {
+            block_value(ty, &reference.expr, false)
+        }
+        _ => quote_spanned!(span=> __logicov::Some(__logicov::Supplies::<#ty, _>::supply(#block))),
+    }
+}
+
+/// A call of `callable`. The parameters of a closure become `let`s, which gives them their types
+/// without annotations.
+pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -> TokenStream {
+    let Expr::Closure(closure) = callable else {
+        let callee = if matches!(callable, Expr::Path(_)) { quote!(#callable) } else { quote!((#callable)) };
+        return quote_spanned!(located(callable.span())=> #callee(#(#arguments),*));
+    };
+    let names: Vec<_> = (0..arguments.len()).map(|index| local(&format!("__given{index}"))).collect();
+    let (patterns, body) = (closure.inputs.iter(), &closure.body);
+    let output = if let ReturnType::Type(_, ty) = &closure.output { ty.to_token_stream() } else { output.clone() };
+    let body = match &**body {
+        Expr::Block(syn::ExprBlock { label: None, block, attrs }) if attrs.is_empty() => {
+            block.stmts.iter().map(ToTokens::to_token_stream).collect()
+        }
+        other => quote!((#other)),
+    };
+    quote!({
+        #(let #names = #arguments;)*
+        __logicov::once(move || -> #output { #(let #patterns = #names;)* { #body } })
+    })
+}

@@ -1,0 +1,126 @@
+//! The pipeline for one function: arguments, lowering, planning, code.
+
+use logicov_core::suite::Suite;
+use logicov_core::syntax::{self, Function};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::{Error, Expr};
+
+use crate::args::Args;
+use crate::emit::{self, Unit};
+use crate::plan;
+use crate::target::{Instance, Target};
+
+/// One `#[logic_cover(..)]` on a function.
+pub struct Annotation {
+    pub arguments: TokenStream,
+    pub span: Span,
+    /// The predicate of the `cfg_attr` around it.
+    pub condition: Option<TokenStream>,
+}
+
+/// The tests of `target`, or the errors. Each exists only where its function and attribute do.
+pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
+    let parsed: Vec<_> =
+        annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect();
+    let (mut units, mut errors) = (Vec::new(), TokenStream::new());
+    for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
+        let built = args.clone().and_then(|mut args| {
+            // Stacked attributes need not repeat what describes the function rather than the tests.
+            for other in parsed.iter().flatten() {
+                args.oracle = args.oracle.or(other.oracle.clone());
+                args.krate = args.krate.or(other.krate.clone());
+                if args.types.is_empty() {
+                    args.types.clone_from(&other.types);
+                }
+            }
+            unit(target, args, index, &annotation)
+        });
+        match built {
+            Ok(unit) => units.push(unit),
+            Err(error) => {
+                let (outer, own) = (emit::configuration(target), annotation.condition.iter());
+                let condition = quote!(#(#outer)* #(#[cfg(#own)])*);
+                errors.extend(error.into_iter().map(Error::into_compile_error).map(|error| quote!(#condition #error)));
+            }
+        }
+    }
+    let tests = emit::function(target, &units);
+    quote!(#tests #errors)
+}
+
+fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> syn::Result<Unit> {
+    target.check()?;
+    let instance = target.instance(&args)?;
+    let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
+    crate::unless_any(
+        closures.into_iter().filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance)).collect(),
+        (),
+    )?;
+
+    let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
+    let stem = format!("__{}{suffix}", target.module_name());
+    let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
+    let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
+    let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
+    let mut lowered = syntax::lower(&Function {
+        signature: target.signature,
+        body: target.body,
+        parameters: &parameters,
+        types: &instance.types,
+        assume: args.assume.as_ref(),
+        inputs: &inputs,
+        force: args.force,
+        subject: quote!(#subject),
+    })?;
+    let planned = plan::plan(&args, &mut lowered)?;
+    let Some(oracle) = args.oracle.clone() else {
+        let message = format!(
+            "the tests need an oracle, which says what the result should be\n\nhelp: add `oracle = {} ..`, written differently from the body",
+            closure_head(&instance)
+        );
+        return Err(Error::new(annotation.span, message));
+    };
+    let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
+    let suite = Suite {
+        function: target.display_name(),
+        line: target.signature.ident.span().start().line,
+        parameters: instance.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+        model: lowered.model,
+        assumes: args.assume.is_some(),
+        tries: args.tries,
+        plans,
+    };
+    let krate = args.krate.unwrap_or_else(|| syn::parse_quote!(::logicov));
+    let calls_unknown = !lowered.facts.terms.is_exact(lowered.facts.returns);
+    Ok(Unit {
+        stem,
+        subject,
+        krate,
+        condition: annotation.condition.clone(),
+        instance,
+        probe: lowered.probe,
+        oracle,
+        assume: lowered.assume,
+        suite,
+        tests,
+        calls_unknown,
+    })
+}
+
+/// `|a, b|` for the function's parameters.
+fn closure_head(instance: &Instance) -> String {
+    let names: Vec<&str> = instance
+        .parameters
+        .iter()
+        .map(|parameter| if parameter.name == "self" { "this" } else { &parameter.name })
+        .collect();
+    format!("|{}|", names.join(", "))
+}
+
+fn wrong_arity(word: &str, callable: &Expr, instance: &Instance) -> Option<Error> {
+    let Expr::Closure(syn::ExprClosure { inputs_begin, inputs, inputs_end, .. }) = callable else { return None };
+    let message = format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(instance));
+    (inputs.len() != instance.parameters.len())
+        .then(|| Error::new_spanned(quote!(#inputs_begin #inputs #inputs_end), message))
+}

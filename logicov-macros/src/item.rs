@@ -1,0 +1,168 @@
+//! The annotated item: finding its functions and their attributes, and passing its tokens through.
+
+use logicov_core::syntax::{check_size, mentions};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, ImplItem, Item, Meta, Token};
+
+use crate::expand::{self, Annotation};
+use crate::target::Target;
+
+/// The item, which survives every error, followed by its tests or the errors.
+pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let is_impl = header(&item).any(|word| word == "impl") && !header(&item).any(|word| word == "fn");
+    let is_trait = header(&item).any(|word| word == "trait");
+    let generated = check_size(item.clone(), 1 + usize::from(is_impl))
+        .and_then(|()| check_size(arguments.clone(), 0))
+        .and_then(|()| generate(arguments, &item));
+    let (item, generated) = (strip(item, is_impl || is_trait), generated.unwrap_or_else(Error::into_compile_error));
+    quote!(#item #generated)
+}
+
+/// The words of an item up to its first `fn`, `impl` or `trait`.
+fn header(item: &TokenStream) -> impl Iterator<Item = String> {
+    let mut done = false;
+    let tokens = item.clone().into_iter().flat_map(|token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => group.stream(),
+        other => other.into(),
+    });
+    let words =
+        tokens.filter_map(|token| if let TokenTree::Ident(word) = token { Some(word.to_string()) } else { None });
+    words.take_while(move |word| !std::mem::replace(&mut done, ["fn", "impl", "trait"].contains(&word.as_str())))
+}
+
+fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
+    let here = Span::call_site();
+    match syn::parse2(item.clone())? {
+        Item::Fn(function) => {
+            let (signature, body) = (&function.sig, &function.block);
+            // Items inside the body have a `Self` of their own.
+            let statements = body.stmts.iter().filter(|statement| !matches!(statement, syn::Stmt::Item(_)));
+            let receiver = signature.receiver().map(|receiver| receiver.self_token.span);
+            if let Some(span) =
+                receiver.or_else(|| Some(mentions(quote!(#signature #(#statements)*), &["Self"])?.span()))
+            {
+                let message = format!(
+                    "`{}` belongs to an `impl`, and tests cannot stand inside one\n\n\
+                     help: add `#[logic_cover]` to the `impl` block too, or `#[cfg_attr(test, logicov::logic_cover)]`\n\
+                     note: a trait's default method is not supported; move its body into a free function",
+                    signature.ident
+                );
+                return Err(Error::new(span, message));
+            }
+            let mut annotations = vec![Annotation { arguments, span: here, condition: None }];
+            annotations.extend(annotations_of(&function.attrs));
+            Ok(expand::function(&Target { attributes: &function.attrs, signature, body, owner: None }, annotations))
+        }
+        Item::Impl(_) if !arguments.is_empty() => Err(Error::new_spanned(
+            arguments,
+            "on an `impl`, `#[logic_cover]` takes no arguments; put them on each method, in a `#[logic_cover(..)]` of its own",
+        )),
+        Item::Impl(owner) => {
+            let methods =
+                owner.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
+            let annotated = methods
+                .map(|method| (method, annotations_of(&method.attrs)))
+                .filter(|(_, annotations)| !annotations.is_empty());
+            let expand = |(method, annotations): (&syn::ImplItemFn, _)| {
+                expand::function(
+                    &Target {
+                        attributes: &method.attrs,
+                        signature: &method.sig,
+                        body: &method.block,
+                        owner: Some(&owner),
+                    },
+                    annotations,
+                )
+            };
+            let generated: TokenStream = annotated.map(expand).collect();
+            if generated.is_empty() {
+                return Err(Error::new(
+                    here,
+                    "no method of this `impl` is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test",
+                ));
+            }
+            Ok(generated)
+        }
+        Item::Trait(_) => Err(Error::new(
+            here,
+            "a trait's default methods are not supported; move the body into a free function, and annotate that",
+        )),
+        _ => Err(Error::new(
+            here,
+            "`#[logic_cover]` goes on a function with a body, or on the `impl` block around annotated methods",
+        )),
+    }
+}
+
+fn annotations_of(attributes: &[Attribute]) -> Vec<Annotation> {
+    let mut found = Vec::new();
+    attributes.iter().for_each(|attribute| _ = extract(attribute.meta.clone(), None, &mut found));
+    found
+}
+
+/// Moves the uses of `logic_cover` in `meta` to `found`, and returns the rest. An attribute on an
+/// `impl` sees the `cfg_attr` of its methods unexpanded.
+fn extract(meta: Meta, condition: Option<TokenStream>, found: &mut Vec<Annotation>) -> Option<Meta> {
+    if meta.path().segments.last().is_some_and(|last| last.ident == "logic_cover") {
+        let arguments = meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+        found.push(Annotation { arguments, span: meta.path().segments.last().span(), condition });
+        return None;
+    }
+    let Meta::List(list) = &meta else { return Some(meta) };
+    let parts = list
+        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
+        .ok()
+        .filter(|_| list.path.is_ident("cfg_attr"));
+    let mut parts = parts.into_iter().flatten();
+    let (Some(predicate), before) = (parts.next(), found.len()) else { return Some(meta) };
+    let outer = condition.iter();
+    let condition = quote!(all(#(#outer,)* #predicate));
+    let rest: Vec<Meta> = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect();
+    if found.len() == before {
+        return Some(meta);
+    }
+    (!rest.is_empty()).then(|| Meta::List(syn::MetaList { tokens: quote!(#predicate, #(#rest),*), ..list.clone() }))
+}
+
+/// `tokens` without the uses of `logic_cover` on the item and, with `descend`, on its members.
+/// Nothing else is rebuilt, so every other token stays exactly as it is.
+fn strip(tokens: TokenStream, descend: bool) -> TokenStream {
+    let rebuilt = |group: &Group, inside| {
+        let mut rebuilt = Group::new(group.delimiter(), inside);
+        rebuilt.set_span(group.span());
+        TokenTree::Group(rebuilt)
+    };
+    let is_annotated = |group: &Group| mentions(group.stream(), &["logic_cover"]).is_some();
+    let mut kept: Vec<TokenTree> = Vec::new();
+    let mut changed = false;
+    for token in tokens.clone() {
+        let after_pound = matches!(kept.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == '#');
+        match &token {
+            TokenTree::Group(group)
+                if after_pound
+                    && is_annotated(group)
+                    && let Ok(meta) = syn::parse2(group.stream()) =>
+            {
+                match extract(meta, None, &mut Vec::new()) {
+                    Some(rest) => kept.push(rebuilt(group, rest.into_token_stream())),
+                    None => drop(kept.pop()),
+                }
+            }
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None && is_annotated(group) => {
+                kept.push(rebuilt(group, strip(group.stream(), descend)))
+            }
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && descend => {
+                kept.push(rebuilt(group, strip(group.stream(), false)))
+            }
+            _ => {
+                kept.push(token);
+                continue;
+            }
+        }
+        changed = true;
+    }
+    if changed { kept.into_iter().collect() } else { tokens }
+}

@@ -1,0 +1,129 @@
+//! From a lowered function to its list of tests, or to the errors that say why it has none.
+
+use logicov_core::criteria::{About, Criterion, Requirement};
+use logicov_core::logic::Model;
+use logicov_core::solve::{Planner, Remark, World};
+use logicov_core::suite::{Entry, Plan, Policy};
+use logicov_core::syntax::{Lowered, Sources};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::Error;
+
+use crate::args::Args;
+use crate::waive::Waivers;
+
+/// One `#[test]`.
+pub struct Test {
+    pub name: String,
+    pub requirement: usize,
+    pub side: usize,
+    /// Why it is ignored, and in which builds if not in all.
+    pub ignored: Option<(String, Option<TokenStream>)>,
+}
+
+/// One criterion.
+pub struct Planned {
+    pub plan: Plan,
+    pub tests: Vec<Test>,
+    /// The word that asks for it.
+    pub span: Span,
+}
+
+pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
+    let Lowered { model, facts, sources, .. } = lowered;
+    let (mut planner, mut waivers) = (Planner::new(model, facts), Waivers::new(&args.waivers));
+    let (mut all, mut errors) = (Vec::new(), Vec::new());
+    let mut explained: Vec<(Option<About>, String)> = Vec::new();
+    for &(criterion, span) in &args.criteria {
+        let word = criterion.word();
+        let Ok(requirements) = criterion.requirements(model) else {
+            errors.push(Error::new(span, format!("`{word}` needs more than 4,096 tests here, which is logicov's limit; choose a cheaper criterion, or split the function")));
+            continue;
+        };
+        let reasons: Vec<_> =
+            requirements.iter().map(|requirement| waivers.reasons(model, sources, criterion, requirement)).collect();
+        let waived: Vec<bool> = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect();
+        let solution = planner.plan(criterion, args.policy.unwrap_or(Policy::Error), &requirements, &waived);
+        let (plan, mut tests) = (solution.plan, Vec::new());
+        for (index, (requirement, remark)) in requirements.iter().zip(&solution.remarks).enumerate() {
+            let (suffix, ignored) = match &plan.entries[index] {
+                Entry::Panics => continue,
+                Entry::Infeasible(why) if plan.policy == Policy::Error => {
+                    // Both outcomes of a dead decision, and all of its clauses, have one cause.
+                    let about = Some(requirement.about).filter(|_| !why.contains(" is unreachable"));
+                    if !explained.contains(&(about, why.clone())) {
+                        errors.push(infeasible(model, sources, criterion, requirement, remark, why));
+                        explained.push((about, why.clone()));
+                    }
+                    (String::new(), None)
+                }
+                Entry::Infeasible(why) => (String::new(), Some((format!("infeasible: {why}"), None))),
+                Entry::Open { rung, .. } if requirement.rungs[*rung].criterion != criterion => {
+                    (format!("_as_{}", requirement.rungs[*rung].criterion.word()), cut_off(&remark.cut_off, sources))
+                }
+                _ => (String::new(), cut_off(&remark.cut_off, sources)),
+            };
+            for (side, test) in requirement.tests.iter().enumerate() {
+                let ignored = reasons[index][side].map(|reason| (reason.value(), None)).or(ignored.clone());
+                tests.push(Test { name: test.name() + &suffix, requirement: index, side, ignored });
+            }
+        }
+        all.push(Planned { plan, tests, span });
+    }
+    if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
+        let message = "this function has nothing to cover: no decision in it has a clause\n\nhelp: remove the attribute, or put it on the function that decides";
+        errors.push(Error::new(args.criteria[0].1, message));
+    } else if all.len() == args.criteria.len() {
+        errors.extend(waivers.stale(model));
+    }
+    crate::unless_any(errors, all)
+}
+
+fn infeasible(
+    model: &Model,
+    sources: &Sources,
+    criterion: Criterion,
+    requirement: &Requirement,
+    remark: &Remark,
+    why: &str,
+) -> Error {
+    let mut message = format!("`{}` cannot be met: {why}\n", criterion.word());
+    let waiver = match requirement.about {
+        About::Condition(..) => format!("clause = {:?}", requirement.about.source(model).0),
+        _ => format!("test = {:?}", requirement.tests[0].name()),
+    };
+    message += "\nhelp: if that is a mistake, correct or simplify the code";
+    if let Some(weaker) = remark.weaker {
+        message += &format!(
+            "\nhelp: `{}` can be met here; `infeasible = \"relax\"` falls back to it for this clause alone",
+            weaker.word()
+        );
+    }
+    message += &format!("\nhelp: to keep the code, add `waive({waiver}, reason = \"..\")`, or `infeasible = \"skip\"`");
+    Error::new_spanned(sources.tokens(requirement.about), message)
+}
+
+/// The reason to ignore a test in the builds that `worlds` describe, and their predicate.
+fn cut_off(worlds: &[World], sources: &Sources) -> Option<(String, Option<TokenStream>)> {
+    let matters = |option: usize| {
+        worlds.iter().any(|world| {
+            let mut other = world.clone();
+            other[option] ^= true;
+            !worlds.contains(&other)
+        })
+    };
+    let options: Vec<usize> = (0..worlds.first()?.len()).filter(|&option| matters(option)).collect();
+    let predicate = |world: &World| {
+        let parts = options.iter().map(|&index| {
+            let option = &sources.options[index];
+            if world[index] { quote!(#option) } else { quote!(not(#option)) }
+        });
+        quote!(all(#(#parts),*))
+    };
+    let (predicates, names) =
+        (worlds.iter().map(predicate), options.iter().map(|&index| format!("cfg({})", sources.options[index])));
+    Some((
+        format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
+        Some(quote!(any(#(#predicates),*))),
+    ))
+}

@@ -1,0 +1,330 @@
+//! The function under test, and the concrete types that its generic parameters get.
+
+use logicov_core::criteria::slug;
+use logicov_core::syntax::{Substitution, bare_type, mentions, parameter, render};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Attribute, Block, Error, GenericParam, Ident, ItemImpl, Lifetime, Pat, ReturnType, Signature, Type, TypeParamBound,
+};
+
+use crate::args::{Args, suggestion};
+
+/// Bounds that have no associated types.
+const PLAIN_BOUNDS: [&str; 14] = [
+    "Copy",
+    "Clone",
+    "Debug",
+    "Display",
+    "Default",
+    "Eq",
+    "PartialEq",
+    "Ord",
+    "PartialOrd",
+    "Hash",
+    "Send",
+    "Sync",
+    "Sized",
+    "Unpin",
+];
+
+pub struct Target<'a> {
+    pub attributes: &'a [Attribute],
+    pub signature: &'a Signature,
+    pub body: &'a Block,
+    pub owner: Option<&'a ItemImpl>,
+}
+
+/// A parameter, as the generated code fills it.
+pub struct Parameter {
+    /// Its name or pattern.
+    pub name: String,
+    /// Its type, with no `impl Trait`, and `'static` for every named lifetime.
+    pub ty: Type,
+    /// Its tokens in the signature.
+    pub tokens: TokenStream,
+    pub source: Option<syn::Expr>,
+}
+
+/// The function at the types that one attribute names.
+pub struct Instance {
+    pub parameters: Vec<Parameter>,
+    /// What `Self` and each generic parameter stand for.
+    pub types: Substitution,
+    /// Items that give the generic parameters their meaning.
+    pub aliases: TokenStream,
+    pub output: Type,
+}
+
+impl Target<'_> {
+    /// The name that messages use: `is_leap`, `Valve::must_vent`, `<Point as PartialEq>::eq`.
+    pub fn display_name(&self) -> String {
+        let name = self.signature.ident.unraw();
+        match self.owner.map(|owner| (render(owner.self_ty.to_token_stream()), &owner.trait_)) {
+            None => name.to_string(),
+            Some((ty, None)) => format!("{}::{name}", ty.replace(" < ", "<").replace(" >", ">")),
+            Some((ty, Some((path, _)))) => {
+                format!("<{ty} as {}>::{name}", render(path.to_token_stream())).replace(" < ", "<").replace(" >", ">")
+            }
+        }
+    }
+
+    /// The module of the tests: `logicov_<type>_<trait>_<function>`.
+    pub fn module_name(&self) -> String {
+        let mut words = vec!["logicov".to_owned()];
+        if let Some(owner) = self.owner {
+            let header = owner.trait_.iter().map(|(path, _)| path.to_token_stream());
+            std::iter::once(owner.self_ty.to_token_stream())
+                .chain(header)
+                .for_each(|tokens| type_words(tokens, &mut words));
+        }
+        format!("{}_{}", words.join("_"), self.signature.ident.unraw())
+    }
+
+    pub fn generics(&self) -> impl Iterator<Item = &syn::Generics> {
+        self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
+    }
+
+    /// Refuses what no attribute can test.
+    pub fn check(&self) -> syn::Result<()> {
+        let Signature { asyncness, variadic, output, ident, inputs, .. } = self.signature;
+        let refuse = |tokens: &dyn ToTokens, message: &str| Err(Error::new_spanned(tokens, message));
+        let no_result = "logicov compares the function's result with the oracle's, and this function returns nothing\n\nhelp: move the logic into a function that returns what it decides";
+        let configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
+        match output {
+            _ if asyncness.is_some() => refuse(
+                asyncness,
+                "`async` functions are not supported; move the decision into a plain function, and annotate that",
+            ),
+            _ if variadic.is_some() => refuse(
+                variadic,
+                "variadic functions are not supported; move the decision into a plain function, and annotate that",
+            ),
+            _ if let Some(argument) = inputs.iter().find(configured) => refuse(
+                argument,
+                "a parameter under `#[cfg]` is not supported; move the decision into a function that always takes it",
+            ),
+            ReturnType::Default => refuse(ident, no_result),
+            ReturnType::Type(_, ty)
+                if matches!(bare_type(ty), Type::Never(_)) || render(ty.to_token_stream()) == "()" =>
+            {
+                refuse(ty, no_result)
+            }
+            ReturnType::Type(_, ty) if mentions(ty.to_token_stream(), &["impl"]).is_some() => refuse(
+                ty,
+                "results of an `impl Trait` type cannot be compared; move the decision into a function that returns a type with `PartialEq`",
+            ),
+            ReturnType::Type(..) => Ok(()),
+        }
+    }
+
+    pub fn instance(&self, args: &Args) -> syn::Result<Instance> {
+        let mut errors = Vec::new();
+        let given = |name: &str| args.types.iter().find(|entry| entry.name.unraw() == name).map(|entry| &entry.value.0);
+        let mut concrete = Concrete { target: self, opaque: None, has_opaque: false };
+        let (mut types, mut aliases, mut missing) = (Substitution::new(), TokenStream::new(), Vec::new());
+        for generic in self.generics().flat_map(|generics| &generics.params) {
+            let name = match generic {
+                GenericParam::Type(generic) => &generic.ident,
+                GenericParam::Const(generic) => &generic.ident,
+                GenericParam::Lifetime(_) => continue,
+            };
+            let Some(value) = given(&name.unraw().to_string()) else {
+                missing.push((
+                    name.to_token_stream(),
+                    format!("{name} = {}", if matches!(generic, GenericParam::Const(_)) { "4" } else { "i32" }),
+                ));
+                continue;
+            };
+            // The alias is the macro's, so that no lint asks whether it is used.
+            let (alias, value) = (Ident::new(&name.unraw().to_string(), Span::call_site()), concrete.ty(value, true));
+            aliases.extend(match generic {
+                GenericParam::Const(syn::ConstParam { ty, .. }) => quote!(const #alias: #ty = #value;),
+                _ => quote!(type #alias = #value;),
+            });
+            types.push((name.to_string(), value));
+        }
+        let mut known: Vec<String> = types.iter().map(|(name, _)| name.clone()).collect();
+        types.extend(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
+
+        let mut parameters = Vec::new();
+        for argument in &self.signature.inputs {
+            let (pattern, ty) = parameter(argument);
+            let name = match &pattern {
+                Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
+                other => render(other.to_token_stream()),
+            };
+            (concrete.opaque, concrete.has_opaque) = (given(&name).cloned(), false);
+            let ty = concrete.ty(&ty, false);
+            if concrete.has_opaque {
+                known.push(name.clone());
+            }
+            if mentions(ty.to_token_stream(), &["impl"]).is_some() {
+                missing.push((argument.to_token_stream(), format!("{name} = ..")));
+            }
+            let source = args.inputs.iter().find(|entry| entry.name.unraw() == name).map(|entry| entry.value.clone());
+            parameters.push(Parameter { name, ty, tokens: argument.to_token_stream(), source });
+        }
+
+        if let Some((tokens, _)) = missing.first() {
+            let all: Vec<&str> = missing.iter().map(|(_, entry)| entry.as_str()).collect();
+            let message = format!(
+                "the tests need a concrete type here\n\nhelp: add `types({})` to the attribute, with types of your choice",
+                all.join(", ")
+            );
+            errors.push(Error::new_spanned(tokens, message));
+        }
+        let names: Vec<String> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
+        errors.extend(
+            args.types
+                .iter()
+                .filter_map(|entry| unknown(&entry.name, "generic parameter or `impl Trait` parameter", &known)),
+        );
+        errors.extend(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
+        concrete.opaque = None;
+        let output = match &self.signature.output {
+            ReturnType::Type(_, ty) => concrete.ty(ty, true),
+            ReturnType::Default => syn::parse_quote!(()),
+        };
+        crate::unless_any(errors, Instance { parameters, types, aliases, output })
+    }
+}
+
+/// An error if `name` is none of `known`.
+fn unknown(name: &Ident, kind: &str, known: &[String]) -> Option<Error> {
+    let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect::<Vec<_>>());
+    let listed = if known.is_empty() { "it has none".to_owned() } else { format!("it has `{}`", known.join("`, `")) };
+    let hint = suggestion(&text, &known).unwrap_or(listed);
+    (!known.contains(&text.as_str()))
+        .then(|| Error::new_spanned(name, format!("the function has no {kind} named `{text}`; {hint}")))
+}
+
+/// Adds words that tell a type or a trait from others: all of it but lifetimes and module paths.
+fn type_words(tokens: TokenStream, words: &mut Vec<String>) {
+    use proc_macro2::{Delimiter, TokenTree};
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match &token {
+            TokenTree::Punct(punct) if punct.as_char() == '\'' => drop(tokens.next()),
+            TokenTree::Punct(punct) if punct.as_char() == '&' => words.push("ref".to_owned()),
+            TokenTree::Punct(_) => {}
+            TokenTree::Group(group) => {
+                words.extend((group.delimiter() == Delimiter::Bracket).then(|| "slice".to_owned()));
+                type_words(group.stream(), words);
+            }
+            TokenTree::Ident(name)
+                if ["std", "core", "alloc", "crate", "self", "super"].iter().any(|root| name == root) => {}
+            TokenTree::Ident(name) => words.push(slug(&name.to_string())),
+            TokenTree::Literal(value) => words.push(slug(&format!("n{value}"))),
+        };
+    }
+}
+
+/// Rewrites a type of the signature so that it can be written outside the function.
+struct Concrete<'a> {
+    target: &'a Target<'a>,
+    /// What an `impl Trait` or a `dyn Trait` stands for.
+    opaque: Option<Type>,
+    has_opaque: bool,
+}
+
+impl Concrete<'_> {
+    /// With `all_static`, the outermost reference is `'static` as well.
+    fn ty(&mut self, ty: &Type, all_static: bool) -> Type {
+        let mut ty = bare_type(ty).clone();
+        match &mut ty {
+            Type::Reference(syn::TypeReference { lifetime, elem, .. })
+                if !all_static && lifetime.as_ref().is_none_or(|name| name.ident == "_") =>
+            {
+                *lifetime = None;
+                self.visit_type_mut(elem);
+            }
+            other => self.visit_type_mut(other),
+        }
+        ty
+    }
+
+    /// The trait that an associated type of `owner`, which is `Self` or a generic parameter, is from.
+    fn trait_of(&self, owner: &Ident) -> Option<syn::Path> {
+        if owner == "Self" {
+            return self.target.owner?.trait_.as_ref().map(|(path, _)| path.clone());
+        }
+        let bounds = self.target.generics().flat_map(|generics| {
+            let declared =
+                generics.type_params().filter(|generic| generic.ident == *owner).flat_map(|generic| &generic.bounds);
+            let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+            declared.chain(
+                predicates
+                    .filter_map(|predicate| match predicate {
+                        syn::WherePredicate::Type(bounded)
+                            if *owner == render(bounded.bounded_ty.to_token_stream()) =>
+                        {
+                            Some(&bounded.bounds)
+                        }
+                        _ => None,
+                    })
+                    .flatten(),
+            )
+        });
+        let mut traits = bounds
+            .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(bound.path.clone()) } else { None });
+        let mut path = traits.find(|path| {
+            path.segments.last().is_some_and(|last| !PLAIN_BOUNDS.iter().any(|plain| last.ident == plain))
+        })?;
+        if let Some(syn::PathArguments::AngleBracketed(arguments)) =
+            path.segments.last_mut().map(|last| &mut last.arguments)
+        {
+            arguments.args = arguments
+                .args
+                .iter()
+                .filter(|argument| !matches!(argument, syn::GenericArgument::AssocType(_)))
+                .cloned()
+                .collect();
+        }
+        Some(path)
+    }
+}
+
+impl VisitMut for Concrete<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::ImplTrait(_) | Type::TraitObject(_) => {
+                self.has_opaque = true;
+                if let Some(concrete) = self.opaque.take() {
+                    *ty = concrete;
+                }
+            }
+            // Its lifetimes are its own.
+            Type::FnPtr(_) => return,
+            Type::Path(syn::TypePath { qself: None, path, .. })
+                if path.segments.len() > 1
+                    && let Some(bound) = self.trait_of(&path.segments[0].ident) =>
+            {
+                let (owner, rest) = (&path.segments[0], path.segments.iter().skip(1));
+                *ty = syn::parse_quote!(<#owner as #bound>#(::#rest)*);
+            }
+            _ => {}
+        }
+        if let Type::Reference(reference) = ty {
+            reference.lifetime.get_or_insert_with(|| Lifetime::new("'static", Span::call_site()));
+        }
+        if !matches!(ty, Type::FnPtr(_)) {
+            visit_mut::visit_type_mut(self, ty);
+        }
+    }
+
+    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        let is_declared = self
+            .target
+            .generics()
+            .flat_map(syn::Generics::lifetimes)
+            .any(|declared| declared.lifetime.ident == lifetime.ident);
+        if is_declared || lifetime.ident == "_" {
+            *lifetime = Lifetime::new("'static", Span::call_site());
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! One call into generated code: it builds the arguments from a tape, and does one task with them.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use crate::input::Source;
+
+/// What to do with the arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Hand each to [`Call::show`].
+    Show,
+    /// Hand the value of `assume` to [`Call::admit`].
+    Assume,
+    /// Hand the result of the probe to [`Call::returned`].
+    Probe,
+    /// Likewise, that of the real function.
+    Function,
+    /// Likewise, that of the oracle.
+    Oracle,
+}
+
+/// The generated function. It returns `None` if the choices build no arguments.
+pub type Driver = fn(&mut Call) -> Option<()>;
+
+/// What generated code gets from the runtime, and gives back.
+pub struct Call {
+    pub task: Task,
+    pub(crate) source: Source,
+    /// Whether the result's text is wanted.
+    pub(crate) verbose: bool,
+    /// Whether all arguments were built.
+    pub(crate) built: bool,
+    pub(crate) shown: Vec<Option<String>>,
+    pub(crate) admitted: bool,
+    pub(crate) result: Option<Returned>,
+}
+
+impl Call {
+    pub(crate) fn new(task: Task, source: Source, verbose: bool) -> Self {
+        Self { task, source, verbose, built: false, shown: Vec::new(), admitted: true, result: None }
+    }
+
+    /// The source of the next argument.
+    pub fn argument(&mut self) -> &mut Source {
+        self.source.next_argument();
+        &mut self.source
+    }
+
+    /// The task, once all arguments are built.
+    pub fn begin(&mut self) -> Task {
+        self.built = true;
+        self.task
+    }
+
+    pub fn show(&mut self, argument: Option<&dyn Debug>) {
+        self.shown.push(argument.map(|argument| format!("{argument:?}")));
+    }
+
+    pub fn admit(&mut self, admitted: bool) {
+        self.admitted = admitted;
+    }
+
+    /// Takes the result, and a way to show it.
+    pub fn returned<R: Comparable>(&mut self, value: R, debug: fn(&R) -> Option<&dyn Debug>) {
+        let is_nan = !value.equals(&value);
+        let text = (self.verbose || is_nan).then(|| debug(&value).map(|debug| format!("{debug:?}"))).flatten();
+        self.result = Some(Returned { value: Rc::new(value), is_nan, text });
+    }
+}
+
+/// Calls a closure that may move what it has captured, or hand it out.
+pub fn once<R>(closure: impl FnOnce() -> R) -> R {
+    closure()
+}
+
+/// A type of result.
+#[diagnostic::on_unimplemented(
+    message = "logicov cannot compare results of type `{Self}`",
+    label = "the function's result is compared with the oracle's",
+    note = "implement `PartialEq` for it; `#[cfg_attr(test, derive(PartialEq))]` is enough"
+)]
+pub trait Comparable: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: PartialEq + 'static> Comparable for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+/// A result of the function, its probe or its oracle.
+#[derive(Clone)]
+pub(crate) struct Returned {
+    value: Rc<dyn Comparable>,
+    /// Whether it is, or holds, something that is not equal to itself.
+    is_nan: bool,
+    pub text: Option<String>,
+}
+
+/// Two results that hold a NaN are equal if they print alike.
+impl PartialEq for Returned {
+    fn eq(&self, other: &Self) -> bool {
+        self.value.equals(&*other.value) || self.is_nan && other.is_nan && self.text == other.text
+    }
+}

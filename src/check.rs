@@ -1,0 +1,169 @@
+//! The body of every generated test.
+
+use std::io::Write;
+
+use logicov_core::criteria::{About, Requirement};
+use logicov_core::suite::{Entry, Plan, Policy};
+
+use crate::call::Task;
+use crate::input::Tape;
+use crate::message::{Message, result_text};
+use crate::probe::Stop;
+use crate::search::{Ending, Runner};
+use crate::subject::Subject;
+use crate::verdict::{Verdict, confirm};
+
+impl Subject {
+    /// Runs one test of one requirement of one plan.
+    #[track_caller]
+    pub fn check(&'static self, plan: usize, requirement: usize, side: usize) {
+        let loaded = self.loaded();
+        let test = Test {
+            subject: self,
+            plan: &loaded.suite.plans[plan],
+            requirement: &loaded.requirements[plan][requirement],
+            entry: &loaded.suite.plans[plan].entries[requirement],
+            side,
+            runner: self.runner(plan),
+        };
+        let result = match test.entry {
+            Entry::Infeasible(why) => Err(test.message("cannot meet a requirement").field("infeasible", why)),
+            Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
+            Entry::Open { .. } | Entry::Doubtful(_) => match self.verdict(plan, requirement) {
+                Verdict::Met { rung, inputs } => test.met(*rung, inputs),
+                Verdict::Unmet { ending, nearest } => test.unmet(*ending, nearest[side].as_ref()),
+            },
+        };
+        if let Err(message) = result {
+            panic!("{message}");
+        }
+    }
+}
+
+struct Test {
+    subject: &'static Subject,
+    plan: &'static Plan,
+    requirement: &'static Requirement,
+    entry: &'static Entry,
+    side: usize,
+    runner: Runner,
+}
+
+impl Test {
+    fn claim(&self) -> String {
+        format!("{}: {}", self.plan.criterion.word(), self.requirement.tests[self.side].claim)
+    }
+
+    fn message(&self, headline: &str) -> Message {
+        let (_, line) = self.requirement.about.source(self.runner.model);
+        Message::new(self.subject, headline, line).field("requirement", &self.claim())
+    }
+
+    /// Says something about a passing test. The test harness captures only the `print` macros.
+    fn remark(&self, text: &str) {
+        let (function, (_, line)) =
+            (&self.subject.loaded().suite.function, self.requirement.about.source(self.runner.model));
+        let remark = format!("logicov: `{function}` ({}:{line}), {}: {text}\n", self.subject.file, self.claim());
+        _ = std::io::stderr().write_all(remark.as_bytes());
+    }
+
+    fn met(mut self, rung: usize, inputs: &[Tape]) -> Result<(), Message> {
+        let (step, tape) = (&self.requirement.rungs[rung], &inputs[self.side]);
+        let mut samples: Vec<_> = inputs.iter().map(|tape| self.runner.run(tape.clone())).collect();
+        let Some(observations) = confirm(&mut self.runner, &step.goal, &mut samples, true) else {
+            return Err(self.unsteady("the arguments that met the requirement during the search no longer do", tape));
+        };
+        let (actual, expected) = (self.runner.result(Task::Function, tape), self.runner.result(Task::Oracle, tape));
+        if actual.is_ok() && actual == expected {
+            if actual != samples[self.side].result {
+                return Err(self.unsteady("two calls with the same arguments gave different results", tape));
+            }
+            let planned = if let Entry::Open { rung, .. } = self.entry {
+                &self.requirement.rungs[*rung]
+            } else {
+                &self.requirement.rungs[0]
+            };
+            if step.criterion != planned.criterion {
+                self.remark(&format!(
+                    "relaxed to `{}`, since no arguments were found for `{}`",
+                    step.criterion.word(),
+                    planned.criterion.word()
+                ));
+            }
+            return Ok(());
+        }
+        let headline = if matches!(expected, Err(Stop::Panic(_))) {
+            "has an oracle that panics"
+        } else {
+            "disagrees with its oracle"
+        };
+        let observation = samples[self.side].observations.get(observations[self.side]);
+        Err(self
+            .message(headline)
+            .clauses(self.runner.model, &step.goal, observation)
+            .arguments(&self.runner, tape)
+            .field("function", &result_text(&actual))
+            .field("oracle", &result_text(&expected)))
+    }
+
+    fn unsteady(&self, what: &str, tape: &Tape) -> Message {
+        let help = "logicov calls a function many times, so its result must depend on its arguments alone";
+        self.message("is not deterministic").arguments(&self.runner, tape).field("found", what).field("help", help)
+    }
+
+    fn unmet(mut self, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
+        let (proved, finding) = match (ending, self.entry) {
+            (Ending::Inconsistent(calls), _) => (
+                false,
+                format!(
+                    "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
+                ),
+            ),
+            (Ending::Enumerated(count), _) => (true, format!("proved by enumeration of all {count} inputs")),
+            (_, Entry::Doubtful(why)) => {
+                (true, format!("{why} (equal calls are one clause, and gave equal results on every input tried)"))
+            }
+            (Ending::RanOut(count), _) => {
+                (false, format!("among all {count} inputs that were supplied, which is no proof that there are none"))
+            }
+            (Ending::Spent(calls), _) => (false, format!("in {calls} calls, which is no proof that there are none")),
+        };
+        if proved && self.plan.policy != Policy::Error {
+            self.remark(&format!("infeasible, {finding}"));
+            return Ok(());
+        }
+        let mut message = if proved {
+            self.message("cannot meet a requirement").field("infeasible", &finding)
+        } else {
+            self.message("has a requirement for which arguments were not found").field("not found", &finding)
+        };
+        let goal = self.plan.usable(self.requirement).last().map(|rung| &rung.goal);
+        if let (Some(tape), Some(goal)) = (nearest, goal) {
+            let sample = self.runner.run(tape.clone());
+            let observation = match self.requirement.about {
+                About::Decision(decision) | About::Condition(decision, _) => {
+                    sample.of(decision).last().map(|(_, observation)| observation)
+                }
+                About::Point(_) => None,
+            };
+            message = message
+                .section("nearest miss")
+                .clauses(self.runner.model, goal, observation)
+                .arguments(&self.runner, tape);
+        }
+        let subject = match self.requirement.about {
+            About::Condition(..) => format!("clause = {:?}", self.requirement.about.source(self.runner.model).0),
+            _ => format!("test = {:?}", self.requirement.tests[self.side].name()),
+        };
+        let parameter = self.subject.loaded().suite.parameters.first().map_or("x", String::as_str);
+        let advice = if proved {
+            "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
+        } else {
+            format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
+        };
+        Err(message
+            .section("")
+            .field("help", &advice)
+            .field("or waive it", &format!("waive({subject}, reason = \"..\")")))
+    }
+}

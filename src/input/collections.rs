@@ -1,0 +1,96 @@
+//! [`Input`] for strings, lists, maps, arrays and tuples.
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::ffi::{CStr, CString, OsStr, OsString};
+use std::hash::{BuildHasher, Hash};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Input, Kind, Source};
+
+impl<T: Input> Input for Vec<T> {
+    const COMPLETE: bool = true;
+
+    fn draw(source: &mut Source) -> Option<Self> {
+        source.elements(Kind::Length, Source::draw)
+    }
+}
+
+impl Input for String {
+    const COMPLETE: bool = true;
+
+    fn draw(source: &mut Source) -> Option<Self> {
+        Some(source.elements(Kind::Text, char::draw)?.into_iter().collect())
+    }
+}
+
+/// Implements [`Input`] for a type by converting a value of another.
+macro_rules! converted {
+    ($([$($generics:tt)*] $target:ty = $from:ty => $convert:expr;)*) => {$(
+        impl<$($generics)*> Input for $target {
+            const COMPLETE: bool = true;
+
+            fn draw(source: &mut Source) -> Option<Self> {
+                source.draw::<$from>().map($convert)
+            }
+        }
+    )*};
+}
+pub(super) use converted;
+
+converted! {
+    [T: Input] VecDeque<T> = Vec<T> => Self::from;
+    [T: Input] LinkedList<T> = Vec<T> => Self::from_iter;
+    [T: Input + Ord] BinaryHeap<T> = Vec<T> => Self::from;
+    [T: Input + Ord] BTreeSet<T> = Vec<T> => Self::from_iter;
+    [K: Input + Ord, V: Input] BTreeMap<K, V> = Vec<(K, V)> => Self::from_iter;
+    [T: Input + Eq + Hash, S: BuildHasher + Default] HashSet<T, S> = Vec<T> => Self::from_iter;
+    [K: Input + Eq + Hash, V: Input, S: BuildHasher + Default] HashMap<K, V, S> = Vec<(K, V)> => Self::from_iter;
+    [] PathBuf = String => Self::from;
+    [] OsString = String => Self::from;
+    [] CString = Vec<std::num::NonZero<u8>> => Self::from;
+}
+
+/// A reference within an argument has nothing to borrow from, so its target is leaked.
+macro_rules! unsized_types {
+    ($([$($generics:tt)*] $target:ty = $owned:ty;)*) => {$(converted! {
+        [$($generics)*] Box<$target> = $owned => Self::from;
+        [$($generics)*] Rc<$target> = $owned => Self::from;
+        [$($generics)*] Arc<$target> = $owned => Self::from;
+        [$($generics)*] &$target = Box<$target> => |boxed| &*Box::leak(boxed);
+        [$($generics)*] &mut $target = Box<$target> => Box::leak;
+    })*};
+}
+
+unsized_types! {
+    [T: Input] T = T;
+    [T: Input] [T] = Vec<T>;
+    [] str = String;
+    [] Path = PathBuf;
+    [] OsStr = OsString;
+    [] CStr = CString;
+}
+
+impl<T: Input, const N: usize> Input for [T; N] {
+    const COMPLETE: bool = true;
+
+    fn draw(source: &mut Source) -> Option<Self> {
+        source.variant(1, |source, _| (0..N).map(|_| source.draw()).collect::<Option<Vec<T>>>()?.try_into().ok())
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Input, $($rest: Input),*> Input for ($first, $($rest,)*) {
+            const COMPLETE: bool = true;
+
+            fn draw(source: &mut Source) -> Option<Self> {
+                source.variant(1, |source, _| Some((source.draw::<$first>()?, $(source.draw::<$rest>()?,)*)))
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+tuples!(A B C D E F G H I J K L);

@@ -1,0 +1,233 @@
+//! The values worth trying for a choice: small ones, the code's own constants, and extremes.
+
+use logicov_core::logic::{Literal, Random};
+
+use super::{Choice, Kind};
+
+/// The most entries of one kind that are kept.
+const CAPACITY: usize = 4096;
+/// The longest text that is kept.
+const MAX_TEXT: usize = 256;
+
+const COMMON_CHARS: &str = "aabzAZ0019  \t\n\r.,:;-_/\\'\"";
+/// The edges of the UTF-8 lengths, and members of classes that text code treats apart.
+const RARE_CHARS: &str = "\0\x0b\x7f\u{80}\u{a0}¿ßéİ\u{301}\u{323}\u{340}Σя٣\u{7ff}\u{800}\u{1161}\u{2003}\u{2028}—€Ⅷ\u{212b}中가ﬁ\u{d7ff}\u{e000}\u{feff}\u{ffff}\u{10000}😀\u{10ffff}";
+const RARE_FLOATS: [f64; 12] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::NAN,
+    f64::INFINITY,
+    -0.0,
+    f64::MAX,
+    f32::MAX as f64,
+    f64::MIN_POSITIVE,
+    f32::MIN_POSITIVE as f64,
+    f32::EPSILON as f64,
+    1e-9,
+];
+
+/// Constants from one place.
+#[derive(Clone, Debug, Default)]
+pub struct Constants {
+    integers: Vec<u128>,
+    floats: Vec<f64>,
+    texts: Vec<Vec<u32>>,
+}
+
+impl Constants {
+    pub fn add(&mut self, literal: Literal) {
+        fn keep<T: PartialEq>(list: &mut Vec<T>, value: T) {
+            if list.len() < CAPACITY && !list.iter().rev().take(256).any(|known| *known == value) {
+                list.push(value);
+            }
+        }
+        match literal {
+            Literal::Integer(value) => keep(&mut self.integers, value),
+            Literal::Float(bits) => keep(&mut self.floats, f64::from_bits(bits)),
+            Literal::Text(units) if units.len() <= MAX_TEXT => keep(&mut self.texts, units),
+            Literal::Text(_) => {}
+        }
+    }
+
+    /// Adds what looks like a literal in `text`, which is Rust source or `Debug` output.
+    pub fn scan(&mut self, text: &str) {
+        let mut rest = text;
+        let mut run = Vec::new();
+        while let Some(first) = rest.chars().next() {
+            let is_word = |c: char| c.is_alphanumeric() || c == '_';
+            let mut length = first.len_utf8();
+            if rest.starts_with("//") {
+                length = rest.find('\n').unwrap_or(rest.len());
+            } else if let Some((units, end)) = quoted(rest) {
+                self.add(Literal::Text(units));
+                length = end;
+            } else if is_word(first) {
+                let fraction = |at: usize| {
+                    first.is_ascii_digit()
+                        && rest[at..].starts_with('.')
+                        && rest[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+                };
+                length =
+                    rest.char_indices().find(|&(at, c)| !is_word(c) && !fraction(at)).map_or(rest.len(), |(at, _)| at);
+                if let Some(literal) = number(&rest[..length]) {
+                    run.extend(if let Literal::Integer(value @ ..256) = literal { Some(value as u32) } else { None });
+                    self.add(literal);
+                }
+            } else if first == '[' || first == ']' {
+                // A list of bytes is also a text.
+                let bytes = std::mem::take(&mut run);
+                if first == ']' && bytes.len() > 1 {
+                    self.add(Literal::Text(bytes));
+                }
+            }
+            rest = &rest[length..];
+        }
+    }
+}
+
+fn number(word: &str) -> Option<Literal> {
+    let word = word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.replace('_', ""))?;
+    let digits = word.split(['u', 'i']).next()?;
+    let (radix, digits) = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)]
+        .into_iter()
+        .find_map(|(prefix, radix)| Some((radix, digits.strip_prefix(prefix)?)))?;
+    let float = || Some(Literal::Float(digits.split('f').next()?.parse::<f64>().ok()?.to_bits()));
+    u128::from_str_radix(digits, radix).ok().map(Literal::Integer).or_else(float)
+}
+
+/// The code points and the length of the string or character literal that `text` starts with.
+fn quoted(text: &str) -> Option<(Vec<u32>, usize)> {
+    let mut chars = text.char_indices();
+    let (_, quote) = chars.next().filter(|(_, c)| matches!(c, '"' | '\''))?;
+    let mut units = Vec::new();
+    loop {
+        let hex = |digits: &mut dyn Iterator<Item = (usize, char)>| {
+            Some(digits.filter_map(|(_, c)| c.to_digit(16)).fold(0u32, |value, digit| value << 4 | digit))
+        };
+        let unit = match chars.next()? {
+            (end, c) if c == quote => return Some((units, end + 1)),
+            _ if quote == '\'' && !units.is_empty() => return None,
+            (_, '\\') => match chars.next()?.1 {
+                'n' => 10,
+                'r' => 13,
+                't' => 9,
+                '0' => 0,
+                'x' => hex(&mut chars.by_ref().take(2))?,
+                'u' => hex(&mut chars.by_ref().take(8).take_while(|(_, c)| *c != '}'))?,
+                other => other.into(),
+            },
+            (_, c) => c.into(),
+        };
+        units.push(unit);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Palette {
+    /// Those of the function itself.
+    pub own: Constants,
+    /// Those of the file around it, where its callees may be.
+    pub nearby: Constants,
+    /// Whether large values may be tried. Small ones come first, so that slow callees stay quick.
+    pub bold: bool,
+}
+
+impl Palette {
+    fn constant<'a, T>(&'a self, random: &mut Random, list: impl Fn(&'a Constants) -> &'a Vec<T>) -> Option<&'a T> {
+        let (own, nearby) = (list(&self.own), list(&self.nearby));
+        let from_nearby = !nearby.is_empty() && (own.is_empty() || random.one_in(2));
+        random.pick(if from_nearby { nearby } else { own })
+    }
+
+    /// A piece of text from the code.
+    pub fn fragment(&self, random: &mut Random) -> Option<&[u32]> {
+        self.constant(random, |constants| &constants.texts).map(Vec::as_slice)
+    }
+
+    /// A constant of the code that is a number or a character, or one of its neighbours.
+    pub fn landmark(&self, random: &mut Random, choice: Choice) -> Option<Choice> {
+        let textual = choice.kind == Kind::Char || choice.max == 255;
+        let unit = |random: &mut Random| {
+            self.fragment(random).and_then(|text| random.pick(text)).map(|&unit| u128::from(unit))
+        };
+        let integer = |random: &mut Random| self.constant(random, |constants| &constants.integers).copied();
+        let float = self
+            .constant(random, |constants| &constants.floats)
+            .filter(|_| choice.kind.is_float() && !random.one_in(3));
+        let negative = matches!(choice.kind, Kind::Signed | Kind::Float { .. }) && random.one_in(3);
+        let found = if let Some(&float) = float {
+            choice.with_number(if negative { -float } else { float })
+        } else {
+            let bits =
+                if textual != random.one_in(8) { unit(random).or_else(|| integer(random)) } else { integer(random) }?;
+            choice.with_bits(if negative { bits.wrapping_neg() } else { bits })
+        };
+        Some(if random.one_in(if textual { 4 } else { 2 }) { found.neighbour(random.one_in(2)) } else { found })
+    }
+
+    /// A value within the bounds of `choice`.
+    pub fn pick(&self, random: &mut Random, choice: Choice) -> Choice {
+        let span = choice.max.wrapping_sub(choice.min);
+        let uniform = |random: &mut Random| {
+            choice.with(choice.min + span.checked_add(1).map_or(random.wide(), |count| random.wide() % count))
+        };
+        let char_of = |random: &mut Random, chars: &str| {
+            choice.with_bits(chars.chars().nth(random.below(chars.chars().count())).map_or(0, u128::from))
+        };
+        let roll = random.below(if self.bold { 16 } else { 11 });
+        match (choice.kind, roll) {
+            (Kind::Variant | Kind::Loose, _) => uniform(random),
+            (Kind::Length | Kind::Text, _) => choice.with(random.below(if roll < 14 { 5 } else { 17 }) as u128),
+            (_, 0..=3) if let Some(landmark) = self.landmark(random, choice) => landmark,
+            (Kind::Char, 0..=6) => char_of(random, COMMON_CHARS),
+            (Kind::Char, 7..=9) => choice.with(32 + random.below(95) as u128),
+            (Kind::Char, 10..=12) => char_of(random, RARE_CHARS),
+            (Kind::Char, _) => choice.with(random.below([0x250, 0x3400, 0x11_0000][roll - 13]) as u128),
+            (Kind::Float { .. }, 0..=7) => choice.with_number(random.below(7) as f64 - 2.0),
+            (Kind::Float { .. }, 8 | 9) => choice.with_number((random.below(81) as f64 - 40.0) / 4.0),
+            (Kind::Float { .. }, 10..=13) => choice.with_number(
+                RARE_FLOATS[random.below(if self.bold { 12 } else { 3 })] * [1.0, 1.0, -1.0][random.below(3)],
+            ),
+            (Kind::Float { .. }, 14) => choice.with_number((random.below(2_000_001) as f64 - 1e6) / 1e3),
+            (Kind::Float { .. }, _) => choice.with_number(f64::from_bits(random.bits())),
+            _ if (7..=10).contains(&roll) && span < 256 => {
+                if choice.max == 255 && roll < 9 {
+                    char_of(random, COMMON_CHARS)
+                } else {
+                    uniform(random)
+                }
+            }
+            _ if roll <= 10 => {
+                let size = random.below(if roll < 8 { 4 } else { 17 }) as f64;
+                choice.simplest().plus(if choice.kind == Kind::Signed && random.one_in(3) { -size } else { size })
+            }
+            (_, 11) => choice.with(choice.max).plus(-(random.below(2) as f64)),
+            (_, 12) => choice.with(choice.min).plus(random.below(2) as f64),
+            (_, 13) => choice
+                .with_bits(1 << random.below(span.max(2).ilog2() as usize + 1).min(126))
+                .plus(random.below(3) as f64 - 1.0),
+            (_, 14) => {
+                choice.with_bits(random.wide() >> (127 - random.below(span.max(2).ilog2() as usize + 1).min(126)))
+            }
+            _ => uniform(random),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Constants;
+
+    #[test]
+    fn literals_are_found_in_source_and_in_debug_output() {
+        let mut constants = Constants::default();
+        constants.scan(
+            r#"fn f<'a>(x2: &'a u8) { 0x1F_u8..7; -2.5; '\u{e9}'; "a\"\n" } // 99 "no"
+            Tag([80, 75])"#,
+        );
+        assert_eq!(constants.integers, [31, 7, 80, 75]);
+        assert_eq!(constants.floats, [2.5]);
+        assert_eq!(constants.texts, [vec![0xe9], vec![97, 34, 10], vec![80, 75]]);
+    }
+}

@@ -1,0 +1,186 @@
+//! Replaying a tape, filling in what it lacks, and recording what was really used.
+
+use std::any::type_name;
+use std::ops::RangeBounds;
+use std::rc::Rc;
+
+use logicov_core::logic::Random;
+
+use super::{Choice, Input, Kind, Palette, Scalar, Tape};
+
+/// The longest list.
+const MAX_LENGTH: u128 = 1 << 20;
+/// Of a long list, only this many elements at each end are choices. The others are the simplest.
+const CHOSEN_ELEMENTS: usize = 128;
+/// How often a random value that its constructor rejects is drawn again.
+const RETRIES: usize = 8;
+/// The deepest nesting of values.
+const MAX_DEPTH: u32 = 48;
+
+/// The choices that an [`Input`] builds its value from.
+#[derive(Debug)]
+pub struct Source {
+    replay: Tape,
+    cursor: usize,
+    recorded: Tape,
+    depth: u32,
+    /// Where values that `replay` lacks come from. Without it, they are the simplest.
+    chance: Option<(Random, Rc<Palette>)>,
+    /// The types of the enclosing values that `replay` lacked.
+    invented: Vec<&'static str>,
+    /// Whether the types have values that no choices give.
+    partial: bool,
+}
+
+impl Source {
+    pub(crate) fn new(replay: Tape, chance: Option<(Random, Rc<Palette>)>) -> Self {
+        let recorded = Tape(Vec::with_capacity(replay.0.len()));
+        Self { replay, cursor: 0, recorded, depth: 0, chance, invented: Vec::new(), partial: false }
+    }
+
+    /// The choices that were used, and whether the types have values that no choices give.
+    pub(crate) fn finish(self) -> (Tape, bool) {
+        (self.recorded, self.partial)
+    }
+
+    pub(crate) fn next_argument(&mut self) {
+        self.depth = 0;
+        self.choose(Choice::between(Kind::Variant, 0, 0, ""));
+        self.depth = 1;
+    }
+
+    /// A value of any type that implements [`Input`].
+    pub fn draw<T: Input>(&mut self) -> Option<T> {
+        if T::COMPLETE { T::draw(self) } else { self.custom(T::draw) }
+    }
+
+    /// A number or a character in `range`, or `None` if that is empty.
+    pub fn within<T: Scalar>(&mut self, range: impl RangeBounds<T>) -> Option<T> {
+        let choice = T::choice(range.start_bound(), range.end_bound())?;
+        Some(T::from_choice(&self.choose(choice).0))
+    }
+
+    /// One of `count` alternatives, which `build` makes from its index. Put the simplest first.
+    pub fn variant<T>(&mut self, count: usize, mut build: impl FnMut(&mut Self, usize) -> Option<T>) -> Option<T> {
+        let mut value = None;
+        self.alternatives(type_name::<T>(), count, &mut |source, index| {
+            value = build(source, index);
+            value.is_some()
+        });
+        value
+    }
+
+    /// A list whose elements `element` makes.
+    pub fn list<T>(&mut self, mut element: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        self.elements(Kind::Length, |source| source.variant(1, |source, _| element(source)))
+    }
+
+    /// A list, for an `element` that makes exactly one choice at its own depth.
+    pub(super) fn elements<T>(
+        &mut self,
+        kind: Kind,
+        mut element: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let mut list = Vec::new();
+        self.repeat(kind, type_name::<[T]>(), &mut |source| element(source).map(|value| list.push(value)).is_some());
+        Some(list)
+    }
+
+    /// A value from code that need not be able to make every value of its type.
+    #[doc(hidden)]
+    pub fn custom<T>(&mut self, mut build: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
+        self.partial = true;
+        self.variant(1, |source, _| build(source))
+    }
+
+    /// Says that the value being drawn comes from the user's own `inputs`.
+    #[doc(hidden)]
+    pub fn restricted(&mut self) -> &mut Self {
+        self.partial = true;
+        self
+    }
+
+    /// Records a choice within the bounds of `allowed`, and says whether it was replayed.
+    pub(super) fn choose(&mut self, mut allowed: Choice) -> (Choice, bool) {
+        allowed.depth = self.depth;
+        let replay = self.replay.0.as_slice();
+        while self.cursor < replay.len() && replay[self.cursor].depth > self.depth {
+            self.cursor += 1;
+        }
+        let replayed = self.cursor < replay.len() && replay[self.cursor].depth == self.depth;
+        let choice = if replayed {
+            let old = &replay[self.cursor];
+            self.cursor += 1;
+            if old.kind == allowed.kind { allowed.with(old.value) } else { allowed.like(old) }
+        } else if let Some((random, palette)) = &mut self.chance {
+            palette.pick(random, allowed)
+        } else {
+            allowed
+        };
+        self.recorded.0.push(choice);
+        (choice, replayed)
+    }
+
+    fn alternatives(&mut self, ty: &'static str, count: usize, build: &mut dyn FnMut(&mut Self, usize) -> bool) {
+        let Some(last) = count.checked_sub(1) else { return };
+        let position = self.recorded.0.len();
+        let (choice, replayed) = self.choose(Choice::between(Kind::Variant, 0, last as u128, ty));
+        self.depth += 1;
+        if replayed && self.depth < MAX_DEPTH {
+            build(self, choice.value as usize);
+        } else if self.depth >= MAX_DEPTH || self.is_runaway(ty, count) {
+            self.partial = true;
+        } else {
+            // Nobody asked for this alternative in particular, so another will do if it fails.
+            self.invented.push(if count > 1 { ty } else { "" });
+            let retries = if self.chance.is_some() && self.invented.len() < 4 { RETRIES } else { 0 };
+            for attempt in 0..count.max(retries) {
+                let index = (choice.value as usize + attempt) % count;
+                self.recorded.0.truncate(position + 1);
+                self.recorded.0[position].value = index as u128;
+                if build(self, index) {
+                    break;
+                }
+            }
+            self.invented.pop();
+        }
+        self.depth -= 1;
+    }
+
+    /// Whether making up another `ty` would take a recursive type too far.
+    fn is_runaway(&self, ty: &'static str, count: usize) -> bool {
+        let allowed = if self.chance.is_some() { 3 } else { 1 };
+        count > 1 && self.invented.iter().filter(|&&outer| outer == ty).count() >= allowed
+    }
+
+    fn repeat(&mut self, kind: Kind, ty: &'static str, element: &mut dyn FnMut(&mut Self) -> bool) {
+        let position = self.recorded.0.len();
+        let (choice, replayed) = self.choose(Choice::between(kind, 0, MAX_LENGTH, ty));
+        // Lists within made-up lists get shorter, so that a recursive type ends.
+        let nesting = self.invented.iter().filter(|&&outer| outer == "[]").count();
+        let length = if replayed {
+            choice.value as usize
+        } else {
+            (choice.value as usize).checked_shr(nesting as u32).unwrap_or(0)
+        };
+        self.invented.push(if replayed { "" } else { "[]" });
+        self.depth += 1;
+        let mut built = 0;
+        for index in 0..length {
+            let start = self.recorded.0.len();
+            let is_chosen = index < CHOSEN_ELEMENTS || length - index <= CHOSEN_ELEMENTS;
+            let hidden = (!is_chosen).then(|| (std::mem::replace(&mut self.cursor, usize::MAX), self.chance.take()));
+            let made = element(self);
+            built += u128::from(made);
+            if !made || hidden.is_some() {
+                self.recorded.0.truncate(start);
+            }
+            if let Some(state) = hidden {
+                (self.cursor, self.chance) = state;
+            }
+        }
+        self.recorded.0[position].value = built;
+        self.depth -= 1;
+        self.invented.pop();
+    }
+}

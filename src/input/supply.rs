@@ -1,0 +1,181 @@
+//! What generated code uses to find the source of a parameter, and to fit a user's values to it.
+//!
+//! The `Way` parameters only keep the impls apart. Inference picks the one that applies.
+
+use std::borrow::Borrow;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::{Input, Source};
+
+/// A type to draw. Method resolution on `&&Wanted` tries `Input`, then `Arbitrary`, then fails.
+pub struct Wanted<T>(pub PhantomData<T>);
+
+pub trait FromInput<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T>;
+}
+
+impl<T: Input> FromInput<T> for &&Wanted<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
+        source.draw()
+    }
+}
+
+pub trait FromArbitrary<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T>;
+}
+
+#[cfg(feature = "arbitrary")]
+impl<T: for<'a> arbitrary::Arbitrary<'a>> FromArbitrary<T> for &Wanted<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
+        source.custom(|source| {
+            // Fixed bytes keep each field at one place, where the search can find it again.
+            let (least, most) = T::size_hint(0);
+            let mut bytes: Vec<u8> =
+                (0..most.unwrap_or(least).min(256)).map(|_| source.draw()).collect::<Option<_>>()?;
+            if most.is_none_or(|most| most > bytes.len()) {
+                bytes.append(&mut source.draw()?);
+            }
+            T::arbitrary_take_rest(arbitrary::Unstructured::new(&bytes)).ok()
+        })
+    }
+}
+
+pub trait FromNowhere<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T>
+    where
+        T: Input,
+    {
+        source.draw()
+    }
+}
+
+impl<T> FromNowhere<T> for Wanted<T> {}
+
+/// What a `&T` parameter borrows from, when its values are the user's own.
+pub struct Lent<T: ?Sized>(Box<dyn Borrow<T>>);
+
+impl<T: ?Sized> Deref for Lent<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        (*self.0).borrow()
+    }
+}
+
+pub struct Same;
+pub struct Converted;
+pub struct Borrowed;
+pub struct Unsized;
+pub struct Maybe<Way>(PhantomData<Way>);
+
+/// A value of the user's that can serve as a `T`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot serve as an input here",
+    label = "expected the parameter's type, or its owned form"
+)]
+pub trait Supplies<T, Way> {
+    fn supply(self) -> T;
+}
+
+impl<T> Supplies<T, Same> for T {
+    fn supply(self) -> T {
+        self
+    }
+}
+
+impl<B: ToOwned + ?Sized> Supplies<B::Owned, Converted> for &B {
+    fn supply(self) -> B::Owned {
+        self.to_owned()
+    }
+}
+
+impl<T, const N: usize> Supplies<Vec<T>, Unsized> for [T; N] {
+    fn supply(self) -> Vec<T> {
+        self.into()
+    }
+}
+
+impl<T: Clone, const N: usize> Supplies<Vec<T>, Unsized> for &[T; N] {
+    fn supply(self) -> Vec<T> {
+        self.into()
+    }
+}
+
+impl<T: ?Sized, V: Borrow<T> + 'static> Supplies<Lent<T>, Borrowed> for V {
+    fn supply(self) -> Lent<T> {
+        Lent(Box::new(self))
+    }
+}
+
+impl<T, const N: usize> Supplies<Lent<[T]>, Unsized> for &'static [T; N] {
+    fn supply(self) -> Lent<[T]> {
+        Lent(Box::new(&self[..]))
+    }
+}
+
+macro_rules! texts {
+    ($($target:ty),*) => {$(
+        impl Supplies<Lent<$target>, Unsized> for &str {
+            fn supply(self) -> Lent<$target> {
+                Lent(Box::new(<<$target as ToOwned>::Owned>::from(self)))
+            }
+        }
+    )*};
+}
+texts!(String, std::path::Path);
+
+/// What the user's closure returns: something that can serve as a `T`, or an `Option` of it.
+#[diagnostic::on_unimplemented(
+    message = "a closure that returns `{Self}` cannot serve as inputs here",
+    label = "expected the parameter's type or its owned form, or an `Option` of that",
+    note = "turn a `Result` into an `Option` with `.ok()`"
+)]
+pub trait Yields<T, Way> {
+    fn yielded(self) -> Option<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, Way, V: Supplies<T, Way>> Yields<T, (Way,)> for V {
+    fn yielded(self) -> Option<T> {
+        Some(self.supply())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, Way, V: Supplies<T, Way>> Yields<T, Maybe<Way>> for Option<V> {
+    fn yielded(self) -> Option<T> {
+        self.map(V::supply)
+    }
+}
+
+/// A function whose parameters are inputs.
+pub trait Constructor<Parameters, R> {
+    fn construct(&self, source: &mut Source) -> Option<R>;
+}
+
+macro_rules! constructors {
+    ($($first:ident $($rest:ident)*)?) => {
+        impl<Function, R, $($first: Input, $($rest: Input),*)?> Constructor<($($first, $($rest),*)?), R> for Function
+        where
+            Function: Fn($($first, $($rest),*)?) -> R,
+        {
+            fn construct(&self, _source: &mut Source) -> Option<R> {
+                Some(self($(_source.draw::<$first>()?, $(_source.draw::<$rest>()?),*)?))
+            }
+        }
+        $(constructors!($($rest)*);)?
+    };
+}
+constructors!(A B C D E F G H);
+
+impl Source {
+    /// One of the values of a list that is not written out in the attribute.
+    #[doc(hidden)]
+    pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
+        /// The list is built for every call, and may have no end.
+        const MOST: usize = 4096;
+        let mut values: Vec<_> = values.into_iter().take(MOST).map(Some).collect();
+        self.variant(values.len(), |_, index| values[index].take())
+    }
+}

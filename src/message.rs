@@ -1,0 +1,90 @@
+//! The layout of a failure.
+
+use std::fmt;
+
+use logicov_core::logic::{Goal, Model, View};
+
+use crate::call::Returned;
+use crate::input::Tape;
+use crate::probe::{How, Stop};
+use crate::search::{Observation, Runner};
+use crate::subject::Subject;
+
+/// The widest label.
+const LABEL: usize = 11;
+/// The longest value that is shown whole.
+const MAX_VALUE: usize = 600;
+
+pub(crate) struct Message(String);
+
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+pub(crate) fn result_text(result: &Result<Returned, Stop>) -> String {
+    match result {
+        Ok(Returned { text, .. }) => text.clone().unwrap_or_else(|| "(a value whose type has no `Debug`)".to_owned()),
+        Err(Stop::Panic(message)) => format!("panics: {message}"),
+        Err(Stop::OutOfFuel) => "does not end".to_owned(),
+        Err(Stop::Inadmissible | Stop::NoArguments) => "rejects these arguments".to_owned(),
+    }
+}
+
+fn shortened(text: &str) -> String {
+    let length = text.chars().count();
+    if length <= MAX_VALUE {
+        return text.to_owned();
+    }
+    let part = |start| text.chars().skip(start).take(MAX_VALUE / 4).collect::<String>();
+    format!("{} … {} ({length} characters)", part(0), part(length - MAX_VALUE / 4))
+}
+
+impl Message {
+    pub fn new(subject: &Subject, headline: &str, line: usize) -> Self {
+        Self(format!("`{}` {headline}\n  --> {}:{line}\n\n", subject.loaded().suite.function, subject.file))
+    }
+
+    pub fn field(mut self, label: &str, text: &str) -> Self {
+        self.0 += &format!("  {label:LABEL$}  {}\n", shortened(text));
+        self
+    }
+
+    pub fn section(mut self, title: &str) -> Self {
+        self.0 += &if title.is_empty() { "\n".to_owned() } else { format!("\n  {title}:\n") };
+        self
+    }
+
+    /// Adds the decision, and each clause with its value.
+    pub fn clauses(mut self, model: &Model, goal: &Goal, observation: Option<&Observation>) -> Self {
+        let (Goal::Rows(goal), Some(observation)) = (goal, observation) else { return self };
+        let decision = &model.decisions[goal.decision];
+        let values = observation.values(decision, goal.view).unwrap_or_default();
+        let text = |variable: usize| format!("`{}`", decision.condition(goal.view, variable).text);
+        let width = (0..values.len()).map(|variable| text(variable).chars().count()).max().unwrap_or(0).min(72);
+        self = self.field("decision", &format!("`{}` is {}", decision.text, observation.outcome(decision)));
+        for (variable, value) in values.iter().enumerate() {
+            let how = observation.conditions[observation.showing(decision, goal.view, variable)].how;
+            let value = match (value, how) {
+                (Some(value), How::Forced) => format!("{value:5} (skipped)"),
+                (Some(value), _) => value.to_string(),
+                (None, How::Panics) => "-     (skipped; it would panic)".to_owned(),
+                (None, _) if goal.view == View::Conditions => "-     (skipped)".to_owned(),
+                (None, _) => "-     (skipped; not forced)".to_owned(),
+            };
+            let mark = if goal.major == Some(variable) { "  <- under test" } else { "" };
+            let line = format!("{:width$}  {value:5}{mark}", text(variable));
+            self = self.field(if variable == 0 { "clauses" } else { "" }, line.trim_end());
+        }
+        self
+    }
+
+    pub fn arguments(mut self, runner: &Runner, tape: &Tape) -> Self {
+        let names = &runner.subject.loaded().suite.parameters;
+        for (index, (name, value)) in names.iter().zip(runner.arguments(tape)).enumerate() {
+            self = self.field(if index == 0 { "arguments" } else { "" }, &format!("{name} = {value}"));
+        }
+        self
+    }
+}

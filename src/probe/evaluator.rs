@@ -1,0 +1,190 @@
+//! One evaluation of a circuit in progress: which steps run, and what they give.
+
+use std::cell::RefCell;
+
+use logicov_core::logic::{Circuit, Force, StepKind};
+
+use super::program::{Machine, Program};
+use super::{Evaluation, How, Operand, Seen, Trace, with_trace};
+
+/// The probe offers it each step of a circuit in turn.
+pub struct Evaluator {
+    id: usize,
+    circuit: &'static Circuit,
+    program: &'static Program,
+    /// Its place in the trace, unless it is not recorded.
+    ordinal: Option<usize>,
+    /// Whether skipped steps are of interest.
+    may_force: bool,
+    /// A match guard may not borrow mutably.
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    machine: Machine,
+    steps: Vec<Seen>,
+    /// The step that was last offered, plus one.
+    offered: usize,
+    /// The first step of what is running although the function skips it.
+    forced: Option<usize>,
+    finished: bool,
+}
+
+impl Evaluator {
+    pub(crate) fn new(id: usize, circuit: &'static Circuit, program: &'static Program) -> Self {
+        let begin = |trace: &mut Trace| {
+            trace.ordinals += usize::from(!trace.muted);
+            (!trace.muted).then(|| (trace.ordinals - 1, trace.forcing.wanted))
+        };
+        let (ordinal, may_force) = with_trace(begin).flatten().unzip();
+        let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
+        Self { id, circuit, program, ordinal, may_force: may_force == Some(true), state }
+    }
+
+    /// Whether to evaluate `step`. If so, [`test`](Self::test) takes its value.
+    pub fn runs(&self, step: usize) -> bool {
+        let state = &mut *self.state.borrow_mut();
+        let how = self.offer(state, step, 1);
+        if let (How::Evaluated, StepKind::Exit(value)) = (how, self.circuit.steps[step].kind) {
+            state.steps[step].value = Some(value);
+            self.finish(state);
+        }
+        matches!(how, How::Evaluated | How::Forced)
+    }
+
+    pub fn test(&self, value: bool) {
+        let state = &mut *self.state.borrow_mut();
+        state.steps[state.offered - 1].value = Some(value);
+        state.end_forced();
+    }
+
+    /// Passes the left side of the running comparison through.
+    pub fn left<T>(&self, value: T) -> T {
+        self.operand(0, Operand::of(&value));
+        value
+    }
+
+    /// Passes its right side through.
+    pub fn right<T>(&self, value: T) -> T {
+        self.operand(1, Operand::of(&value));
+        value
+    }
+
+    fn operand(&self, side: usize, operand: Operand) {
+        let state = &mut *self.state.borrow_mut();
+        state.steps[state.offered - 1].operands[side] = operand;
+    }
+
+    /// Whether to try a pattern with `count` alternatives. They are false until they are [`hit`](Self::hit).
+    pub fn tries(&self, first: usize, count: usize) -> bool {
+        let state = &mut *self.state.borrow_mut();
+        let runs = matches!(self.offer(state, first, count), How::Evaluated | How::Forced);
+        if runs {
+            state.steps[first..first + count].iter_mut().for_each(|seen| seen.value = Some(false));
+        }
+        runs
+    }
+
+    /// Says that an alternative matches. As a guard, it lets the next arm be tried.
+    pub fn hit(&self, step: usize) -> bool {
+        self.state.borrow_mut().steps[step].value = Some(true);
+        false
+    }
+
+    /// Whether a let chain goes on to the `let` whose first step is `step`.
+    pub fn proceeds(&self, step: usize) -> bool {
+        let state = &mut *self.state.borrow_mut();
+        state.end_forced();
+        let proceeds = self.program.resume(&mut state.machine, &state.steps, step) == Some(step);
+        if !proceeds {
+            self.finish(state);
+        }
+        proceeds
+    }
+
+    /// Says that a `let` of a chain has been tried. If it has failed, nothing more will be offered.
+    pub fn tried(&self) {
+        let offered = self.state.borrow().offered;
+        self.proceeds(offered);
+    }
+
+    /// Gives a circuit of one step its value.
+    pub fn settle(&self, value: bool) {
+        self.runs(0);
+        self.test(value);
+        self.decide();
+    }
+
+    /// The value of the circuit.
+    pub fn decide(&self) -> bool {
+        let state = &mut *self.state.borrow_mut();
+        state.end_forced();
+        self.finish(state);
+        state.machine.result
+    }
+
+    /// Decides what happens to `count` steps that are evaluated together.
+    fn offer(&self, state: &mut State, step: usize, count: usize) -> How {
+        state.end_forced();
+        // A guard is offered once for each alternative that matches.
+        if state.finished || step < state.offered {
+            return How::Skipped;
+        }
+        state.offered = step + count;
+        let force = self.circuit.steps[step].force;
+        let how = match self.ordinal {
+            _ if self.program.resume(&mut state.machine, &state.steps, step) == Some(step) => How::Evaluated,
+            Some(ordinal) if self.may_force && force != Force::Never => {
+                let choose = |trace: &mut Trace| {
+                    let forcing = &trace.forcing;
+                    if forcing.panicking.contains(&(ordinal, step)) {
+                        return How::Panics;
+                    }
+                    trace.muted = forcing.focus == Some(ordinal) || forcing.free && force == Force::Freely;
+                    if trace.muted { How::Forced } else { How::Pending }
+                };
+                with_trace(choose).unwrap_or_default()
+            }
+            _ => How::Skipped,
+        };
+        state.forced = (how == How::Forced).then_some(step);
+        for seen in &mut state.steps[step..step + count] {
+            seen.how = how;
+        }
+        how
+    }
+
+    fn finish(&self, state: &mut State) {
+        if std::mem::replace(&mut state.finished, true) {
+            return;
+        }
+        self.program.resume(&mut state.machine, &state.steps, usize::MAX);
+        let (Some(ordinal), steps) = (self.ordinal, std::mem::take(&mut state.steps)) else { return };
+        with_trace(|trace| {
+            let latest = |step: &logicov_core::logic::Step| match step.kind {
+                StepKind::Folded(circuit) => trace.latest.get(circuit)?.0.clone(),
+                _ => None,
+            };
+            let folded = self.circuit.steps.iter().filter_map(latest).collect();
+            trace.add(Evaluation { circuit: self.id, ordinal, steps, folded });
+        });
+    }
+}
+
+impl State {
+    fn end_forced(&mut self) {
+        if self.forced.take().is_some() {
+            with_trace(|trace| trace.muted = false);
+        }
+    }
+}
+
+/// A forced step that panics or returns has taken the run where the function does not go.
+impl Drop for Evaluator {
+    fn drop(&mut self) {
+        if let (Some(ordinal), Some(step)) = (self.ordinal, self.state.get_mut().forced) {
+            with_trace(|trace| trace.aborted.get_or_insert((ordinal, step)).0);
+        }
+    }
+}

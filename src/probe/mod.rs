@@ -1,0 +1,292 @@
+//! What the probe calls while it runs, and the [`Trace`] that this leaves.
+//!
+//! The trace lives in a thread-local, so the probe needs no extra parameter and its closures
+//! capture nothing new. On a thread without a trace, the probe behaves as the function does.
+
+mod evaluator;
+mod operand;
+mod program;
+mod quiet;
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use logicov_core::logic::Op;
+
+pub use evaluator::Evaluator;
+pub(crate) use operand::Operand;
+pub use operand::{DebugFallback, HasDebug, Peek, Shown};
+pub(crate) use program::Program;
+pub(crate) use quiet::{Stop, catch};
+
+/// The loop iterations and closure calls after which a run is given up.
+const FUEL: usize = 200_000;
+/// Beyond this many evaluations of one circuit in a run, only those with new values are kept.
+const REPEATS_KEPT: usize = 16;
+/// The most evaluations of one circuit that are kept.
+pub(crate) const MAX_KEPT: usize = 128;
+
+/// Why a step has the value that it has, or has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum How {
+    /// It was skipped, and may not be forced, or its variables do not exist.
+    #[default]
+    Skipped,
+    /// The function evaluates it.
+    Evaluated,
+    /// The function skips it, but the probe evaluated it.
+    Forced,
+    /// Forcing it panics.
+    Panics,
+    /// It was skipped, and a run of its own can force it.
+    Pending,
+}
+
+/// What one evaluation showed of one step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Seen {
+    pub value: Option<bool>,
+    pub how: How,
+    /// The two sides of a comparison.
+    pub operands: [Operand; 2],
+}
+
+/// One evaluation of a circuit.
+#[derive(Debug)]
+pub(crate) struct Evaluation {
+    pub circuit: usize,
+    /// How many evaluations began before it in this run.
+    pub ordinal: usize,
+    pub steps: Vec<Seen>,
+    /// The evaluations of the boolean `let`s that it uses.
+    pub folded: Vec<Rc<Evaluation>>,
+}
+
+impl Evaluation {
+    /// This evaluation, or the folded one, that is of `circuit`.
+    pub fn of(&self, circuit: usize) -> Option<&Self> {
+        if self.circuit == circuit { Some(self) } else { self.folded.iter().find_map(|folded| folded.of(circuit)) }
+    }
+
+    fn has_values_of(&self, other: &Self) -> bool {
+        self.steps.iter().map(|seen| seen.value).eq(other.steps.iter().map(|seen| seen.value))
+            && self.folded.iter().zip(&other.folded).all(|(a, b)| a.has_values_of(b))
+    }
+}
+
+/// Which skipped steps a run evaluates.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Forcing {
+    /// Whether skipped steps are of interest at all.
+    pub wanted: bool,
+    /// Whether those that are free of effects are forced.
+    pub free: bool,
+    /// The ordinal of the one evaluation in which the others are forced too.
+    pub focus: Option<usize>,
+    /// The ordinals and steps that are known to panic.
+    pub panicking: Vec<(usize, usize)>,
+}
+
+/// The record of one run.
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    pub forcing: Forcing,
+    pub evaluations: Vec<Rc<Evaluation>>,
+    /// The points reached, other than exits, without repeats.
+    pub points: Vec<usize>,
+    /// The exits begun. The last is the one taken.
+    pub exits: Vec<usize>,
+    pub ticks: usize,
+    /// The ordinal and step of a forced step that did not finish, which spoils the run.
+    pub aborted: Option<(usize, usize)>,
+    /// The `Debug` text of the named constants, if they are wanted.
+    pub constants: Option<Vec<String>>,
+    ordinals: usize,
+    /// Whether a forced step is running. What happens within it is not what the function does.
+    muted: bool,
+    /// Per circuit, its last evaluation and how many were kept.
+    latest: Vec<(Option<Rc<Evaluation>>, usize)>,
+    /// Per overflow check, the operand that came first and its side.
+    operands: Vec<Option<(usize, Operand)>>,
+    /// Per arm, which alternative of its pattern matched.
+    offers: Vec<usize>,
+}
+
+thread_local! {
+    static TRACE: RefCell<Option<Trace>> = const { RefCell::new(None) };
+}
+
+fn with_trace<T>(action: impl FnOnce(&mut Trace) -> T) -> Option<T> {
+    TRACE.with_borrow_mut(|trace| trace.as_mut().map(action))
+}
+
+pub(crate) fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {
+    if slots.len() <= index {
+        slots.resize_with(index + 1, T::default);
+    }
+    &mut slots[index]
+}
+
+impl Trace {
+    pub fn new(forcing: Forcing) -> Self {
+        Self { forcing, ..Self::default() }
+    }
+
+    /// Records what the probe does during `run`.
+    pub fn record<T>(self, run: impl FnOnce() -> T) -> (Self, T) {
+        let outer = TRACE.replace(Some(self));
+        let result = run();
+        (TRACE.replace(outer).unwrap_or_default(), result)
+    }
+
+    fn add(&mut self, evaluation: Evaluation) {
+        let (latest, kept) = slot(&mut self.latest, evaluation.circuit);
+        let evaluation = latest.insert(Rc::new(evaluation));
+        let mut same_circuit = self.evaluations.iter().filter(|old| old.circuit == evaluation.circuit);
+        let is_focus = self.forcing.focus == Some(evaluation.ordinal);
+        if *kept < REPEATS_KEPT
+            || is_focus
+            || *kept < MAX_KEPT && !same_circuit.any(|old| old.has_values_of(evaluation))
+        {
+            *kept += 1;
+            self.evaluations.push(Rc::clone(evaluation));
+        }
+    }
+}
+
+/// Spends fuel, once per loop iteration or closure call.
+pub fn tick() {
+    let spend = |trace: &mut Trace| {
+        trace.ticks += 1;
+        trace.ticks > FUEL
+    };
+    if with_trace(spend) == Some(true) {
+        quiet::stop(Stop::OutOfFuel);
+    }
+}
+
+pub fn reach(point: usize) {
+    with_trace(|trace| {
+        if !trace.muted && !trace.points.contains(&point) {
+            trace.points.push(point);
+        }
+    });
+}
+
+/// Says that an alternative of the arm whose first point is `arm` matches.
+pub fn offer(arm: usize, alternative: usize) -> bool {
+    with_trace(|trace| *slot(&mut trace.offers, arm) = alternative);
+    false
+}
+
+/// Says that an arm is taken, through the alternative last offered.
+pub fn take(arm: usize) {
+    reach(arm + with_trace(|trace| *slot(&mut trace.offers, arm)).unwrap_or(0));
+}
+
+pub fn exit(point: usize) {
+    with_trace(|trace| trace.exits.push(point));
+}
+
+/// Passes the operand of a `?` through, which is an exit unless [`stay`] follows.
+pub fn may_exit<T>(point: usize, value: T) -> T {
+    exit(point);
+    value
+}
+
+pub fn stay<T>(value: T) -> T {
+    with_trace(|trace| trace.exits.pop());
+    value
+}
+
+/// Ends a run whose input fails an assertion.
+pub fn violated() {
+    quiet::stop(Stop::Inadmissible);
+}
+
+/// Ends a run in place of a call that would end the process.
+pub fn abandon<T>(_call: impl FnOnce() -> T) -> ! {
+    quiet::stop(Stop::Panic("the function ends the process".to_owned()))
+}
+
+/// The body of an arm whose guard is always false.
+pub fn never() -> ! {
+    unreachable!("a guard of the probe is never true")
+}
+
+/// `false`, in a form that no lint sees through.
+pub fn no() -> bool {
+    false
+}
+
+pub fn duplicate<T: Clone>(value: &T) -> T {
+    value.clone()
+}
+
+pub fn wants_constants() -> bool {
+    with_trace(|trace| trace.constants.is_some()) == Some(true)
+}
+
+pub fn constant(value: Option<&dyn Debug>) {
+    let text = value.map(|value| format!("{value:?}"));
+    with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
+}
+
+fn overflow(verb: &str) -> ! {
+    quiet::stop(Stop::Panic(format!("attempt to {verb} with overflow")))
+}
+
+/// Passes the operand of a negation through, unless the result would overflow.
+pub fn negatable<T>(value: T) -> T {
+    if matches!(Operand::of(&value), Operand::Integer(sort, bits) if sort.signed && bits == sort.min()) {
+        overflow("negate");
+    }
+    value
+}
+
+/// The check of one arithmetic operation, which passes both operands through, in either order.
+#[derive(Clone, Copy)]
+pub enum Check {
+    Add(usize),
+    Sub(usize),
+    Mul(usize),
+    Shl(usize),
+    Shr(usize),
+}
+
+impl Check {
+    pub fn left<T>(self, value: T) -> T {
+        self.operand(0, Operand::of(&value));
+        value
+    }
+
+    pub fn right<T>(self, value: T) -> T {
+        self.operand(1, Operand::of(&value));
+        value
+    }
+
+    fn operand(self, side: usize, operand: Operand) {
+        let (index, test, verb) = match self {
+            Self::Add(index) => (index, Some(Op::AddOverflows), "add"),
+            Self::Sub(index) => (index, Some(Op::SubOverflows), "subtract"),
+            Self::Mul(index) => (index, Some(Op::MulOverflows), "multiply"),
+            Self::Shl(index) => (index, None, "shift left"),
+            Self::Shr(index) => (index, None, "shift right"),
+        };
+        let both = with_trace(|trace| match slot(&mut trace.operands, index).take() {
+            Some((first_side, first)) if first_side != side => {
+                Some(if side == 1 { (first, operand) } else { (operand, first) })
+            }
+            _ => {
+                trace.operands[index] = Some((side, operand));
+                None
+            }
+        });
+        if let Some(Some((Operand::Integer(sort, a), Operand::Integer(_, b)))) = both
+            && test.map_or(b >= sort.bits.into(), |test| test.apply(sort, a, b) == 1)
+        {
+            overflow(verb);
+        }
+    }
+}

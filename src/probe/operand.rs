@@ -1,0 +1,227 @@
+//! Reading a value of any type, as far as that type allows.
+//!
+//! Operands are recognised by their `TypeId`, not through a trait: a trait would have to be chosen
+//! where the probe is written, which in a generic function is before the type is known.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::rc::Rc;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use logicov_core::logic::Sort;
+
+/// The longest text that is read.
+const MAX_TEXT: usize = 256;
+
+/// One side of a comparison or of an arithmetic operation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Operand {
+    #[default]
+    Unknown,
+    Integer(Sort, u128),
+    /// A character, or another value that is ordered as a number but has no overflow of its own.
+    Ordinal(u128),
+    Float(f64),
+    /// Characters or bytes.
+    Text(Rc<[u32]>),
+}
+
+impl Operand {
+    pub fn of<T>(value: &T) -> Self {
+        // SAFETY: the pointer comes from a reference to a `T`, whose id this is.
+        #[expect(unsafe_code)]
+        unsafe {
+            read(typeid::of::<T>(), std::ptr::from_ref(value).cast())
+        }
+    }
+
+    /// The value in two's complement, if it is a whole number.
+    pub fn bits(&self) -> Option<u128> {
+        match *self {
+            Self::Integer(sort, bits) => Some(sort.extend(bits)),
+            Self::Ordinal(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// How far this is above `other`. For texts, the size says how unlike they are.
+    pub fn gap(&self, other: &Self) -> Option<f64> {
+        let signed = |ordering: Ordering, size: f64| if ordering.is_lt() { -size } else { size };
+        Some(match (self, other) {
+            (Self::Float(a), Self::Float(b)) => {
+                if a == b {
+                    0.0
+                } else {
+                    Some(a - b).filter(|gap| !gap.is_nan())?
+                }
+            }
+            (Self::Text(a), Self::Text(b)) => {
+                let unlike = a.iter().zip(b.iter()).map(|(a, b)| a.abs_diff(*b).min(255) as usize).sum::<usize>();
+                signed(a.cmp(b), (unlike + 256 * a.len().abs_diff(b.len())) as f64)
+            }
+            _ => {
+                let bias = if matches!(self, Self::Integer(sort, _) if sort.signed) { 1 << 127 } else { 0 };
+                let (a, b) = (self.bits()? ^ bias, other.bits()? ^ bias);
+                signed(a.cmp(&b), a.abs_diff(b) as f64)
+            }
+        })
+    }
+}
+
+trait Readable {
+    fn operand(&self) -> Operand;
+}
+
+macro_rules! readable {
+    ($($($ty:ty),* => |$value:ident| $operand:expr;)*) => {$($(
+        impl Readable for $ty {
+            fn operand(&self) -> Operand {
+                let $value = self;
+                $operand
+            }
+        }
+    )*)*};
+}
+
+fn integer<T>(signed: bool, bits: u128) -> Operand {
+    let sort = Sort { bits: 8 * size_of::<T>() as u32, signed };
+    Operand::Integer(sort, sort.truncate(bits))
+}
+
+fn bytes(bytes: &[u8]) -> Operand {
+    Operand::Text(bytes.iter().take(MAX_TEXT).map(|&byte| u32::from(byte)).collect())
+}
+
+readable! {
+    u8, u16, u32, u64, u128, usize => |value| integer::<Self>(false, *value as _);
+    i8, i16, i32, i64, i128, isize => |value| integer::<Self>(true, *value as _);
+    f32, f64 => |value| Operand::Float(*value as _);
+    char => |value| Operand::Ordinal((*value).into());
+    Duration => |value| Operand::Ordinal(value.as_nanos());
+    Ipv4Addr, Ipv6Addr => |value| bytes(&value.octets());
+    &str, String, Box<str>, Cow<'_, str> => |value| Operand::Text(value.chars().take(MAX_TEXT).map(u32::from).collect());
+    &[u8], Vec<u8>, [u8; 2], [u8; 3], [u8; 4], [u8; 6], [u8; 8], [u8; 16], [u8; 32] => |value| bytes(&value[..]);
+}
+
+impl<T: Readable> Readable for Option<T> {
+    fn operand(&self) -> Operand {
+        self.as_ref().map(T::operand).unwrap_or_default()
+    }
+}
+
+impl Readable for &u8 {
+    fn operand(&self) -> Operand {
+        u8::operand(self)
+    }
+}
+
+/// A readable type, the number of references in front of it, and how to read it.
+type Reader = (TypeId, usize, fn(*const ()) -> *const dyn Readable);
+
+static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+    macro_rules! readers {
+        ($($ty:ty),*) => {
+            [$(
+                ([TypeId::of::<$ty>(), TypeId::of::<&$ty>(), TypeId::of::<&&$ty>()], (|pointer| pointer.cast::<$ty>()) as fn(*const ()) -> *const dyn Readable)
+            ),*]
+        };
+    }
+    let types = readers!(
+        u8,
+        u16,
+        u32,
+        u64,
+        u128,
+        usize,
+        i8,
+        i16,
+        i32,
+        i64,
+        i128,
+        isize,
+        f32,
+        f64,
+        char,
+        Duration,
+        Ipv4Addr,
+        Ipv6Addr,
+        &str,
+        String,
+        Box<str>,
+        Cow<str>,
+        &[u8],
+        Vec<u8>,
+        [u8; 2],
+        [u8; 3],
+        [u8; 4],
+        [u8; 6],
+        [u8; 8],
+        [u8; 16],
+        [u8; 32],
+        Option<u8>,
+        Option<&u8>,
+        Option<u16>,
+        Option<u32>,
+        Option<u64>,
+        Option<usize>,
+        Option<i32>,
+        Option<i64>,
+        Option<char>,
+        Option<&str>
+    );
+    let mut readers: Vec<Reader> =
+        types.into_iter().flat_map(|(ids, cast)| [0, 1, 2].map(|depth| (ids[depth], depth, cast))).collect();
+    readers.sort_by_key(|reader| reader.0);
+    readers
+});
+
+/// # Safety
+///
+/// `pointer` must be valid for a shared borrow of a value whose type, lifetimes aside, has `id`.
+#[expect(unsafe_code)]
+unsafe fn read(id: TypeId, mut pointer: *const ()) -> Operand {
+    let Ok(index) = READERS.binary_search_by(|reader| reader.0.cmp(&id)) else { return Operand::Unknown };
+    let (_, references, cast) = READERS[index];
+    // SAFETY: the value is a readable type behind this many thin shared references. No borrow of it
+    // outlives this call, so its lifetimes do not matter.
+    unsafe {
+        for _ in 0..references {
+            pointer = *pointer.cast::<*const ()>();
+        }
+        (*cast(pointer)).operand()
+    }
+}
+
+/// Copies a place that is `Copy`. For any other, method resolution borrows it and copies that.
+pub trait Peek: Copy {
+    fn __logicov_peek(self) -> Self {
+        self
+    }
+}
+
+impl<T: Copy> Peek for T {}
+
+/// A value to show. Method resolution on `&Shown` finds its `Debug`, if it has one.
+pub struct Shown<'a, T>(pub &'a T);
+
+pub trait HasDebug<'a> {
+    fn __logicov_debug(&self) -> Option<&'a dyn Debug>;
+}
+
+impl<'a, T: Debug> HasDebug<'a> for Shown<'a, T> {
+    fn __logicov_debug(&self) -> Option<&'a dyn Debug> {
+        Some(self.0)
+    }
+}
+
+pub trait DebugFallback<'a> {
+    fn __logicov_debug(&self) -> Option<&'a dyn Debug> {
+        None
+    }
+}
+
+impl<'a, T> DebugFallback<'a> for &Shown<'a, T> {}

@@ -1,0 +1,51 @@
+//! Catching panics without printing them, on this thread only.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+/// Why a call gave no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// The choices build no arguments.
+    NoArguments,
+    /// The arguments fail a precondition.
+    Inadmissible,
+    OutOfFuel,
+    /// With this message.
+    Panic(String),
+}
+
+thread_local! {
+    /// While a panic would be caught: the place of the last one.
+    static CATCHING: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Unwinds to [`catch`], past every panic hook.
+pub(super) fn stop(reason: Stop) -> ! {
+    panic::resume_unwind(Box::new(reason))
+}
+
+/// Runs `call`. A panic anywhere else still goes to the hook that was there before.
+pub(crate) fn catch(call: &mut dyn FnMut()) -> Result<(), Stop> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let place =
+                || info.location().map(|place| format!(" (at {}:{})", place.file(), place.line())).unwrap_or_default();
+            let caught = CATCHING.try_with(|catching| catching.borrow_mut().as_mut().map(|last| *last = place()));
+            if !matches!(caught, Ok(Some(()))) {
+                previous(info);
+            }
+        }));
+    });
+    let outer = CATCHING.replace(Some(String::new()));
+    let result = panic::catch_unwind(AssertUnwindSafe(call));
+    let place = CATCHING.replace(outer).unwrap_or_default();
+    result.map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        let stop = payload.downcast_ref::<Stop>().cloned();
+        stop.unwrap_or_else(|| Stop::Panic(format!("{}{place}", text.unwrap_or("a panic without a message"))))
+    })
+}

@@ -1,0 +1,24 @@
+//! Finding arguments by running the probe.
+//!
+//! A [`Survey`] looks for the rows that one criterion needs, all at once, since a run made for one
+//! requirement often serves another. [`polish`] then turns each witness into the one that a test
+//! uses. Every step is seeded and counted, so the result is the same on every machine.
+
+mod aim;
+mod climb;
+mod enumerate;
+mod forcing;
+mod guided;
+mod line;
+mod mutate;
+mod polish;
+mod runner;
+mod sample;
+mod shrink;
+mod survey;
+
+pub(crate) use forcing::Reach;
+pub(crate) use polish::polish;
+pub(crate) use runner::Runner;
+pub(crate) use sample::{Observation, Sample};
+pub(crate) use survey::{Ending, Outcome, Survey};

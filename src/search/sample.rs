@@ -1,0 +1,90 @@
+//! One run of the probe, seen as evaluations of decisions.
+
+use std::rc::Rc;
+
+use logicov_core::logic::{Decision, Model, Row, View};
+
+use crate::call::Returned;
+use crate::input::Tape;
+use crate::probe::{Evaluation, How, Seen, Stop};
+
+/// An input, and what the probe did with it.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub tape: Tape,
+    pub observations: Vec<Observation>,
+    pub points: Vec<usize>,
+    pub result: Result<Returned, Stop>,
+    /// The ordinals and steps that panic when they are forced.
+    pub panicking: Vec<(usize, usize)>,
+}
+
+impl Sample {
+    /// Whether the input may serve as a witness.
+    pub fn is_valid(&self) -> bool {
+        self.result.is_ok()
+    }
+
+    /// The evaluations of `decision`, with their indices.
+    pub fn of(&self, decision: usize) -> impl Iterator<Item = (usize, &Observation)> {
+        self.observations.iter().enumerate().filter(move |(_, observation)| observation.decision == decision)
+    }
+}
+
+/// One evaluation of a decision.
+#[derive(Clone)]
+pub(crate) struct Observation {
+    pub decision: usize,
+    /// One entry per condition.
+    pub conditions: Vec<Seen>,
+    pub(super) evaluation: Rc<Evaluation>,
+}
+
+impl Observation {
+    pub(super) fn new(model: &Model, decision: usize, evaluation: &Rc<Evaluation>) -> Self {
+        let seen = |condition: &logicov_core::logic::Condition| {
+            evaluation.of(condition.circuit).map(|own| own.steps[condition.step].clone()).unwrap_or_default()
+        };
+        Self {
+            decision,
+            conditions: model.decisions[decision].conditions.iter().map(seen).collect(),
+            evaluation: Rc::clone(evaluation),
+        }
+    }
+
+    /// Whether a condition has a value that is not known yet.
+    pub fn is_pending(&self) -> bool {
+        self.conditions.iter().any(|seen| seen.how == How::Pending)
+    }
+
+    /// The values known so far, unless two occurrences of a clause disagree.
+    pub fn values(&self, decision: &Decision, view: View) -> Option<Vec<Option<bool>>> {
+        decision.values(view, &self.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>())
+    }
+
+    /// The row, if all of it is known.
+    pub fn row(&self, decision: &Decision, view: View) -> Option<Row> {
+        let values = self.values(decision, view).filter(|_| view == View::Conditions || !self.is_pending())?;
+        Some(Row::new(decision.formula(view), values))
+    }
+
+    pub fn outcome(&self, decision: &Decision) -> bool {
+        decision.by_condition.run(&mut |condition| self.conditions[condition].value == Some(true))
+    }
+
+    /// The condition that shows the most about a variable of `view`.
+    pub fn showing(&self, decision: &Decision, view: View, variable: usize) -> usize {
+        if view == View::Conditions {
+            return variable;
+        }
+        let first = decision.clauses[variable].first;
+        let mut own = (first..self.conditions.len()).filter(|&index| decision.conditions[index].clause == variable);
+        own.find(|&index| self.conditions[index].value.is_some()).unwrap_or(first)
+    }
+
+    /// How far the left side of a comparison is above its right side.
+    pub fn gap(&self, condition: usize) -> Option<f64> {
+        let [left, right] = &self.conditions[condition].operands;
+        left.gap(right)
+    }
+}

@@ -1,0 +1,196 @@
+//! Making an input simpler, or more like another, while something stays true of it.
+
+use crate::input::{Choice, Kind, Tape};
+
+/// Characters in the order in which they are preferred.
+const READABLE: &str = "abAB01 .-é";
+
+/// Runs a tape. If what must stay true does, it returns the choices that were used.
+pub(super) type Keep<'a> = &'a mut dyn FnMut(Tape) -> Option<Tape>;
+
+pub(super) struct Shrinker<'a> {
+    pub tape: Tape,
+    keep: Keep<'a>,
+    /// The attempts left.
+    fuel: usize,
+}
+
+impl<'a> Shrinker<'a> {
+    pub fn new(tape: Tape, keep: Keep<'a>) -> Self {
+        // A run costs about as much as its tape is long.
+        let fuel = (60_000 / tape.0.len().max(1)).min(1500);
+        Self { tape, keep, fuel }
+    }
+
+    fn attempt(&mut self, tape: Tape) -> bool {
+        if self.fuel == 0 {
+            return false;
+        }
+        self.fuel -= 1;
+        let kept = (self.keep)(tape).filter(|kept| *kept != self.tape);
+        kept.map(|kept| self.tape = kept).is_some()
+    }
+
+    /// Sets each of `indices` to the value of `choice`.
+    fn set(&mut self, indices: &[usize], choice: Choice) -> bool {
+        let mut tape = self.tape.clone();
+        let present = indices.iter().filter(|&&index| index < self.tape.0.len());
+        present.for_each(|&index| tape.0[index] = tape.0[index].like(&choice));
+        tape != self.tape && self.attempt(tape)
+    }
+
+    /// Moves `indices` towards `rejected`, which does not work, until they are next to it.
+    fn bisect(&mut self, indices: &[usize], mut rejected: Choice) {
+        for _ in 0..130 {
+            let Some(middle) = self.tape.0.get(indices[0]).and_then(|current| current.halfway(rejected)) else {
+                return;
+            };
+            // Floats go on for a thousand halvings, and get no more readable.
+            let middle = if middle.kind.is_float() { middle.with_number(middle.number().trunc()) } else { middle };
+            if middle.value == rejected.value || middle.value == self.tape.0[indices[0]].value || self.fuel == 0 {
+                return;
+            } else if !self.set(indices, middle) {
+                rejected = middle;
+            }
+        }
+    }
+
+    /// The simplest tape found.
+    pub fn shrink(mut self) -> Tape {
+        for _ in 0..4 {
+            let before = self.tape.clone();
+            let mut index = 0;
+            while index < self.tape.0.len() && self.fuel > 0 {
+                match self.tape.0[index].kind {
+                    Kind::Variant => self.variant(index),
+                    Kind::Length | Kind::Text => self.list(index),
+                    _ => self.scalar(index),
+                }
+                index += 1;
+            }
+            if self.tape == before {
+                break;
+            }
+        }
+        self.tape
+    }
+
+    fn variant(&mut self, index: usize) {
+        let (choice, range) = (self.tape.0[index], self.tape.subtree(index));
+        let is_plain = |choice: &Choice| *choice == choice.simplest();
+        if range.len() > 2
+            && !self.tape.0[range.clone()].iter().all(is_plain)
+            && self.attempt(self.tape.spliced(range.clone(), &[choice.simplest()], choice.depth))
+        {
+            return;
+        }
+        (0..choice.value.min(8)).any(|earlier| {
+            self.attempt(self.tape.spliced(range.clone(), &[choice.with(earlier)], choice.depth))
+                || range.len() > 1 && self.set(&[index], choice.with(earlier))
+        });
+    }
+
+    fn list(&mut self, index: usize) {
+        let head = self.tape.0[index];
+        if head.value == 0 || self.set(&[index], head.with(0)) {
+            return;
+        } else if head.value > 8 {
+            self.bisect(&[index], head.with(0));
+        }
+        let mut chunk = self.tape.children(Some(index)).len().div_ceil(2);
+        while chunk > 0 {
+            let mut start = 0;
+            while start + chunk <= self.tape.children(Some(index)).len() && self.fuel > 0 {
+                if !self.attempt(self.tape.with_elements(index, start..start + chunk, &[])) {
+                    start += chunk;
+                }
+            }
+            chunk /= 2;
+        }
+    }
+
+    fn scalar(&mut self, index: usize) {
+        let choice = self.tape.0[index];
+        if choice == choice.simplest() {
+            return;
+        }
+        let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;
+        let twins: Vec<usize> = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect();
+        self.simplify(&[index]);
+        if twins.len() > 1 && self.tape.0.get(index) == Some(&choice) {
+            self.simplify(&twins);
+        }
+    }
+
+    /// Gives `indices`, which have one value, a simpler one.
+    fn simplify(&mut self, indices: &[usize]) {
+        let choice = self.tape.0[indices[0]];
+        let (zero, number) = (choice.simplest(), choice.number());
+        let favourites: Vec<Choice> = match choice.kind {
+            Kind::Char => READABLE.chars().map(|c| choice.with_bits(c.into())).collect(),
+            Kind::Float { .. } => {
+                [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 0.5, -0.5].map(|number| choice.with_number(number)).into()
+            }
+            _ => [0.0, 1.0, -1.0, 2.0, 3.0, 4.0].map(|step| zero.plus(step)).into(),
+        };
+        let mut tried: Vec<Choice> = Vec::new();
+        for favourite in favourites {
+            if favourite == choice || !tried.contains(&favourite) && self.set(indices, favourite) {
+                return;
+            }
+            tried.push(favourite);
+        }
+        if choice.kind.is_float() {
+            let rounded = [1.0, 10.0, 100.0, 1e4].map(|scale| choice.with_number((number * scale).round() / scale));
+            let large = [1e3, 1e9]
+                .into_iter()
+                .filter(|&size| number.abs() > size)
+                .map(|size| choice.with_number(size.copysign(number)));
+            large.chain(rounded).take_while(|simpler| *simpler != choice).any(|simpler| self.set(indices, simpler));
+        } else if choice.kind == Kind::Char && choice.value <= 0x7F {
+            return;
+        }
+        if number < 0.0 {
+            self.set(indices, choice.with_number(-self.tape.0[indices[0]].number()));
+        }
+        // Most values come from the solver or a comparison, and are at their bound already.
+        let current = self.tape.0[indices[0]];
+        let nearer = current.plus(-current.above(zero).signum());
+        if current.above(zero).abs() > 64.0 && !choice.kind.is_float() && !self.set(indices, nearer) {
+            // A periodic clause has small solutions that bisection would miss.
+            let small = [8.0, 10.0, 16.0, 100.0, 256.0, 400.0, 1000.0].map(|step| zero.plus(step));
+            small
+                .into_iter()
+                .take_while(|simpler| simpler.above(zero) < current.above(zero).abs())
+                .any(|simpler| self.set(indices, simpler));
+        } else {
+            self.bisect(indices, zero);
+        }
+    }
+
+    /// The tape found that is most like `other`. With `closely`, a number that cannot have its value
+    /// there gets the nearest that it can.
+    pub fn approach(mut self, other: &Tape, closely: bool) -> Tape {
+        self.approach_parts(None, other, None, closely);
+        self.tape
+    }
+
+    fn approach_parts(&mut self, own: Option<usize>, other: &Tape, theirs: Option<usize>, closely: bool) {
+        for (position, from) in other.children(theirs).into_iter().enumerate() {
+            let Some(&index) = self.tape.children(own).get(position).filter(|_| self.fuel > 0) else { return };
+            let (mine, target) = (self.tape.0[index], other.0[from]);
+            let is_whole = mine.depth > 0 || other.subtree(from).len() > 2;
+            if self.tape.0[self.tape.subtree(index)] == other.0[other.subtree(from)]
+                || is_whole && self.attempt(self.tape.grafted(index, other, from))
+            {
+                continue;
+            }
+            if closely && mine.kind == target.kind && mine.kind != Kind::Variant && mine.value != target.value {
+                self.bisect(&[index], target);
+            }
+            if mine.kind.is_list() || mine.value == target.value {
+                self.approach_parts(Some(index), other, Some(from), closely);
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! An annotated function, as its generated tests know it.
+
+use std::sync::OnceLock;
+
+use logicov_core::criteria::Requirement;
+use logicov_core::suite::Suite;
+
+use crate::call::Driver;
+use crate::probe::{Evaluator, Program};
+
+/// One function under one attribute.
+pub struct Subject {
+    /// The encoded [`Suite`].
+    pub suite: &'static str,
+    /// The path of the source file.
+    pub file: &'static str,
+    /// The text of that file, if the function calls code whose constants may be in it.
+    pub nearby: &'static str,
+    pub driver: Driver,
+    pub cache: Cache,
+}
+
+/// What the tests of a [`Subject`] share. All of it follows from the source alone, so a test gets
+/// the same whether it computes it or finds it.
+pub struct Cache {
+    pub(crate) loaded: OnceLock<Loaded>,
+    pub(crate) verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
+}
+
+impl Cache {
+    #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
+    pub const fn new() -> Self {
+        Self { loaded: OnceLock::new(), verdicts: OnceLock::new() }
+    }
+}
+
+pub(crate) struct Loaded {
+    pub suite: Suite,
+    /// Per plan.
+    pub requirements: Vec<Vec<Requirement>>,
+    /// Per circuit.
+    programs: Vec<Program>,
+    /// Per circuit, its decision.
+    pub decisions: Vec<Option<usize>>,
+}
+
+impl Subject {
+    pub(crate) fn loaded(&self) -> &Loaded {
+        self.cache.loaded.get_or_init(|| {
+            let suite = Suite::decode(self.suite).expect("`logicov` and `logicov-macros` have the same version");
+            let model = &suite.model;
+            let mut decisions = vec![None; model.circuits.len()];
+            model.decisions.iter().enumerate().for_each(|(index, decision)| decisions[decision.circuit] = Some(index));
+            Loaded {
+                requirements: suite
+                    .plans
+                    .iter()
+                    .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
+                    .collect(),
+                programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
+                decisions,
+                suite,
+            }
+        })
+    }
+
+    /// Begins an evaluation of a circuit in the probe.
+    pub fn enter(&'static self, circuit: usize) -> Evaluator {
+        let loaded = self.loaded();
+        Evaluator::new(circuit, &loaded.suite.model.circuits[circuit], &loaded.programs[circuit])
+    }
+}

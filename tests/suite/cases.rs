@@ -1,0 +1,118 @@
+//! Runs the files in `tests/cases`. A case is a header, and the source of one crate:
+//!
+//! ```text
+//! === name: pass|fail|error [tests=N] [ignored=N] [run=FILTER] [says=TEXT].. [at=TEXT] [edition=YEAR] [flags=..] [clippy=yes]
+//! ```
+//!
+//! `pass` builds without warnings and its tests pass; `fail` builds and a test fails; `error` does
+//! not build. `tests` counts the tests other than `agrees`; each `says` must appear in the errors
+//! or in the output; `at` is the text that an error points at; `flags` go to the compiler; and
+//! `clippy` builds with `clippy::pedantic` on. `CASE=name` in the environment runs one case.
+
+use std::sync::Mutex;
+
+use crate::compiler::Build;
+
+struct Case<'a> {
+    name: String,
+    expected: String,
+    options: Vec<(String, String)>,
+    source: &'a str,
+}
+
+impl<'a> Case<'a> {
+    fn parse(block: &'a str) -> Self {
+        let (header, source) = block.split_once('\n').unwrap();
+        let words = shlex::split(header).unwrap();
+        let option =
+            |word: &String| word.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).unwrap();
+        Self {
+            name: words[0].trim_end_matches(':').to_owned(),
+            expected: words[1].clone(),
+            options: words[2..].iter().map(option).collect(),
+            source,
+        }
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.options.iter().filter(move |(own, _)| own == key).map(|(_, value)| value.as_str())
+    }
+
+    fn words(&self, key: &str) -> Vec<&str> {
+        self.values(key).flat_map(str::split_whitespace).collect()
+    }
+
+    fn check_says(&self, text: &str) -> Result<(), String> {
+        let missing = self.values("says").find(|wanted| !text.to_lowercase().contains(&wanted.to_lowercase()));
+        missing.map_or(Ok(()), |wanted| Err(format!("nothing says {wanted:?}:\n{text}")))
+    }
+
+    fn judge(&self, file: &str) -> Result<(), String> {
+        let editions: Vec<String> = self.values("edition").map(|year| format!("--edition={year}")).collect();
+        let mut flags = self.words("flags");
+        flags.extend(editions.iter().map(String::as_str));
+        let lints = self.values("clippy").next().is_some();
+        flags.extend(lints.then_some("-Wclippy::pedantic"));
+        let build = Build::with(
+            if lints { "clippy-driver" } else { "rustc" },
+            &format!("{file}-{}", self.name),
+            self.source,
+            &flags,
+        );
+        if self.expected == "error" {
+            let errors = || build.diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
+            let said: String = errors().map(|error| error.message.as_str()).collect();
+            if build.succeeded
+                || said.contains("panicked")
+                || self.values("at").any(|at| errors().all(|error| error.at != at))
+            {
+                return Err(format!("not the expected error:\n{}", build.report()));
+            }
+            return self.check_says(&said);
+        } else if !build.succeeded || self.expected == "pass" && !build.diagnostics.is_empty() {
+            return Err(build.report());
+        }
+        let run = build.run(&self.words("run"));
+        let count = |verdict: &str| run.results.values().filter(|own| *own == verdict).count();
+        let as_expected = if self.expected == "pass" { run.succeeded && count("ok") > 0 } else { count("FAILED") > 0 };
+        let tests = run.results.keys().filter(|name| !name.ends_with("::agrees")).count();
+        let miscounted = [("tests", tests), ("ignored", count("ignored"))]
+            .into_iter()
+            .any(|(key, actual)| self.values(key).any(|wanted| wanted != actual.to_string()));
+        if !as_expected || miscounted {
+            return Err(format!("expected {} {:?}:\n{}", self.expected, self.options, run.output));
+        }
+        self.check_says(&run.output)
+    }
+}
+
+#[test]
+fn every_case_does_what_its_header_says() {
+    let mut paths: Vec<_> = std::fs::read_dir("tests/cases").unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let files: Vec<_> = paths
+        .iter()
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(path).unwrap()))
+        .collect();
+    let cases = files
+        .iter()
+        .flat_map(|(file, text)| text.split("\n=== ").skip(1).map(move |block| (*file, Case::parse(block))));
+    let only = std::env::var("CASE").ok();
+    let chosen: Vec<_> =
+        cases.filter(|(file, case)| only.as_ref().is_none_or(|only| *only == case.name || only == file)).collect();
+    assert!(!chosen.is_empty());
+    let (queue, faults) = (Mutex::new(chosen), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().pop();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some((file, case)) = next() {
+                    let fault = case.judge(file).err().map(|fault| format!("=== {file}: {}\n{fault}", case.name));
+                    faults.lock().unwrap().extend(fault);
+                }
+            });
+        }
+    });
+    let faults = faults.into_inner().unwrap();
+    assert!(faults.is_empty(), "{}\n{} cases failed", faults.join("\n"), faults.len());
+}

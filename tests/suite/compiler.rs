@@ -1,0 +1,122 @@
+//! Compiling one file against logicov, and running its tests. This is far quicker than a Cargo
+//! package for each.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+/// The arguments that make logicov and `arbitrary` available to rustc.
+static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let arguments = ["build", "--package=logicov", "--features=arbitrary", "--message-format=json"];
+    let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages: Vec<Value> = json_lines(&built.stdout).collect();
+    let library = |name: &str| {
+        let artifacts = messages.iter().filter(|message| message["target"]["name"] == name);
+        let mut files = artifacts.flat_map(|artifact| artifact["filenames"].as_array().into_iter().flatten());
+        files.find_map(|file| file.as_str().filter(|file| file.ends_with(".rlib"))).unwrap()
+    };
+    let folder = Path::new(library("arbitrary")).parent().unwrap().display();
+    let mut arguments = ["logicov", "arbitrary"].map(|name| format!("--extern={name}={}", library(name))).to_vec();
+    arguments.push(format!("-Ldependency={folder}"));
+    arguments
+});
+
+fn json_lines(output: &[u8]) -> impl Iterator<Item = Value> {
+    output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+}
+
+pub struct Diagnostic {
+    pub is_error: bool,
+    /// The message, with its notes.
+    pub message: String,
+    /// The source text that it points at.
+    pub at: String,
+    pub rendered: String,
+}
+
+impl Diagnostic {
+    fn new(json: &Value) -> Self {
+        let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let messages = std::iter::once(json.clone()).chain(list(&json["children"])).map(|part| text(&part["message"]));
+        let primary = list(&json["spans"]).into_iter().filter(|span| span["is_primary"] == true);
+        let highlighted = primary.flat_map(|span| list(&span["text"])).map(|line| {
+            let [start, end] = ["highlight_start", "highlight_end"].map(|key| line[key].as_u64().unwrap() as usize - 1);
+            text(&line["text"]).chars().take(end).skip(start).collect::<String>()
+        });
+        Self {
+            is_error: json["level"] == "error",
+            message: messages.collect::<Vec<_>>().join(" "),
+            at: highlighted.collect::<Vec<_>>().join(" "),
+            rendered: text(&json["rendered"]),
+        }
+    }
+}
+
+/// A compiled test crate.
+pub struct Build {
+    folder: PathBuf,
+    pub succeeded: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One run of its tests.
+pub struct Run {
+    pub output: String,
+    /// `ok`, `FAILED` or `ignored`, by the name of the test.
+    pub results: BTreeMap<String, String>,
+    pub succeeded: bool,
+}
+
+impl Build {
+    /// Compiles `source` with `compiler`, in a folder called `name`.
+    pub fn with(compiler: &str, name: &str, source: &str, flags: &[&str]) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates").join(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        let import = if source.contains("#[logic_cover") { "\nuse logicov::logic_cover;\n" } else { "" };
+        std::fs::write(folder.join("case.rs"), format!("{source}{import}")).unwrap();
+        let edition = (!flags.iter().any(|flag| flag.starts_with("--edition"))).then_some("--edition=2024");
+        let mut command = Command::new(compiler);
+        command.args(["case.rs", "--test", "--error-format=json"]).args(edition).args(&*DEPENDENCIES).args(flags);
+        let done = command.current_dir(&folder).output().unwrap();
+        let diagnostics = json_lines(&done.stderr).map(|json| Diagnostic::new(&json)).collect();
+        Self { folder, succeeded: done.status.success(), diagnostics }
+    }
+
+    /// Compiles `source`, which must give no diagnostic.
+    pub fn clean(name: &str, source: &str, flags: &[&str]) -> Self {
+        let build = Self::with("rustc", name, source, flags);
+        assert!(build.succeeded && build.diagnostics.is_empty(), "{}", build.report());
+        build
+    }
+
+    pub fn report(&self) -> String {
+        self.diagnostics.iter().map(|diagnostic| diagnostic.rendered.as_str()).collect()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        let mut command = Command::new(self.folder.join("case"));
+        let done = command.args(arguments).env("RUST_BACKTRACE", "0").current_dir(&self.folder).output().unwrap();
+        let [stdout, stderr] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let result = |line: &str| {
+            let (name, verdict) = line.strip_prefix("test ")?.split_once(" ... ")?;
+            Some((name.to_owned(), verdict.split(',').next()?.to_owned()))
+        };
+        Run {
+            results: stdout.lines().filter_map(result).collect(),
+            output: format!("{stdout}{stderr}"),
+            succeeded: done.status.success(),
+        }
+    }
+}
+
+/// A test binary takes megabytes, so only its source stays.
+impl Drop for Build {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(self.folder.join("case"));
+    }
+}

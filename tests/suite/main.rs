@@ -1,0 +1,4 @@
+//! Tests of logicov as its users meet it: crates are compiled against it, and their tests are run.
+
+mod cases;
+mod compiler;
