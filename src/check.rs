@@ -74,10 +74,9 @@ impl Test {
             return Err(self.unsteady("the arguments that met the requirement during the search no longer do", tape));
         };
         let (actual, expected) = (self.runner.result(Task::Function, tape), self.runner.result(Task::Oracle, tape));
-        if actual.is_ok() && actual == expected {
-            if actual != samples[self.side].result {
-                return Err(self.unsteady("two calls with the same arguments gave different results", tape));
-            }
+        if actual.is_ok() && actual != samples[self.side].result {
+            return Err(self.unsteady("two calls with the same arguments gave different results", tape));
+        } else if actual.is_ok() && actual == expected {
             let planned = if let Entry::Open { rung, .. } = self.entry {
                 &self.requirement.rungs[*rung]
             } else {

@@ -1,4 +1,17 @@
 //! Logic-coverage tests, MC/DC among them, generated from one attribute.
+//!
+//! ```
+//! #[cfg_attr(test, logicov::logic_cover(racc, oracle = |y| y % 16 == 0 || y % 4 == 0 && y % 25 != 0))]
+//! pub fn is_leap(year: i32) -> bool {
+//!     year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
+//! }
+//! ```
+//!
+//! `cargo test` then runs one test for each clause being true, and one for it being false, while it
+//! decides the result. Each calls the real function, and compares its result with the oracle's.
+//!
+//! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
+//! are made. An annotated function is called many times, so it must be safe to call so.
 
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
@@ -13,7 +26,26 @@ mod subject;
 mod verdict;
 
 pub use input::{Input, Scalar, Source};
-pub use logicov_macros::{Input, logic_cover};
+/// The options are `#[input(from = ..)]`, on the type or on a field, which takes what
+/// [`inputs`](macro@logic_cover#inputs) takes; and `#[input(crate = path)]` for a renamed dependency.
+///
+/// **A derive fills private fields blindly.** If the type has an invariant, build it through its
+/// constructor. That is a must where `unsafe` code relies on the invariant.
+///
+/// ```
+/// #[derive(logicov::Input)]
+/// #[input(from = |low: u16, high: u16| Self::new(low, high))]
+/// struct Span { low: u16, high: u16 }
+///
+/// impl Span {
+///     fn new(low: u16, high: u16) -> Option<Self> {
+///         (low <= high).then_some(Self { low, high })
+///     }
+/// }
+/// ```
+pub use logicov_macros::Input;
+#[doc = include_str!("../docs/attribute.md")]
+pub use logicov_macros::logic_cover;
 
 /// What generated code calls. It is not part of the interface, and may change in any release.
 #[doc(hidden)]

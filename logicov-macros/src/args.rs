@@ -85,7 +85,7 @@ impl Args {
         };
         let mut errors = Vec::new();
         let mut seen = Vec::new();
-        for item in NestedMeta::parse_meta_list(tokens)? {
+        for item in crate::edition::parse(&tokens, NestedMeta::parse_meta_list)? {
             let NestedMeta::Meta(meta) = item else {
                 errors.push(Error::new_spanned(
                     item,

@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Path};
 
 use crate::emit::imports;
-use crate::emit::values::{draw, local};
+use crate::emit::values::{draw, local, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
@@ -29,7 +29,7 @@ struct OnField {
 }
 
 pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
-    let item: DeriveInput = syn::parse2(item)?;
+    let item: DeriveInput = crate::edition::parse(&item, syn::parse2)?;
     let options = OnType::from_attributes(&item.attrs)?;
     let mut derive = Derive {
         item: &item,
@@ -89,9 +89,7 @@ impl Derive<'_> {
             if from.is_none() {
                 self.require(&field.ty);
             }
-            let coerces =
-                matches!(field.ty, syn::Type::FnPtr(_)) || render(field.ty.to_token_stream()).contains("dyn ");
-            let value = draw(&field.ty.to_token_stream(), from.as_ref(), coerces, field.ty.span());
+            let value = draw(&field.ty.to_token_stream(), from.as_ref(), needs_coercion(&field.ty), field.ty.span());
             values.push(quote!(#member: #value?));
         }
         Ok(quote!(#path { #(#values),* }))

@@ -41,7 +41,9 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
             Err(error) => {
                 let (outer, own) = (emit::configuration(target), annotation.condition.iter());
                 let condition = quote!(#(#outer)* #(#[cfg(#own)])*);
-                errors.extend(error.into_iter().map(Error::into_compile_error).map(|error| quote!(#condition #error)));
+                errors.extend(
+                    error.into_iter().map(crate::edition::compile_errors).map(|error| quote!(#condition #error)),
+                );
             }
         }
     }

@@ -7,6 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Token};
 
+use crate::edition;
 use crate::expand::{self, Annotation};
 use crate::target::Target;
 
@@ -17,7 +18,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let generated = check_size(item.clone(), 1 + usize::from(is_impl))
         .and_then(|()| check_size(arguments.clone(), 0))
         .and_then(|()| generate(arguments, &item));
-    let (item, generated) = (strip(item, is_impl || is_trait), generated.unwrap_or_else(Error::into_compile_error));
+    let (item, generated) = (strip(item, is_impl || is_trait), generated.unwrap_or_else(edition::compile_errors));
     quote!(#item #generated)
 }
 
@@ -35,7 +36,7 @@ fn header(item: &TokenStream) -> impl Iterator<Item = String> {
 
 fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
     let here = Span::call_site();
-    match syn::parse2(item.clone())? {
+    match edition::parse(item, syn::parse2)? {
         Item::Fn(function) => {
             let (signature, body) = (&function.sig, &function.block);
             // Items inside the body have a `Self` of their own.

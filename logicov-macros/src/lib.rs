@@ -2,6 +2,7 @@
 
 mod args;
 mod derive;
+mod edition;
 mod emit;
 mod expand;
 mod item;
@@ -20,7 +21,7 @@ pub fn logic_cover(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// Derives `Input`, so that logicov can make up values of a struct or an enum.
 #[proc_macro_derive(Input, attributes(input))]
 pub fn derive_input(item: TokenStream) -> TokenStream {
-    derive::expand(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive::expand(item.into()).unwrap_or_else(edition::compile_errors).into()
 }
 
 /// All of `errors` as one, or `value` if there are none.

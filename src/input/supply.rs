@@ -66,7 +66,6 @@ impl<T: ?Sized> Deref for Lent<T> {
 pub struct Same;
 pub struct Converted;
 pub struct Borrowed;
-pub struct Unsized;
 pub struct Maybe<Way>(PhantomData<Way>);
 
 /// A value of the user's that can serve as a `T`.
@@ -78,37 +77,51 @@ pub trait Supplies<T, Way> {
     fn supply(self) -> T;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> Supplies<T, Same> for T {
     fn supply(self) -> T {
         self
     }
 }
 
-impl<B: ToOwned + ?Sized> Supplies<B::Owned, Converted> for &B {
-    fn supply(self) -> B::Owned {
-        self.to_owned()
+#[diagnostic::do_not_recommend]
+impl<T: Clone> Supplies<T, Borrowed> for &T {
+    fn supply(self) -> T {
+        self.clone()
     }
 }
 
-impl<T, const N: usize> Supplies<Vec<T>, Unsized> for [T; N] {
-    fn supply(self) -> Vec<T> {
-        self.into()
-    }
+macro_rules! conversions {
+    ($([$($generics:tt)*] $from:ty => $to:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Supplies<$to, Converted> for $from {
+            fn supply(self) -> $to {
+                self.into()
+            }
+        }
+    )*};
 }
 
-impl<T: Clone, const N: usize> Supplies<Vec<T>, Unsized> for &[T; N] {
-    fn supply(self) -> Vec<T> {
-        self.into()
-    }
+conversions! {
+    [] &str => String;
+    [] &str => Box<str>;
+    [] &str => std::path::PathBuf;
+    [] &'static str => std::borrow::Cow<'static, str>;
+    [T] Vec<T> => Box<[T]>;
+    [T: Clone] &[T] => Vec<T>;
+    [T, const N: usize] [T; N] => Vec<T>;
+    [T: Clone, const N: usize] &[T; N] => Vec<T>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized, V: Borrow<T> + 'static> Supplies<Lent<T>, Borrowed> for V {
     fn supply(self) -> Lent<T> {
         Lent(Box::new(self))
     }
 }
 
-impl<T, const N: usize> Supplies<Lent<[T]>, Unsized> for &'static [T; N] {
+#[diagnostic::do_not_recommend]
+impl<T, const N: usize> Supplies<Lent<[T]>, Converted> for &'static [T; N] {
     fn supply(self) -> Lent<[T]> {
         Lent(Box::new(&self[..]))
     }
@@ -116,7 +129,8 @@ impl<T, const N: usize> Supplies<Lent<[T]>, Unsized> for &'static [T; N] {
 
 macro_rules! texts {
     ($($target:ty),*) => {$(
-        impl Supplies<Lent<$target>, Unsized> for &str {
+        #[diagnostic::do_not_recommend]
+        impl Supplies<Lent<$target>, Converted> for &str {
             fn supply(self) -> Lent<$target> {
                 Lent(Box::new(<<$target as ToOwned>::Owned>::from(self)))
             }

@@ -4,9 +4,10 @@
 //! to making it right. A gate that needs all of its operands costs their sum, and one that needs
 //! any costs the least.
 
-use logicov_core::logic::{Connective, Decision, Formula, Model, Relation, Row, RowGoal, View};
+use logicov_core::logic::{Connective, Decision, Formula, Link, Model, Relation, Row, RowGoal, RowSpec, View};
 
 use super::Observation;
+use crate::probe::How;
 
 /// One row to find.
 #[derive(Clone)]
@@ -15,6 +16,9 @@ pub(super) struct Aim {
     pub goal: RowGoal,
     /// Values that the row must have where it has any. Empty if there are none.
     pub like: Vec<Option<bool>>,
+    /// Whether the values that the goal names come before all else. Where changing one upsets other
+    /// clauses, a climb that weighs all alike never takes that first step.
+    pub insists: bool,
 }
 
 /// The distance of one observation from an [`Aim`].
@@ -26,6 +30,10 @@ pub(super) struct Distance {
 }
 
 impl Aim {
+    pub fn new(decision: usize, view: View, major: Option<usize>, spec: RowSpec, like: Vec<Option<bool>>) -> Self {
+        Self { goal: RowGoal { decision, view, major, rows: vec![spec], link: Link::Free }, like, insists: false }
+    }
+
     /// Whether nothing that is known in `row` is against the aim.
     fn allows(&self, row: &Row) -> bool {
         self.like.iter().zip(&row.values).all(|(wanted, value)| wanted.is_none() || value.is_none() || wanted == value)
@@ -39,8 +47,11 @@ impl Aim {
         let last = self.goal.major.or(self.like.iter().rposition(Option::is_some)).unwrap_or(usize::MAX);
         let mut meter = Meter { model, decision, view, observation, values: &values, last, wrong: Vec::new() };
         let liked = self.like.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?)));
-        let mut cost: f64 =
-            liked.chain(spec.values.iter().copied()).map(|(variable, value)| meter.variable(variable, value)).sum();
+        let named: f64 = spec.values.iter().map(|&(variable, value)| meter.variable(variable, value)).sum();
+        if self.insists && named > 0.0 && spec.values.iter().all(|&(variable, _)| values[variable].is_some()) {
+            return Distance { cost: values.len() as f64 + named, wrong: meter.wrong };
+        }
+        let mut cost = named + liked.map(|(variable, value)| meter.variable(variable, value)).sum::<f64>();
         if let Some(outcome) = spec.outcome.filter(|_| self.like.is_empty()) {
             cost += meter.formula(formula, outcome);
         }
@@ -79,7 +90,11 @@ impl Meter<'_> {
     fn variable(&mut self, variable: usize, wanted: bool) -> f64 {
         match self.values[variable] {
             Some(value) if value == wanted => return 0.0,
-            None => return if variable <= self.last { 1.0 } else { 0.0 },
+            None if variable <= self.last => return 1.0,
+            None => {
+                let seen = &self.observation.conditions[self.observation.showing(self.decision, self.view, variable)];
+                return if self.view == View::Clauses && seen.how == How::Pending { 1.0 } else { 0.0 };
+            }
             Some(_) => {}
         }
         let index = self.observation.showing(self.decision, self.view, variable);

@@ -40,7 +40,7 @@ impl Survey {
     pub(super) fn aims(&self, goal: &RowGoal, side: usize) -> Vec<(Aim, Option<Rc<Sample>>)> {
         let (pool, formula) =
             (&self.pools[&(goal.decision, goal.view)], self.runner.model.decisions[goal.decision].formula(goal.view));
-        let aim = |spec, like| Aim { goal: RowGoal { rows: vec![spec], link: Link::Free, ..goal.clone() }, like };
+        let aim = |spec, like| Aim::new(goal.decision, goal.view, goal.major, spec, like);
         let others = if goal.rows.len() == 2 { pool.admitted(formula, goal, 1 - side) } else { Vec::new() };
         let partner = |index: usize| {
             let (row, sample) = &pool.entries[index];
@@ -69,7 +69,8 @@ impl Survey {
             } else {
                 self.random.below(partners)
             };
-            let (aim, start) = aims.swap_remove(choice);
+            let (mut aim, start) = aims.swap_remove(choice);
+            aim.insists = self.random.one_in(2);
             let start = start.filter(|_| !self.random.one_in(4));
             self.climb(&aim, start, effort);
             if self.needs[need].open <= rung {

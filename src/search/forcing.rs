@@ -15,9 +15,12 @@ use crate::probe::{Forcing, How};
 /// How far beyond the guard's boundary a number may lie: this much, plus a sixteenth of its size.
 const SLACK: f64 = 4.0;
 
-/// Per circuit and step, then per argument and position in it: the least and the greatest number.
+/// Per argument and position in it, the least and the greatest number.
+type Ranges = Vec<Vec<(f64, f64)>>;
+
+/// The ranges of each circuit and step.
 #[derive(Clone, Default)]
-pub(crate) struct Reach(BTreeMap<(usize, usize), Vec<Vec<(f64, f64)>>>);
+pub(crate) struct Reach(BTreeMap<(usize, usize), Ranges>);
 
 /// The argument, the position in it and the index of each choice that can make a call expensive.
 fn magnitudes(tape: &Tape) -> impl Iterator<Item = (usize, usize, usize)> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use logicov_core::criteria::{Criterion, Rung};
-use logicov_core::logic::{Goal, Link, Pool, Random, Role, RowGoal, RowSpec, View};
+use logicov_core::logic::{Goal, Pool, Random, Role, RowGoal, RowSpec, View};
 use logicov_core::suite::{Entry, Plan};
 
 use super::aim::Aim;
@@ -191,14 +191,9 @@ impl Survey {
         let rows = self.plan.seeds.iter().filter_map(|seed| seed.row.as_ref());
         let aim = |row: &logicov_core::suite::PlannedRow| {
             let pool = self.pools.get(&(row.decision, row.view))?;
-            let goal = RowGoal {
-                decision: row.decision,
-                view: row.view,
-                major: None,
-                rows: vec![RowSpec::default()],
-                link: Link::Free,
-            };
-            pool.position(&row.values).is_none().then(|| Aim { goal, like: row.values.clone() })
+            pool.position(&row.values)
+                .is_none()
+                .then(|| Aim::new(row.decision, row.view, None, RowSpec::default(), row.values.clone()))
         };
         rows.filter_map(aim).collect()
     }
@@ -218,11 +213,13 @@ impl Survey {
             wanted.iter().map(move |&outcome| (index, outcome))
         });
         let aim = |(decision, outcome)| {
-            let rows = vec![RowSpec { outcome: Some(outcome), ..RowSpec::default() }];
-            Aim {
-                goal: RowGoal { decision, view: View::Conditions, major: None, rows, link: Link::Free },
-                like: Vec::new(),
-            }
+            Aim::new(
+                decision,
+                View::Conditions,
+                None,
+                RowSpec { outcome: Some(outcome), ..RowSpec::default() },
+                Vec::new(),
+            )
         };
         outcomes.filter(|outcome| !self.outcomes.contains(outcome)).map(aim).collect()
     }

@@ -2,3 +2,6 @@
 
 mod cases;
 mod compiler;
+mod generated;
+mod readme;
+mod ui;

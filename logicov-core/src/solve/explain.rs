@@ -96,13 +96,15 @@ impl Inquiry<'_, '_> {
             }
         }
         let (text, value, literals) = demands.into_iter().find(|(_, _, literals)| self.refutes(literals))?;
-        let anywhere = self.solver.refutes(&[self.row.witnessed[0], literals[literals.len() - 1]]);
+        let (given, returns, holds) = (self.row.witnessed[0], self.row.witnessed[3], literals[literals.len() - 1]);
+        let (anywhere, by_panic) =
+            (self.solver.refutes(&[given, holds]), self.solver.refutes(&[given, returns, holds]));
         let always = format!("{text} is always {}", !value);
         Some(match obstacle(self.solver, &self.row.witnessed, &literals) {
             Obstacle::Logic if anywhere => always,
-            Obstacle::Logic => format!("{always} where it is evaluated"),
+            Obstacle::Logic if !by_panic => format!("{always} where it is evaluated"),
             Obstacle::Preconditions => format!("{always} under the preconditions"),
-            Obstacle::Panic => format!("{always}, unless the function panics or overflows"),
+            Obstacle::Logic | Obstacle::Panic => format!("{always}, unless the function panics or overflows"),
         })
     }
 

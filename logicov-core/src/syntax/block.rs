@@ -34,10 +34,6 @@ fn is_conditional(statement: &mut Stmt) -> bool {
     attributes.is_some_and(|all| all.iter().any(|attribute| attribute.path().is_ident("cfg")))
 }
 
-fn verbatim(tokens: proc_macro2::TokenStream) -> Stmt {
-    Stmt::Item(syn::Item::Verbatim(tokens))
-}
-
 impl Lowerer<'_> {
     /// Lowers the outermost block of the function or of a closure in the attribute.
     pub(super) fn body(&mut self, block: &mut Block) {
@@ -55,7 +51,7 @@ impl Lowerer<'_> {
         if !constants.is_empty() {
             let paths = constants.iter().map(|(_, path)| path);
             let report = quote!(if __logicov::wants_constants() { #(__logicov::constant((&__logicov::Shown(&#paths)).__logicov_debug());)* });
-            block.stmts.insert(0, verbatim(report));
+            tap::start_with(block, report);
         }
     }
 
@@ -123,7 +119,8 @@ impl Lowerer<'_> {
                 let value = self.configured(condition, |this| this.local(local, &mut around, condition.is_none()));
                 if around.iter().any(|tokens| !tokens.is_empty()) {
                     let [front, back] = around;
-                    *statement = verbatim(quote!(#(#attrs)* { #front } #local #(#attrs)* { #back }));
+                    *statement =
+                        Stmt::Item(syn::Item::Verbatim(quote!(#(#attrs)* { #front } #local #(#attrs)* { #back })));
                 }
                 value
             }
@@ -133,8 +130,10 @@ impl Lowerer<'_> {
                     statement_attributes(expr).map(|all| all.extract_if(.., is_outer).collect()).unwrap_or_default();
                 let condition = self.compiled_if(&attrs);
                 let value = self.configured(condition, |this| this.expr_at(expr, position));
-                if !attrs.is_empty() {
-                    *expr = Expr::Verbatim(quote!(#(#attrs)* { #expr }));
+                match statement_attributes(expr) {
+                    Some(own) => drop(own.splice(..0, attrs)),
+                    None if attrs.is_empty() => {}
+                    None => *expr = Expr::Verbatim(quote!(#(#attrs)* { #expr })),
                 }
                 value
             }
@@ -197,11 +196,6 @@ impl Lowerer<'_> {
     /// Whether an expression that is visibly `bool` may be a reference to one instead.
     fn may_be_reference(&self, expr: &Expr) -> bool {
         self.scope.variable(expr).is_some_and(|binding| self.scope.bindings[binding].fold.is_none())
-    }
-
-    /// Makes `block` start with `statement`.
-    pub(super) fn start_with(block: &mut Block, statement: proc_macro2::TokenStream) {
-        block.stmts.insert(0, verbatim(statement));
     }
 
     /// Lowers a result that is no branch: a decision if it is `bool`, and an exit of the function.

@@ -158,7 +158,7 @@ impl Lowerer<'_> {
                 let decided = this.decision(&mut inner.cond, "while");
                 let (_, fatal) = this.outcome(decided.value, |this| this.block(&mut inner.body, Position::Inner));
                 this.mark_fatal(decided.index, fatal);
-                Self::start_with(&mut inner.body, tick);
+                tap::start_with(&mut inner.body, tick);
                 front = decided.front;
             }),
             Expr::ForLoop(inner) => {
@@ -167,13 +167,13 @@ impl Lowerer<'_> {
                     let item = this.item_of(&items);
                     this.declare(&inner.pat, &item, borrows);
                     this.block(&mut inner.body, Position::Inner);
-                    Self::start_with(&mut inner.body, tick);
+                    tap::start_with(&mut inner.body, tick);
                 });
             }
             Expr::Loop(syn::ExprLoop { body, .. }) | Expr::Block(syn::ExprBlock { block: body, .. }) => {
                 self.repeated(|this| {
                     this.block(body, Position::Inner);
-                    Self::start_with(body, tick);
+                    tap::start_with(body, tick);
                 })
             }
             _ => {}

@@ -78,9 +78,10 @@ fn assertion(call: &Macro) -> Option<(Expr, TokenStream)> {
             stand_in = quote!(#stand_in, #stand_in);
         }
         let message: TokenStream = input.parse()?;
-        let path = &call.path;
+        let tokens = quote!(#stand_in #message);
         // It never runs, but a variable that only the message uses stays used.
-        Ok((condition, if message.is_empty() { message } else { quote!(#path!(#stand_in #message);) }))
+        let kept = Macro { tokens, ..call.clone() };
+        Ok((condition, if message.is_empty() { message } else { quote!(#kept;) }))
     };
     arguments.parse2(call.tokens.clone()).ok()
 }

@@ -27,7 +27,7 @@ use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, ReturnType, Safety, Signa
 
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
 pub use text::{mentions, render};
-pub use types::{Substitution, bare, bare_type};
+pub use types::{Substitution, bare, bare_type, meaning};
 
 use self::decision::Fold;
 use self::flow::Flow;
@@ -117,7 +117,7 @@ pub fn lower(function: &Function) -> syn::Result<Lowered> {
     let mut shapes = Vec::new();
     for ((argument, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
         let (pattern, _) = parameter(argument);
-        let (value, shape) = inputs.argument(&mut lowerer.values, ty, function.types);
+        let (value, shape) = inputs.argument(&mut lowerer.values, ty, function.types, 0);
         if let Some(source) = source {
             let listed = lowerer.is_among(&value, source);
             inputs.listed.push(listed);

@@ -24,9 +24,17 @@ pub(super) fn block(contents: TokenStream) -> Expr {
 
 /// Replaces `expr` by a block that runs `statements` first, if there are any.
 pub(super) fn prepend(expr: &mut Expr, statements: TokenStream) {
-    if !statements.is_empty() {
-        *expr = block(quote!(#statements #expr));
+    match expr {
+        _ if statements.is_empty() => {}
+        // Inside another block, the user's braces would be linted as needless.
+        Expr::Block(syn::ExprBlock { label: None, block, .. }) => start_with(block, statements),
+        _ => *expr = block(quote!(#statements #expr)),
     }
+}
+
+/// Makes `block` start with `statements`.
+pub(super) fn start_with(block: &mut syn::Block, statements: TokenStream) {
+    block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(statements)));
 }
 
 /// Whether evaluating `index` twice is the same as evaluating it once.

@@ -11,6 +11,8 @@ use crate::solve::{Shape, Term, Terms};
 /// Names of types, each with the type that it stands for.
 pub type Substitution = Vec<(String, Type)>;
 
+/// How deep a type is looked into. It also ends `types(T = Option<T>)`.
+const MAX_DEPTH: usize = 6;
 /// The longest array whose elements each get a variable.
 const MAX_ARRAY: usize = 32;
 /// The lengths of lists that the solver is asked to stay within, from the most wanted on.
@@ -47,17 +49,23 @@ pub(super) fn sort_named(name: &str) -> Option<Sort> {
     Some(Sort { bits, signed: name.starts_with('i') })
 }
 
-/// `ty` without references, and with what its name stands for.
-fn resolve<'a>(mut ty: &'a Type, types: &'a Substitution) -> &'a Type {
-    // A name that stands for itself must not keep this going.
-    for _ in 0..16 {
-        ty = match bare_type(ty) {
-            Type::Reference(reference) => &reference.elem,
-            Type::Path(path) if let Some((_, meant)) = types.iter().find(|(name, _)| path.path.is_ident(name)) => meant,
-            other => return other,
-        };
-    }
-    ty
+/// What `ty` stands for, if it is `Self` or a generic parameter.
+pub fn meaning<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
+    // `Self` may stand for a generic parameter. A longer chain is a cycle, which rustc reports.
+    (0..2).fold(bare_type(ty), |ty, _| match ty {
+        Type::Path(path) if let Some((_, meant)) = types.iter().find(|(name, _)| path.path.is_ident(name)) => {
+            bare_type(meant)
+        }
+        other => other,
+    })
+}
+
+/// The meaning of `ty`, without references.
+fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
+    (0..MAX_DEPTH).fold(meaning(ty, types), |ty, _| match ty {
+        Type::Reference(reference) => meaning(&reference.elem, types),
+        other => other,
+    })
 }
 
 /// The name of a standard type, and its first type argument.
@@ -90,9 +98,13 @@ pub(super) struct Inputs {
 
 impl Inputs {
     /// The value of a parameter of type `ty`. Its shape mirrors the choices of the type's `Input`.
-    pub fn argument(&mut self, values: &mut Values, ty: &Type, types: &Substitution) -> (Value, Shape) {
+    pub fn argument(&mut self, values: &mut Values, ty: &Type, types: &Substitution, depth: usize) -> (Value, Shape) {
+        if depth > MAX_DEPTH {
+            return (values.fresh(), Shape::Opaque);
+        }
         let mut tuple = |parts: Vec<&Type>| {
-            let (parts, shapes): (Vec<_>, _) = parts.into_iter().map(|ty| self.argument(values, ty, types)).unzip();
+            let (parts, shapes): (Vec<_>, _) =
+                parts.into_iter().map(|ty| self.argument(values, ty, types, depth + 1)).unzip();
             (Value::Tuple(parts.into()), Shape::Node(Term::FALSE, shapes))
         };
         let ty = resolve(ty, types);
@@ -107,13 +119,9 @@ impl Inputs {
             }
             (Type::Slice(slice), _) => Some(&*slice.elem),
             (_, Some(("Vec", element @ Some(_)) | ("str" | "String", element @ None))) => element,
-            (_, Some(("Option", Some(inner))))
-                if !types.iter().any(|(name, _)| {
-                    super::mentions(quote::quote!(#inner), &[name]).is_some() && sort_of(inner, types).is_none()
-                }) =>
-            {
+            (_, Some(("Option", Some(inner)))) => {
                 let is_some = values.terms.argument(Sort::BOOL);
-                let (value, shape) = self.argument(values, inner, types);
+                let (value, shape) = self.argument(values, inner, types, depth + 1);
                 return (Value::Optional(is_some, Rc::new(value)), Shape::Node(is_some, vec![shape]));
             }
             (_, Some((name, None))) if let Some(sort) = sort_named(name) => {

@@ -1,6 +1,6 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
-use logicov_core::syntax::{bare_type, render};
+use logicov_core::syntax::{Substitution, meaning, render};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -8,7 +8,7 @@ use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Safety, Type};
 
 use super::probe::lint_levels;
-use super::values::{apply, draw, local};
+use super::values::{apply, draw, local, needs_coercion};
 use super::{Unit, located};
 use crate::target::{Parameter, Target};
 
@@ -27,7 +27,12 @@ fn may_borrow(tokens: TokenStream) -> bool {
 
 /// The statement that builds a parameter's value, an expression to show, and the argument.
 /// With `leaks`, the argument lives for ever, so that the result may borrow from it.
-fn argument(parameter: &Parameter, name: &Ident, leaks: bool) -> (TokenStream, TokenStream, TokenStream) {
+fn argument(
+    parameter: &Parameter,
+    types: &Substitution,
+    name: &Ident,
+    leaks: bool,
+) -> (TokenStream, TokenStream, TokenStream) {
     let (call, source) = (local("__call"), local("__source"));
     let span = parameter.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
     let build = |ty: TokenStream, mutability: Option<TokenStream>, coerces: bool| {
@@ -35,11 +40,13 @@ fn argument(parameter: &Parameter, name: &Ident, leaks: bool) -> (TokenStream, T
         quote!(let #source = #call.argument(); let #mutability #name: #ty = #value?;)
     };
     let Type::Reference(reference) = &parameter.ty else {
-        let text = render(parameter.ty.to_token_stream());
-        let coerces = matches!(parameter.ty, Type::FnPtr(_)) || text.contains("dyn ");
-        return (build(parameter.ty.to_token_stream(), None, coerces), quote!(#name), quote!(#name));
+        return (
+            build(parameter.ty.to_token_stream(), None, needs_coercion(meaning(&parameter.ty, types))),
+            quote!(#name),
+            quote!(#name),
+        );
     };
-    let (target, is_mutable) = (bare_type(&reference.elem), reference.mutability.is_some());
+    let (target, is_mutable) = (meaning(&reference.elem, types), reference.mutability.is_some());
     let text = render(target.to_token_stream());
     let is_object = matches!(target, Type::TraitObject(_));
     let is_unsized = is_object
@@ -77,7 +84,8 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     let leaks = may_borrow(output.to_token_stream());
     let (mut build, mut shown, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     for (index, parameter) in instance.parameters.iter().enumerate() {
-        let (statement, show, argument) = argument(parameter, &local(&format!("__argument{index}")), leaks);
+        let (statement, show, argument) =
+            argument(parameter, &instance.types, &local(&format!("__argument{index}")), leaks);
         build.push(statement);
         shown.push(show);
         arguments.push(argument);
@@ -90,11 +98,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         GenericParam::Lifetime(_) => None,
     });
     let generics = quote!(::<#(#generics),*>);
-    let mut name = target.signature.ident.clone();
-    // With the user's span, a call of a deprecated function would be a warning.
-    if name.span().source_text().is_some() {
-        name.set_span(located(name.span()));
-    }
+    let name = &target.signature.ident;
     let function = match target.owner.map(|owner| owner.trait_.clone()) {
         None => quote!(#name),
         Some(None) => quote!(Self::#name),
@@ -113,6 +117,8 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     let returned = quote_spanned!(span=> #call.returned::<#output>(#result, |#result| (&__logicov::Shown(#result)).__logicov_debug()));
     let levels =
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
+    let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
+    let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
     let signature = quote!(fn __logicov_driver(#call: &mut __logicov::Call) -> __logicov::Option<()>);
     let driver = quote! {
         #(#levels)*

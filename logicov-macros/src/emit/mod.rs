@@ -3,8 +3,8 @@
 //! For each attribute there is a `static` beside the function, so that the probe and the user's
 //! closures resolve names as the function does. The tests are in a module, and only name that.
 //!
-//! The code carries no `#[allow]`, which would be an error under `#![forbid]`. It stays free of
-//! lints because its own tokens have the macro's span.
+//! An `#[allow]` would be an error under `#![forbid]`, so the code only repeats the user's own. It
+//! stays free of lints because its own tokens have the macro's span.
 
 mod driver;
 mod probe;

@@ -1,6 +1,6 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
-use logicov_core::syntax::{bare, render};
+use logicov_core::syntax::{bare, mentions, render};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -11,6 +11,11 @@ use super::located;
 /// A local variable that the user's code cannot name.
 pub fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
+}
+
+/// Whether values of `ty` are written as something else that coerces to it.
+pub fn needs_coercion(ty: &syn::Type) -> bool {
+    matches!(ty, syn::Type::FnPtr(_)) || mentions(ty.to_token_stream(), &["dyn"]).is_some()
 }
 
 /// An `Option<ty>`, from the user's `inputs` or else from the type itself; `span` is where an error
@@ -106,7 +111,7 @@ pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -
         }
         other => quote!((#other)),
     };
-    quote!({
+    quote_spanned!(located(callable.span())=> {
         #(let #names = #arguments;)*
         __logicov::once(move || -> #output { #(let #patterns = #names;)* { #body } })
     })
