@@ -1,0 +1,197 @@
+//! Building and running one crate's functions, so that no function's trouble hides another's result.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use logicov_benches::cargo::Diagnostic;
+use logicov_benches::libtest;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use crate::Row;
+use crate::hints::Hints;
+use crate::outcome::Outcome;
+use crate::package::Package;
+use crate::plan::{Aid, Plan, Planner};
+use crate::source::Function;
+
+pub struct Bench<'a> {
+    pub package: &'a Package,
+    pub hints: &'a Hints,
+    pub criterion: &'a str,
+    /// The time that one function's tests may take.
+    pub limit: Duration,
+    pub verbose: bool,
+}
+
+pub struct Attempt {
+    pub aid: Aid,
+    pub outcome: Outcome,
+    /// How long its tests ran.
+    pub time: Duration,
+}
+
+struct Job<'a> {
+    row: usize,
+    function: &'a Function,
+    plan: Plan,
+}
+
+/// All the attempts with one amount of aid.
+struct Round {
+    /// The name of its scratch copy.
+    copy: String,
+    outcomes: Vec<(usize, Outcome, Duration)>,
+    /// The definitions whose derive did not compile.
+    underivable: BTreeSet<usize>,
+}
+
+impl Bench<'_> {
+    /// For each row, its attempts: there is at least one, and only the last can be complete.
+    pub fn measure(&self, rows: &[Row]) -> Result<Vec<Vec<Attempt>>> {
+        let (index, hints, criterion) = (&self.package.index, self.hints, self.criterion);
+        let mut attempts: Vec<Vec<Attempt>> = rows.iter().map(|_| Vec::new()).collect();
+        let (mut plans, mut underivable) = (BTreeMap::new(), BTreeSet::new());
+        for (aid, name) in [(Aid::None, "unaided"), (Aid::Constructors, "constructors"), (Aid::Hints, "hints")] {
+            let planner = Planner { index, hints, criterion, aid, underivable: &underivable };
+            let mut round =
+                Round { copy: format!("{criterion}-{name}"), outcomes: Vec::new(), underivable: BTreeSet::new() };
+            let mut jobs = Vec::new();
+            for (position, row) in rows.iter().enumerate() {
+                let last = attempts[position].last();
+                match index.function(&row.file, row.line) {
+                    Some(function) if !last.is_some_and(|last| last.outcome.is_complete()) => {
+                        let plan = planner.plan(function, &hints.function(row));
+                        if plans.insert(position, plan.clone()).as_ref() != Some(&plan) {
+                            jobs.push(Job { row: position, function, plan });
+                        }
+                    }
+                    None if last.is_none() => {
+                        let outcome = Outcome::broken("no function of a module or an impl is on that line", "");
+                        round.outcomes.push((position, outcome, Duration::ZERO));
+                    }
+                    _ => {}
+                }
+            }
+            self.attempt(jobs, &mut round)?;
+            underivable.extend(round.underivable);
+            round
+                .outcomes
+                .into_iter()
+                .for_each(|(row, outcome, time)| attempts[row].push(Attempt { aid, outcome, time }));
+        }
+        Ok(attempts)
+    }
+
+    /// Builds the jobs together. Those with errors drop out, and the rest are built again.
+    fn attempt(&self, mut jobs: Vec<Job>, round: &mut Round) -> Result<()> {
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        let build = self.package.build(&round.copy, jobs.iter().flat_map(|job| &job.plan.insertions))?;
+        if let Some(program) = &build.program {
+            let warnings = build.warnings.iter().filter(|warning| self.verbose && warning.is_in_generated_code());
+            warnings.filter_map(|warning| warning.rendered.as_ref()).for_each(|warning| println!("{warning}"));
+            return self.run(program, &jobs, round);
+        }
+
+        let mut blamed: BTreeMap<usize, &Diagnostic> = BTreeMap::new();
+        for error in &build.errors {
+            for row in self.blame(error, &jobs, &mut round.underivable) {
+                // An error that is not logicov's own must not hide behind one that is.
+                let worst = blamed.entry(row).or_insert(error);
+                if worst.is_from_logicov() && !error.is_from_logicov() {
+                    *worst = error;
+                }
+            }
+        }
+        if !blamed.is_empty() {
+            jobs.retain(|job| !blamed.contains_key(&job.row));
+            let outcomes = blamed.into_iter().map(|(row, error)| (row, Outcome::of_error(error), Duration::ZERO));
+            round.outcomes.extend(outcomes);
+            return self.attempt(jobs, round);
+        }
+
+        let plain = self.package.build("plain", std::iter::empty())?;
+        let errors: String = plain.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
+        ensure!(plain.program.is_some(), "the crate does not build even with no attributes:\n{errors}{}", plain.log);
+        if let [only] = &jobs[..] {
+            let outcome =
+                build.errors.first().map_or(Outcome::broken("the build failed", &build.log), Outcome::of_error);
+            round.outcomes.push((only.row, outcome, Duration::ZERO));
+            return Ok(());
+        }
+        let second_half = jobs.split_off(jobs.len() / 2);
+        self.attempt(jobs, round)?;
+        self.attempt(second_half, round)
+    }
+
+    /// The rows that an error is certainly about: it is in their function, or in a type that they need.
+    fn blame(&self, error: &Diagnostic, jobs: &[Job], underivable: &mut BTreeSet<usize>) -> Vec<usize> {
+        let rows = |test: &dyn Fn(&Job) -> bool| jobs.iter().filter(|job| test(job)).map(|job| job.row).collect();
+        for place in error.places() {
+            let mut derives = jobs.iter().flat_map(|job| &job.plan.derives);
+            if let Some(ty) = derives.find(|&&ty| self.package.index.definitions[ty].place.contains(place)) {
+                underivable.insert(*ty);
+                return rows(&|job| job.plan.derives.contains(ty));
+            }
+            let in_function: Vec<usize> = rows(&|job| job.function.place.contains(place));
+            let in_owner = rows(&|job| job.function.owner.as_ref().is_some_and(|owner| owner.place.contains(place)));
+            if let Some(only) = [in_function, in_owner].into_iter().find(|rows| rows.len() == 1) {
+                return only;
+            }
+        }
+        Vec::new()
+    }
+
+    /// Gives each function a process of its own, which may hang or crash.
+    fn run(&self, program: &Path, jobs: &[Job], round: &mut Round) -> Result<()> {
+        let all = libtest::list(program)?;
+        for job in jobs {
+            let (names, start) = (tests_of(job.function, self.criterion, &all), Instant::now());
+            let outcome = match names[..] {
+                [] => Outcome::broken("it has no tests in this build", ""),
+                _ => Outcome::of_run(libtest::run(program, &names, self.limit)?),
+            };
+            round.outcomes.push((job.row, outcome, start.elapsed()));
+        }
+        Ok(())
+    }
+}
+
+/// The function's tests for the criterion. Their module is `logicov_<type>_<trait>_<function>`: the
+/// shortest one beside the function that has all those words in order.
+fn tests_of(function: &Function, criterion: &str, all: &[String]) -> Vec<String> {
+    let prefix: String = function.module.iter().map(|name| format!("{name}::")).collect();
+    let (suffix, mut words) = (format!("_{}", function.signature.ident).replace("r#", ""), Vec::new());
+    if let Some(crate::source::Owner { self_ty, trait_, .. }) = &function.owner {
+        type_names(quote!(#self_ty #trait_), &mut words);
+    }
+    let modules = all.iter().filter_map(|test| Some(test.strip_prefix(&prefix)?.split_once("::")?.0));
+    let is_own = |module: &&str| {
+        let Some(owner) = module.strip_prefix("logicov").and_then(|rest| rest.strip_suffix(&suffix)) else {
+            return false;
+        };
+        let letters = owner.replace('_', "");
+        words.iter().try_fold(letters.as_str(), |rest, word| Some(rest.split_once(word.as_str())?.1)).is_some()
+    };
+    let Some(module) = modules.filter(is_own).min_by_key(|module| module.len()) else { return Vec::new() };
+    all.iter().filter(|test| test.starts_with(&format!("{prefix}{module}::{criterion}::"))).cloned().collect()
+}
+
+/// Adds the names in `tokens` other than lifetimes, keywords and modules, as lowercase letters and digits.
+fn type_names(tokens: TokenStream, words: &mut Vec<String>) {
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Punct(punct) if punct.as_char() == '\'' => drop(tokens.next()),
+            TokenTree::Group(group) => type_names(group.stream(), words),
+            TokenTree::Ident(name) if tokens.peek().is_none_or(|next| next.to_string() != ":") => {
+                words.push(name.to_string().to_lowercase().replace('_', ""))
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Getting published crates, and building the tests of scratch ones.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::process;
+
+/// Longer than any build that is going to end.
+const LIMIT: Duration = Duration::from_secs(900);
+
+/// The folder of the `logicov` package.
+pub fn logicov_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is inside the workspace")
+}
+
+/// A folder for the benchmark `name`, under the target folder that this program was built in.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let program = env::current_exe()?;
+    let target = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists());
+    let folder = target.map_or_else(|| logicov_root().join("target"), Path::to_owned).join(name);
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// Writes a file unless it already has this content, which spares Cargo a rebuild.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == content.as_ref()) {
+        return Ok(());
+    }
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn cargo(package: &Path) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(package);
+    command
+}
+
+/// Has Cargo get exactly this version of a crate, and returns the folder of its source.
+pub fn fetch(name: &str, version: &str, scratch: &Path) -> Result<PathBuf> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        packages: Vec<Package>,
+    }
+    #[derive(Deserialize)]
+    struct Package {
+        name: String,
+        version: String,
+        manifest_path: PathBuf,
+    }
+
+    let (package, exactly) = (scratch.join(format!("fetch/{name}-{version}")), format!("={version}"));
+    let manifest = toml::toml! {
+        [workspace]
+        [package]
+        name = "fetch"
+        edition = "2024"
+        [dependencies]
+        wanted = { package = name, version = exactly }
+    };
+    write(&package.join("Cargo.toml"), manifest.to_string())?;
+    write(&package.join("src/lib.rs"), "")?;
+    let output = process::run(cargo(&package).args(["metadata", "--format-version=1"]), LIMIT)?;
+    ensure!(output.succeeded(), "cannot get {name} {version}:\n{}", output.stderr);
+    let Metadata { packages } = serde_json::from_str(&output.stdout)?;
+    let found = packages.into_iter().find(|package| package.name == name && package.version == version);
+    Ok(found.with_context(|| format!("Cargo did not get {name} {version}"))?.manifest_path.with_file_name(""))
+}
+
+/// An error or a warning of the compiler.
+#[derive(Clone, Deserialize)]
+pub struct Diagnostic {
+    /// Its text, without the excerpt of the source.
+    pub message: String,
+    /// All of it, as the compiler would print it.
+    pub rendered: Option<String>,
+    level: String,
+    code: Option<serde_json::Value>,
+    spans: Vec<Span>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Span {
+    file_name: PathBuf,
+    line_start: usize,
+    is_primary: bool,
+    expansion: Option<Box<Expansion>>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Expansion {
+    span: Span,
+    macro_decl_name: String,
+}
+
+impl Diagnostic {
+    /// Its primary spans, each followed by the macro calls that it comes from.
+    fn primary(&self) -> impl Iterator<Item = &Span> {
+        let primary = self.spans.iter().filter(|span| span.is_primary);
+        primary.flat_map(|span| std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span)))
+    }
+
+    /// The files and lines that it points at, the most precise first.
+    pub fn places(&self) -> impl Iterator<Item = (&Path, usize)> {
+        self.primary().map(|span| (span.file_name.as_path(), span.line_start))
+    }
+
+    /// Whether it is about code that logicov generated.
+    pub fn is_in_generated_code(&self) -> bool {
+        self.primary().filter_map(|span| span.expansion.as_ref()).any(|call| call.macro_decl_name.contains("logicov"))
+    }
+
+    /// Whether logicov worded it. Those of its macros have no error code, and name a remedy.
+    pub fn is_from_logicov(&self) -> bool {
+        let names_a_remedy = ["help: ", "not supported", "logicov"].iter().any(|words| self.message.contains(words));
+        self.message.starts_with("logicov ") || self.code.is_none() && names_a_remedy
+    }
+}
+
+/// The result of building a package's unit tests.
+pub struct Build {
+    /// The test program, if it was built.
+    pub program: Option<PathBuf>,
+    /// The compiler's errors.
+    pub errors: Vec<Diagnostic>,
+    /// The compiler's warnings.
+    pub warnings: Vec<Diagnostic>,
+    /// What Cargo itself said.
+    pub log: String,
+}
+
+/// Builds the unit tests of the library in `package`. Packages that share `target` build logicov once.
+pub fn build_tests(package: &Path, target: &Path) -> Result<Build> {
+    #[derive(Deserialize)]
+    struct Line {
+        executable: Option<PathBuf>,
+        message: Option<Diagnostic>,
+    }
+
+    let mut command = cargo(package);
+    command.args(["test", "--lib", "--no-run", "--quiet", "--message-format=json", "--target-dir"]).arg(target);
+    let output = process::run(&mut command, LIMIT)?;
+    let log = if output.status.is_some() { output.stderr } else { "the build did not end".to_owned() };
+    let mut build = Build { program: None, errors: Vec::new(), warnings: Vec::new(), log };
+    for line in output.stdout.lines().filter_map(|line| serde_json::from_str::<Line>(line).ok()) {
+        build.program = line.executable.or(build.program);
+        match line.message {
+            Some(diagnostic) if diagnostic.level.starts_with("error") => build.errors.push(diagnostic),
+            Some(diagnostic) if diagnostic.level == "warning" => build.warnings.push(diagnostic),
+            _ => {}
+        }
+    }
+    Ok(build)
+}
