@@ -41,6 +41,7 @@ impl Outcome {
 
     pub fn of_run(Run { tests, output }: Run) -> Self {
         let mut tally = Tally { tests: tests.len(), ..Tally::default() };
+        let mut last_words = output.stderr.clone();
         for (path, status) in tests {
             let name = path.rsplit("::").next().unwrap_or_default();
             let mut miss =
@@ -54,7 +55,7 @@ impl Outcome {
                 Status::Failed(message) if message.contains("not found") => miss("", message),
                 Status::Failed(message) => miss(" (failed)", message),
                 Status::Unfinished if output.status.is_none() => miss(" (out of time)", String::new()),
-                Status::Unfinished => miss(" (crashed)", output.stderr.clone()),
+                Status::Unfinished => miss(" (crashed)", std::mem::take(&mut last_words)),
             }
         }
         // A test that proves its requirement infeasible passes, and says so.
