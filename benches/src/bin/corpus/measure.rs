@@ -40,9 +40,8 @@ struct Job<'a> {
 }
 
 /// All the attempts with one amount of aid.
+#[derive(Default)]
 struct Round {
-    /// The name of its scratch copy.
-    copy: String,
     outcomes: Vec<(usize, Outcome, Duration)>,
     /// The definitions whose derive did not compile.
     underivable: BTreeSet<usize>,
@@ -54,10 +53,9 @@ impl Bench<'_> {
         let (index, hints, criterion) = (&self.package.index, self.hints, self.criterion);
         let mut attempts: Vec<Vec<Attempt>> = rows.iter().map(|_| Vec::new()).collect();
         let (mut plans, mut underivable) = (BTreeMap::new(), BTreeSet::new());
-        for (aid, name) in [(Aid::None, "unaided"), (Aid::Constructors, "constructors"), (Aid::Hints, "hints")] {
+        for aid in [Aid::None, Aid::Constructors, Aid::Hints] {
             let planner = Planner { index, hints, criterion, aid, underivable: &underivable };
-            let mut round =
-                Round { copy: format!("{criterion}-{name}"), outcomes: Vec::new(), underivable: BTreeSet::new() };
+            let mut round = Round::default();
             let mut jobs = Vec::new();
             for (position, row) in rows.iter().enumerate() {
                 let last = attempts[position].last();
@@ -90,7 +88,7 @@ impl Bench<'_> {
         if jobs.is_empty() {
             return Ok(());
         }
-        let build = self.package.build(&round.copy, jobs.iter().flat_map(|job| &job.plan.insertions))?;
+        let build = self.package.build(jobs.iter().flat_map(|job| &job.plan.insertions))?;
         if let Some(program) = &build.program {
             let warnings = build.warnings.iter().filter(|warning| self.verbose && warning.is_in_generated_code());
             warnings.filter_map(|warning| warning.rendered.as_ref()).for_each(|warning| println!("{warning}"));
@@ -114,7 +112,7 @@ impl Bench<'_> {
             return self.attempt(jobs, round);
         }
 
-        let plain = self.package.build("plain", std::iter::empty())?;
+        let plain = self.package.build(std::iter::empty())?;
         let errors: String = plain.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
         ensure!(plain.program.is_some(), "the crate does not build even with no attributes:\n{errors}{}", plain.log);
         if let [only] = &jobs[..] {

@@ -1,4 +1,4 @@
-//! A published crate, and scratch copies of it with attributes added.
+//! A published crate, and a scratch copy of it with attributes added.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -28,7 +28,8 @@ impl Insertion {
 pub struct Package {
     pub index: Index,
     files: BTreeMap<PathBuf, Vec<u8>>,
-    copies: PathBuf,
+    /// There is only one: Cargo would take one copy's build for another's, since they share a target folder.
+    copy: PathBuf,
     target: PathBuf,
 }
 
@@ -55,14 +56,14 @@ impl Package {
                 index.add(file, &module, &parsed.items);
             }
         }
-        Ok(Self { index, files, copies: scratch.join(format!("{name}-{version}")), target: scratch.join("target") })
+        Ok(Self { index, files, copy: scratch.join(format!("{name}-{version}")), target: scratch.join("target") })
     }
 
-    /// Builds the tests of the copy named `copy`, with these insertions and without the crate's own tests.
-    pub fn build<'a>(&self, copy: &str, insertions: impl Iterator<Item = &'a Insertion>) -> Result<Build> {
+    /// Builds the tests of the copy, with these insertions and without the crate's own tests.
+    pub fn build<'a>(&self, insertions: impl Iterator<Item = &'a Insertion>) -> Result<Build> {
         let disabled = self.index.tests.iter().map(|test| Insertion::new(&test.file, test.start, "#[cfg(any())]"));
         let insertions: BTreeSet<Insertion> = insertions.cloned().chain(disabled).collect();
-        let folder = self.copies.join(copy);
+        let folder = &self.copy;
         for (file, content) in &self.files {
             let own: Vec<_> = insertions.iter().filter(|insertion| insertion.file == *file).collect();
             match own[..] {
@@ -70,11 +71,11 @@ impl Package {
                 _ => cargo::write(&folder.join(file), insert(&String::from_utf8_lossy(content), &own))?,
             }
         }
-        // Starting from logicov's own lock file gives every copy the same build of it.
+        // Starting from logicov's own lock file gives every crate the same build of it.
         if !folder.join("Cargo.lock").exists() {
             fs::copy(cargo::logicov_root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         }
-        cargo::build_tests(&folder, &self.target)
+        cargo::build_tests(folder, &self.target)
     }
 }
 
