@@ -42,14 +42,36 @@ impl<T> Pool<T> {
 
     /// The rows that `goal` admits at position `side`.
     pub fn admitted(&self, formula: &Formula, goal: &RowGoal, side: usize) -> Vec<usize> {
-        (0..self.entries.len()).filter(|&index| goal.admits(formula, side, self.row(index))).collect()
+        // Most rows of a wide decision fail on the major, which is far cheaper to look up than to ask.
+        let active = goal.major.filter(|_| goal.rows[side].determines == Some(true));
+        let mut admitted = Vec::new();
+        for (index, (row, _)) in self.entries.iter().enumerate() {
+            if !matches!(active, Some(major) if !row.determining[major]) && goal.admits(formula, side, row) {
+                admitted.push(index);
+            }
+        }
+        admitted
     }
 
     /// The witness of `goal` with the least total `cost`, among the rows that have one.
     pub fn witness(&self, formula: &Formula, goal: &RowGoal, cost: impl Fn(usize) -> Option<usize>) -> Option<Witness> {
-        let ranked = |side| {
-            let priced = (0..self.entries.len()).filter_map(|index| Some((cost(index)?, index)));
-            let mut rows: Vec<_> = priced.filter(|&(_, i)| goal.admits(formula, side, self.row(i))).collect();
+        self.cheapest(formula, goal, &self.sides(formula, goal), cost)
+    }
+
+    fn sides(&self, formula: &Formula, goal: &RowGoal) -> Vec<Vec<usize>> {
+        (0..goal.rows.len()).map(|side| self.admitted(formula, goal, side)).collect()
+    }
+
+    /// As [`witness`](Self::witness), given the rows that each side admits.
+    fn cheapest(
+        &self,
+        formula: &Formula,
+        goal: &RowGoal,
+        sides: &[Vec<usize>],
+        cost: impl Fn(usize) -> Option<usize>,
+    ) -> Option<Witness> {
+        let ranked = |side: usize| {
+            let mut rows: Vec<_> = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect();
             rows.sort_unstable();
             rows
         };
@@ -76,8 +98,9 @@ impl<T> Pool<T> {
         let mut chosen = vec![false; self.entries.len()];
         preferred.iter().for_each(|&row| chosen[row] = true);
         let mut witnesses = Vec::with_capacity(goals.len());
-        for goal in goals {
-            let witness = self.witness(formula, goal, |row| Some(usize::from(!chosen[row])));
+        let sides: Vec<_> = goals.iter().map(|goal| self.sides(formula, goal)).collect();
+        for (goal, sides) in goals.iter().zip(&sides) {
+            let witness = self.cheapest(formula, goal, sides, |row| Some(usize::from(!chosen[row])));
             witness.iter().flatten().for_each(|&row| chosen[row] = true);
             witnesses.push(witness);
         }
@@ -86,7 +109,8 @@ impl<T> Pool<T> {
                 continue;
             }
             let users = (0..goals.len()).filter(|&g| witnesses[g].as_ref().is_some_and(|w| w.contains(&row)));
-            let without = |g: usize| Some((g, self.witness(formula, goals[g], |r| chosen[r].then_some(0))?));
+            let without =
+                |g: usize| Some((g, self.cheapest(formula, goals[g], &sides[g], |r| chosen[r].then_some(0))?));
             match users.map(without).collect::<Option<Vec<_>>>() {
                 Some(replacements) => replacements.into_iter().for_each(|(g, w)| witnesses[g] = Some(w)),
                 None => chosen[row] = true,
