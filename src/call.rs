@@ -1,7 +1,7 @@
 //! One call into generated code: it builds the arguments from a tape, and does one task with them.
 
 use std::any::Any;
-use std::fmt::Debug;
+use std::fmt::{self, Debug, Write};
 use std::rc::Rc;
 
 use crate::input::Source;
@@ -55,7 +55,7 @@ impl Call {
     }
 
     pub fn show(&mut self, argument: Option<&dyn Debug>) {
-        self.shown.push(argument.map(|argument| format!("{argument:?}")));
+        self.shown.push(argument.map(debug_text));
     }
 
     pub fn admit(&mut self, admitted: bool) {
@@ -65,9 +65,25 @@ impl Call {
     /// Takes the result, and a way to show it.
     pub fn returned<R: Comparable>(&mut self, value: R, debug: fn(&R) -> Option<&dyn Debug>) {
         let is_nan = !value.equals(&value);
-        let text = (self.verbose || is_nan).then(|| debug(&value).map(|debug| format!("{debug:?}"))).flatten();
+        let text = (self.verbose || is_nan).then(|| debug(&value).map(debug_text)).flatten();
         self.result = Some(Returned { value: Rc::new(value), is_nan, text });
     }
+}
+
+/// The start of the `Debug` text of `value`. All of it may never end, as for a graph with a cycle.
+pub(crate) fn debug_text(value: &dyn Debug) -> String {
+    struct Bounded(String);
+    impl Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() < 1 << 14 { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+    let mut text = Bounded(String::new());
+    if write!(text, "{value:?}").is_err() {
+        text.0.push('…');
+    }
+    text.0
 }
 
 /// Calls a closure that may move what it has captured, or hand it out.

@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
-use logicov_core::criteria::{About, Requirement};
+use logicov_core::criteria::{About, Criterion, Requirement};
+use logicov_core::logic::Goal;
 use logicov_core::suite::{Entry, Plan, Policy};
 
 use crate::call::Task;
 use crate::input::Tape;
 use crate::message::{Message, result_text};
 use crate::probe::Stop;
-use crate::search::{Ending, Runner};
+use crate::search::{Ending, Runner, Witness, simplify_miss};
 use crate::subject::Subject;
-use crate::verdict::{Verdict, confirm};
+use crate::verdict::{Verdict, confirm, replay};
 
 impl Subject {
     /// Runs one test of one requirement of one plan.
@@ -27,6 +28,7 @@ impl Subject {
             runner: self.runner(plan),
         };
         let result = match test.entry {
+            _ if test.plan.criterion == Criterion::Agrees => self.agrees(plan),
             Entry::Infeasible(why) => Err(test.message("cannot meet a requirement").field("infeasible", why)),
             Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
             Entry::Open { .. } | Entry::Doubtful(_) => match self.verdict(plan, requirement) {
@@ -67,12 +69,13 @@ impl Test {
         _ = std::io::stderr().write_all(remark.as_bytes());
     }
 
-    fn met(mut self, rung: usize, inputs: &[Tape]) -> Result<(), Message> {
-        let (step, tape) = (&self.requirement.rungs[rung], &inputs[self.side]);
-        let mut samples: Vec<_> = inputs.iter().map(|tape| self.runner.run(tape.clone())).collect();
-        let Some(observations) = confirm(&mut self.runner, &step.goal, &mut samples, true) else {
+    fn met(mut self, rung: usize, inputs: &[Witness]) -> Result<(), Message> {
+        let (step, tape) = (&self.requirement.rungs[rung], &inputs[self.side].tape);
+        let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut self.runner, &step.goal, witness)).collect();
+        let Some(observations) = confirm(&mut self.runner, &step.goal, &samples) else {
             return Err(self.unsteady("the arguments that met the requirement during the search no longer do", tape));
         };
+        let observation = samples[self.side].observations.get(observations[self.side]);
         let (actual, expected) = (self.runner.result(Task::Function, tape), self.runner.result(Task::Oracle, tape));
         if actual.is_ok() && actual != samples[self.side].result {
             return Err(self.unsteady("two calls with the same arguments gave different results", tape));
@@ -89,6 +92,11 @@ impl Test {
                     planned.criterion.word()
                 ));
             }
+            if inputs[self.side].withheld {
+                self.remark(
+                    "a skipped clause stands for either value here, since it is not forced this far beyond its guard",
+                );
+            }
             return Ok(());
         }
         let headline = if matches!(expected, Err(Stop::Panic(_))) {
@@ -96,7 +104,6 @@ impl Test {
         } else {
             "disagrees with its oracle"
         };
-        let observation = samples[self.side].observations.get(observations[self.side]);
         Err(self
             .message(headline)
             .clauses(self.runner.model, &step.goal, observation)
@@ -118,6 +125,13 @@ impl Test {
                     "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
                 ),
             ),
+            (Ending::NoSuchValue, _) => {
+                self.remark("the type that is compared has no such value, or none that logicov can tell");
+                return Ok(());
+            }
+            (Ending::Enumerated(count), _) if self.plan.criterion == Criterion::Mutants => {
+                (true, format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))
+            }
             (Ending::Enumerated(count), _) => (true, format!("proved by enumeration of all {count} inputs")),
             (_, Entry::Doubtful(why)) => {
                 (true, format!("{why} (equal calls are one clause, and gave equal results on every input tried)"))
@@ -137,18 +151,22 @@ impl Test {
             self.message("has a requirement for which arguments were not found").field("not found", &finding)
         };
         let goal = self.plan.usable(self.requirement).last().map(|rung| &rung.goal);
-        if let (Some(tape), Some(goal)) = (nearest, goal) {
-            let sample = self.runner.run(tape.clone());
-            let observation = match self.requirement.about {
-                About::Decision(decision) | About::Condition(decision, _) => {
-                    sample.of(decision).last().map(|(_, observation)| observation)
-                }
-                About::Point(_) => None,
+        if let (Some(tape), Some(goal), About::Decision(index) | About::Condition(index, _)) =
+            (nearest, goal, self.requirement.about)
+        {
+            let tape = simplify_miss(&mut self.runner, index, tape);
+            let (mut sample, decision) = (self.runner.run(tape.clone()), &self.runner.model.decisions[index]);
+            let last = sample.of(index).last().map(|(position, _)| position);
+            last.into_iter().for_each(|position| self.runner.settle(&mut sample, position));
+            let observation = last.map(|position| &sample.observations[position]);
+            let lacks_partner = matches!(goal, Goal::Rows(goal) if observation.and_then(|own| own.row(decision, goal.view)).is_some_and(|row| goal.admits(decision.formula(goal.view), self.side, &row)));
+            let title = if lacks_partner {
+                "nearest miss: this row, which lacks the other row of its pair"
+            } else {
+                "nearest miss:"
             };
-            message = message
-                .section("nearest miss")
-                .clauses(self.runner.model, goal, observation)
-                .arguments(&self.runner, tape);
+            message =
+                message.section(title).clauses(self.runner.model, goal, observation).arguments(&self.runner, &tape);
         }
         let subject = match self.requirement.about {
             About::Condition(..) => format!("clause = {:?}", self.requirement.about.source(self.runner.model).0),

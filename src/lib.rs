@@ -13,6 +13,7 @@
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.
 
+mod agrees;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod check;
@@ -28,6 +29,8 @@ mod verdict;
 pub use input::{Input, Scalar, Source};
 /// The options are `#[input(from = ..)]`, on the type or on a field, which takes what
 /// [`inputs`](macro@logic_cover#inputs) takes; and `#[input(crate = path)]` for a renamed dependency.
+///
+/// A field's values come from its type's `Input`, else its `Arbitrary`, else its `FromStr`.
 ///
 /// **A derive fills private fields blindly.** If the type has an invariant, build it through its
 /// constructor. That is a must where `unsafe` code relies on the invariant.
@@ -59,16 +62,16 @@ pub mod __private {
     pub use std::vec::Vec;
 
     pub use crate::call::{Call, Task, once};
-    pub use crate::input::{Constructor, Input, Lent, Source, Supplies, Wanted, Yields};
+    pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
-        Check, Shown, abandon, constant, duplicate, exit, may_exit, negatable, never, no, offer, reach, stay, take,
-        tick, violated, wants_constants,
+        Check, Shown, abandon, affordable, altered, constant, exit, is, may_exit, negatable, never, no, offer,
+        or_default, other_result, pick, reach, stay, take, tick, violated, wants_constants,
     };
     pub use crate::subject::{Cache, Subject};
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {
-        pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _};
+        pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
         pub use crate::probe::{DebugFallback as _, HasDebug as _, Peek as _};
     }
 }

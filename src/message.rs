@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use logicov_core::logic::{Goal, Model, View};
+use logicov_core::logic::{Goal, Model, RowGoal, RunGoal, View};
 
 use crate::call::Returned;
 use crate::input::Tape;
@@ -43,6 +43,7 @@ fn shortened(text: &str) -> String {
 
 impl Message {
     pub fn new(subject: &Subject, headline: &str, line: usize) -> Self {
+        let line = if line == 0 { subject.loaded().suite.line } else { line };
         Self(format!("`{}` {headline}\n  --> {}:{line}\n\n", subject.loaded().suite.function, subject.file))
     }
 
@@ -52,13 +53,19 @@ impl Message {
     }
 
     pub fn section(mut self, title: &str) -> Self {
-        self.0 += &if title.is_empty() { "\n".to_owned() } else { format!("\n  {title}:\n") };
+        self.0 += &if title.is_empty() { "\n".to_owned() } else { format!("\n  {title}\n") };
         self
     }
 
     /// Adds the decision, and each clause with its value.
     pub fn clauses(mut self, model: &Model, goal: &Goal, observation: Option<&Observation>) -> Self {
-        let (Goal::Rows(goal), Some(observation)) = (goal, observation) else { return self };
+        let (goal, observation) = match (goal, observation) {
+            (Goal::Rows(goal), Some(observation)) => (goal, observation),
+            (Goal::Run(RunGoal::Boundary { decision, clause, .. }), Some(observation)) => {
+                (&RowGoal::determining(*decision, *clause, None), observation)
+            }
+            _ => return self,
+        };
         let decision = &model.decisions[goal.decision];
         let values = observation.values(decision, goal.view).unwrap_or_default();
         let text = |variable: usize| format!("`{}`", decision.condition(goal.view, variable).text);

@@ -40,6 +40,8 @@ pub(crate) struct Loaded {
     pub requirements: Vec<Vec<Requirement>>,
     /// Per circuit.
     programs: Vec<Program>,
+    /// Per mutant, the circuit in which it swaps a connective, and the program for that.
+    swaps: Vec<Option<(usize, Program)>>,
     /// Per circuit, its decision.
     pub decisions: Vec<Option<usize>>,
 }
@@ -58,6 +60,15 @@ impl Subject {
                     .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
                     .collect(),
                 programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
+                swaps: model
+                    .mutants
+                    .iter()
+                    .map(|mutant| {
+                        mutant.swap.map(|(circuit, step)| {
+                            (circuit, Program::new(&model.circuits[circuit].shape.swapped_before(step)))
+                        })
+                    })
+                    .collect(),
                 decisions,
                 suite,
             }
@@ -67,6 +78,10 @@ impl Subject {
     /// Begins an evaluation of a circuit in the probe.
     pub fn enter(&'static self, circuit: usize) -> Evaluator {
         let loaded = self.loaded();
-        Evaluator::new(circuit, &loaded.suite.model.circuits[circuit], &loaded.programs[circuit])
+        let program = |mutant: Option<usize>| match mutant.and_then(|mutant| loaded.swaps[mutant].as_ref()) {
+            Some((swapped, program)) if *swapped == circuit => program,
+            _ => &loaded.programs[circuit],
+        };
+        Evaluator::new(circuit, &loaded.suite.model.circuits[circuit], program)
     }
 }

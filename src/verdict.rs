@@ -1,56 +1,63 @@
 //! What each requirement comes to: the arguments of its tests, or why there are none.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use logicov_core::logic::{Goal, View};
 use logicov_core::suite::Entry;
 
 use crate::input::Tape;
-use crate::search::{Ending, Outcome, Reach, Runner, Sample, Survey, polish};
+use crate::search::{Ending, Findings, Outcome, Runner, Sample, Survey, Witness, polish};
 use crate::subject::Subject;
 
 pub(crate) enum Verdict {
     /// These inputs, one per test, meet this rung.
-    Met { rung: usize, inputs: Vec<Tape> },
+    Met { rung: usize, inputs: Vec<Witness> },
     /// `nearest` came nearest, for each test.
     Unmet { ending: Ending, nearest: Vec<Option<Tape>> },
 }
 
 /// The verdicts of one plan, each worked out when a test first asks for it.
 pub(crate) struct Verdicts {
-    survey: OnceLock<(BTreeMap<usize, Outcome>, Vec<Tape>, Reach)>,
+    survey: OnceLock<Findings>,
     requirements: Vec<OnceLock<Verdict>>,
 }
 
 impl Subject {
     pub(crate) fn runner(&'static self, plan: usize) -> Runner {
-        Runner::new(self, Survey::forces(&self.loaded().suite.plans[plan]), Reach::default())
+        Runner::new(self, self.loaded().suite.plans[plan].criterion)
     }
 
-    pub(crate) fn verdict(&'static self, plan: usize, index: usize) -> &'static Verdict {
-        let loaded = self.loaded();
+    fn verdicts(&'static self, plan: usize) -> &'static Verdicts {
         let empty = |all: &Vec<_>| Verdicts {
             survey: OnceLock::new(),
             requirements: all.iter().map(|_| OnceLock::new()).collect(),
         };
-        let verdicts = &self.cache.verdicts.get_or_init(|| loaded.requirements.iter().map(empty).collect())[plan];
-        verdicts.requirements[index].get_or_init(|| {
+        &self.cache.verdicts.get_or_init(|| self.loaded().requirements.iter().map(empty).collect())[plan]
+    }
+
+    pub(crate) fn findings(&'static self, plan: usize) -> &'static Findings {
+        self.verdicts(plan).survey.get_or_init(|| Survey::new(self, plan).run())
+    }
+
+    pub(crate) fn verdict(&'static self, plan: usize, index: usize) -> &'static Verdict {
+        let loaded = self.loaded();
+        self.verdicts(plan).requirements[index].get_or_init(|| {
             let mut runner = self.runner(plan);
             let seeds = || loaded.suite.plans[plan].seeds.iter().take(64).map(|seed| Tape::from_hints(&seed.arguments));
             let (outcome, others) = match self.planned(&mut runner, plan, index) {
                 Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect()),
                 None => {
-                    let (outcomes, others, reach) = verdicts.survey.get_or_init(|| Survey::new(self, plan).run());
+                    let Findings { outcomes, corpus, reach } = self.findings(plan);
                     runner.reach = reach.clone();
-                    (outcomes[&index].clone(), others.clone())
+                    (outcomes[&index].clone(), corpus.clone())
                 }
             };
             match outcome {
-                Outcome::Met { rung, inputs } => Verdict::Met {
-                    rung,
-                    inputs: polish(&mut runner, &loaded.requirements[plan][index].rungs[rung].goal, &inputs, &others),
-                },
+                Outcome::Met { rung, inputs } => {
+                    let inputs =
+                        polish(&mut runner, &loaded.requirements[plan][index].rungs[rung].goal, &inputs, &others);
+                    Verdict::Met { rung, inputs }
+                }
                 Outcome::Unmet { ending, nearest } => Verdict::Unmet { ending, nearest },
             }
         })
@@ -67,10 +74,10 @@ impl Subject {
         let samples: Vec<Sample> =
             seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect();
         let goal = &requirement.rungs[*rung].goal;
-        let observations = confirm(runner, goal, &mut samples.clone(), false)?;
+        let observations = confirm(runner, goal, &samples)?;
         let row = |(sample, index): (&Sample, usize)| match goal {
             Goal::Rows(goal) => sample.observations[index].values(&runner.model.decisions[goal.decision], goal.view),
-            Goal::Reach(_) => Some(Vec::new()),
+            Goal::Run(_) => Some(Vec::new()),
         };
         let rows: Vec<_> = samples.iter().zip(observations).map(row).collect::<Option<_>>()?;
         Some(Outcome::Met { rung: *rung, inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect() })
@@ -78,21 +85,26 @@ impl Subject {
 }
 
 /// For each of `samples`, the index of the observation by which they meet `goal`, if they do.
-pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &mut [Sample], may_force: bool) -> Option<Vec<usize>> {
+pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> Option<Vec<usize>> {
     let goal = match goal {
+        Goal::Run(goal) => {
+            let [sample] = samples else { return None };
+            let candidates: Vec<usize> = runner.at_boundary(goal, sample).collect();
+            let observation =
+                candidates.into_iter().find(|&index| runner.determines(goal, &sample.observations[index]));
+            return runner.meets(goal, sample).then(|| vec![observation.unwrap_or(0)]);
+        }
         _ if !samples.iter().all(Sample::is_valid) => return None,
-        Goal::Reach(point) => return matches!(&*samples, [only] if only.points.contains(point)).then(|| vec![0]),
         Goal::Rows(goal) => goal,
     };
     let decision = &runner.model.decisions[goal.decision];
     let formula = decision.formula(goal.view);
     let mut rows = Vec::new();
-    for sample in samples.iter_mut() {
-        let own: Vec<usize> = sample.of(goal.decision).map(|(index, _)| index).collect();
-        own.iter().filter(|_| may_force && goal.view == View::Clauses).for_each(|&index| runner.force(sample, index));
+    for sample in samples {
         rows.push(
-            own.into_iter()
-                .filter_map(|index| Some((index, sample.observations[index].row(decision, goal.view)?)))
+            sample
+                .of(goal.decision)
+                .filter_map(|(index, observation)| Some((index, observation.row(decision, goal.view)?)))
                 .collect::<Vec<_>>(),
         );
     }
@@ -103,4 +115,19 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &mut [Sample], 
         }),
         _ => None,
     }
+}
+
+/// Runs a witness of `goal`, and forces what it was forced on when it was found.
+pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sample {
+    let mut sample = runner.run(witness.tape.clone());
+    let own: Vec<usize> = match goal {
+        Goal::Rows(goal) => {
+            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect()
+        }
+        Goal::Run(goal) => runner.at_boundary(goal, &sample).collect(),
+    };
+    for index in own {
+        if witness.withheld { sample.observations[index].withhold() } else { runner.force(&mut sample, index) }
+    }
+    sample
 }

@@ -17,8 +17,8 @@ pub struct Suite {
     pub model: Model,
     /// Whether it has an `assume`.
     pub assumes: bool,
-    /// The search budget, in calls.
-    pub tries: usize,
+    /// The search budget, in calls, if the user sets one.
+    pub tries: Option<usize>,
     /// One plan per criterion.
     pub plans: Vec<Plan>,
 }

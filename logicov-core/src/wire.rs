@@ -4,8 +4,8 @@
 
 use crate::criteria::Criterion;
 use crate::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Force, Formula, Literal, Model, Point, PointKind, Relation, Role,
-    Step, StepKind, View,
+    Circuit, Clause, Condition, Connective, Decision, Force, Formula, Literal, Model, Mutant, Point, PointKind,
+    Relation, Role, Step, StepKind, View,
 };
 use crate::suite::{Entry, Hint, Plan, PlannedRow, Policy, Seed, Suite};
 
@@ -102,6 +102,27 @@ impl<T: Wire> Wire for Option<T> {
     }
 }
 
+impl<T: Wire, const N: usize> Wire for [T; N] {
+    fn put(&self, out: &mut String) {
+        self.iter().for_each(|item| item.put(out));
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        (0..N).map(|_| T::take(text)).collect::<Option<Vec<T>>>()?.try_into().ok()
+    }
+}
+
+impl<A: Wire, B: Wire> Wire for (A, B) {
+    fn put(&self, out: &mut String) {
+        self.0.put(out);
+        self.1.put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        Some((A::take(text)?, B::take(text)?))
+    }
+}
+
 impl<T: Wire> Wire for Box<T> {
     fn put(&self, out: &mut String) {
         T::put(self, out);
@@ -118,7 +139,8 @@ impl Wire for Criterion {
     }
 
     fn take(text: &mut &str) -> Option<Self> {
-        Self::from_word(&String::take(text)?)
+        let word = String::take(text)?;
+        if word == Self::Agrees.word() { Some(Self::Agrees) } else { Self::from_word(&word) }
     }
 }
 
@@ -168,9 +190,10 @@ structs! {
     Plan { criterion, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, literals }
+    Model { circuits, decisions, points, literals, callees, mutants }
+    Mutant { text, line, operator, change, swap }
     Circuit { shape, steps }
-    Step { kind, force, relation }
+    Step { kind, force, relation, sides, constant }
     Decision { role, circuit, text, construct, line, returned, by_condition, by_clause, conditions, clauses }
     Condition { circuit, step, clause, negated, text, line }
     Clause { first, constant, presumed }

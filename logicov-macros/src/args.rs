@@ -12,10 +12,10 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Ident, LitStr, Meta, Path, Token, Type};
 
-const OPTIONS: [&str; 9] = ["oracle", "inputs", "assume", "types", "infeasible", "waive", "tries", "force", "crate"];
+use crate::fragments::parenthesized;
 
-/// The search budget, in calls, unless `tries` says otherwise.
-const DEFAULT_TRIES: usize = 200_000;
+const OPTIONS: [&str; 10] =
+    ["oracle", "inputs", "assume", "types", "infeasible", "waive", "agrees", "tries", "force", "crate"];
 
 /// One attribute.
 #[derive(Clone)]
@@ -28,7 +28,8 @@ pub struct Args {
     pub types: Vec<Named<TypeOrConst>>,
     pub policy: Option<Policy>,
     pub waivers: Vec<Waiver>,
-    pub tries: usize,
+    pub agrees: bool,
+    pub tries: Option<usize>,
     pub force: bool,
     pub krate: Option<Path>,
 }
@@ -79,7 +80,8 @@ impl Args {
             types: Vec::new(),
             policy: None,
             waivers: Vec::new(),
-            tries: DEFAULT_TRIES,
+            agrees: true,
+            tries: None,
             force: true,
             krate: None,
         };
@@ -118,11 +120,11 @@ impl Args {
             "types" => extend(&mut self.types, meta, "types(T = u8)")?,
             "infeasible" => self.policy = Some(policy(meta)?),
             "waive" => self.waivers.push(waiver(meta)?),
+            "agrees" => self.agrees = from_meta(meta).map_err(|_| usage(meta, "agrees = false"))?,
             "tries" => {
-                self.tries = from_meta::<usize>(meta)
-                    .ok()
-                    .filter(|&tries| tries > 0)
-                    .ok_or_else(|| usage(meta, "tries = 500_000"))?
+                self.tries = Some(
+                    from_meta(meta).ok().filter(|&tries| tries > 0).ok_or_else(|| usage(meta, "tries = 500_000"))?,
+                )
             }
             "force" => self.force = from_meta(meta).map_err(|_| usage(meta, "force = false"))?,
             "crate" => self.krate = Some(from_meta(meta).map_err(|_| usage(meta, "crate = path::to::logicov"))?),
@@ -165,7 +167,9 @@ fn unknown_word(word: &str, meta: &Meta) -> Error {
 
 fn callable(word: &str, meta: &Meta) -> syn::Result<Expr> {
     match meta {
-        Meta::NameValue(pair) if !matches!(bare(&pair.value), Expr::Lit(_)) => Ok(bare(&pair.value).clone()),
+        Meta::NameValue(pair) if !matches!(bare(&pair.value), Expr::Lit(_)) => {
+            Ok(parenthesized(bare(&pair.value).clone()))
+        }
         _ => Err(Error::new_spanned(meta, format!("expected a closure or a path, as in `{word} = |a, b| a && b`"))),
     }
 }

@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Path};
 
 use crate::emit::imports;
-use crate::emit::values::{draw, local, needs_coercion};
+use crate::emit::values::{draw, draw_field, local, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
@@ -89,7 +89,10 @@ impl Derive<'_> {
             if from.is_none() {
                 self.require(&field.ty);
             }
-            let value = draw(&field.ty.to_token_stream(), from.as_ref(), needs_coercion(&field.ty), field.ty.span());
+            let value = match &from {
+                Some(from) => draw(&field.ty.to_token_stream(), Some(from), needs_coercion(&field.ty), from.span()),
+                None => draw_field(&field.ty),
+            };
             values.push(quote!(#member: #value?));
         }
         Ok(quote!(#path { #(#values),* }))

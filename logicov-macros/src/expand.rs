@@ -1,5 +1,6 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
+use logicov_core::criteria::Criterion;
 use logicov_core::suite::Suite;
 use logicov_core::syntax::{self, Function};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -24,6 +25,7 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
     let parsed: Vec<_> =
         annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect();
     let (mut units, mut errors) = (Vec::new(), TokenStream::new());
+    let mut questions = std::collections::BTreeSet::new();
     for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
         let built = args.clone().and_then(|mut args| {
             // Stacked attributes need not repeat what describes the function rather than the tests.
@@ -33,6 +35,16 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
                 if args.types.is_empty() {
                     args.types.clone_from(&other.types);
                 }
+            }
+            let question = |args: &Args| {
+                let Args { oracle, assume, inputs, types, .. } = args;
+                let (inputs, types) =
+                    (inputs.iter().map(|entry| &entry.value), types.iter().map(|entry| &entry.value.0));
+                quote!(#oracle; #assume; #(#inputs)*; #(#types)*).to_string()
+            };
+            // One `agrees` is enough for attributes that would ask the same of it.
+            if args.agrees && !questions.insert(question(&args)) {
+                args.agrees = false;
             }
             unit(target, args, index, &annotation)
         });
@@ -60,6 +72,13 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         (),
     )?;
 
+    let mutants = args.criteria.iter().find(|(criterion, _)| *criterion == Criterion::Mutants);
+    if let Some(&(_, span)) = mutants.filter(|_| syntax::is_unsafe(target.signature, target.body)) {
+        return Err(Error::new(
+            span,
+            "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
+        ));
+    }
     let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
     let stem = format!("__{}{suffix}", target.module_name());
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
@@ -71,12 +90,15 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         parameters: &parameters,
         types: &instance.types,
         assume: args.assume.as_ref(),
+        oracle: args.oracle.as_ref().filter(|_| args.agrees),
+        mutates: mutants.is_some(),
+        output: &instance.output,
         inputs: &inputs,
         force: args.force,
         subject: quote!(#subject),
     })?;
     let planned = plan::plan(&args, &mut lowered)?;
-    let Some(oracle) = args.oracle.clone() else {
+    let Some(oracle) = lowered.oracle.or(args.oracle.clone()) else {
         let message = format!(
             "the tests need an oracle, which says what the result should be\n\nhelp: add `oracle = {} ..`, written differently from the body",
             closure_head(&instance)
@@ -94,7 +116,6 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         plans,
     };
     let krate = args.krate.unwrap_or_else(|| syn::parse_quote!(::logicov));
-    let calls_unknown = !lowered.facts.terms.is_exact(lowered.facts.returns);
     Ok(Unit {
         stem,
         subject,
@@ -106,7 +127,6 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         assume: lowered.assume,
         suite,
         tests,
-        calls_unknown,
     })
 }
 

@@ -5,10 +5,12 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Token};
 
 use crate::edition;
 use crate::expand::{self, Annotation};
+use crate::fragments::{self, Parenthesize};
 use crate::target::Target;
 
 /// The item, which survives every error, followed by its tests or the errors.
@@ -36,7 +38,16 @@ fn header(item: &TokenStream) -> impl Iterator<Item = String> {
 
 fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
     let here = Span::call_site();
-    match edition::parse(item, syn::parse2)? {
+    let plain = fragments::with_plain_lets(item.clone());
+    let unreadable = |error: Error| {
+        Error::new(
+            error.span(),
+            format!("logicov cannot read this: {error}\n\nnote: a trait object needs `dyn`, in older editions too"),
+        )
+    };
+    let mut item = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2).map_err(unreadable)?;
+    Parenthesize.visit_item_mut(&mut item);
+    match item {
         Item::Fn(function) => {
             let (signature, body) = (&function.sig, &function.block);
             // Items inside the body have a `Self` of their own.
@@ -82,7 +93,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStre
             if generated.is_empty() {
                 return Err(Error::new(
                     here,
-                    "no method of this `impl` is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test",
+                    "no method of this `impl` is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test\n\nnote: a method that another macro writes inside the `impl` cannot be seen; let that macro write the whole `impl`",
                 ));
             }
             Ok(generated)

@@ -5,6 +5,7 @@ mod derive;
 mod edition;
 mod emit;
 mod expand;
+mod fragments;
 mod item;
 mod plan;
 mod target;

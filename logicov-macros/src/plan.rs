@@ -2,7 +2,7 @@
 
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::Model;
-use logicov_core::solve::{Planner, Remark, World};
+use logicov_core::solve::{self, Facts, Remark, World};
 use logicov_core::suite::{Entry, Plan, Policy};
 use logicov_core::syntax::{Lowered, Sources};
 use proc_macro2::{Span, TokenStream};
@@ -30,8 +30,8 @@ pub struct Planned {
 }
 
 pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
-    let Lowered { model, facts, sources, .. } = lowered;
-    let (mut planner, mut waivers) = (Planner::new(model, facts), Waivers::new(&args.waivers));
+    let Lowered { model, facts, mutant_facts, sources, .. } = lowered;
+    let mut waivers = Waivers::new(&args.waivers);
     let (mut all, mut errors) = (Vec::new(), Vec::new());
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
     for &(criterion, span) in &args.criteria {
@@ -43,7 +43,9 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
         let reasons: Vec<_> =
             requirements.iter().map(|requirement| waivers.reasons(model, sources, criterion, requirement)).collect();
         let waived: Vec<bool> = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect();
-        let solution = planner.plan(criterion, args.policy.unwrap_or(Policy::Error), &requirements, &waived);
+        let policy = args.policy.unwrap_or(if criterion.is_logical() { Policy::Error } else { Policy::Skip });
+        let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
+        let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
         let (plan, mut tests) = (solution.plan, Vec::new());
         for (index, (requirement, remark)) in requirements.iter().zip(&solution.remarks).enumerate() {
             let (suffix, ignored) = match &plan.entries[index] {
@@ -71,12 +73,26 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
         all.push(Planned { plan, tests, span });
     }
     if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
-        let message = "this function has nothing to cover: no decision in it has a clause\n\nhelp: remove the attribute, or put it on the function that decides";
+        let message = "this function has nothing to cover: the criteria ask nothing of it\n\nhelp: choose another criterion, or put the attribute on the function that decides";
         errors.push(Error::new(args.criteria[0].1, message));
     } else if all.len() == args.criteria.len() {
         errors.extend(waivers.stale(model));
     }
+    if args.agrees && errors.is_empty() {
+        all.push(agrees(model, facts, args.criteria[0].1));
+    }
     crate::unless_any(errors, all)
+}
+
+/// The test that looks for any difference from the oracle. It runs even where there is provably
+/// none, so that the proof is held against the real function.
+fn agrees(model: &Model, facts: &mut Facts, span: Span) -> Planned {
+    let requirements = Criterion::Agrees.requirements(model).unwrap_or_default();
+    let mut plan = solve::plan(model, facts, Criterion::Agrees, Policy::Skip, &requirements, &[false]).plan;
+    if let Entry::Infeasible(why) = &plan.entries[0] {
+        plan.entries[0] = Entry::Doubtful(why.clone());
+    }
+    Planned { plan, tests: vec![Test { name: "agrees".to_owned(), requirement: 0, side: 0, ignored: None }], span }
 }
 
 fn infeasible(

@@ -1,7 +1,7 @@
 //! The function under test, and the concrete types that its generic parameters get.
 
 use logicov_core::criteria::slug;
-use logicov_core::syntax::{Substitution, bare_type, mentions, parameter, render};
+use logicov_core::syntax::{Substitution, bare_type, meaning, mentions, parameter, render};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -164,7 +164,12 @@ impl Target<'_> {
             if mentions(ty.to_token_stream(), &["impl"]).is_some() {
                 missing.push((argument.to_token_stream(), format!("{name} = ..")));
             }
-            let source = args.inputs.iter().find(|entry| entry.name.unraw() == name).map(|entry| entry.value.clone());
+            let mut source =
+                args.inputs.iter().find(|entry| entry.name.unraw() == name).map(|entry| entry.value.clone());
+            if let (Some(pointer), Some(concrete)) = (object_pointer(&ty, &types), given(&name)) {
+                known.push(name.clone());
+                source = source.or(Some(syn::parse_quote!(|__value: #concrete| #pointer::new(__value))));
+            }
             parameters.push(Parameter { name, ty, tokens: argument.to_token_stream(), source });
         }
 
@@ -189,6 +194,22 @@ impl Target<'_> {
             ReturnType::Default => syn::parse_quote!(()),
         };
         crate::unless_any(errors, Instance { parameters, types, aliases, output })
+    }
+}
+
+/// If `ty` points straight at a `dyn Trait`: the pointer type that owns such a value.
+fn object_pointer(ty: &Type, types: &Substitution) -> Option<TokenStream> {
+    let is_object = |ty| matches!(meaning(ty, types), Type::TraitObject(_));
+    match ty {
+        Type::Reference(reference) if is_object(&reference.elem) => Some(quote!(__logicov::Box)),
+        Type::Path(syn::TypePath { path, .. })
+            if let syn::PathArguments::AngleBracketed(list) = &path.segments.last()?.arguments =>
+        {
+            let names = path.segments.iter().map(|segment| &segment.ident);
+            matches!(list.args.first()?, syn::GenericArgument::Type(target) if is_object(target))
+                .then(|| quote!(#(#names)::*))
+        }
+        _ => None,
     }
 }
 
@@ -225,7 +246,7 @@ fn type_words(tokens: TokenStream, words: &mut Vec<String>) {
 /// Rewrites a type of the signature so that it can be written outside the function.
 struct Concrete<'a> {
     target: &'a Target<'a>,
-    /// What an `impl Trait` or a `dyn Trait` stands for.
+    /// What an `impl Trait` stands for.
     opaque: Option<Type>,
     has_opaque: bool,
 }
@@ -290,7 +311,7 @@ impl Concrete<'_> {
 impl VisitMut for Concrete<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match ty {
-            Type::ImplTrait(_) | Type::TraitObject(_) => {
+            Type::ImplTrait(_) => {
                 self.has_opaque = true;
                 if let Some(concrete) = self.opaque.take() {
                     *ty = concrete;

@@ -16,7 +16,7 @@ mod wrappers;
 pub(crate) use palette::Palette;
 pub use scalars::Scalar;
 pub use source::Source;
-pub use supply::{Constructor, FromArbitrary, FromInput, FromNowhere, Lent, Supplies, Wanted, Yields};
+pub use supply::{Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Supplies, Wanted, Yields};
 pub(crate) use tape::{Choice, Kind, Tape};
 
 /// A type whose values logicov can make up.

@@ -9,6 +9,9 @@ const CAPACITY: usize = 4096;
 /// The longest text that is kept.
 const MAX_TEXT: usize = 256;
 
+/// The greatest length of a list, unless the code names a greater one.
+const LONG_LIST: f64 = 300.0;
+
 const COMMON_CHARS: &str = "aabzAZ0019  \t\n\r.,:;-_/\\'\"";
 /// The edges of the UTF-8 lengths, and members of classes that text code treats apart.
 const RARE_CHARS: &str = "\0\x0b\x7f\u{80}\u{a0}¿ßéİ\u{301}\u{323}\u{340}Σя٣\u{7ff}\u{800}\u{1161}\u{2003}\u{2028}—€Ⅷ\u{212b}中가ﬁ\u{d7ff}\u{e000}\u{feff}\u{ffff}\u{10000}😀\u{10ffff}";
@@ -33,6 +36,8 @@ pub struct Constants {
     integers: Vec<u128>,
     floats: Vec<f64>,
     texts: Vec<Vec<u32>>,
+    /// The numbers as text, for code that parses them.
+    numerals: Vec<Vec<u32>>,
 }
 
 impl Constants {
@@ -42,6 +47,12 @@ impl Constants {
                 list.push(value);
             }
         }
+        let numeral = match literal {
+            Literal::Integer(value) => Some(value.to_string()),
+            Literal::Float(bits) => Some(format!("{:?}", f64::from_bits(bits))),
+            Literal::Text(_) => None,
+        };
+        numeral.into_iter().for_each(|numeral| keep(&mut self.numerals, numeral.chars().map(u32::from).collect()));
         match literal {
             Literal::Integer(value) => keep(&mut self.integers, value),
             Literal::Float(bits) => keep(&mut self.floats, f64::from_bits(bits)),
@@ -131,6 +142,8 @@ pub struct Palette {
     pub nearby: Constants,
     /// Whether large values may be tried. Small ones come first, so that slow callees stay quick.
     pub bold: bool,
+    /// The greatest magnitude of an integer, unless the code or the user names a greater one.
+    pub ceiling: Option<f64>,
 }
 
 impl Palette {
@@ -142,7 +155,8 @@ impl Palette {
 
     /// A piece of text from the code.
     pub fn fragment(&self, random: &mut Random) -> Option<&[u32]> {
-        self.constant(random, |constants| &constants.texts).map(Vec::as_slice)
+        let text = self.constant(random, |constants| &constants.texts).filter(|_| !random.one_in(6));
+        text.or_else(|| self.constant(random, |constants| &constants.numerals)).map(Vec::as_slice)
     }
 
     /// A constant of the code that is a number or a character, or one of its neighbours.
@@ -166,8 +180,32 @@ impl Palette {
         Some(if random.one_in(if textual { 4 } else { 2 }) { found.neighbour(random.one_in(2)) } else { found })
     }
 
+    /// `choice`, or a smaller value if it is a list or an integer that is larger than it need be.
+    pub fn capped(&self, choice: Choice) -> Choice {
+        let is_whole_type = || choice.max.wrapping_sub(choice.min).wrapping_add(1).count_ones() <= 1;
+        let ceiling = match (choice.kind, self.ceiling) {
+            (Kind::Length | Kind::Text, _) => LONG_LIST,
+            (Kind::Signed | Kind::Unsigned, Some(ceiling))
+                if is_whole_type() && (choice.ty != "u8" || choice.depth == 1) =>
+            {
+                ceiling
+            }
+            _ => return choice,
+        };
+        if choice.number().abs() <= ceiling {
+            return choice;
+        }
+        let named = self.own.integers.iter().filter(|&&named| named <= choice.max);
+        let ceiling = named.fold(ceiling, |most, &named| most.max(named as f64)) + 3.0;
+        if choice.number().abs() <= ceiling { choice } else { choice.with_number(choice.number() % ceiling) }
+    }
+
     /// A value within the bounds of `choice`.
     pub fn pick(&self, random: &mut Random, choice: Choice) -> Choice {
+        self.capped(self.any(random, choice))
+    }
+
+    fn any(&self, random: &mut Random, choice: Choice) -> Choice {
         let span = choice.max.wrapping_sub(choice.min);
         let uniform = |random: &mut Random| {
             choice.with(choice.min + span.checked_add(1).map_or(random.wide(), |count| random.wide() % count))

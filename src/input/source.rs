@@ -11,7 +11,7 @@ use super::{Choice, Input, Kind, Palette, Scalar, Tape};
 /// The longest list.
 const MAX_LENGTH: u128 = 1 << 20;
 /// Of a long list, only this many elements at each end are choices. The others are the simplest.
-const CHOSEN_ELEMENTS: usize = 128;
+const CHOSEN_ELEMENTS: usize = 600;
 /// How often a random value that its constructor rejects is drawn again.
 const RETRIES: usize = 8;
 /// The deepest nesting of values.

@@ -8,14 +8,17 @@ use std::ops::Deref;
 
 use super::{Input, Source};
 
-/// A type to draw. Method resolution on `&&Wanted` tries `Input`, then `Arbitrary`, then fails.
-pub struct Wanted<T>(pub PhantomData<T>);
+/// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, then `Arbitrary`, then `FromStr`
+/// if the `Place` is a [`Field`], and then fails.
+pub struct Wanted<T, Place>(pub PhantomData<(T, Place)>);
+
+pub struct Field;
 
 pub trait FromInput<T> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T>;
 }
 
-impl<T: Input> FromInput<T> for &&Wanted<T> {
+impl<T: Input, Place> FromInput<T> for &&&Wanted<T, Place> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
         source.draw()
     }
@@ -26,7 +29,7 @@ pub trait FromArbitrary<T> {
 }
 
 #[cfg(feature = "arbitrary")]
-impl<T: for<'a> arbitrary::Arbitrary<'a>> FromArbitrary<T> for &Wanted<T> {
+impl<T: for<'a> arbitrary::Arbitrary<'a>, Place> FromArbitrary<T> for &&Wanted<T, Place> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
         source.custom(|source| {
             // Fixed bytes keep each field at one place, where the search can find it again.
@@ -41,6 +44,16 @@ impl<T: for<'a> arbitrary::Arbitrary<'a>> FromArbitrary<T> for &Wanted<T> {
     }
 }
 
+pub trait FromText<T> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T>;
+}
+
+impl<T: std::str::FromStr> FromText<T> for &Wanted<T, Field> {
+    fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
+        source.custom(|source| source.draw::<String>()?.parse().ok())
+    }
+}
+
 pub trait FromNowhere<T> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T>
     where
@@ -50,7 +63,7 @@ pub trait FromNowhere<T> {
     }
 }
 
-impl<T> FromNowhere<T> for Wanted<T> {}
+impl<T, Place> FromNowhere<T> for Wanted<T, Place> {}
 
 /// What a `&T` parameter borrows from, when its values are the user's own.
 pub struct Lent<T: ?Sized>(Box<dyn Borrow<T>>);
@@ -124,6 +137,14 @@ impl<T: ?Sized, V: Borrow<T> + 'static> Supplies<Lent<T>, Borrowed> for V {
 impl<T, const N: usize> Supplies<Lent<[T]>, Converted> for &'static [T; N] {
     fn supply(self) -> Lent<[T]> {
         Lent(Box::new(&self[..]))
+    }
+}
+
+/// The items of a `&[&str]`.
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Supplies<Lent<T>, Converted> for &&'static T {
+    fn supply(self) -> Lent<T> {
+        Lent(Box::new(*self))
     }
 }
 

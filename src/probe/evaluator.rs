@@ -14,8 +14,8 @@ pub struct Evaluator {
     program: &'static Program,
     /// Its place in the trace, unless it is not recorded.
     ordinal: Option<usize>,
-    /// Whether skipped steps are of interest.
-    may_force: bool,
+    /// The skipped steps that are of interest.
+    wanted: Option<Force>,
     /// A match guard may not borrow mutably.
     state: RefCell<State>,
 }
@@ -28,18 +28,31 @@ struct State {
     offered: usize,
     /// The first step of what is running although the function skips it.
     forced: Option<usize>,
+    /// The ticks of the run when that step was offered.
+    ticks: usize,
     finished: bool,
 }
 
+fn ticks() -> usize {
+    with_trace(|trace| trace.ticks).unwrap_or(0)
+}
+
 impl Evaluator {
-    pub(crate) fn new(id: usize, circuit: &'static Circuit, program: &'static Program) -> Self {
+    /// `program` gives the circuit's program under the mutant that is on.
+    pub(crate) fn new(
+        id: usize,
+        circuit: &'static Circuit,
+        program: impl Fn(Option<usize>) -> &'static Program,
+    ) -> Self {
         let begin = |trace: &mut Trace| {
             trace.ordinals += usize::from(!trace.muted);
-            (!trace.muted).then(|| (trace.ordinals - 1, trace.forcing.wanted))
+            (!trace.muted).then(|| (trace.ordinals - 1, trace.forcing.wanted, trace.mutant))
         };
-        let (ordinal, may_force) = with_trace(begin).flatten().unzip();
+        let (ordinal, wanted, mutant) = with_trace(begin)
+            .flatten()
+            .map_or((None, None, None), |(ordinal, wanted, mutant)| (Some(ordinal), wanted, mutant));
         let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
-        Self { id, circuit, program, ordinal, may_force: may_force == Some(true), state }
+        Self { id, circuit, program: program(mutant), ordinal, wanted, state }
     }
 
     /// Whether to evaluate `step`. If so, [`test`](Self::test) takes its value.
@@ -55,7 +68,8 @@ impl Evaluator {
 
     pub fn test(&self, value: bool) {
         let state = &mut *self.state.borrow_mut();
-        state.steps[state.offered - 1].value = Some(value);
+        let seen = &mut state.steps[state.offered - 1];
+        (seen.value, seen.ticks) = (Some(value), ticks() - state.ticks);
         state.end_forced();
     }
 
@@ -131,11 +145,11 @@ impl Evaluator {
         if state.finished || step < state.offered {
             return How::Skipped;
         }
-        state.offered = step + count;
+        (state.offered, state.ticks) = (step + count, ticks());
         let force = self.circuit.steps[step].force;
         let how = match self.ordinal {
             _ if self.program.resume(&mut state.machine, &state.steps, step) == Some(step) => How::Evaluated,
-            Some(ordinal) if self.may_force && force != Force::Never => {
+            Some(ordinal) if Some(force) <= self.wanted => {
                 let choose = |trace: &mut Trace| {
                     let forcing = &trace.forcing;
                     if forcing.panicking.contains(&(ordinal, step)) {

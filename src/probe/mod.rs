@@ -4,6 +4,7 @@
 //! capture nothing new. On a thread without a trace, the probe behaves as the function does.
 
 mod evaluator;
+mod mutant;
 mod operand;
 mod program;
 mod quiet;
@@ -12,9 +13,10 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use logicov_core::logic::Op;
+use logicov_core::logic::{Force, Op};
 
 pub use evaluator::Evaluator;
+pub use mutant::{altered, is, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
 pub(crate) use program::Program;
@@ -41,6 +43,8 @@ pub(crate) enum How {
     Panics,
     /// It was skipped, and a run of its own can force it.
     Pending,
+    /// It was skipped, and the input lies too far beyond its guard to force it.
+    Withheld,
 }
 
 /// What one evaluation showed of one step.
@@ -50,6 +54,8 @@ pub(crate) struct Seen {
     pub how: How,
     /// The two sides of a comparison.
     pub operands: [Operand; 2],
+    /// The loop iterations and closure calls within it: how far an `all` or an `any` got.
+    pub ticks: usize,
 }
 
 /// One evaluation of a circuit.
@@ -78,8 +84,8 @@ impl Evaluation {
 /// Which skipped steps a run evaluates.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Forcing {
-    /// Whether skipped steps are of interest at all.
-    pub wanted: bool,
+    /// The steps that are of interest: those that may be forced at least this freely.
+    pub wanted: Option<Force>,
     /// Whether those that are free of effects are forced.
     pub free: bool,
     /// The ordinal of the one evaluation in which the others are forced too.
@@ -98,6 +104,10 @@ pub(crate) struct Trace {
     /// The exits begun. The last is the one taken.
     pub exits: Vec<usize>,
     pub ticks: usize,
+    /// The mutant that is on.
+    pub mutant: Option<usize>,
+    /// Per mutant, whether the run got to it.
+    pub switches: Vec<bool>,
     /// The ordinal and step of a forced step that did not finish, which spoils the run.
     pub aborted: Option<(usize, usize)>,
     /// The `Debug` text of the named constants, if they are wanted.
@@ -109,8 +119,8 @@ pub(crate) struct Trace {
     latest: Vec<(Option<Rc<Evaluation>>, usize)>,
     /// Per overflow check, the operand that came first and its side.
     operands: Vec<Option<(usize, Operand)>>,
-    /// Per arm, which alternative of its pattern matched.
-    offers: Vec<usize>,
+    /// Per arm, the alternatives of its pattern that match and have not been tried, and the one being tried.
+    offers: Vec<(Vec<usize>, usize)>,
 }
 
 thread_local! {
@@ -166,6 +176,16 @@ pub fn tick() {
     }
 }
 
+/// Passes the size of an allocation through, and gives the run up if that is more than it has fuel for.
+pub fn affordable<T>(size: T) -> T {
+    if matches!(Operand::of(&size), Operand::Integer(sort, bits) if !sort.signed && bits > 1 << 21)
+        && with_trace(|_| ()).is_some()
+    {
+        quiet::stop(Stop::OutOfFuel);
+    }
+    size
+}
+
 pub fn reach(point: usize) {
     with_trace(|trace| {
         if !trace.muted && !trace.points.contains(&point) {
@@ -176,13 +196,22 @@ pub fn reach(point: usize) {
 
 /// Says that an alternative of the arm whose first point is `arm` matches.
 pub fn offer(arm: usize, alternative: usize) -> bool {
-    with_trace(|trace| *slot(&mut trace.offers, arm) = alternative);
+    with_trace(|trace| slot(&mut trace.offers, arm).0.push(alternative));
     false
 }
 
-/// Says that an arm is taken, through the alternative last offered.
+/// Says that the alternative last offered is tried. It stands in front of a guard.
+pub fn pick(arm: usize) -> bool {
+    with_trace(|trace| {
+        let (offered, picked) = slot(&mut trace.offers, arm);
+        *picked = offered.pop().unwrap_or(0);
+    });
+    true
+}
+
+/// Says that an arm is taken, through the alternative last picked.
 pub fn take(arm: usize) {
-    reach(arm + with_trace(|trace| *slot(&mut trace.offers, arm)).unwrap_or(0));
+    reach(arm + with_trace(|trace| slot(&mut trace.offers, arm).1).unwrap_or(0));
 }
 
 pub fn exit(point: usize) {
@@ -220,16 +249,12 @@ pub fn no() -> bool {
     false
 }
 
-pub fn duplicate<T: Clone>(value: &T) -> T {
-    value.clone()
-}
-
 pub fn wants_constants() -> bool {
     with_trace(|trace| trace.constants.is_some()) == Some(true)
 }
 
 pub fn constant(value: Option<&dyn Debug>) {
-    let text = value.map(|value| format!("{value:?}"));
+    let text = value.map(crate::call::debug_text);
     with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
 }
 

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use logicov_core::logic::Sort;
+use logicov_core::logic::{Side, Sort};
 
 /// The longest text that is read.
 const MAX_TEXT: usize = 256;
@@ -25,7 +25,8 @@ pub(crate) enum Operand {
     Integer(Sort, u128),
     /// A character, or another value that is ordered as a number but has no overflow of its own.
     Ordinal(u128),
-    Float(f64),
+    /// A float, and whether it is an `f32`.
+    Float(f64, bool),
     /// Characters or bytes.
     Text(Rc<[u32]>),
 }
@@ -48,11 +49,25 @@ impl Operand {
         }
     }
 
+    /// Where this is, if it is equal or next to `other`. A computed float cannot take every value,
+    /// so for floats, next is within a few steps.
+    pub fn side(&self, other: &Self) -> Option<Side> {
+        let gap = self.gap(other)?;
+        let step = match *other {
+            Self::Float(value, true) => 4.0 * f64::from((value as f32).abs().next_up() - (value as f32).abs()),
+            Self::Float(value, false) => 4.0 * (value.abs().next_up() - value.abs()),
+            Self::Text(_) => 0.0,
+            _ => 1.0,
+        };
+        let side = if gap < 0.0 { Side::Below } else { Side::Above };
+        if gap == 0.0 { Some(Side::On) } else { (gap.abs() <= step).then_some(side) }
+    }
+
     /// How far this is above `other`. For texts, the size says how unlike they are.
     pub fn gap(&self, other: &Self) -> Option<f64> {
         let signed = |ordering: Ordering, size: f64| if ordering.is_lt() { -size } else { size };
         Some(match (self, other) {
-            (Self::Float(a), Self::Float(b)) => {
+            (Self::Float(a, _), Self::Float(b, _)) => {
                 if a == b {
                     0.0
                 } else {
@@ -99,7 +114,7 @@ fn bytes(bytes: &[u8]) -> Operand {
 readable! {
     u8, u16, u32, u64, u128, usize => |value| integer::<Self>(false, *value as _);
     i8, i16, i32, i64, i128, isize => |value| integer::<Self>(true, *value as _);
-    f32, f64 => |value| Operand::Float(*value as _);
+    f32, f64 => |value| Operand::Float(*value as _, size_of::<Self>() == 4);
     char => |value| Operand::Ordinal((*value).into());
     Duration => |value| Operand::Ordinal(value.as_nanos());
     Ipv4Addr, Ipv6Addr => |value| bytes(&value.octets());

@@ -9,6 +9,9 @@ use logicov_core::logic::{Connective, Decision, Formula, Link, Model, Relation, 
 use super::Observation;
 use crate::probe::How;
 
+/// The ticks within a clause up to which more count as progress.
+pub(super) const MAX_TICKS: usize = 64;
+
 /// One row to find.
 #[derive(Clone)]
 pub(super) struct Aim {
@@ -101,13 +104,13 @@ impl Meter<'_> {
         let condition = &self.decision.conditions[index];
         let wanted = wanted != (self.view == View::Clauses && condition.negated);
         self.wrong.push((index, wanted));
-        let relation = self.model.circuits[condition.circuit].steps[condition.step].relation;
+        let relation = self.model.step(condition).relation;
         match (relation, self.observation.gap(index)) {
             // Any change to an operand makes equal ones unequal.
             (Some(Relation::Equal | Relation::Unequal), Some(0.0)) => 0.5,
             // The bits of a float grow as its logarithm does, and are the same on every machine.
             (Some(_), Some(gap)) => 0.5 + (gap.abs() + 1.0).to_bits() as f64 / 2f64.powi(64),
-            _ => 1.0,
+            _ => 1.0 - self.observation.conditions[index].ticks.min(MAX_TICKS) as f64 / 1024.0,
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Goal, Link, Random, RowGoal};
+use logicov_core::logic::{Goal, Link, Random, RowGoal, RunGoal};
 
 use super::aim::{Aim, Distance};
 use super::mutate::Mutator;
-use super::{Sample, Survey, line};
+use super::{Observation, Sample, Survey, line};
 use crate::input::Tape;
 
 /// The corpus entries that are looked at for a place to start.
@@ -55,7 +55,10 @@ impl Survey {
     pub(super) fn pursue(&mut self, need: usize, effort: usize) {
         let open = self.needs[need].open;
         let rung = if self.random.one_in(2) { 0 } else { self.random.below(open) };
-        let Goal::Rows(goal) = &self.needs[need].rungs[rung].goal else { return self.explore(effort) };
+        let goal = &match self.needs[need].rungs[rung].goal.clone() {
+            Goal::Rows(goal) => goal,
+            Goal::Run(goal) => return self.pursue_run(&goal, effort),
+        };
         let formula = self.runner.model.decisions[goal.decision].formula(goal.view);
         for _ in 0..goal.rows.len() {
             let pool = &self.pools[&(goal.decision, goal.view)];
@@ -79,10 +82,31 @@ impl Survey {
         }
     }
 
-    /// Runs `tape`, with random choices where it has none.
-    fn sample(&mut self, tape: Tape) -> Sample {
+    fn pursue_run(&mut self, goal: &RunGoal, effort: usize) {
+        let RunGoal::Boundary { decision, clause, .. } = *goal else { return self.explore(effort) };
+        let value = self.random.one_in(2);
+        let aim = Aim { goal: RowGoal::determining(decision, clause, Some(value)), like: Vec::new(), insists: false };
+        // A walk from the corpus gives another input with such a row each time.
+        let start = self
+            .random
+            .pick(&self.corpus)
+            .cloned()
+            .map(|sample| self.mutated(&sample.tape))
+            .map(|tape| self.visit(tape, |_| false));
+        let start = start.filter(|_| self.random.one_in(2));
+        if let Some((sample, index)) = self.climb(&aim, start, effort) {
+            self.approach_boundary(&sample, index, self.runner.model.decisions[decision].clauses[clause].first);
+        }
+    }
+
+    /// Runs `tape`, with random choices where it has none, and [absorbs](Self::absorb) the run.
+    pub(super) fn visit(&mut self, mut tape: Tape, is_promising: impl Fn(&Observation) -> bool) -> Rc<Sample> {
+        for choice in tape.0.iter_mut().filter(|choice| choice.kind.is_list() || self.palette.ceiling.is_some()) {
+            *choice = self.palette.capped(*choice);
+        }
         let chance = (!self.random.one_in(4)).then(|| (Random::new(self.random.bits()), Rc::clone(&self.palette)));
-        self.runner.run_with(tape, chance)
+        let sample = self.runner.run_with(tape, chance);
+        self.absorb(sample, is_promising)
     }
 
     fn mutated(&mut self, tape: &Tape) -> Tape {
@@ -93,27 +117,29 @@ impl Survey {
     /// Changes inputs of the corpus blindly, and makes up new ones.
     pub(super) fn explore(&mut self, effort: usize) {
         for _ in 0..effort {
-            if self.is_spent() || !(0..self.needs.len()).any(|need| self.is_wanting(need)) {
+            if !self.is_busy() {
                 return;
             }
             let start = self.random.pick(&self.corpus).cloned().filter(|_| !self.random.one_in(6));
             let tape = start.map(|start| self.mutated(&start.tape)).unwrap_or_default();
-            let sample = self.sample(tape);
-            self.absorb(sample, |_| false);
+            self.visit(tape, |_| false);
         }
     }
 
     /// Runs `tape`, and moves there if it is no farther from `aim`.
     fn step(&mut self, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sample> {
-        let (sample, model) = (self.sample(tape), self.runner.model);
-        let sample = self.absorb(sample, |observation| {
+        let model = self.runner.model;
+        let sample = self.visit(tape, |observation| {
             observation.decision == aim.goal.decision && aim.distance(model, observation).cost < 0.5
         });
         let next = Foothold { nearest: self.cost(aim, &sample), sample: Rc::clone(&sample) };
         // A walk on level ground must not make the input ever larger.
         let bloats =
-            sample.tape.0.len() > at.sample.tape.0.len() && (sample.tape.0.len() > 160 || self.random.one_in(2));
-        if next.cost() < at.cost()
+            sample.tape.0.len() > at.sample.tape.0.len() && (sample.tape.0.len() > 160 || !self.random.one_in(8));
+        // Two clauses that can only be mended together take a step that trades one for the other.
+        let trades = matches!((&next.nearest, &at.nearest), (Some((new, _)), Some((old, _))) if new.wrong != old.wrong && old.cost > 0.0 && new.cost < old.cost + 0.1);
+        if trades && self.random.one_in(3)
+            || next.cost() < at.cost()
             || next.cost() == at.cost() && at.cost() > 0.0 && !bloats && (sample.is_valid() || !at.sample.is_valid())
         {
             *at = next;
@@ -133,6 +159,7 @@ impl Survey {
         candidates.extend(
             (0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| self.random.pick(&self.corpus).cloned()),
         );
+        candidates.extend(self.corpus.iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
         let footholds = candidates.into_iter().map(|sample| Foothold { nearest: self.cost(aim, &sample), sample });
         // A row that is pending in the corpus has been forced before, to no avail.
         let rank = |at: &Foothold| if at.cost() < 0.5 && at.cost() > 0.0 { 1.0 } else { at.cost() };
@@ -140,12 +167,13 @@ impl Survey {
     }
 
     /// Heads for `aim` until it is attained, or `effort` calls have brought it no nearer.
-    pub(super) fn climb(&mut self, aim: &Aim, start: Option<Rc<Sample>>, effort: usize) {
+    /// Returns the sample and the observation that attain it.
+    pub(super) fn climb(&mut self, aim: &Aim, start: Option<Rc<Sample>>, effort: usize) -> Option<(Rc<Sample>, usize)> {
         let start = start.map(|sample| Foothold { nearest: self.cost(aim, &sample), sample });
-        let Some(mut at) = start.or_else(|| self.start(aim)) else { return };
+        let mut at = start.or_else(|| self.start(aim))?;
         let (mut deadline, limit) = (self.runner.calls + effort, self.runner.calls + 8 * effort);
         let mut untried: Vec<usize> = Vec::new();
-        while at.cost() > 0.0 && self.runner.calls < deadline.min(limit) && !self.is_spent() {
+        while at.cost() > 0.0 && self.runner.calls < deadline.min(limit) && !self.is_spent() && !self.is_refuted() {
             let (before, from) = (at.cost(), Rc::clone(&at.sample));
             let blamed =
                 at.nearest.as_ref().and_then(|(distance, index)| Some((*index, self.random.pick(&distance.wrong)?.0)));
@@ -191,5 +219,6 @@ impl Survey {
                 deadline = self.runner.calls + effort;
             }
         }
+        at.nearest.filter(|(distance, _)| distance.cost == 0.0).map(|(_, index)| (at.sample, index))
     }
 }

@@ -1,8 +1,10 @@
 //! Trying every input of a small domain, which turns "not found" into a proof.
 
-use logicov_core::logic::{Goal, Row, View};
+use std::collections::BTreeSet;
 
-use super::{Observation, Survey};
+use logicov_core::logic::{Goal, Row, RunGoal, View};
+
+use super::{Observation, Sample, Survey};
 use crate::input::Tape;
 use crate::probe::{How, Stop};
 
@@ -14,27 +16,31 @@ pub(super) struct Enumerated {
     pub count: usize,
     /// Whether a run was given up, and may have hidden anything.
     gave_up: bool,
-    /// The decision and the known values of each row whose other values could not be forced.
-    withheld: std::collections::BTreeSet<(usize, Vec<Option<bool>>)>,
+    /// Each decision and clause that could not be forced on some input.
+    withheld: BTreeSet<(usize, usize)>,
 }
 
 impl Enumerated {
-    /// Whether no input meets `goal`, given that no row that was seen does.
+    /// Whether no input meets `goal`, given that none was seen to. A clause that was withheld has
+    /// stood for either value, so it can hide a witness only where the goal names it.
     pub fn refutes(&self, survey: &Survey, goal: &Goal) -> bool {
-        let Goal::Rows(goal) = goal else { return !self.gave_up };
-        let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
-        let may_hide = |side: usize| {
-            let own =
-                self.withheld.iter().filter(|(decision, _)| (*decision, View::Clauses) == (goal.decision, goal.view));
-            own.map(|(_, values)| values.clone()).any(|mut values| {
-                goal.rows[side].values.iter().for_each(|&(variable, value)| _ = values[variable].get_or_insert(value));
-                goal.admits(formula, side, &Row::new(formula, values))
-            })
-        };
-        let is_empty = |side: usize| {
-            !may_hide(side) && survey.pools[&(goal.decision, goal.view)].admitted(formula, goal, side).is_empty()
-        };
-        !self.gave_up && ((0..goal.rows.len()).any(is_empty) || !(0..goal.rows.len()).any(may_hide))
+        let hides = |decision: usize, clause: usize| self.withheld.contains(&(decision, clause));
+        !self.gave_up
+            && match goal {
+                Goal::Rows(goal) if goal.view == View::Clauses => {
+                    let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
+                    let rows = survey.pools[&(goal.decision, goal.view)].entries.iter().map(|(row, _)| row);
+                    let may_hide = |row: &Row, side: usize| {
+                        let mut values = row.values.clone();
+                        let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));
+                        named.for_each(|&(clause, value)| _ = values[clause].get_or_insert(value));
+                        values != row.values && goal.admits(formula, side, &Row::new(formula, values))
+                    };
+                    !rows.into_iter().any(|row| (0..goal.rows.len()).any(|side| may_hide(row, side)))
+                }
+                Goal::Run(RunGoal::Boundary { decision, clause, .. }) => !hides(*decision, *clause),
+                _ => true,
+            }
     }
 }
 
@@ -46,16 +52,20 @@ impl Survey {
             return false;
         };
         let (spent, left) = (self.runner.calls as u128, self.budget.saturating_sub(self.runner.calls) as u128);
-        !self.has_enumerated && size <= left && size <= 1024 + 16 * spent
+        !self.has_enumerated
+            && self.palette.ceiling.is_none_or(|ceiling| size as f64 <= ceiling)
+            && size <= left
+            && size <= 1024 + 16 * spent
     }
 
     /// Tries inputs in order. Returns `None` if the needs are met, or the budget is spent, first.
     pub(super) fn enumerate(&mut self) -> Option<Enumerated> {
-        self.has_enumerated = true;
+        (self.has_enumerated, self.thorough) = (true, true);
         let mut all = Enumerated { count: 0, gave_up: false, withheld: Default::default() };
         let mut next = Some(Tape::default());
         while let Some(tape) = next {
-            if self.is_spent() || self.needs.iter().all(|need| need.open == 0) {
+            if self.is_spent() || self.needs.iter().all(|need| need.open == 0 || need.origin.is_none() || need.is_void)
+            {
                 return None;
             }
             let (mut sample, calls) = (self.runner.run(tape), self.runner.calls);
@@ -69,18 +79,39 @@ impl Survey {
                 if !observation.is_pending() {
                     continue;
                 } else if self.is_guarded_from_afar(observation) && !self.runner.is_tame(&sample, index) {
-                    all.withheld.extend(
-                        observation.values(decision, View::Clauses).map(|values| (observation.decision, values)),
-                    );
+                    let pending = decision
+                        .conditions
+                        .iter()
+                        .zip(&observation.conditions)
+                        .filter(|(_, seen)| seen.how == How::Pending);
+                    all.withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
+                    self.withhold(&sample, index);
                 } else {
                     self.runner.force(&mut sample, index);
                 }
             }
             // The size of the domain was weighed as one call per input.
-            self.runner.calls = calls;
             next = self.learn(sample).tape.successor();
+            self.runner.calls = calls;
         }
         Some(all)
+    }
+
+    /// Keeps a row in reserve whose pending steps may not be forced, since the input lies far beyond
+    /// their guard. It counts with those steps missing, but only where nothing better is found.
+    pub(super) fn withhold(&mut self, sample: &Sample, observation: usize) {
+        let own = &sample.observations[observation];
+        if self.is_guarded_from_afar(own) && self.features.insert(!Self::signature(own, true)) {
+            let mut sample = sample.clone();
+            sample.observations[observation].withhold();
+            self.reserve.push(sample);
+        }
+    }
+
+    pub(super) fn use_reserve(&mut self) {
+        if self.needs.iter().any(|need| need.open > 0 && need.origin.is_some()) {
+            std::mem::take(&mut self.reserve).into_iter().for_each(|sample| _ = self.learn(sample));
+        }
     }
 
     /// Whether an ordering that is far from its boundary may be what keeps a call from running.
@@ -89,7 +120,7 @@ impl Survey {
         let conditions = &model.decisions[observation.decision].conditions;
         let last = observation.conditions.iter().rposition(|seen| seen.how == How::Pending).unwrap_or(0);
         (0..last).any(|index| {
-            let relation = model.circuits[conditions[index].circuit].steps[conditions[index].step].relation;
+            let relation = model.step(&conditions[index]).relation;
             relation.is_some_and(|relation| relation.is_ordering())
                 && observation.gap(index).is_some_and(|gap| gap.abs() > NEAR)
         })

@@ -44,9 +44,7 @@ impl Reach {
             for (condition, seen) in
                 model.decisions[observation.decision].conditions.iter().zip(&observation.conditions)
             {
-                if seen.how == How::Evaluated
-                    && model.circuits[condition.circuit].steps[condition.step].force == Force::Carefully
-                {
+                if seen.how == How::Evaluated && model.step(condition).force == Force::Carefully {
                     self.widen((condition.circuit, condition.step), &sample.tape);
                 }
             }
@@ -94,7 +92,7 @@ impl Reach {
 
 impl Runner {
     /// Whether the pending steps of an observation may be forced on this very input.
-    pub(super) fn is_tame(&self, sample: &Sample, observation: usize) -> bool {
+    pub(crate) fn is_tame(&self, sample: &Sample, observation: usize) -> bool {
         self.reach.excesses(self.model, sample, observation).is_empty()
     }
 
@@ -125,6 +123,15 @@ impl Runner {
         (sample, observation)
     }
 
+    /// Forces the pending steps of an observation where that is safe, and else leaves them missing.
+    pub(crate) fn settle(&mut self, sample: &mut Sample, observation: usize) {
+        if self.is_tame(sample, observation) {
+            self.force(sample, observation)
+        } else {
+            sample.observations[observation].withhold()
+        }
+    }
+
     /// Fills in the pending steps of an observation. The input must be tame.
     pub(crate) fn force(&mut self, sample: &mut Sample, observation: usize) {
         let observation = &mut sample.observations[observation];
@@ -139,8 +146,8 @@ impl Runner {
         circuits.dedup();
         for circuit in circuits {
             let focus = observation.evaluation.of(circuit).map(|evaluation| evaluation.ordinal);
-            let forcing = Forcing { wanted: true, free: true, focus, panicking: sample.panicking.clone() };
-            let (_, trace, _) = self.forced(forcing, sample.tape.clone(), None);
+            let forcing = Forcing { wanted: self.forces, free: true, focus, panicking: sample.panicking.clone() };
+            let trace = self.forced(forcing, sample.tape.clone(), None).trace;
             let mut evaluations = trace.evaluations.iter().filter_map(|evaluation| evaluation.of(circuit));
             let Some(forced) = evaluations.find(|evaluation| Some(evaluation.ordinal) == focus) else { continue };
             for (condition, seen) in conditions.iter().zip(&mut observation.conditions) {

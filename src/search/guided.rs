@@ -21,8 +21,10 @@ impl Mutator<'_> {
                 let present: &[u32] = if let Operand::Text(present) = own { present } else { &[] };
                 self.substitute(tape, present, wanted)
             }
-            (_, Operand::Float(wanted)) => {
-                let holds = |choice: &Choice| choice.kind.is_float() && *own == Operand::Float(choice.number());
+            (_, Operand::Float(wanted, _)) => {
+                let holds = |choice: &Choice| {
+                    choice.kind.is_float() && matches!(own, Operand::Float(value, _) if *value == choice.number())
+                };
                 let index = self.place(tape, holds).or_else(|| self.place(tape, |choice| choice.kind.is_float()))?;
                 Some(tape.with(index, tape.0[index].with_number(*wanted).plus(offset)))
             }
@@ -32,7 +34,10 @@ impl Mutator<'_> {
 
     fn whole_number(&mut self, tape: &Tape, present: Option<u128>, wanted: u128, offset: f64) -> Option<Tape> {
         let is_number = |choice: &Choice| choice.kind != Kind::Variant && !choice.kind.is_float();
-        let holder = self.place(tape, |choice| is_number(choice) && Some(choice.bits()) == present);
+        let holds = |choice: &Choice| is_number(choice) && Some(choice.bits()) == present;
+        let named =
+            self.named_position(tape).and_then(|(list, position)| tape.children(Some(list)).get(position).copied());
+        let holder = named.filter(|&index| holds(&tape.0[index])).or_else(|| self.place(tape, holds));
         if let Some(index) = holder.filter(|_| !self.random.one_in(4)) {
             return Some(tape.with(index, tape.0[index].with_bits(wanted).plus(offset)));
         }
@@ -78,8 +83,13 @@ impl Mutator<'_> {
             let starts = (0..=units.len()).filter(|&start| units[start..].starts_with(present));
             matches.extend(starts.map(|start| (list, start)));
         }
-        let (list, start) = match self.random.pick(&matches).filter(|_| !self.random.one_in(8)) {
-            Some(&found) => found,
+        let (list, start) = match self
+            .named_position(tape)
+            .filter(|named| matches.contains(named))
+            .or_else(|| self.random.pick(&matches).copied())
+            .filter(|_| !self.random.one_in(8))
+        {
+            Some(found) => found,
             None => {
                 let list = *self.random.pick(&lists)?;
                 (list, if self.random.one_in(2) { 0 } else { self.random.below(tape.children(Some(list)).len() + 1) })

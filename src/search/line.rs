@@ -4,11 +4,17 @@
 use crate::input::{Choice, Tape};
 
 const MAX_STEPS: usize = 80;
+/// The longest list that a leap may ask for.
+const MAX_LENGTH: u128 = 1 << 17;
 
 /// Tries values for the choice at `index` that bring the gap, which is `gap` on `tape`, to zero, and
 /// then their neighbours. `measure` runs a tape and returns its gap. Says whether the choice matters.
 pub(super) fn close_gap(tape: &Tape, index: usize, gap: f64, measure: &mut dyn FnMut(Tape) -> Option<f64>) -> bool {
-    let mut measure = |choice: Choice| measure(tape.with(index, choice)).filter(|gap| gap.is_finite());
+    let mut measure = |choice: Choice| {
+        (!choice.kind.is_list() || choice.value <= MAX_LENGTH)
+            .then(|| measure(tape.with(index, choice)))?
+            .filter(|gap| gap.is_finite())
+    };
     let start = tape.0[index];
     if !start.number().is_finite() {
         return measure(start.simplest()).is_some();

@@ -5,20 +5,26 @@
 //! uses. Every step is seeded and counted, so the result is the same on every machine.
 
 mod aim;
+mod callees;
 mod climb;
 mod enumerate;
 mod forcing;
 mod guided;
 mod line;
 mod mutate;
+mod need;
+mod outcome;
 mod polish;
 mod runner;
+mod runs;
 mod sample;
 mod shrink;
 mod survey;
+mod sweep;
 
-pub(crate) use forcing::Reach;
-pub(crate) use polish::polish;
+use forcing::Reach;
+pub(crate) use outcome::{Ending, Findings, Outcome};
+pub(crate) use polish::{Witness, polish, simplify_miss};
 pub(crate) use runner::Runner;
 pub(crate) use sample::{Observation, Sample};
-pub(crate) use survey::{Ending, Outcome, Survey};
+pub(crate) use survey::Survey;

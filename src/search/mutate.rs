@@ -7,6 +7,24 @@ use crate::input::{Choice, Kind, Palette, Tape};
 /// The longest list that a blind change makes, unless the code names a longer length.
 const USUAL_LENGTH: usize = 48;
 
+/// The starts of the IP addresses that the standard library tells apart.
+const ADDRESSES: &[&[u16]] = &[
+    &[10],
+    &[127],
+    &[169, 254],
+    &[172, 16],
+    &[192, 168],
+    &[192, 0, 2],
+    &[224],
+    &[255, 255, 255, 255],
+    &[0, 0, 0, 0, 0, 0, 0, 1],
+    &[0, 0, 0, 0, 0, 0xFFFF, 0x0A00],
+    &[0x2001, 0x0DB8],
+    &[0xFC00],
+    &[0xFE80],
+    &[0xFF02],
+];
+
 pub(super) struct Mutator<'a> {
     pub random: &'a mut Random,
     pub palette: &'a Palette,
@@ -51,10 +69,26 @@ impl Mutator<'_> {
         self.random.pick(&range.filter(|&index| filter(&tape.0[index])).collect::<Vec<_>>()).copied()
     }
 
+    /// A list, and a position in it that the code names.
+    pub fn named_position(&mut self, tape: &Tape) -> Option<(usize, usize)> {
+        let list = self.place(tape, |choice| choice.kind.is_list() && choice.value > 16)?;
+        let position = self.palette.landmark(self.random, tape.0[list])?.value;
+        (position < tape.0[list].value).then_some((list, position as usize))
+    }
+
     fn change(&mut self, tape: &Tape, donor: &Tape) -> Option<Tape> {
         match self.random.below(16) {
             0 | 1 => self.graft(tape, tape),
             2 => self.graft(tape, donor),
+            3 if let Some(index) = self
+                .place(tape, |choice| choice.ty == "[u8; 4]" || choice.ty == "[u16; 8]")
+                .filter(|_| self.random.one_in(2)) =>
+            {
+                let prefix =
+                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect::<Vec<_>>();
+                let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
+                Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1))
+            }
             3 => {
                 // Without its parts, a value is made up anew.
                 let index = self.place(tape, |choice| choice.kind == Kind::Variant)?;
@@ -127,6 +161,20 @@ impl Mutator<'_> {
                 let named = self.palette.landmark(self.random, head).filter(|length| length.value <= 1 << 17);
                 let length = named.filter(|length| length.value as usize <= USUAL_LENGTH || self.random.one_in(4));
                 return Some(tape.with(list, length.unwrap_or_else(|| self.palette.pick(self.random, head))));
+            }
+            5 if count > 1 && self.random.one_in(3) => {
+                // Distinct and in order, as sets and sorted lists need.
+                let mut tape = tape.clone();
+                let firsts: Vec<usize> = elements
+                    .iter()
+                    .filter_map(|&element| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar()))
+                    .collect();
+                let start = tape.0[*firsts.first()?];
+                firsts
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(step, index)| tape.0[index] = tape.0[index].like(&start).plus(step as f64));
+                return Some(tape);
             }
             _ if count > USUAL_LENGTH => return None,
             3 if count > 0 => slice(tape, &elements[span])?.repeat([1, 1, 2, 3, 7][self.random.below(5)]),

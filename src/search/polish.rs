@@ -1,7 +1,7 @@
 //! From any witness to a good one, with the same row: next to its own clause's boundary, then with
 //! the decision's outcome showing in the function's result, then small.
 
-use logicov_core::logic::{Goal, RowGoal, View};
+use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 
 use super::shrink::Shrinker;
 use super::{Observation, Runner, Sample, line};
@@ -12,6 +12,13 @@ use crate::probe::Operand;
 /// The inputs of the survey that are tried as surroundings in which a decision's outcome shows.
 const SURROUNDINGS: usize = 24;
 
+/// The input of one test.
+pub(crate) struct Witness {
+    pub tape: Tape,
+    /// Whether its skipped calls are missing, since it lies too far beyond their guard to force them.
+    pub withheld: bool,
+}
+
 /// Polishes the `inputs` that meet `goal`, each of which comes with its row. `others` are inputs
 /// that take other ways through the function.
 pub(crate) fn polish(
@@ -19,23 +26,40 @@ pub(crate) fn polish(
     goal: &Goal,
     inputs: &[(Tape, Vec<Option<bool>>)],
     others: &[Tape],
-) -> Vec<Tape> {
+) -> Vec<Witness> {
     let goal = match goal {
         Goal::Rows(goal) => goal,
-        Goal::Reach(point) => {
-            let mut reaches = |tape| {
-                Some(runner.run(tape))
-                    .filter(|sample| sample.is_valid() && sample.points.contains(point))
-                    .map(|sample| sample.tape)
-            };
-            return inputs.iter().map(|(tape, _)| Shrinker::new(tape.clone(), &mut reaches).shrink()).collect();
+        Goal::Run(goal) => {
+            return inputs
+                .iter()
+                .map(|(tape, _)| Witness { tape: shrink_run(runner, goal, tape), withheld: false })
+                .collect();
         }
     };
-    inputs.iter().for_each(|(tape, _)| runner.reach.allow(runner.model, goal.decision, tape));
+    let mut withheld = Vec::new();
+    for (tape, row) in inputs {
+        let (decision, mut sample) = (&runner.model.decisions[goal.decision], runner.run(tape.clone()));
+        let has_row = |observation: &Observation| observation.values(decision, goal.view).as_ref() == Some(row);
+        let unforced = sample
+            .of(goal.decision)
+            .find(|(_, own)| goal.view == View::Clauses && own.is_pending() && has_row(own))
+            .map(|(index, _)| index);
+        // The row may also lack those values because forcing panics.
+        withheld.push(unforced.is_some_and(|index| {
+            !runner.is_tame(&sample, index) || {
+                runner.force(&mut sample, index);
+                !has_row(&sample.observations[index])
+            }
+        }));
+        if withheld.last() == Some(&false) {
+            runner.reach.allow(runner.model, goal.decision, tape);
+        }
+    }
     let mut polisher = Polisher { runner, goal };
     let mut sides: Vec<Side> = inputs
         .iter()
-        .map(|(tape, row)| Side { tape: tape.clone(), row: row.clone(), distance: f64::INFINITY })
+        .zip(withheld)
+        .map(|((tape, row), withheld)| Side { tape: tape.clone(), row: row.clone(), withheld, distance: f64::INFINITY })
         .collect();
     for side in &mut sides {
         side.tape = polisher.shrink(side);
@@ -52,13 +76,46 @@ pub(crate) fn polish(
     {
         polisher.show_outcome(first, second, others);
     }
-    sides.into_iter().take(count).map(|side| side.tape).collect()
+    sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect()
+}
+
+/// The simplest input found on which `decision` is evaluated as it is on `tape`.
+pub(crate) fn simplify_miss(runner: &mut Runner, decision: usize, tape: &Tape) -> Tape {
+    let mut view = |tape: Tape| {
+        let sample = runner.run(tape);
+        let values: Vec<Vec<_>> = sample
+            .of(decision)
+            .map(|(_, observation)| observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect())
+            .collect();
+        (sample.is_valid(), values, sample.tape)
+    };
+    let (_, wanted, _) = view(tape.clone());
+    Shrinker::new(tape.clone(), &mut |tape| {
+        Some(view(tape)).filter(|(valid, values, _)| *valid && *values == wanted).map(|(.., tape)| tape)
+    })
+    .shrink()
+}
+
+/// The simplest input found that meets `goal`, as `tape` does.
+fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
+    if let RunGoal::Boundary { decision, .. } = goal {
+        runner.reach.allow(runner.model, *decision, tape);
+    }
+    let mut meets = |tape| {
+        let mut sample = runner.run(tape);
+        let tame: Vec<usize> =
+            runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect();
+        tame.into_iter().for_each(|index| runner.force(&mut sample, index));
+        runner.meets(goal, &sample).then_some(sample.tape)
+    };
+    Shrinker::new(tape.clone(), &mut meets).shrink()
 }
 
 #[derive(Clone)]
 struct Side {
     tape: Tape,
     row: Vec<Option<bool>>,
+    withheld: bool,
     /// How far from its boundary the major clause may be.
     distance: f64,
 }
@@ -79,9 +136,9 @@ impl Polisher<'_> {
     fn gap(&self, observation: &Observation) -> Option<f64> {
         let index = self.own_condition(observation)?;
         let condition = &self.runner.model.decisions[self.goal.decision].conditions[index];
-        let relation = self.runner.model.circuits[condition.circuit].steps[condition.step].relation?;
+        let relation = self.runner.model.step(condition).relation?;
         // The float next to a constant says no more about `==` than a readable one.
-        let is_float = matches!(observation.conditions[index].operands[0], Operand::Float(_));
+        let is_float = matches!(observation.conditions[index].operands[0], Operand::Float(..));
         observation.gap(index).filter(|_| relation.is_ordering() || !is_float)
     }
 
@@ -94,10 +151,11 @@ impl Polisher<'_> {
             let Some(known) = sample.observations[index].values(decision, view) else { return false };
             if view == View::Clauses && sample.observations[index].is_pending() {
                 let fits = known.iter().zip(&side.row).all(|(known, wanted)| known.is_none() || known == wanted);
-                if !fits || !self.runner.is_tame(sample, index) {
+                if fits && self.runner.is_tame(sample, index) {
+                    self.runner.force(sample, index);
+                } else if !side.withheld {
                     return false;
                 }
-                self.runner.force(sample, index);
             }
             let observation = &sample.observations[index];
             observation.values(decision, view).as_ref() == Some(&side.row)
@@ -134,7 +192,10 @@ impl Polisher<'_> {
                 let differences = row.values.iter().zip(&side.row).filter(|(a, b)| a != b).count();
                 let rank = differences + if row.outcome == outcome(&side.row) { side.row.len() } else { 0 };
                 if differences > 0 && best.as_ref().is_none_or(|(least, _)| rank < *least) {
-                    best = Some((rank, Side { tape: sample.tape.clone(), row: row.values, distance: f64::INFINITY }));
+                    best = Some((
+                        rank,
+                        Side { tape: sample.tape.clone(), row: row.values, withheld: false, distance: f64::INFINITY },
+                    ));
                 }
             }
         }
@@ -155,12 +216,12 @@ impl Polisher<'_> {
         };
         let is_whole = self
             .own_condition(observation)
-            .is_some_and(|own| !matches!(observation.conditions[own].operands[0], Operand::Float(_)));
+            .is_some_and(|own| !matches!(observation.conditions[own].operands[0], Operand::Float(..)));
         let repeat = sample.of(self.goal.decision).position(|(other, _)| other == index).unwrap_or(0);
         side.distance = gap.abs();
         // Whether a gap of 1 is the nearest depends on the side; one step inwards tells.
         let limit = self.runner.calls + 600;
-        for choice in line::numbers(&side.tape).into_iter().rev() {
+        for choice in line::numbers(&side.tape) {
             if gap == 0.0 || self.runner.calls > limit || is_whole && gap.abs() == 1.0 && !self.may_touch(observation) {
                 break;
             }
@@ -186,7 +247,7 @@ impl Polisher<'_> {
     fn may_touch(&self, observation: &Observation) -> bool {
         self.own_condition(observation).is_some_and(|index| {
             let condition = &self.runner.model.decisions[self.goal.decision].conditions[index];
-            let relation = self.runner.model.circuits[condition.circuit].steps[condition.step].relation;
+            let relation = self.runner.model.step(condition).relation;
             relation.map(|relation| relation.holds(std::cmp::Ordering::Equal)) == observation.conditions[index].value
         })
     }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Model, Random};
+use logicov_core::criteria::Criterion;
+use logicov_core::logic::{Force, Model, Random};
 
 use super::{Observation, Reach, Sample};
 use crate::call::{Call, Returned, Task};
@@ -12,17 +13,27 @@ use crate::subject::Subject;
 
 /// The reruns for one input, each of which leaves out one more forced step that panics.
 const MAX_RERUNS: usize = 12;
-/// The loop iterations that cost as much as a call.
+/// The loop iterations, or elements of lists, that cost as much as a call.
 const TICKS_PER_CALL: usize = 64;
 
 /// Where choices that a tape lacks come from. Without it, they are the simplest.
 pub(super) type Chance = Option<(Random, Rc<Palette>)>;
 
+/// One run, with the choices that it used.
+pub(super) struct Run {
+    tape: Tape,
+    pub trace: Trace,
+    result: Result<Returned, Stop>,
+    expected: Option<Returned>,
+}
+
 pub(crate) struct Runner {
     pub subject: &'static Subject,
     pub model: &'static Model,
-    /// Whether skipped clauses are evaluated.
-    pub forces: bool,
+    /// The skipped steps that are evaluated.
+    pub forces: Option<Force>,
+    /// Whether each run asks the oracle too.
+    consults: bool,
     pub reach: Reach,
     /// The calls so far.
     pub calls: usize,
@@ -31,8 +42,15 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub fn new(subject: &'static Subject, forces: bool, reach: Reach) -> Self {
-        Self { subject, model: &subject.loaded().suite.model, forces, reach, calls: 0, partial: false }
+    pub fn new(subject: &'static Subject, criterion: Criterion) -> Self {
+        let forces = match criterion {
+            Criterion::Pc | Criterion::Mcdc => None,
+            // These need no skipped value, but those that cost nothing guide them.
+            Criterion::Agrees | Criterion::Mutants => Some(Force::Freely),
+            _ => Some(Force::Carefully),
+        };
+        let (model, consults) = (&subject.loaded().suite.model, criterion == Criterion::Agrees);
+        Self { subject, model, forces, consults, reach: Reach::default(), calls: 0, partial: false }
     }
 
     fn call(&self, task: Task, tape: Tape, chance: Chance, verbose: bool) -> (Call, Result<(), Stop>) {
@@ -63,42 +81,53 @@ impl Runner {
             .collect()
     }
 
-    /// Runs `assume`, then the probe. Returns the choices that they used.
-    pub(super) fn trace(
-        &mut self,
-        mut trace: Trace,
-        mut tape: Tape,
-        mut chance: Chance,
-    ) -> (Tape, Trace, Result<Returned, Stop>) {
-        let assumes = self.subject.loaded().suite.assumes;
-        let mut result = Err(Stop::NoArguments);
-        for task in [Task::Assume, Task::Probe].into_iter().skip(usize::from(!assumes)) {
-            let (call, ended, partial);
-            (trace, (call, ended)) = trace.record(|| self.call(task, tape, chance.take(), false));
-            (tape, partial) = call.source.finish();
-            self.partial |= partial;
-            let failed = ended.is_err();
-            result = ended.and(call.result.ok_or(Stop::NoArguments));
-            if failed {
-                break;
+    /// Runs one task in `run`, on its tape.
+    fn record(&mut self, run: &mut Run, task: Task, chance: Chance) -> Result<Option<Returned>, Stop> {
+        let (tape, trace) = (std::mem::take(&mut run.tape), std::mem::take(&mut run.trace));
+        let (mut trace, (call, ended)) = trace.record(|| self.call(task, tape, chance, false));
+        let (tape, partial) = call.source.finish();
+        self.partial |= partial;
+        trace.points.extend(std::mem::take(&mut trace.exits).last());
+        (run.tape, run.trace) = (tape, trace);
+        ended.map(|()| call.result)
+    }
+
+    /// Runs `assume`, the probe and, if it is consulted, the oracle.
+    fn trace(&mut self, trace: Trace, tape: Tape, mut chance: Chance) -> Run {
+        let mut run = Run { tape, trace, result: Err(Stop::NoArguments), expected: None };
+        let admitted = if self.subject.loaded().suite.assumes {
+            self.record(&mut run, Task::Assume, chance.take())
+        } else {
+            Ok(None)
+        };
+        run.result = admitted.and_then(|_| self.record(&mut run, Task::Probe, chance)?.ok_or(Stop::NoArguments));
+        if self.consults && run.trace.aborted.is_none() && matches!(run.result, Ok(_) | Err(Stop::Panic(_))) {
+            run.expected = self.record(&mut run, Task::Oracle, None).ok().flatten();
+            // An input on which the oracle panics is outside its domain.
+            if run.expected.is_none() {
+                run.result = Err(Stop::Inadmissible);
             }
         }
-        self.calls += 1 + trace.ticks / TICKS_PER_CALL;
-        (tape, trace, result)
+        let length: usize =
+            run.tape.0.iter().filter(|choice| choice.kind.is_list()).map(|list| list.value as usize).sum();
+        self.calls += 1 + (run.trace.ticks + length) / TICKS_PER_CALL;
+        run
+    }
+
+    /// The result of the probe with a mutant switched on.
+    pub(crate) fn mutated(&mut self, mutant: usize, tape: &Tape) -> Result<Returned, Stop> {
+        let mut trace = Trace::default();
+        trace.mutant = Some(mutant);
+        self.trace(trace, tape.clone(), None).result
     }
 
     /// Runs the probe until no forced step spoils the run, or `forcing` has no steps left to force.
-    pub(super) fn forced(
-        &mut self,
-        mut forcing: Forcing,
-        mut tape: Tape,
-        mut chance: Chance,
-    ) -> (Tape, Trace, Result<Returned, Stop>) {
+    pub(super) fn forced(&mut self, mut forcing: Forcing, mut tape: Tape, mut chance: Chance) -> Run {
         let known = forcing.panicking.len();
         loop {
-            let (used, mut trace, result) = self.trace(Trace::new(forcing), tape, chance.take());
-            let Some(step) = trace.aborted else { return (used, trace, result) };
-            (tape, forcing) = (used, std::mem::take(&mut trace.forcing));
+            let run = self.trace(Trace::new(forcing), tape, chance.take());
+            let Some(step) = run.trace.aborted else { return run };
+            (tape, forcing) = (run.tape, run.trace.forcing);
             forcing.panicking.push(step);
             if forcing.panicking.len()
                 > known + MAX_RERUNS + self.model.circuits.iter().map(|c| c.steps.len()).max().unwrap_or(0)
@@ -115,9 +144,8 @@ impl Runner {
 
     pub(super) fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
-        let (tape, trace, result) = self.forced(forcing, tape, chance);
-        let Trace { evaluations, mut points, exits, forcing, .. } = trace;
-        points.extend(exits.last());
+        let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
+        let Trace { evaluations, points, switches, forcing, .. } = trace;
         let decisions = &self.subject.loaded().decisions;
         let observe = |evaluation: &Rc<probe::Evaluation>| {
             Some(Observation::new(self.model, decisions[evaluation.circuit]?, evaluation))
@@ -127,9 +155,11 @@ impl Runner {
             observations: evaluations.iter().filter_map(observe).collect(),
             points,
             result,
+            expected,
+            switches,
             panicking: forcing.panicking,
         };
-        if self.forces {
+        if self.forces == Some(Force::Carefully) {
             self.reach.note(self.model, &sample);
         }
         sample
@@ -139,6 +169,6 @@ impl Runner {
     pub(super) fn constants(&mut self, tape: &Tape) -> Vec<String> {
         let mut trace = Trace::default();
         trace.constants = Some(Vec::new());
-        self.trace(trace, tape.clone(), None).1.constants.unwrap_or_default()
+        self.trace(trace, tape.clone(), None).trace.constants.unwrap_or_default()
     }
 }

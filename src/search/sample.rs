@@ -15,6 +15,10 @@ pub(crate) struct Sample {
     pub observations: Vec<Observation>,
     pub points: Vec<usize>,
     pub result: Result<Returned, Stop>,
+    /// The oracle's result, if it was asked and answered.
+    pub expected: Option<Returned>,
+    /// Per mutant, whether the run got to it.
+    pub switches: Vec<bool>,
     /// The ordinals and steps that panic when they are forced.
     pub panicking: Vec<(usize, usize)>,
 }
@@ -55,6 +59,11 @@ impl Observation {
     /// Whether a condition has a value that is not known yet.
     pub fn is_pending(&self) -> bool {
         self.conditions.iter().any(|seen| seen.how == How::Pending)
+    }
+
+    /// Makes the pending conditions missing.
+    pub fn withhold(&mut self) {
+        self.conditions.iter_mut().filter(|seen| seen.how == How::Pending).for_each(|seen| seen.how = How::Withheld);
     }
 
     /// The values known so far, unless two occurrences of a clause disagree.

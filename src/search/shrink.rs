@@ -39,14 +39,15 @@ impl<'a> Shrinker<'a> {
         tape != self.tape && self.attempt(tape)
     }
 
-    /// Moves `indices` towards `rejected`, which does not work, until they are next to it.
-    fn bisect(&mut self, indices: &[usize], mut rejected: Choice) {
+    /// Moves `indices` towards `rejected`, which does not work, until they are next to it. With
+    /// `whole`, a float stays a whole number.
+    fn bisect(&mut self, indices: &[usize], mut rejected: Choice, whole: bool) {
         for _ in 0..130 {
             let Some(middle) = self.tape.0.get(indices[0]).and_then(|current| current.halfway(rejected)) else {
                 return;
             };
-            // Floats go on for a thousand halvings, and get no more readable.
-            let middle = if middle.kind.is_float() { middle.with_number(middle.number().trunc()) } else { middle };
+            let middle =
+                if whole && middle.kind.is_float() { middle.with_number(middle.number().trunc()) } else { middle };
             if middle.value == rejected.value || middle.value == self.tape.0[indices[0]].value || self.fuel == 0 {
                 return;
             } else if !self.set(indices, middle) {
@@ -95,7 +96,20 @@ impl<'a> Shrinker<'a> {
         if head.value == 0 || self.set(&[index], head.with(0)) {
             return;
         } else if head.value > 8 {
-            self.bisect(&[index], head.with(0));
+            self.bisect(&[index], head.with(0), true);
+        }
+        if head.kind == Kind::Text {
+            // A length in bytes is easier to read as that many letters.
+            let children = self.tape.children(Some(index));
+            let bytes: usize = children
+                .iter()
+                .filter_map(|&child| char::from_u32(self.tape.0[child].value as u32))
+                .map(char::len_utf8)
+                .sum();
+            if bytes > children.len() {
+                let length = self.tape.0[index].plus((bytes - children.len()) as f64);
+                self.attempt(self.tape.spliced(self.tape.subtree(index), &[length], head.depth));
+            }
         }
         let mut chunk = self.tape.children(Some(index)).len().div_ceil(2);
         while chunk > 0 {
@@ -164,7 +178,7 @@ impl<'a> Shrinker<'a> {
                 .take_while(|simpler| simpler.above(zero) < current.above(zero).abs())
                 .any(|simpler| self.set(indices, simpler));
         } else {
-            self.bisect(indices, zero);
+            self.bisect(indices, zero, true);
         }
     }
 
@@ -185,10 +199,11 @@ impl<'a> Shrinker<'a> {
             {
                 continue;
             }
-            if closely && mine.kind == target.kind && mine.kind != Kind::Variant && mine.value != target.value {
-                self.bisect(&[index], target);
+            let differs = closely && mine.kind == target.kind && mine.value != target.value;
+            if differs && !(mine.kind == Kind::Variant && other.subtree(from).len() > 1 && self.set(&[index], target)) {
+                self.bisect(&[index], target, false);
             }
-            if mine.kind.is_list() || mine.value == target.value {
+            if mine.kind.is_list() || self.tape.0.get(index).is_some_and(|now| now.value == target.value) {
                 self.approach_parts(Some(index), other, Some(from), closely);
             }
         }

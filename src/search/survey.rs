@@ -4,126 +4,95 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use logicov_core::criteria::{Criterion, Rung};
-use logicov_core::logic::{Goal, Pool, Random, Role, RowGoal, RowSpec, View};
-use logicov_core::suite::{Entry, Plan};
+use logicov_core::logic::{Goal, Pool, Random, Role, RowSpec, RunGoal, View};
+use logicov_core::suite::Plan;
 
-use super::aim::Aim;
-use super::{Observation, Reach, Runner, Sample};
+use super::aim::{Aim, MAX_TICKS};
+use super::need::{Need, Priority};
+use super::{Findings, Observation, Runner, Sample, callees};
 use crate::input::{Palette, Tape};
 use crate::probe::How;
 use crate::subject::Subject;
 
+/// The budget in calls, unless the user sets one.
+const TRIES: usize = 200_000;
+/// That of `agrees`, which spends all of it on a correct function: a base, and more per condition.
+const AGREES_TRIES: (usize, usize) = (800, 200);
 /// The calls before large values are tried, and before the constants of the whole file are.
 const TIMID_CALLS: usize = 150;
 const NARROW_CALLS: usize = 1500;
 /// The share of the budget that goes into a goal that is nice to have, or most likely infeasible.
 const SIDE_EFFORT: usize = 20;
 
-/// What the search found for one requirement.
-#[derive(Clone)]
-pub(crate) enum Outcome {
-    /// These inputs meet this rung. Each comes with its row, if the goal is about rows.
-    Met { rung: usize, inputs: Vec<(Tape, Vec<Option<bool>>)> },
-    /// No input does. `nearest` came nearest, for each test.
-    Unmet { ending: Ending, nearest: Vec<Option<Tape>> },
-}
-
-/// Why the search for a requirement stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// Every value of the parameters' types was tried: this many.
-    Enumerated(usize),
-    /// Every input that the user's own sources give was tried: this many.
-    RanOut(usize),
-    /// This many calls were spent.
-    Spent(usize),
-    /// Equal calls gave different results within one evaluation.
-    Inconsistent(usize),
-}
-
-/// A requirement that the search works on.
-pub(super) struct Need {
-    requirement: usize,
-    /// The rungs that it may use, and the index of the first.
-    pub rungs: &'static [Rung],
-    first: usize,
-    /// How many of them are stronger than the strongest that is met.
-    pub open: usize,
-    doubtful: bool,
-}
-
 pub(crate) struct Survey {
     pub(super) runner: Runner,
     pub(super) random: Random,
     pub(super) palette: Rc<Palette>,
-    plan: &'static Plan,
+    pub(super) plan: &'static Plan,
     pub(super) needs: Vec<Need>,
     pub(super) pools: BTreeMap<(usize, View), Pool<Rc<Sample>>>,
-    /// Per point, the first witness that reached it.
-    points: Vec<Option<Rc<Sample>>>,
     /// The samples that showed something new.
     pub(super) corpus: Vec<Rc<Sample>>,
     /// The hash of each such thing.
-    features: BTreeSet<u64>,
+    pub(super) features: BTreeSet<u64>,
     /// Each decision and outcome seen in a run that returned.
     outcomes: BTreeSet<(usize, bool)>,
     /// The decisions in which two occurrences of a clause disagreed.
-    inconsistent: BTreeSet<usize>,
+    pub(super) inconsistent: BTreeSet<usize>,
     pub(super) budget: usize,
     pub(super) has_enumerated: bool,
+    /// Samples with a row in which a clause is missing, because it may not be forced there.
+    pub(super) reserve: Vec<Sample>,
+    /// How much of the corpus has been swept.
+    pub(super) swept: usize,
+    /// Per decision and condition, the choice that last took it to its boundary.
+    pub(super) levers: BTreeMap<(usize, usize), usize>,
+    /// Whether each run is tried on every mutant, rather than on one.
+    pub(super) thorough: bool,
 }
 
-fn mix(hash: u64, value: u64) -> u64 {
-    (hash ^ value).wrapping_mul(0x0000_0100_0000_01B3).rotate_left(23)
+pub(super) fn mix(hash: u64, value: u64) -> u64 {
+    Random::new(hash.wrapping_mul(0x0000_0100_0000_01B3) ^ value).bits()
 }
 
 impl Survey {
     /// A survey for the plan with this index.
     pub fn new(subject: &'static Subject, index: usize) -> Self {
         let loaded = subject.loaded();
-        let (plan, model) = (&loaded.suite.plans[index], &loaded.suite.model);
-        let mut needs = Vec::new();
-        for (index, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
-            let (first, doubtful) = match entry {
-                Entry::Open { rung, .. } => (*rung, false),
-                Entry::Doubtful(_) => (0, true),
-                _ => continue,
-            };
-            let rungs = &plan.usable(requirement)[first..];
-            needs.push(Need { requirement: index, rungs, first, open: rungs.len(), doubtful });
-        }
+        let (plan, model, needs) = (&loaded.suite.plans[index], &loaded.suite.model, Need::all(loaded, index));
         let goals = needs
             .iter()
-            .flat_map(|need| need.rungs)
+            .flat_map(|need| &need.rungs)
             .filter_map(|rung| if let Goal::Rows(goal) = &rung.goal { Some(goal) } else { None });
-        let pools = goals.map(|goal| ((goal.decision, goal.view), Pool::default())).collect();
-        let mut palette = Palette::default();
+        let mut palette = Palette { ceiling: callees::ceiling(subject.nearby, &model.callees), ..Palette::default() };
         model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
+        let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
+        let usual = if plan.criterion == Criterion::Agrees {
+            AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64)
+        } else {
+            TRIES
+        };
         Self {
-            runner: Runner::new(subject, Self::forces(plan), Reach::default()),
+            runner: Runner::new(subject, plan.criterion),
             random: Random::new(0),
             palette: Rc::new(palette),
             plan,
+            pools: goals.map(|goal| ((goal.decision, goal.view), Pool::default())).collect(),
             needs,
-            pools,
-            points: vec![None; model.points.len()],
             corpus: Vec::new(),
             features: BTreeSet::new(),
             outcomes: BTreeSet::new(),
             inconsistent: BTreeSet::new(),
-            budget: loaded.suite.tries,
+            budget: loaded.suite.tries.unwrap_or(usual),
             has_enumerated: false,
+            reserve: Vec::new(),
+            swept: 0,
+            levers: BTreeMap::new(),
+            thorough: false,
         }
     }
 
-    /// Whether the criterion asks for the values of clauses that the function skips.
-    pub fn forces(plan: &Plan) -> bool {
-        !matches!(plan.criterion, Criterion::Pc | Criterion::Mcdc)
-    }
-
-    /// Searches. Returns the outcome for each requirement that has tests to run; the inputs that
-    /// showed something new; and where forcing is known to be safe.
-    pub fn run(mut self) -> (BTreeMap<usize, Outcome>, Vec<Tape>, Reach) {
+    pub fn run(mut self) -> Findings {
         let seeds = self.plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments));
         for tape in seeds.chain([Tape::default()]) {
             let sample = self.runner.run(tape);
@@ -132,8 +101,7 @@ impl Survey {
         let mut enumerated = None;
         for round in 0.. {
             let mut aims = if round < 2 { self.planned_aims() } else { Vec::new() };
-            let wanting: Vec<usize> = (0..self.needs.len()).filter(|&need| self.is_wanting(need)).collect();
-            if wanting.is_empty() && aims.is_empty() || self.is_spent() {
+            if !self.is_busy() && aims.is_empty() || self.is_spent() {
                 break;
             }
             if round > 0 && self.is_worth_enumerating() {
@@ -142,46 +110,67 @@ impl Survey {
                     break;
                 }
             }
-            self.widen_palette(round);
-            if round > 0 && !wanting.is_empty() {
+            if self.runner.calls >= self.budget / 4 {
+                self.use_reserve();
+            }
+            self.widen_palette();
+            if round > 0 && self.is_busy() {
                 aims.extend(self.opening_aims());
             }
             let effort = 40 << round.min(4);
-            aims.iter().for_each(|aim| self.climb(aim, None, effort));
-            for need in wanting {
-                if self.is_wanting(need) {
-                    self.widen_palette(round);
+            aims.iter().for_each(|aim| _ = self.climb(aim, None, effort));
+            for need in 0..self.needs.len() {
+                if self.is_wanting(need) && self.is_busy() {
+                    self.widen_palette();
                     self.pursue(need, effort);
                 }
             }
+            if self.needs.iter().any(|need| need.priority == Priority::Guide) {
+                self.sweep(16 * effort);
+            }
             self.explore(effort);
         }
-        let outcomes = self.outcomes(enumerated.as_ref());
-        let valid = self.corpus.iter().filter(|sample| sample.is_valid());
-        (outcomes, valid.map(|sample| sample.tape.clone()).collect(), self.runner.reach)
+        self.use_reserve();
+        self.findings(enumerated.as_ref())
     }
 
     pub(super) fn is_spent(&self) -> bool {
         self.runner.calls >= self.budget
     }
 
-    /// Whether it is worth searching on for a need.
-    pub(super) fn is_wanting(&self, need: usize) -> bool {
-        let Need { rungs, open, doubtful, .. } = &self.needs[need];
-        let content = *doubtful || rungs.get(*open).is_some_and(|met| met.criterion == rungs[0].criterion);
-        *open > 0 && !(content && self.runner.calls >= self.budget / SIDE_EFFORT)
+    /// Whether `agrees` has its counterexample.
+    pub(super) fn is_refuted(&self) -> bool {
+        self.plan.criterion == Criterion::Agrees && self.needs.last().is_some_and(|need| need.open == 0)
     }
 
-    fn widen_palette(&mut self, round: usize) {
+    /// Whether a test still needs something, and there is budget for it.
+    pub(super) fn is_busy(&self) -> bool {
+        !self.is_spent()
+            && (0..self.needs.len()).rev().any(|need| self.needs[need].origin.is_some() && self.is_wanting(need))
+    }
+
+    /// Whether it is worth searching on for a need.
+    fn is_wanting(&self, need: usize) -> bool {
+        let Need { rungs, open, priority, is_void, .. } = &self.needs[need];
+        let is_content = rungs.get(*open).is_some_and(|met| met.criterion == rungs[0].criterion);
+        let share = match priority {
+            Priority::Full if !is_content => 1,
+            Priority::Guide => 2,
+            _ => SIDE_EFFORT,
+        };
+        *open > 0 && !is_void && self.runner.calls < self.budget / share
+    }
+
+    fn widen_palette(&mut self) {
         let (calls, bold) = (self.runner.calls, self.palette.bold);
-        if round == 0 && self.features.insert(0) || !bold && calls >= TIMID_CALLS {
+        if self.features.insert(0) || !bold && calls >= TIMID_CALLS {
             let tapes: Vec<Tape> = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect();
             let texts: BTreeSet<String> = tapes.iter().flat_map(|tape| self.runner.constants(tape)).collect();
             let palette = Rc::make_mut(&mut self.palette);
             texts.iter().for_each(|text| palette.own.scan(text));
             palette.bold = calls >= TIMID_CALLS;
         }
-        if calls >= NARROW_CALLS && self.features.insert(1) {
+        if calls >= NARROW_CALLS.min(self.budget / 3) && self.features.insert(1) {
             Rc::make_mut(&mut self.palette).nearby.scan(self.runner.subject.nearby);
         }
     }
@@ -202,14 +191,18 @@ impl Survey {
     fn opening_aims(&self) -> Vec<Aim> {
         let is_unreached = |need: usize| match &self.needs[need].rungs[0].goal {
             Goal::Rows(goal) => self.pools[&(goal.decision, goal.view)].entries.len() < 2,
-            Goal::Reach(_) => true,
+            Goal::Run(goal) => *goal != RunGoal::Disagree || self.outcomes.is_empty(),
         };
         if !(0..self.needs.len()).any(|need| self.is_wanting(need) && is_unreached(need)) {
             return Vec::new();
         }
         let decisions = self.runner.model.decisions.iter().enumerate();
         let outcomes = decisions.flat_map(|(index, decision)| {
-            let wanted: &[bool] = if decision.role == Role::Body { &[true, false] } else { &[true] };
+            let wanted: &[bool] = match decision.role {
+                Role::Body => &[true, false],
+                Role::Precondition => &[true],
+                Role::Oracle => &[],
+            };
             wanted.iter().map(move |&outcome| (index, outcome))
         });
         let aim = |(decision, outcome)| {
@@ -225,8 +218,8 @@ impl Survey {
     }
 
     /// The hash of the values in an observation.
-    fn signature(observation: &Observation, valid: bool) -> u64 {
-        let start = mix(observation.decision as u64 + 2, valid.into());
+    pub(super) fn signature(observation: &Observation, valid: bool) -> u64 {
+        let start = mix(mix(2, observation.decision as u64), valid.into());
         observation
             .conditions
             .iter()
@@ -244,8 +237,13 @@ impl Survey {
                 && forced < 4
                 && observation.is_pending()
                 && self.pools.contains_key(&(observation.decision, View::Clauses));
-            if wanted && (!self.features.contains(&Self::signature(observation, valid)) || is_promising(observation)) {
+            if wanted
+                && (!self.features.contains(&Self::signature(observation, valid))
+                    || is_promising(observation)
+                    || self.is_at_a_wanted_boundary(&sample, index))
+            {
                 if !self.runner.is_tame(&sample, index) {
+                    self.withhold(&sample, index);
                     self.learn(sample.clone());
                     (sample, index) = self.runner.tame(sample, index);
                 }
@@ -257,20 +255,53 @@ impl Survey {
         self.learn(sample)
     }
 
+    fn is_at_a_wanted_boundary(&self, sample: &Sample, observation: usize) -> bool {
+        let is_there = |goal| self.runner.at_boundary(goal, sample).any(|index| index == observation);
+        self.needs.iter().any(|need| need.open > 0 && matches!(&need.rungs[0].goal, Goal::Run(goal) if is_there(goal)))
+    }
+
+    /// Tries `sample` on the goals that are about one run. Each mutant costs another run, so an
+    /// input that shows nothing new is tried on about one.
+    fn try_runs(&mut self, sample: &Rc<Sample>, is_new: bool) {
+        let is_mutant = |need: &&Need| need.open > 0 && matches!(need.rungs[0].goal, Goal::Run(RunGoal::Kill(_)));
+        let odds = if is_new || self.thorough || self.plan.criterion != Criterion::Mutants {
+            1
+        } else {
+            self.needs.iter().filter(is_mutant).count()
+        };
+        for need in self.needs.iter_mut().filter(|need| need.open > 0) {
+            let Goal::Run(goal) = &need.rungs[0].goal else { continue };
+            if self.random.one_in(odds) && self.runner.meets(goal, sample) {
+                (need.open, need.witness) = (0, Some(Rc::clone(sample)));
+            }
+            need.is_void |= is_new && self.runner.lacks_value(goal, sample);
+        }
+    }
+
     /// Adds the rows and points of `sample`, and keeps it if it shows anything new.
     pub(super) fn learn(&mut self, sample: Sample) -> Rc<Sample> {
         let (sample, model) = (Rc::new(sample), self.runner.model);
         let valid = sample.is_valid();
-        let mut is_new = self.corpus.is_empty();
+        let mut is_new = self.corpus.is_empty() || valid && self.features.insert(2);
         for (index, observation) in sample.observations.iter().enumerate() {
             // How far a comparison is from its boundary, roughly, and how often a decision repeats.
             let condition = self.random.below(observation.conditions.len());
             let distance = observation
                 .gap(condition)
                 .map_or(0, |gap| 1 + u64::from(gap < 0.0) + 2 * (gap.abs().min(64.0) as u64 + 1).ilog2() as u64);
-            let place =
-                mix(mix(!(observation.decision as u64), condition as u64), (index as u64 + 1).ilog2().min(4).into());
+            let place = mix(
+                mix(mix(3, observation.decision as u64), condition as u64),
+                (index as u64 + 1).ilog2().min(4).into(),
+            );
             is_new |= valid && self.features.insert(mix(place, distance));
+            for (condition, seen) in
+                observation.conditions.iter().enumerate().filter(|(_, seen)| valid && seen.ticks > 1)
+            {
+                is_new |= self.features.insert(mix(
+                    mix(Self::signature(observation, valid), condition as u64),
+                    seen.ticks.min(MAX_TICKS) as u64,
+                ));
+            }
             if !self.features.insert(Self::signature(observation, valid)) {
                 continue;
             }
@@ -282,14 +313,9 @@ impl Survey {
             }
         }
         for &point in sample.points.iter().filter(|_| valid) {
-            if self.points[point].is_none() {
-                (self.points[point], is_new) = (Some(Rc::clone(&sample)), true);
-                self.needs
-                    .iter_mut()
-                    .filter(|need| need.rungs[0].goal == Goal::Reach(point))
-                    .for_each(|need| need.open = 0);
-            }
+            is_new |= self.features.insert(mix(4, point as u64));
         }
+        self.try_runs(&sample, is_new);
         if is_new {
             self.corpus.push(Rc::clone(&sample));
         }
@@ -319,61 +345,5 @@ impl Survey {
         for need in &mut self.needs {
             need.open = need.rungs[..need.open].iter().position(is_met).unwrap_or(need.open);
         }
-    }
-
-    /// Chooses the fewest rows that meet what can be met.
-    fn outcomes(&self, enumerated: Option<&super::enumerate::Enumerated>) -> BTreeMap<usize, Outcome> {
-        let mut outcomes = BTreeMap::new();
-        let mut met: BTreeMap<(usize, View), Vec<(&Need, &RowGoal)>> = BTreeMap::new();
-        for need in &self.needs {
-            match need.rungs.get(need.open).map(|rung| &rung.goal) {
-                Some(Goal::Rows(goal)) => met.entry((goal.decision, goal.view)).or_default().push((need, goal)),
-                Some(Goal::Reach(point)) => {
-                    let inputs = self.points[*point].iter().map(|sample| (sample.tape.clone(), Vec::new())).collect();
-                    outcomes.insert(need.requirement, Outcome::Met { rung: need.first + need.open, inputs });
-                }
-                None => _ = outcomes.insert(need.requirement, self.unmet(need, enumerated)),
-            }
-        }
-        for (key, met) in met {
-            let (pool, goals) = (&self.pools[&key], met.iter().map(|(_, goal)| *goal).collect::<Vec<_>>());
-            let planned = self
-                .plan
-                .seeds
-                .iter()
-                .filter_map(|seed| seed.row.as_ref().filter(|row| (row.decision, row.view) == key));
-            let planned: Vec<usize> = planned.filter_map(|row| pool.position(&row.values)).collect();
-            for ((need, _), witness) in
-                met.iter().zip(pool.select(self.runner.model.decisions[key.0].formula(key.1), &goals, &planned))
-            {
-                let input = |index: usize| (pool.entries[index].1.tape.clone(), pool.row(index).values.clone());
-                let inputs = witness.into_iter().flatten().map(input).collect();
-                outcomes.insert(need.requirement, Outcome::Met { rung: need.first + need.open, inputs });
-            }
-        }
-        outcomes
-    }
-
-    fn unmet(&self, need: &Need, enumerated: Option<&super::enumerate::Enumerated>) -> Outcome {
-        let (calls, last) = (self.runner.calls, &need.rungs[need.rungs.len() - 1].goal);
-        let ending = match (last, enumerated) {
-            (Goal::Rows(goal), _) if goal.view == View::Clauses && self.inconsistent.contains(&goal.decision) => {
-                Ending::Inconsistent(calls)
-            }
-            (_, Some(all)) if self.runner.partial => Ending::RanOut(all.count),
-            (_, Some(all)) if all.refutes(self, last) => Ending::Enumerated(all.count),
-            _ => Ending::Spent(calls),
-        };
-        let Goal::Rows(goal) = last else { return Outcome::Unmet { ending, nearest: vec![None] } };
-        let nearest = |side: usize| {
-            let aim = self.aims(goal, side).swap_remove(0).0;
-            let costs = self
-                .corpus
-                .iter()
-                .filter(|sample| sample.is_valid())
-                .filter_map(|sample| Some((self.cost(&aim, sample)?.0.cost, sample)));
-            costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sample)| sample.tape.clone())
-        };
-        Outcome::Unmet { ending, nearest: (0..goal.rows.len()).map(nearest).collect() }
     }
 }

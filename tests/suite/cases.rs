@@ -7,7 +7,8 @@
 //! `pass` builds without warnings and its tests pass; `fail` builds and a test fails; `error` does
 //! not build. `tests` counts the tests other than `agrees`; each `says` must appear in the errors
 //! or in the output; `at` is the text that an error points at; `flags` go to the compiler; and
-//! `clippy` builds with `clippy::pedantic` on. `CASE=name` in the environment runs one case.
+//! `clippy` builds with `clippy::pedantic` on. `CASE=a,b` in the environment runs only
+//! those cases or files.
 
 use std::sync::Mutex;
 
@@ -98,8 +99,11 @@ fn every_case_does_what_its_header_says() {
         .iter()
         .flat_map(|(file, text)| text.split("\n=== ").skip(1).map(move |block| (*file, Case::parse(block))));
     let only = std::env::var("CASE").ok();
-    let chosen: Vec<_> =
-        cases.filter(|(file, case)| only.as_ref().is_none_or(|only| *only == case.name || only == file)).collect();
+    let chosen: Vec<_> = cases
+        .filter(|(file, case)| {
+            only.as_ref().is_none_or(|only| only.split(',').any(|only| only == case.name || only == *file))
+        })
+        .collect();
     assert!(!chosen.is_empty());
     let (queue, faults) = (Mutex::new(chosen), Mutex::new(Vec::new()));
     let next = || queue.lock().unwrap().pop();

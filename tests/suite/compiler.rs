@@ -2,11 +2,16 @@
 //! package for each.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
+
+/// When a test binary is taken to hang. None needs more than a few seconds.
+const HANG: Duration = Duration::from_secs(90);
 
 /// The arguments that make logicov and `arbitrary` available to rustc.
 static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -99,18 +104,29 @@ impl Build {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
+        let paths = ["stdout", "stderr"].map(|name| self.folder.join(name));
+        let [out, err] = paths.each_ref().map(|path| File::create(path).unwrap());
         let mut command = Command::new(self.folder.join("case"));
-        let done = command.args(arguments).env("RUST_BACKTRACE", "0").current_dir(&self.folder).output().unwrap();
-        let [stdout, stderr] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let mut child = command
+            .args(arguments)
+            .env("RUST_BACKTRACE", "0")
+            .current_dir(&self.folder)
+            .stdout(out)
+            .stderr(err)
+            .spawn()
+            .unwrap();
+        let started = Instant::now();
+        while child.try_wait().unwrap().is_none() && started.elapsed() < HANG {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        _ = child.kill();
+        let succeeded = child.wait().unwrap().success();
+        let [stdout, stderr] = paths.map(|path| std::fs::read_to_string(path).unwrap());
         let result = |line: &str| {
             let (name, verdict) = line.strip_prefix("test ")?.split_once(" ... ")?;
             Some((name.to_owned(), verdict.split(',').next()?.to_owned()))
         };
-        Run {
-            results: stdout.lines().filter_map(result).collect(),
-            output: format!("{stdout}{stderr}"),
-            succeeded: done.status.success(),
-        }
+        Run { results: stdout.lines().filter_map(result).collect(), output: format!("{stdout}{stderr}"), succeeded }
     }
 }
 

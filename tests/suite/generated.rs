@@ -1,5 +1,6 @@
 //! What the generated tests really call the oracle with, checked by a brute-force twin.
 
+#[expect(dead_code, reason = "the twin of the planner uses the rest")]
 #[path = "../../logicov-core/tests/twin/predicate.rs"]
 mod predicate;
 

@@ -2,12 +2,13 @@
 
 mod active;
 mod basic;
+mod faults;
 mod name;
 mod points;
 
 pub use name::slug;
 
-use crate::logic::{Goal, Model, PointKind};
+use crate::logic::{Goal, Model, PointKind, RunGoal};
 
 /// The most tests that one criterion may ask of one function.
 pub const MAX_TESTS: usize = 4096;
@@ -31,6 +32,12 @@ pub enum Criterion {
     Racc,
     /// Modified condition/decision coverage, as DO-178C counts it.
     Mcdc,
+    /// Each comparison just below, on and just above its boundary.
+    Boundary,
+    /// An input that tells each mutant from the function.
+    Mutants,
+    /// Not a criterion that a user names: the hunt for an input on which the oracle disagrees.
+    Agrees,
 }
 
 /// A criterion asks for more than [`MAX_TESTS`] tests.
@@ -38,9 +45,19 @@ pub enum Criterion {
 pub struct TooManyTests;
 
 impl Criterion {
-    /// Every criterion.
-    pub const ALL: [Self; 8] =
-        [Self::Pc, Self::Cc, Self::Cdc, Self::Coc, Self::Gacc, Self::Cacc, Self::Racc, Self::Mcdc];
+    /// Every criterion that a user can name.
+    pub const ALL: [Self; 10] = [
+        Self::Pc,
+        Self::Cc,
+        Self::Cdc,
+        Self::Coc,
+        Self::Gacc,
+        Self::Cacc,
+        Self::Racc,
+        Self::Mcdc,
+        Self::Boundary,
+        Self::Mutants,
+    ];
 
     /// The word that names it in the attribute.
     pub const fn word(self) -> &'static str {
@@ -53,12 +70,20 @@ impl Criterion {
             Self::Cacc => "cacc",
             Self::Racc => "racc",
             Self::Mcdc => "mcdc",
+            Self::Boundary => "boundary",
+            Self::Mutants => "mutants",
+            Self::Agrees => "agrees",
         }
     }
 
     /// The criterion that `word` names.
     pub fn from_word(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|criterion| criterion.word() == word)
+    }
+
+    /// Whether it is one of `pc` to `mcdc`, which correct code can usually meet in full.
+    pub const fn is_logical(self) -> bool {
+        matches!(self, Self::Pc | Self::Cc | Self::Cdc | Self::Coc | Self::Gacc | Self::Cacc | Self::Racc | Self::Mcdc)
     }
 
     /// What the criterion asks of `model`. No two tests have the same name.
@@ -75,11 +100,18 @@ impl Criterion {
                 Self::Gacc => all.extend(active::general(index, decision)),
                 Self::Cacc | Self::Racc => all.extend(active::paired(self, index, decision)),
                 Self::Mcdc => all.extend(active::modified(index, decision)),
+                Self::Boundary => all.extend(faults::boundaries(model, index)),
+                Self::Mutants | Self::Agrees => {}
             }
         }
-        all.extend(points::reached(self, model, PointKind::Arm));
-        if self == Self::Mcdc {
-            all.extend(points::exits(model));
+        if self.is_logical() {
+            all.extend(points::reached(self, model, PointKind::Arm));
+        }
+        match self {
+            Self::Mcdc => all.extend(points::exits(model)),
+            Self::Mutants => all.extend(faults::mutants(model)),
+            Self::Agrees => all.push(faults::disagreement()),
+            _ => {}
         }
         if all.iter().map(|requirement| requirement.tests.len()).sum::<usize>() > MAX_TESTS {
             return Err(TooManyTests);
@@ -101,6 +133,11 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    /// A requirement that one run meets.
+    fn of_run(criterion: Criterion, about: About, test: Test, goal: RunGoal) -> Self {
+        Self { about, tests: vec![test], rungs: vec![Rung { criterion, goal: Goal::Run(goal) }] }
+    }
+
     /// How many of the rungs satisfy the requirement's own criterion. They come first.
     pub fn own_rungs(&self) -> usize {
         self.rungs.iter().take_while(|rung| rung.criterion == self.rungs[0].criterion).count()
@@ -116,12 +153,18 @@ pub enum About {
     Condition(usize, usize),
     /// A point.
     Point(usize),
+    /// A mutant.
+    Mutant(usize),
+    /// The function as a whole.
+    Function,
 }
 
 impl About {
-    /// Its source text and line.
+    /// Its source text and line. For the whole function, they are empty and 0.
     pub fn source(self, model: &Model) -> (&str, usize) {
         match self {
+            Self::Function => ("", 0),
+            Self::Mutant(index) => (&model.mutants[index].text, model.mutants[index].line),
             Self::Decision(index) => (&model.decisions[index].text, model.decisions[index].line),
             Self::Condition(decision, index) => {
                 let condition = &model.decisions[decision].conditions[index];

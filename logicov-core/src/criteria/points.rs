@@ -1,7 +1,7 @@
 //! Requirements that a place is reached: the arms of a `match`, and the exits of the function.
 
-use super::{About, Criterion, Requirement, Rung, Test, slug};
-use crate::logic::{Goal, Model, PointKind, Role};
+use super::{About, Criterion, Requirement, Test, slug};
+use crate::logic::{Model, PointKind, Role, RunGoal};
 
 /// One requirement for each point of this kind in the body.
 pub(super) fn reached(criterion: Criterion, model: &Model, kind: PointKind) -> impl Iterator<Item = Requirement> {
@@ -10,11 +10,8 @@ pub(super) fn reached(criterion: Criterion, model: &Model, kind: PointKind) -> i
     let (noun, verb) = if kind == PointKind::Arm { ("arm", "taken") } else { ("exit", "reached") };
     points.map(move |(index, point)| {
         let stem = slug(&format!("{noun} {}", point.text));
-        Requirement {
-            about: About::Point(index),
-            tests: vec![Test::new(&stem, verb, format!("the {noun} `{}` is {verb}", point.text))],
-            rungs: vec![Rung { criterion, goal: Goal::Reach(index) }],
-        }
+        let test = Test::new(&stem, verb, format!("the {noun} `{}` is {verb}", point.text));
+        Requirement::of_run(criterion, About::Point(index), test, RunGoal::Reach(index))
     })
 }
 

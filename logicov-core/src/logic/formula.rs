@@ -26,6 +26,11 @@ impl Connective {
         matches!(self, Self::And)
     }
 
+    /// The connective that a mutant has in its place.
+    pub const fn opposite(self) -> Self {
+        if matches!(self, Self::Or) { Self::And } else { Self::Or }
+    }
+
     /// The operand value that settles the result alone, if there is one.
     pub const fn dominant(self) -> Option<bool> {
         match self {
@@ -153,6 +158,37 @@ impl Formula {
                 lazy: *lazy,
                 operands: operands.iter().map(|operand| operand.substitute(replace)).collect(),
             },
+        }
+    }
+
+    /// The leftmost variable.
+    pub fn first_variable(&self) -> Option<usize> {
+        match self {
+            Self::Const(_) => None,
+            Self::Var(index) => Some(*index),
+            Self::Not(inner) => inner.first_variable(),
+            Self::Gate { operands, .. } => operands.first()?.first_variable(),
+        }
+    }
+
+    /// This formula with the connective in front of `variable` swapped for its opposite.
+    #[must_use]
+    pub fn swapped_before(&self, variable: usize) -> Self {
+        match self {
+            Self::Const(_) | Self::Var(_) => self.clone(),
+            Self::Not(inner) => Self::Not(Box::new(inner.swapped_before(variable))),
+            Self::Gate { connective, lazy, operands } => {
+                let gate = |connective, operands| Self::Gate { connective, lazy: *lazy, operands };
+                let Some(at) = (1..operands.len()).find(|&at| operands[at].first_variable() == Some(variable)) else {
+                    return gate(
+                        *connective,
+                        operands.iter().map(|operand| operand.swapped_before(variable)).collect(),
+                    );
+                };
+                let swapped =
+                    gate(connective.opposite(), vec![gate(*connective, operands[..at].to_vec()), operands[at].clone()]);
+                gate(*connective, [&[swapped], &operands[at + 1..]].concat())
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! What a requirement asks of a run, and the checker that plan and search share.
 
+use std::cmp::Ordering;
+
 use super::row::completes;
 use super::{Formula, Row, View};
 
@@ -8,8 +10,59 @@ use super::{Formula, Row, View};
 pub enum Goal {
     /// One row of a decision, or a pair of them.
     Rows(RowGoal),
-    /// A run that reaches this point.
+    /// Something that one run does.
+    Run(RunGoal),
+}
+
+/// Something that one run does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RunGoal {
+    /// It reaches this point.
     Reach(usize),
+    /// A comparison is next to its boundary, or on it, while it determines the decision.
+    Boundary {
+        /// The decision.
+        decision: usize,
+        /// The comparison.
+        clause: usize,
+        /// Where its left side is.
+        side: Side,
+    },
+    /// The oracle answers, and the function does not give that answer.
+    Disagree,
+    /// This mutant does not give the function's result.
+    Kill(usize),
+}
+
+/// Where the left side of a comparison is, relative to its right side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The next value down.
+    Below,
+    /// Equal.
+    On,
+    /// The next value up.
+    Above,
+}
+
+impl Side {
+    /// How the two sides then compare.
+    pub const fn ordering(self) -> Ordering {
+        match self {
+            Self::Below => Ordering::Less,
+            Self::On => Ordering::Equal,
+            Self::Above => Ordering::Greater,
+        }
+    }
+
+    /// The words for it.
+    pub const fn phrase(self) -> &'static str {
+        match self {
+            Self::Below => "just below",
+            Self::On => "on",
+            Self::Above => "just above",
+        }
+    }
 }
 
 /// One row of a decision, or a pair of them.
@@ -50,6 +103,16 @@ pub enum Link {
 }
 
 impl RowGoal {
+    /// The goal of one row in which `major` determines the decision, with `value` if one is given.
+    pub fn determining(decision: usize, major: usize, value: Option<bool>) -> Self {
+        let spec = RowSpec {
+            values: value.map(|value| (major, value)).into_iter().collect(),
+            outcome: None,
+            determines: Some(true),
+        };
+        Self { decision, view: View::Clauses, major: Some(major), rows: vec![spec], link: Link::Free }
+    }
+
     /// Whether `row` can be the row at position `side`.
     pub fn admits(&self, formula: &Formula, side: usize, row: &Row) -> bool {
         let spec = &self.rows[side];
@@ -71,16 +134,19 @@ impl RowGoal {
         if self.link != Link::Restricted {
             return true;
         }
-        let mut shared = Vec::with_capacity(first.values.len());
-        for (variable, (&a, &b)) in first.values.iter().zip(&second.values).enumerate() {
-            if variable != major && a.is_some() && b.is_some() && a != b {
-                return false;
+        // Indexed by hand: this is the hottest loop for a wide decision, and macros are not optimised.
+        let (ours, theirs, mut variable, mut lacks) = (&*first.values, &*second.values, 0, false);
+        while variable < ours.len() {
+            match (ours[variable], theirs[variable]) {
+                (Some(a), Some(b)) if a != b && variable != major => return false,
+                (None, Some(_)) => lacks = true,
+                _ => {}
             }
-            shared.push(a.or(b));
+            variable += 1;
         }
         // What one row lacks, the other may have: the major must play its part with those values.
-        shared == first.values
-            || spec.determines.is_none_or(|wanted| completes(formula, &shared, major, wanted, spec.outcome))
+        let shared = || ours.iter().zip(theirs).map(|(a, b)| a.or(*b)).collect::<Vec<_>>();
+        !lacks || spec.determines.is_none_or(|wanted| completes(formula, &shared(), major, wanted, spec.outcome))
     }
 
     /// Whether `rows`, one per position, meet the goal.

@@ -1,5 +1,6 @@
 //! Decisions, rows and goals, and the one checker that says whether rows meet a goal.
 
+mod fewest;
 mod formula;
 mod goal;
 mod integer;
@@ -7,15 +8,15 @@ mod model;
 mod pool;
 mod random;
 mod row;
-mod sensitize;
 
+pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};
 pub use formula::{Algebra, Connective, Formula};
-pub use goal::{Goal, Link, RowGoal, RowSpec};
+pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use integer::{Op, Sort};
 pub use model::{
-    Circuit, Clause, Condition, Decision, Force, Literal, Model, Point, PointKind, Relation, Role, Step, StepKind, View,
+    Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Point, PointKind, Relation, Role, Step,
+    StepKind, View,
 };
 pub use pool::{Pool, Witness};
 pub use random::Random;
 pub use row::Row;
-pub use sensitize::sensitizing_rows;

@@ -17,9 +17,18 @@ pub struct Model {
     pub points: Vec<Point>,
     /// The literals in the source, which the search starts from.
     pub literals: Vec<Literal>,
+    /// The names of the functions and methods that are called and not understood.
+    pub callees: Vec<String>,
+    /// The small faults that the probe can switch on.
+    pub mutants: Vec<Mutant>,
 }
 
 impl Model {
+    /// The step that evaluates `condition`.
+    pub fn step(&self, condition: &Condition) -> &Step {
+        &self.circuits[condition.circuit].steps[condition.step]
+    }
+
     /// The decisions that criteria apply to, with their indices.
     pub fn covered_decisions(&self) -> impl Iterator<Item = (usize, &Decision)> {
         let covered =
@@ -46,6 +55,17 @@ pub struct Step {
     pub force: Force,
     /// The operator, if it is a comparison.
     pub relation: Option<Relation>,
+    /// Whether the left side of that comparison may be just below, on and just above its right.
+    pub sides: [bool; 3],
+    /// Whether its left and its right side are constants.
+    pub constant: [bool; 2],
+}
+
+impl Step {
+    /// A step that is no comparison.
+    pub const fn plain(kind: StepKind, force: Force) -> Self {
+        Self { kind, force, relation: None, sides: [false; 3], constant: [false; 2] }
+    }
 }
 
 /// What an operand of a circuit is.
@@ -257,6 +277,21 @@ pub enum PointKind {
     Exit,
     /// A place that only guides the search.
     Waypoint,
+}
+
+/// A small fault in the function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mutant {
+    /// The source text that it changes.
+    pub text: String,
+    /// The source line.
+    pub line: usize,
+    /// The kind of change, as part of an identifier.
+    pub operator: String,
+    /// The change, as a sentence.
+    pub change: String,
+    /// If it swaps a connective: the circuit, and the first step after that connective.
+    pub swap: Option<(usize, usize)>,
 }
 
 /// A literal in the source.

@@ -169,8 +169,19 @@ impl Inquiry<'_, '_> {
             .collect();
         let fixed = [&self.row.witnessed[..], &self.row.observed(major, value)].concat();
         let culprits = self.solver.culprits(&fixed, minors);
+        let plain: Vec<Lit> = culprits
+            .iter()
+            .chain([&(major, value)])
+            .map(|&(v, b)| self.row.values[v] ^ !b)
+            .chain([self.row.witnessed[0]])
+            .collect();
+        let proviso = if self.solver.refutes(&plain) {
+            ""
+        } else {
+            " (on inputs that get this far, and on which nothing panics or overflows)"
+        };
         Some(format!(
-            "{} cannot be {value} while {}, so it never decides the result",
+            "{} cannot be {value} while {}{proviso}, so it never decides the result",
             self.text(major),
             self.state(&culprits)
         ))

@@ -17,6 +17,12 @@ pub struct Facts {
     pub admitted: Term,
     /// The function returns, without a panic or an overflow.
     pub returns: Term,
+    /// The oracle answers, and the function does not give that answer.
+    pub disagrees: Term,
+    /// For each mutant, the variable that turns it on. No other term than `behaviour` has them.
+    pub switches: Vec<Term>,
+    /// All that a caller sees: whether the function returns, and the parts of its result.
+    pub behaviour: Vec<Term>,
     /// What a good witness satisfies, from the strictest to the most lenient. No proof uses them.
     pub wishes: Vec<Term>,
     /// The variable of each configuration option that the body tests.
@@ -70,6 +76,8 @@ pub struct ConditionFacts {
     pub value: Term,
     /// It has a value: it is evaluated, or it can be forced.
     pub present: Term,
+    /// Its two sides, if it compares integers.
+    pub operands: Option<(Term, Term)>,
 }
 
 /// What is known of one point.
@@ -92,7 +100,8 @@ pub(super) struct RowTerms {
 impl RowTerms {
     pub fn new(terms: &mut Terms, decision: &Decision, facts: &DecisionFacts, view: View) -> Self {
         let mut reached = facts.reached;
-        let mut variables = vec![ConditionFacts { value: Term::FALSE, present: Term::FALSE }; decision.width(view)];
+        let mut variables =
+            vec![ConditionFacts { value: Term::FALSE, present: Term::FALSE, operands: None }; decision.width(view)];
         if view == View::Conditions {
             variables.clone_from(&facts.conditions);
             hide_skipped(terms, &decision.by_condition, Term::TRUE, &mut variables);

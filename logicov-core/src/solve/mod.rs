@@ -5,14 +5,19 @@
 //! a witness is only a proposal that the probe has yet to confirm.
 
 mod bits;
+mod build;
 mod explain;
 mod facts;
+mod fewest;
 mod gates;
 mod plan;
 mod query;
 mod repair;
+mod rows;
+mod runs;
 mod term;
 
 pub use facts::{ConditionFacts, DecisionFacts, Facts, PointFacts, Shape};
-pub use plan::{Planner, Remark, Solution, World};
+pub use fewest::RowSet;
+pub use plan::{Remark, Solution, World, plan};
 pub use term::{Term, Terms};

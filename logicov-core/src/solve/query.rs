@@ -17,6 +17,8 @@ pub(super) struct Solver<'a> {
     structure_only: bool,
     /// Holds in every query: the parameters' types and the build's configuration.
     given: Term,
+    /// What a witness needs beyond being admitted.
+    returns: Term,
 }
 
 /// One row as literals.
@@ -36,8 +38,8 @@ impl RowLiterals {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(facts: &'a Facts, given: Term, structure_only: bool) -> Self {
-        Self { facts, gates: Gates::new(), copies: Default::default(), structure_only, given }
+    pub fn new(facts: &'a Facts, given: Term, returns: Term, structure_only: bool) -> Self {
+        Self { facts, gates: Gates::new(), copies: Default::default(), structure_only, given, returns }
     }
 
     pub fn literal(&mut self, side: usize, term: Term) -> Lit {
@@ -46,7 +48,7 @@ impl<'a> Solver<'a> {
 
     /// The literals that say that `reached` holds; that the input is admitted; and that it is a witness.
     pub fn witnessed(&mut self, side: usize, reached: Term) -> Vec<Lit> {
-        [self.given, reached, self.facts.admitted, self.facts.returns].map(|term| self.literal(side, term)).into()
+        [self.given, reached, self.facts.admitted, self.returns].map(|term| self.literal(side, term)).into()
     }
 
     pub fn row(&mut self, side: usize, terms: &RowTerms) -> RowLiterals {

@@ -211,11 +211,40 @@ impl Terms {
         if matches!(relation, Relation::Less | Relation::Greater | Relation::Equal) { test } else { self.not(test) }
     }
 
+    /// The condition that two lists of terms differ anywhere.
+    pub fn differ(&mut self, a: &[Term], b: &[Term]) -> Term {
+        a.iter().zip(b).fold(Term::FALSE, |any, (&a, &b)| {
+            let differs =
+                if self.sort(a) == self.sort(b) { self.compare(Relation::Unequal, a, b) } else { self.likely() };
+            self.or(any, differs)
+        })
+    }
+
     /// `low <= term && term <= high`, for the bits of two constants.
     pub fn within(&mut self, term: Term, low: u128, high: u128) -> Term {
         let [low, high] = [low, high].map(|bound| self.number(self.sort(term), bound));
         let (above, below) = (self.compare(Relation::AtLeast, term, low), self.compare(Relation::AtMost, term, high));
         self.and(above, below)
+    }
+
+    /// `roots` with each of `switches` false, except the one that is `on`.
+    pub fn with_switches(&mut self, roots: &[Term], switches: &[Term], on: Option<Term>) -> Vec<Term> {
+        let mut new: Vec<Option<Term>> = vec![None; roots.iter().max().map_or(0, |last| last.0 + 1)];
+        for &root in roots {
+            for term in self.cone(root, |term| new[term.0].is_some()) {
+                let (Entry { node, sort, .. }, of) = (&self.entries[term.0], |old: Term| new[old.0].unwrap_or(old));
+                new[term.0] = Some(match *node {
+                    Node::Variable if switches.binary_search(&term).is_ok() => self.constant(on == Some(term)),
+                    Node::Variable | Node::Const(_) => term,
+                    _ if node.operands().into_iter().flatten().all(|operand| of(operand) == operand) => term,
+                    Node::Not(a) => self.not(of(a)),
+                    Node::Cast(a) => self.cast(of(a), *sort),
+                    Node::Binary(op, a, b) => self.binary(op, of(a), of(b)),
+                    Node::Choose(condition, a, b) => self.choose(of(condition), of(a), of(b)),
+                });
+            }
+        }
+        roots.iter().map(|root| new[root.0].unwrap_or(*root)).collect()
     }
 
     /// The terms that `root` depends on, operands first, without those that are `known`.

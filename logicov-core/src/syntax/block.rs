@@ -4,6 +4,7 @@ use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
 use super::expr::{Position, attributes};
+use super::types::sort_of;
 use super::value::Value;
 use super::{Lowerer, bare, render, tap};
 use crate::solve::Term;
@@ -75,7 +76,7 @@ impl Lowerer<'_> {
                     _ => false,
                 };
                 let conditional = is_conditional(statement);
-                let own = this.statement(statement, if is_tail { position } else { Position::Inner });
+                let own = this.statement(statement, if is_tail { position } else { Position::Inner }, is_last);
                 diverges |= matches!(own, Value::Never) && !conditional;
                 if is_tail {
                     value = Some(if conditional && position == Position::Inner { this.values.fresh() } else { own });
@@ -102,7 +103,7 @@ impl Lowerer<'_> {
         value
     }
 
-    fn statement(&mut self, statement: &mut Stmt, position: Position) -> Value {
+    fn statement(&mut self, statement: &mut Stmt, position: Position, is_last: bool) -> Value {
         if let Stmt::Macro(call) = statement {
             if Self::may_declare(&call.mac) && position == Position::Inner {
                 let value = self.opaque_code();
@@ -124,12 +125,16 @@ impl Lowerer<'_> {
                 }
                 value
             }
-            Stmt::Expr(expr, _) => {
+            Stmt::Expr(expr, semicolon) => {
                 let is_outer = |attribute: &mut Attribute| matches!(attribute.style, AttrStyle::Outer);
                 let attrs: Vec<_> =
                     statement_attributes(expr).map(|all| all.extract_if(.., is_outer).collect()).unwrap_or_default();
                 let condition = self.compiled_if(&attrs);
-                let value = self.configured(condition, |this| this.expr_at(expr, position));
+                let value = self.configured(condition, |this| {
+                    semicolon
+                        .and_then(|_| this.mutate_statement(expr, is_last))
+                        .unwrap_or_else(|| this.expr_at(expr, position))
+                });
                 match statement_attributes(expr) {
                     Some(own) => drop(own.splice(..0, attrs)),
                     None if attrs.is_empty() => {}
@@ -175,8 +180,19 @@ impl Lowerer<'_> {
         }
         let is_named = is_plain && matches!(bare(&init.expr), Expr::Call(_) | Expr::MethodCall(_) | Expr::Field(_));
         let origin = is_named.then(|| render(bare(&init.expr).to_token_stream()));
-        let (value, borrows) = self.scrutinee(&mut init.expr);
+        let is_integer = matches!(&local.pat, Pat::Type(typed) if !render(typed.ty.to_token_stream()).starts_with('&') && sort_of(&typed.ty, self.function.types).is_some());
+        let site =
+            self.site(&init.expr).filter(|_| is_integer && matches!(*init.expr, Expr::Call(_) | Expr::MethodCall(_)));
+        let (mut value, borrows) = self.scrutinee(&mut init.expr);
+        if let (Some(site), Value::Untyped(_)) = (site, &value) {
+            value = self.mutate_call(&site, &mut init.expr, value);
+        }
         self.declare(&local.pat, &value, borrows);
+        if let (Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }), Pat::Ident(_), true) =
+            (&*init.expr, pattern, may_fold && !self.is_unsafe)
+        {
+            self.scope.bindings[first].literal = Some(flag.value);
+        }
         if origin.is_some() {
             self.scope.bindings[first].origin = origin;
         }
@@ -202,7 +218,10 @@ impl Lowerer<'_> {
     pub(super) fn returned(&mut self, expr: &mut Expr) -> Value {
         let tokens = expr.to_token_stream();
         let diverges = Self::diverges(expr) || matches!(expr, Expr::Loop(_));
-        let value = if self.returns_bool && !diverges && !matches!(expr, Expr::Lit(_)) {
+        let is_decision = self.returns_bool && !diverges && !matches!(expr, Expr::Lit(_));
+        // For a lone clause, negating the result is a mutant that the clause has already.
+        let site = self.site(expr).filter(|_| !is_decision || self.has_connective(expr));
+        let mut value = if is_decision {
             let decided = self.decision(expr, "result");
             decided.index.into_iter().for_each(|index| self.model.decisions[index].returned = true);
             Value::Scalar(decided.value)
@@ -210,6 +229,9 @@ impl Lowerer<'_> {
             self.expr(expr)
         };
         if !matches!(value, Value::Never) {
+            if let Some(site) = site {
+                value = self.mutate_result(&site, expr, value);
+            }
             let point = super::flow::index(self.exit_point(tokens));
             tap::prepend(expr, quote!(__logicov::exit(#point);));
             self.leave(&value);

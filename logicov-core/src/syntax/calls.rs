@@ -53,6 +53,15 @@ pub(super) fn is_standard_test(method: &str) -> bool {
     TESTS.contains(&method) || method.starts_with("is_ascii")
 }
 
+/// Keeps the probe from asking a standard function for more memory than there is, which would abort.
+fn bound_allocation(name: &str, size: Option<&mut Expr>) {
+    if let (Some(size), "with_capacity" | "repeat" | "reserve" | "reserve_exact" | "resize" | "resize_with") =
+        (size, name)
+    {
+        *size = Expr::Verbatim(quote!(__logicov::affordable(#size)));
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &mut ExprCall) -> Value {
         let mark = self.scope.reads.len();
@@ -81,8 +90,9 @@ impl Lowerer<'_> {
                 Value::Never
             }
             (names, _) => {
+                bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
-                self.unknown_call(mark, if recursive { Force::Never } else { Force::Carefully })
+                self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })
             }
         }
     }
@@ -96,15 +106,16 @@ impl Lowerer<'_> {
         let arguments: Vec<Value> = call.args.iter_mut().map(|argument| self.expr(argument)).collect();
         self.scope.lends_mutably |= outer;
         if let Some(value) = self.standard_method(&receiver, &method, &arguments) {
-            if method == "abs" {
+            if method == "abs" && !self.is_generic() {
                 let receiver = &call.receiver;
-                *call.receiver = Expr::Verbatim(quote!(__logicov::negatable(#receiver)));
+                *call.receiver = Expr::Verbatim(quote!(__logicov::negatable(#receiver.clone())));
             }
             return value;
         }
+        bound_allocation(&method, call.args.first_mut());
         let harmless = is_standard_test(&method) || QUERIES.contains(&method.as_str());
         let is_standard = !matches!(receiver, Value::Untyped(_) | Value::Foreign { float: false, .. });
-        if harmless && is_standard {
+        if harmless && is_standard && !(matches!(receiver, Value::Scalar(_)) && method == "abs") {
             let sort = is_standard_test(&method).then_some(Sort::BOOL);
             return self.derived(format!("{receiver:?}.{method}{arguments:?}"), sort);
         }
@@ -122,11 +133,18 @@ impl Lowerer<'_> {
             (_, true) => Force::Freely,
             _ => Force::Carefully,
         };
-        self.unknown_call(mark, force)
+        self.unknown_call(Some(&method), mark, force)
     }
 
-    fn unknown_call(&mut self, mark: usize, force: Force) -> Value {
+    pub(super) fn note_callee(&mut self, name: Option<&str>) {
+        let callees = &mut self.model.callees;
+        callees.extend(name.filter(|name| !callees.iter().any(|known| known == name)).map(str::to_owned));
+    }
+
+    fn unknown_call(&mut self, name: Option<&str>, mark: usize, force: Force) -> Value {
+        self.note_callee(name);
         self.has_effect(force);
+        self.values.epoch += usize::from(force != Force::Freely);
         self.forget_lent(mark);
         self.may_fail();
         self.values.fresh()
@@ -160,6 +178,10 @@ impl Lowerer<'_> {
         let sort = self.values.terms.sort(x);
         let (zero, magnitude) = (self.values.terms.number(sort, 0), Sort::unsigned(sort.bits));
         let negative = self.values.terms.compare(Relation::Less, x, zero);
+        // An unsigned type has these only from a trait of the user's.
+        if !sort.signed && ["abs", "wrapping_abs", "unsigned_abs", "is_negative", "is_positive"].contains(&method) {
+            return None;
+        }
         let Some(argument) = arguments.first() else {
             let negated = self.values.terms.binary(Op::Sub, zero, x);
             let absolute = self.values.terms.choose(negative, negated, x);

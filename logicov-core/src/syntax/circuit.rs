@@ -11,17 +11,16 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{BinOp, Expr, ExprBinary, Lit, Pat, UnOp};
+use syn::{Expr, ExprBinary, Lit, UnOp};
 
-use super::calls::is_standard_test;
 use super::flow::index;
 use super::macros::{self, Matches};
-use super::operators::{normal_form, relation};
-use super::pattern::{alternatives, without_bindings};
+use super::operators::{is_constant, normal_form, relation};
+use super::scope::Binding;
 use super::tap::{self, Tap};
 use super::value::Value;
 use super::{Lowerer, Source, bare, render};
-use crate::logic::{Algebra, Connective, Force, Formula, Relation, Role, Sort, Step, StepKind};
+use crate::logic::{Algebra, Connective, Force, Formula, Op, Relation, Role, Sort, Step, StepKind};
 use crate::solve::{ConditionFacts, Term};
 
 /// A step that is a test, as a decision needs it.
@@ -94,79 +93,30 @@ fn unwrap(mut expr: Expr) -> Expr {
     }
 }
 
+/// Whether `expr` is written as a variant or a struct is, and so is no number.
+fn is_variant(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Path(path) => {
+            path.path.segments.last().is_some_and(|last| last.ident.to_string().starts_with(char::is_uppercase))
+                && !is_constant(expr)
+        }
+        Expr::Call(call) => is_variant(&call.func),
+        Expr::Reference(reference) => is_variant(&reference.expr),
+        other => matches!(other, Expr::Struct(_)),
+    }
+}
+
 impl Lowerer<'_> {
-    /// Whether `expr` is certainly a `bool`, or a reference to one.
-    pub(super) fn is_bool(&self, expr: &Expr) -> bool {
-        let value = |expr| self.scope.variable(expr).map(|binding| &self.scope.bindings[binding].value);
-        match bare(expr) {
-            Expr::Lit(literal) => matches!(literal.lit, Lit::Bool(_)),
-            Expr::Path(_) => value(expr).is_some_and(|value| self.values.sort(value) == Some(Sort::BOOL)),
-            Expr::Unary(unary) => self.is_bool(&unary.expr),
-            Expr::Binary(ExprBinary {
-                op: BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_), left, right, ..
-            }) => self.is_bool(right) || self.is_bool(left),
-            Expr::Binary(binary) => matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) || relation(binary.op).is_some(),
-            Expr::Macro(call) => macros::name(&call.mac) == "cfg" || Matches::parse(&call.mac).is_some(),
-            Expr::MethodCall(call) => {
-                let is_standard = |value: &Value| {
-                    !matches!(value, Value::Untyped(_) | Value::Foreign { float: false, .. } | Value::Never)
-                };
-                is_standard_test(&call.method.to_string())
-                    && (value(&call.receiver).is_some_and(is_standard)
-                        || matches!(bare(&call.receiver), Expr::Range(_)))
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether `expr` is visibly something else than a `bool`, such as a set of flags.
-    fn is_foreign(&self, expr: &Expr) -> bool {
-        match bare(expr) {
-            Expr::Path(_) => self
-                .scope
-                .variable(expr)
-                .is_none_or(|binding| matches!(self.scope.bindings[binding].value, Value::Foreign { .. })),
-            Expr::Lit(literal) => !matches!(literal.lit, Lit::Bool(_)),
-            Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Reference(syn::ExprReference { expr, .. }) => {
-                self.is_foreign(expr)
-            }
-            _ => false,
-        }
-    }
-
-    /// The gate of a binary expression that is known to be a `bool`, and whether it is negated.
-    fn gate(&self, binary: &ExprBinary) -> Option<(Connective, bool, bool)> {
-        let (connective, negated) = match binary.op {
-            BinOp::And(_) => return Some((Connective::And, true, false)),
-            BinOp::Or(_) => return Some((Connective::Or, true, false)),
-            BinOp::BitAnd(_) => (Connective::And, false),
-            BinOp::BitOr(_) => (Connective::Or, false),
-            BinOp::BitXor(_) | BinOp::Ne(_) => (Connective::Xor, false),
-            BinOp::Eq(_) => (Connective::Xor, true),
-            _ => return None,
-        };
-        let (left, right) = (&*binary.left, &*binary.right);
-        let visible = self.is_bool(right) || self.is_bool(left);
-        let foreign = |expr: &Expr| self.is_foreign(expr) && (self.scope.variable(expr).is_some() || !visible);
-        let joins = (visible || relation(binary.op).is_none()) && !foreign(left) && !foreign(right);
-        joins.then_some((connective, false, negated))
-    }
-
-    /// Whether `expr` is a decision wherever it stands.
-    pub(super) fn has_connective(&self, expr: &Expr) -> bool {
-        match bare(expr) {
-            Expr::Binary(binary) => self.is_bool(expr) && self.gate(binary).is_some(),
-            Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)) && self.is_bool(&unary.expr),
-            Expr::Macro(call) => Matches::parse(&call.mac).is_some(),
-            _ => false,
-        }
-    }
-
     /// Adds the steps of `expr`. Returns its structure over them, and its value.
     pub(super) fn steps(&mut self, builder: &mut Builder, expr: Expr, context: Context) -> (Formula, Term) {
         let mut expr = unwrap(expr);
         if Self::diverges(&expr) {
             return self.exit_step(builder, expr, context);
+        }
+        // In `let mut ok = true; ok = ok && ..`, the first `ok` is no clause.
+        if let Some(value) = self.scope.variable(&expr).and_then(|binding| self.scope.bindings[binding].literal) {
+            builder.code.extend(quote!(let _ = &#expr;));
+            return (Formula::Const(value), self.values.terms.constant(value));
         }
         match &mut expr {
             Expr::Lit(syn::ExprLit { lit: Lit::Bool(value), .. }) => {
@@ -207,10 +157,11 @@ impl Lowerer<'_> {
         while let Expr::Binary(binary) = &mut expr
             && (operands.is_empty() || !negated && self.gate(binary) == Some(gate))
         {
-            operands.push(std::mem::replace(&mut *binary.right, Expr::PLACEHOLDER));
+            operands.push((Some(binary.op), std::mem::replace(&mut *binary.right, Expr::PLACEHOLDER)));
             expr = std::mem::replace(&mut *binary.left, Expr::PLACEHOLDER);
         }
-        operands.push(expr);
+        operands.push((None, expr));
+        let may_swap = operands.iter().all(|(_, operand)| !matches!(operand, Expr::Let(_) | Expr::Lit(_)));
         let mut inner = Context {
             connective,
             by_reference: !lazy,
@@ -219,18 +170,22 @@ impl Lowerer<'_> {
         };
         let mut result = self.values.terms.constant(connective.neutral());
         let mut formulas = Vec::new();
-        for operand in operands.into_iter().rev() {
+        for (operator, operand) in operands.into_iter().rev() {
+            let swap = operator
+                .filter(|_| may_swap)
+                .map(|operator| self.mutate_connective(operator, &operand, (builder.id, builder.steps.len())));
+            let (terms, swap) = (&mut self.values.terms, swap.unwrap_or(Term::FALSE));
+            if lazy {
+                let settled = if connective == Connective::And { terms.not(result) } else { result };
+                let skips = terms.binary(Op::Xor, settled, swap);
+                inner.runs = terms.and_not(context.runs, skips);
+            }
             let (formula, value) = self.steps(builder, operand, inner);
             formulas.push(formula);
             let terms = &mut self.values.terms;
-            result = terms.join(connective, result, value);
-            if lazy {
-                inner.runs = if connective == Connective::And {
-                    terms.and(inner.runs, value)
-                } else {
-                    terms.and_not(inner.runs, value)
-                };
-            }
+            let swapped = if swap == Term::FALSE { result } else { terms.join(connective.opposite(), result, value) };
+            let joined = terms.join(connective, result, value);
+            result = terms.choose(swap, swapped, joined);
         }
         let formula = Formula::Gate { connective, lazy, operands: formulas };
         (formula.negated_if(negated), if negated { self.values.terms.not(result) } else { result })
@@ -238,14 +193,14 @@ impl Lowerer<'_> {
 
     /// Walks the code of one step. Returns what `walk` does, how the step may be forced, and when
     /// it has a value.
-    fn guarded<T>(
+    pub(super) fn guarded<T>(
         &mut self,
         builder: &mut Builder,
         runs: Term,
         least: Force,
         walk: impl FnOnce(&mut Self) -> T,
     ) -> (T, Force, Term) {
-        let forbidden = !self.function.force || self.is_unsafe || self.role != Role::Body;
+        let forbidden = !self.function.force || self.is_unsafe || self.role == Role::Precondition;
         let outer = std::mem::replace(&mut self.effect, Force::Freely);
         let runs = self.values.terms.and(runs, builder.open);
         let (result, completes) = self.branch(runs, walk);
@@ -258,7 +213,7 @@ impl Lowerer<'_> {
     }
 
     /// A text that is the same for the same code on the same variables, if none of them is mutable.
-    fn spelling(&self, text: &str, mark: usize) -> Option<String> {
+    pub(super) fn spelling(&self, text: &str, mark: usize) -> Option<String> {
         let mut reads = self.scope.reads[mark..].to_vec();
         reads.sort_unstable();
         reads.dedup();
@@ -276,51 +231,74 @@ impl Lowerer<'_> {
         context: Context,
         prefix: TokenStream,
     ) -> (Formula, Term) {
-        let (step, tokens, mark) = (builder.steps.len(), expr.to_token_stream(), self.scope.reads.len());
+        let (position, tokens, mark) = (builder.steps.len(), expr.to_token_stream(), self.scope.reads.len());
         let binding = self.scope.variable(&expr).map(|binding| &self.scope.bindings[binding]);
         let (fold, origin) = binding.map_or((None, None), |binding| (binding.fold, binding.origin.clone()));
         let constant = matches!(&expr, Expr::Macro(call) if macros::name(&call.mac) == "cfg");
-        let comparison = if let Expr::Binary(binary) = &expr { relation(binary.op) } else { None };
         let written = render(tokens.clone());
-        let ((value, spelling), mut force, mut present) =
-            self.guarded(builder, context.runs, Force::Freely, |this| match comparison {
-                Some(relation) => this.comparison(&mut expr, relation),
-                None => {
-                    let value = this.expr(&mut expr);
-                    (this.values.coerce(&value, Sort::BOOL), (written.clone(), false))
-                }
-            });
+        let mut step =
+            Step::plain(fold.map_or(StepKind::Test, |fold| StepKind::Folded(self.folds[fold].circuit)), Force::Freely);
+        let (mut operands, mut spelling) = (None, (written.clone(), false));
+        let (mut value, force, mut present) = self.guarded(builder, context.runs, Force::Freely, |this| match &expr {
+            Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
+                let value;
+                (value, operands, spelling) = this.comparison(&mut expr, relation, &mut step);
+                value
+            }
+            _ => {
+                let value = this.expr(&mut expr);
+                this.values.coerce(&value, Sort::BOOL)
+            }
+        });
+        let mut lowered = if prefix.is_empty() { quote!(#expr) } else { quote!(#prefix (#expr)) };
         if constant || fold.is_some() {
-            (force, present) = (Force::Freely, builder.open);
+            present = builder.open;
+        } else {
+            step.force = force;
+            if let Some(site) = self.site(&tokens) {
+                value = self.mutate_test(&site, &mut lowered, value);
+            }
         }
-        let kind = fold.map_or(StepKind::Test, |fold| StepKind::Folded(self.folds[fold].circuit));
-        builder.steps.push(Step { kind, force, relation: comparison });
+        builder.steps.push(step);
         builder.leaves.push(fold.map_or_else(
             || {
                 let spelling = self.spelling(&spelling.0, mark).map(|text| (text, spelling.1));
                 let source = Source { tokens, aliases: vec![written.clone()] };
-                let (facts, text) = (ConditionFacts { value, present }, origin.unwrap_or(written));
-                Leaf::Test(Occurrence { circuit: builder.id, step, facts, text, source, constant, spelling })
+                let (facts, text) = (ConditionFacts { value, present, operands }, origin.unwrap_or(written));
+                Leaf::Test(Occurrence { circuit: builder.id, step: position, facts, text, source, constant, spelling })
             },
             Leaf::Folded,
         ));
-        let (circuit, position) = (evaluator(), index(step));
-        let expr = if prefix.is_empty() { quote!(#expr) } else { quote!(#prefix (#expr)) };
-        builder.code.extend(quote!(if #circuit.runs(#position) { #circuit.test(#expr); }));
-        (Formula::Var(step), value)
+        let (circuit, number) = (evaluator(), index(position));
+        builder.code.extend(quote!(if #circuit.runs(#number) { #circuit.test(#lowered); }));
+        (Formula::Var(position), value)
     }
 
-    /// Lowers a comparison so that the probe logs its operands. Returns its value and normal form.
-    fn comparison(&mut self, expr: &mut Expr, relation: Relation) -> (Term, (String, bool)) {
-        let Expr::Binary(ExprBinary { left, right, .. }) = expr else { return (Term::FALSE, Default::default()) };
+    /// Lowers a comparison so that the probe logs its operands, and describes it in `step`. Returns
+    /// its value, its operands if they are integers, and its normal form.
+    fn comparison(
+        &mut self,
+        expr: &mut Expr,
+        relation: Relation,
+        step: &mut Step,
+    ) -> (Term, Option<(Term, Term)>, (String, bool)) {
+        let site = self.site(expr);
+        let Expr::Binary(ExprBinary { left, right, .. }) = expr else { return Default::default() };
+        (step.relation, step.constant) = (Some(relation), [is_constant(left), is_constant(right)]);
+        let may_mutate = !tap::is_pure(right) && self.scope.bindings.iter().any(Binding::is_mutable);
+        let names_variant = [&left, &right].into_iter().any(|operand| is_variant(operand));
         let (circuit, mut front) = (evaluator(), TokenStream::new());
         let [(a, left_text), (b, right_text)] =
             [(left, quote!(left)), (right, quote!(right))].map(|(operand, side)| {
-                let (tap, text) = (Tap::new(operand), render(bare(operand).to_token_stream()));
+                let (tap, text) = (Tap::new(operand, self), render(bare(operand).to_token_stream()));
                 let is_item = matches!(bare(operand), Expr::Path(_)) && self.scope.variable(operand).is_none();
                 let value = self.expr(operand);
-                if tap.is_plain_value() {
+                if matches!(bare(operand), Expr::Lit(syn::ExprLit { lit: Lit::ByteStr(_), .. })) {
+                    front.extend(quote!(#circuit.#side(&#operand[..]);));
+                } else if tap.is_plain_value() {
                     **operand = Expr::Verbatim(quote!(#circuit.#side(#operand)));
+                } else if !tap.keeps_place() && may_mutate {
+                    // A borrow of one side would keep the other from changing it.
                 } else if !is_item {
                     let reference = tap.reference();
                     front.extend(tap.apply(operand, quote!(#circuit.#side(#reference);)));
@@ -330,9 +308,21 @@ impl Lowerer<'_> {
                 }
                 (value, text)
             });
+        let value = self.mutate_boundary(site.as_ref(), expr, relation, &a, &b);
         tap::prepend(expr, front);
+        let operands = self.values.pair(&a, &b);
+        let has_neighbours =
+            |value: &Value| matches!(value, Value::Scalar(_) | Value::Untyped(_) | Value::Foreign { float: true, .. });
+        if has_neighbours(&a) && has_neighbours(&b) && !names_variant {
+            let terms = &self.values.terms;
+            let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
+            let [below, above] = operands.map_or([true; 2], |(a, b)| {
+                [(a, b), (b, a)].map(|(low, high)| !is_at(low, Sort::max) && !is_at(high, Sort::min))
+            });
+            step.sides = [below, true, above];
+        }
         let total = self.values.is_integer(&a) || self.values.is_integer(&b);
-        (self.compare(relation, &a, &b), normal_form(relation, &left_text, &right_text, total))
+        (value, operands, normal_form(relation, &left_text, &right_text, total))
     }
 
     fn exit_step(&mut self, builder: &mut Builder, mut expr: Expr, context: Context) -> (Formula, Term) {
@@ -340,143 +330,10 @@ impl Lowerer<'_> {
         self.branch(runs, |this| this.expr(&mut expr));
         builder.open = self.values.terms.and_not(builder.open, runs);
         let (circuit, step) = (evaluator(), builder.steps.len());
-        builder.steps.push(Step { kind: StepKind::Exit(value), force: Force::Never, relation: None });
+        builder.steps.push(Step::plain(StepKind::Exit(value), Force::Never));
         builder.leaves.push(Leaf::Exit(value));
         let position = index(step);
         builder.code.extend(quote!(if #circuit.runs(#position) { #expr; }));
         (Formula::Var(step), self.values.terms.constant(value))
     }
-
-    /// Adds a step for each of `alternatives`, and binds the variables of `pattern`. Returns their
-    /// structure and value, and the arms of a `match` that tell the probe which of them match.
-    pub(super) fn pattern_steps(
-        &mut self,
-        builder: &mut Builder,
-        test: PatternTest,
-        runs: Term,
-    ) -> (Formula, Term, TokenStream) {
-        let PatternTest { pattern, alternatives, scrutinee, whole, is_let } = test;
-        let (first, mark, subject) = (builder.steps.len(), self.scope.reads.len(), render(scrutinee.to_token_stream()));
-        let least = if is_let { Force::Never } else { Force::Freely };
-        let ((value, borrows), force, present) = self.guarded(builder, runs, least, |this| this.scrutinee(scrutinee));
-        let (circuit, mut arms, mut any) = (evaluator(), TokenStream::new(), Term::FALSE);
-        for alternative in alternatives {
-            let (step, written) = (builder.steps.len(), render(alternative.to_token_stream()));
-            let matches = self.scoped(|this| this.matches(alternative, &value, false));
-            any = self.values.terms.or(any, matches);
-            let text =
-                if is_let { format!("let {written} = {subject}") } else { format!("matches!({subject}, {written})") };
-            let tokens = if alternatives.len() == 1 { whole.clone() } else { alternative.to_token_stream() };
-            let source = Source { tokens, aliases: vec![written, render(whole.clone())] };
-            let (facts, spelling) =
-                (ConditionFacts { value: matches, present }, self.spelling(&text, mark).map(|text| (text, false)));
-            builder.leaves.push(Leaf::Test(Occurrence {
-                circuit: builder.id,
-                step,
-                facts,
-                text,
-                source,
-                constant: false,
-                spelling,
-            }));
-            builder.steps.push(Step { kind: StepKind::Test, force, relation: None });
-            let (pattern, position) = (without_bindings(alternative), index(step));
-            arms.extend(quote!(#pattern if #circuit.hit(#position) => __logicov::never(),));
-        }
-        self.matches(pattern, &value, borrows);
-        let operands = (first..builder.steps.len()).map(Formula::Var).collect();
-        (Formula::Gate { connective: Connective::Or, lazy: true, operands }, any, arms)
-    }
-
-    fn matches_steps(
-        &mut self,
-        builder: &mut Builder,
-        mut call: Matches,
-        whole: TokenStream,
-        context: Context,
-    ) -> (Formula, Term) {
-        self.scoped(|this| {
-            let (alternatives, first) = (alternatives(&call.pattern), index(builder.steps.len()));
-            let test = PatternTest {
-                pattern: &call.pattern,
-                alternatives: &alternatives,
-                scrutinee: &mut call.scrutinee,
-                whole,
-                is_let: false,
-            };
-            let (mut formula, mut value, mut arms) = this.pattern_steps(builder, test, context.runs);
-            if let Some(guard) = call.guard {
-                let (code, open) = (std::mem::take(&mut builder.code), builder.open);
-                if let Some(Leaf::Test(last)) = builder.leaves.last() {
-                    let tested = this.values.terms.and(last.facts.present, value);
-                    builder.open = this.values.terms.and(open, tested);
-                }
-                let inner =
-                    Context { runs: context.runs, connective: Connective::And, by_reference: false, chained: false };
-                let (guard, holds) = this.steps(builder, guard, inner);
-                let (pattern, guard_code) = (&call.pattern, std::mem::replace(&mut builder.code, code));
-                arms.extend(quote!(#pattern if { #guard_code false } => __logicov::never(),));
-                formula = Formula::Gate { connective: Connective::And, lazy: true, operands: vec![formula, guard] };
-                (value, builder.open) = (this.values.terms.and(value, holds), open);
-            }
-            let (circuit, count, scrutinee) = (evaluator(), index(alternatives.len()), call.scrutinee);
-            builder.code.extend(quote!(if #circuit.tries(#first, #count) { match (#scrutinee) { #arms _ => {} } }));
-            (formula, value)
-        })
-    }
-
-    /// Adds a `let` of a condition. It stays a `let` in the probe, so the steps before it become
-    /// one conjunct of a chain, and it becomes the next.
-    fn let_steps(
-        &mut self,
-        builder: &mut Builder,
-        pattern: &Pat,
-        scrutinee: &mut Expr,
-        context: Context,
-    ) -> (Formula, Term) {
-        let (circuit, first, code) = (evaluator(), index(builder.steps.len()), std::mem::take(&mut builder.code));
-        let (formula, value, front) =
-            self.tapped_steps(builder, pattern, scrutinee, context.runs, |look| quote!(#look #circuit.tried();));
-        builder.chain.extend([
-            quote!({ #code #circuit.proceeds(#first) }),
-            quote!({ #front true }),
-            quote!(let #pattern = (#scrutinee)),
-        ]);
-        let matched = self.values.terms.and(context.runs, value);
-        builder.open = self.values.terms.and(builder.open, matched);
-        (formula, value)
-    }
-
-    /// Adds the steps of `let pattern = scrutinee`, and taps the scrutinee with the statements that
-    /// `wrap` makes of the test. Also returns what has to go in front of the `let`.
-    pub(super) fn tapped_steps(
-        &mut self,
-        builder: &mut Builder,
-        pattern: &Pat,
-        scrutinee: &mut Expr,
-        runs: Term,
-        wrap: impl FnOnce(TokenStream) -> TokenStream,
-    ) -> (Formula, Term, TokenStream) {
-        let (tap, alternatives, first) = (Tap::new(scrutinee), alternatives(pattern), index(builder.steps.len()));
-        let whole = quote!(#pattern = #scrutinee);
-        let (formula, value, arms) = self.pattern_steps(
-            builder,
-            PatternTest { pattern, alternatives: &alternatives, scrutinee, whole, is_let: true },
-            runs,
-        );
-        let (circuit, count, place) = (evaluator(), index(alternatives.len()), tap.place());
-        let look = wrap(quote!(#circuit.tries(#first, #count); match (#place) { #arms _ => {} }));
-        (formula, value, tap.apply(scrutinee, look))
-    }
-}
-
-/// A test of a value against a pattern.
-pub(super) struct PatternTest<'a> {
-    pub pattern: &'a Pat,
-    pub alternatives: &'a [Pat],
-    pub scrutinee: &'a mut Expr,
-    /// The tokens of the whole test.
-    pub whole: TokenStream,
-    /// Whether it is a `let`, rather than a `matches!`.
-    pub is_let: bool,
 }

@@ -100,7 +100,7 @@ impl Lowerer<'_> {
         let matches = self.matches(pattern, value, borrows);
         // A `match` is exhaustive, which the solver cannot see for a type that it does not know.
         let mut taken = if is_last && guard.is_none() { offered } else { self.values.terms.and(offered, matches) };
-        let mut decision = None;
+        let (mut decision, is_guarded) = (None, guard.is_some());
         if let Some(guard) = guard {
             let (decided, _) = self.branch(taken, |this| this.decision(guard, "guard"));
             (taken, decision) = (self.values.terms.and(taken, decided.value), decided.index);
@@ -116,7 +116,8 @@ impl Lowerer<'_> {
                     render(alternative.to_token_stream()),
                     chosen,
                 );
-                unmatched = this.values.terms.and_not(unmatched, test);
+                // Where the guard fails, the next alternative is tried.
+                unmatched = if is_guarded { unmatched } else { this.values.terms.and_not(unmatched, test) };
             }
             this.expr_at(&mut arm.body, position)
         });
@@ -125,14 +126,20 @@ impl Lowerer<'_> {
             tap::prepend(&mut arm.body, quote!(__logicov::reach(#first);));
             return (taken, result);
         }
-        // In reverse, so that the first alternative that matches has the last word.
+        // In reverse, so that the first alternative that matches is the first to be picked.
         for (offset, alternative) in alternatives.iter().enumerate().rev() {
-            let (attrs, pattern, offset) = (&arm.attrs, without_bindings(alternative), index(offset));
+            let (attrs, pattern, offset) = (&arm.attrs, without_bindings(alternative, &self.lone_names), index(offset));
             lowered.push(
                 syn::parse_quote!(#(#attrs)* #pattern if __logicov::offer(#first, #offset) => __logicov::never(),),
             );
         }
         tap::prepend(&mut arm.body, quote!(__logicov::take(#first);));
+        match &mut arm.pat {
+            Pat::Guard(syn::PatGuard { guard, .. }) => {
+                **guard = Expr::Verbatim(quote!(__logicov::pick(#first) && #guard))
+            }
+            _ => tap::prepend(&mut arm.body, quote!(__logicov::pick(#first);)),
+        }
         (taken, result)
     }
 

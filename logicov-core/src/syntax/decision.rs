@@ -7,8 +7,9 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, Pat, UnOp};
 
-use super::circuit::{Builder, Context, Leaf, Occurrence, PatternTest, evaluator};
+use super::circuit::{Builder, Context, Leaf, Occurrence, evaluator};
 use super::flow::index;
+use super::pattern_test::PatternTest;
 use super::scope::Scope;
 use super::{Lowerer, MAX_CLAUSES, bare, limits, render, tap, text};
 use crate::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Role};
@@ -102,9 +103,7 @@ impl Lowerer<'_> {
                         .for_each(|binding| binding.origin = Some(render(tokens.clone())));
                     let mut test = syn::parse_quote!(#result);
                     let (fold, value) = this.circuit(&mut test, tokens);
-                    if this.values.terms.as_number(value).is_none() {
-                        this.register(fold, construct);
-                    }
+                    this.register(fold, construct);
                     *expr = tap::block(quote!(let #result = #expr; #test));
                     value
                 })

@@ -6,6 +6,7 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprPath, Lit, Member, RangeLimits};
 
+use super::operators::is_constant;
 use super::types::{sort_named, sort_of};
 use super::value::{Recipe, Value};
 use super::{Lowerer, bare, render, tap};
@@ -67,16 +68,25 @@ impl Lowerer<'_> {
 
     /// Lowers an expression that is neither a branch nor a decision.
     fn operand(&mut self, expr: &mut Expr) -> Value {
+        if let Some(value) = self.mutate_literal(expr) {
+            return value;
+        }
         match expr {
             Expr::Lit(literal) => self.literal(&literal.lit),
             Expr::Path(path) => self.path(path),
             Expr::Binary(_) => self.binary(expr),
-            Expr::Unary(unary) => self.unary(unary),
+            Expr::Unary(_) => self.unary(expr),
             Expr::Assign(assign) => {
                 let value = self.expr(&mut assign.right);
                 self.assign(&mut assign.left, value)
             }
-            Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) => self.expr(expr),
+            Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) if self.is_promotable(expr) => {
+                self.values.fresh()
+            }
+            Expr::Reference(syn::ExprReference { mutability: None, expr, .. }) => {
+                let may_be_static = !matches!(bare(expr), Expr::Field(_) | Expr::Index(_) | Expr::MethodCall(_));
+                self.unmutated(may_be_static, |this| this.expr(expr))
+            }
             Expr::Reference(syn::ExprReference { expr, .. }) | Expr::RawAddr(syn::ExprRawAddr { expr, .. }) => {
                 let value = self.expr(expr);
                 self.forget_root(expr);
@@ -84,7 +94,7 @@ impl Lowerer<'_> {
                 value
             }
             Expr::Cast(cast) => {
-                let value = self.expr(&mut cast.expr);
+                let value = self.unmutated(is_constant(&cast.expr), |this| this.expr(&mut cast.expr));
                 match (&value, sort_of(&cast.ty, self.function.types)) {
                     (Value::Scalar(term), Some(sort)) => Value::Scalar(self.values.terms.cast(*term, sort)),
                     (_, Some(sort)) if matches!(bare(&cast.expr), Expr::Lit(syn::ExprLit { lit: Lit::Int(_), .. })) => {
@@ -120,8 +130,18 @@ impl Lowerer<'_> {
                 }
                 self.values.fresh()
             }
-            Expr::Call(call) => self.call(call),
-            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Call(_) | Expr::MethodCall(_) => {
+                let site = self.site(expr);
+                let value = match expr {
+                    Expr::Call(call) => self.call(call),
+                    Expr::MethodCall(call) => self.method_call(call),
+                    _ => Value::Never,
+                };
+                match site {
+                    Some(site) if self.gives_integer(expr, &value) => self.mutate_call(&site, expr, value),
+                    _ => value,
+                }
+            }
             Expr::Macro(_) => self.macro_call(expr),
             Expr::Closure(closure) => self.closure(closure),
             Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::Block(_) => self.repetition(expr),
@@ -135,6 +155,16 @@ impl Lowerer<'_> {
             Expr::Const(_) | Expr::Infer(_) => self.values.fresh(),
             _ => self.opaque_code(),
         }
+    }
+
+    /// Whether `&expr` may be `'static` only for as long as the probe leaves `expr` alone.
+    fn is_promotable(&self, expr: &Expr) -> bool {
+        let is_local = |token| matches!(token, proc_macro2::TokenTree::Ident(name) if self.scope.find(&name).is_some());
+        let is_compound =
+            matches!(bare(expr), Expr::Array(_) | Expr::Tuple(_) | Expr::Struct(_) | Expr::Binary(_) | Expr::Call(_))
+                || self.has_connective(expr);
+        let calls = matches!(bare(expr), Expr::Call(call) if render(call.func.to_token_stream()).rsplit("::").next().is_some_and(|name| name.starts_with(char::is_lowercase)));
+        is_compound && !calls && !super::text::leaves(expr.to_token_stream()).any(is_local)
     }
 
     /// Code that is left as it is, and may do anything.
@@ -157,6 +187,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn forget_root(&mut self, place: &mut Expr) {
+        self.values.epoch += 1;
         if let Some(binding) = self.scope.variable(tap::root(place)) {
             self.forget(binding);
         }
@@ -175,7 +206,7 @@ impl Lowerer<'_> {
                 (value, sort_named(int.suffix()))
             }
             other => {
-                let Value::Untyped(id) = self.values.keyed(other.to_token_stream().to_string()) else {
+                let Value::Untyped(id) = self.values.lasting(other.to_token_stream().to_string()) else {
                     return Value::Never;
                 };
                 return Value::Foreign { id, float: matches!(other, Lit::Float(_) | Lit::Int(_)) };
@@ -223,7 +254,7 @@ impl Lowerer<'_> {
             // It may be a `static mut`, or a variable that a macro has declared.
             return self.values.fresh();
         }
-        self.values.keyed(format!("{} in {}", render(path.to_token_stream()), self.scope.items))
+        self.values.lasting(format!("{} in {}", render(path.to_token_stream()), self.scope.items))
     }
 
     fn element(&mut self, list: &Value, index: &Value) -> Value {
@@ -271,7 +302,7 @@ impl Lowerer<'_> {
             Expr::Lit(literal) => self.literal(&literal.lit),
             Expr::Path(path) => self.path(path),
             Expr::Unary(unary) if matches!((unary.op, bare(&unary.expr)), (syn::UnOp::Neg(_), Expr::Lit(_))) => {
-                self.unary(&mut unary.clone())
+                self.unary(&mut bare(expr).clone())
             }
             Expr::Range(range) => {
                 let bounds = [&range.start, &range.end].map(|bound| bound.as_ref().map(|bound| self.constant(bound)));

@@ -106,12 +106,38 @@ impl Lowerer<'_> {
             *expr = tap::block(quote!(if !(#condition) { __logicov::violated(); #message }));
             return self.values.fresh();
         } else if PLAIN.contains(&name(call).as_str()) || name(call).contains("assert") {
+            self.macro_arguments(call);
             self.has_effect(Force::Carefully);
             self.forget_all_mutable();
             self.may_fail();
             return self.values.fresh();
         }
         self.opaque_code()
+    }
+
+    /// Lowers the arguments of a standard macro, where they are plain expressions.
+    fn macro_arguments(&mut self, call: &mut Macro) {
+        let (name, tokens) = (name(call), &call.tokens);
+        if name == "vec"
+            && let Ok(syn::ExprRepeat { mut expr, mut len, .. }) = syn::parse2(quote!([#tokens]))
+        {
+            self.expr(&mut expr);
+            self.expr(&mut len);
+            call.tokens = quote!(#expr; __logicov::affordable(#len));
+        } else if !["concat", "stringify", "dbg"].contains(&name.as_str())
+            && !name.contains("assert")
+            && let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
+            for argument in &mut arguments {
+                match argument {
+                    Expr::Assign(named) if name != "vec" => drop(self.expr(&mut named.right)),
+                    // A format string has to stay a literal.
+                    _ if name != "vec" && matches!(super::bare(argument), Expr::Lit(_) | Expr::Macro(_)) => {}
+                    other => drop(self.expr(other)),
+                }
+            }
+            call.tokens = arguments.into_token_stream();
+        }
     }
 
     /// A macro in statement position may declare any name that it is given.

@@ -7,23 +7,28 @@
 mod block;
 mod calls;
 mod circuit;
+mod connective;
 mod control;
 mod decision;
 mod expr;
 mod flow;
 mod limits;
 mod macros;
+mod mutate;
 mod operators;
 mod pattern;
+mod pattern_test;
 mod scope;
 mod tap;
 mod text;
 mod types;
 mod value;
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, ReturnType, Safety, Signature, Type};
+use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
 pub use text::{mentions, render};
@@ -45,10 +50,16 @@ pub struct Function<'a> {
     pub body: &'a Block,
     /// The type of each parameter, with no `impl Trait`.
     pub parameters: &'a [Type],
+    /// The type of the result.
+    pub output: &'a Type,
     /// The types that `Self` and the generic parameters stand for.
     pub types: &'a Substitution,
     /// The precondition.
     pub assume: Option<&'a Expr>,
+    /// The oracle, if the function is to be compared with it on all inputs.
+    pub oracle: Option<&'a Expr>,
+    /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
+    pub mutates: bool,
     /// Per parameter, where its values come from, if the user says.
     pub inputs: &'a [Option<&'a Expr>],
     /// Whether clauses that the function skips may be evaluated.
@@ -63,10 +74,14 @@ pub struct Lowered {
     pub model: Model,
     /// What the solver can know.
     pub facts: Facts,
+    /// The same with the mutants' switches, if there are any.
+    pub mutant_facts: Option<Facts>,
     /// The body that reports as it runs.
     pub probe: Block,
     /// The precondition; if it is a closure, one that reports as it runs.
     pub assume: Option<Expr>,
+    /// The oracle, likewise.
+    pub oracle: Option<Expr>,
     /// Where the parts of the model stand in the source.
     pub sources: Sources,
 }
@@ -76,6 +91,8 @@ pub struct Lowered {
 pub struct Sources {
     decisions: Vec<(TokenStream, Vec<Source>)>,
     points: Vec<TokenStream>,
+    mutants: Vec<TokenStream>,
+    function: TokenStream,
     /// The predicate of each of [`Facts::options`].
     pub options: Vec<TokenStream>,
 }
@@ -95,6 +112,8 @@ impl Sources {
             About::Decision(decision) => &self.decisions[decision].0,
             About::Condition(decision, condition) => &self.decisions[decision].1[condition].tokens,
             About::Point(point) => &self.points[point],
+            About::Mutant(mutant) => &self.mutants[mutant],
+            About::Function => &self.function,
         }
     }
 
@@ -106,60 +125,87 @@ impl Sources {
 
 /// Lowers a function whose tokens have passed [`check_size`].
 pub fn lower(function: &Function) -> syn::Result<Lowered> {
-    let Function { signature, body, .. } = *function;
-    let tokens = body.to_token_stream();
-    let is_unsafe = matches!(signature.safety, Safety::Unsafe(_)) || mentions(tokens.clone(), &["unsafe"]).is_some();
-    let mut lowerer = Lowerer::new(function, is_unsafe);
-    text::collect_literals(tokens, &mut lowerer.model.literals);
+    let mut plain = walk(function, false)?;
+    if function.mutates {
+        // With switches in its terms, the same test would no longer be one clause. So a second
+        // walk, which numbers circuits and points alike, gives the mutants and their probe.
+        let mutated = walk(function, true)?;
+        (plain.model.mutants, plain.sources.mutants) = (mutated.model.mutants, mutated.sources.mutants);
+        (plain.probe, plain.oracle, plain.assume) = (mutated.probe, mutated.oracle, mutated.assume);
+        plain.mutant_facts = Some(mutated.facts);
+    }
+    Ok(plain)
+}
+
+/// Whether a function has `unsafe` code, in which no clause is forced and no mutant is made.
+pub fn is_unsafe(signature: &Signature, body: &Block) -> bool {
+    matches!(signature.safety, Safety::Unsafe(_)) || mentions(body.to_token_stream(), &["unsafe"]).is_some()
+}
+
+fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
+    let Function { signature, body, output, types, .. } = *function;
+    let mut lowerer = Lowerer::new(function, is_unsafe(signature, body), mutates);
+    text::collect_literals(body.to_token_stream(), &mut lowerer.model.literals);
 
     let mut inputs = types::Inputs::default();
     let mut parameters = Vec::new();
     let mut shapes = Vec::new();
     for ((argument, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
         let (pattern, _) = parameter(argument);
-        let (value, shape) = inputs.argument(&mut lowerer.values, ty, function.types, 0);
-        if let Some(source) = source {
-            let listed = lowerer.is_among(&value, source);
-            inputs.listed.push(listed);
-        }
+        let (value, shape) = inputs.argument(&mut lowerer.values, ty, types, 0);
+        inputs.listed.extend(source.map(|source| lowerer.is_among(&value, source)));
         shapes.push(shape);
         parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });
     }
 
-    let returns_bool = match &signature.output {
-        ReturnType::Type(_, ty) => types::sort_of(ty, function.types) == Some(Sort::BOOL),
-        ReturnType::Default => false,
-    };
+    let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));
     let mut probe = body.clone();
     let patterns = parameters.iter().map(|parameter| &parameter.pattern);
     let run = lowerer.routine(Role::Body, returns_bool, patterns, &parameters, |this| this.body(&mut probe));
-    let returns = lowerer.values.terms.not(run.fails);
+    let result = types::flatten(&mut lowerer.values, &run.result, output, types);
 
-    let mut assume = function.assume.map(|assume| bare(assume).clone());
+    let [mut assume, mut oracle] =
+        [function.assume, function.oracle].map(|callable| callable.map(|callable| bare(callable).clone()));
     if let Some(assume) = &mut assume {
         let run = lowerer.callable(Role::Precondition, true, assume, &parameters);
         let holds = lowerer.values.coerce(&run.result, Sort::BOOL);
         let holds = lowerer.values.terms.and_not(holds, run.fails);
         lowerer.admitted = lowerer.values.terms.and(lowerer.admitted, holds);
     }
+    let mut disagrees = Term::FALSE;
+    if let Some(oracle) = &mut oracle {
+        let answer = lowerer.callable(Role::Oracle, returns_bool, oracle, &parameters);
+        let expected = types::flatten(&mut lowerer.values, &answer.result, output, types);
+        let terms = &mut lowerer.values.terms;
+        let unlike = if expected.len() == result.len() { terms.differ(&expected, &result) } else { terms.likely() };
+        let wrong = terms.or(run.fails, unlike);
+        disagrees = terms.and_not(wrong, answer.fails);
+    }
 
     if let Some(error) = lowerer.error {
         return Err(error);
     }
-    let Lowerer { model, mut values, admitted, decisions, points, options, sources, .. } = lowerer;
-    let (domain, wishes) = inputs.constraints(&mut values.terms);
+    let Lowerer { model, values, admitted, decisions, points, options, sources, switches, .. } = lowerer;
+    let mut terms = values.terms;
+    let (domain, wishes) = inputs.constraints(&mut terms);
+    let behaviour = [&[admitted, terms.not(run.fails)], &result[..]].concat();
+    let original = terms.with_switches(&behaviour[..2], &switches, None);
+    let (admitted, returns) = (original[0], original[1]);
     let facts = Facts {
-        terms: values.terms,
+        terms,
         parameters: shapes,
         domain,
         admitted,
         returns,
+        disagrees,
+        switches,
+        behaviour,
         wishes,
         options,
         decisions,
         points,
     };
-    Ok(Lowered { model, facts, probe, assume, sources })
+    Ok(Lowered { model, facts, mutant_facts: None, probe, assume, oracle, sources })
 }
 
 /// The pattern and the type of a parameter, with a receiver written out.
@@ -204,10 +250,15 @@ struct Run {
 struct Lowerer<'a> {
     function: &'a Function<'a>,
     is_unsafe: bool,
+    /// Whether mutants are made of the code being walked.
+    mutates: bool,
+    switches: Vec<Term>,
     role: Role,
     returns_bool: bool,
     values: Values,
     scope: Scope,
+    /// The names that occur only once in the body.
+    lone_names: HashSet<String>,
     flow: Flow,
     /// How freely the code walked since the current step began may be forced.
     effect: Force,
@@ -229,14 +280,17 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(function: &'a Function<'a>, is_unsafe: bool) -> Self {
+    fn new(function: &'a Function<'a>, is_unsafe: bool, mutates: bool) -> Self {
         Self {
             function,
             is_unsafe,
+            mutates,
+            switches: Vec::new(),
             role: Role::Body,
             returns_bool: false,
             values: Values::default(),
             scope: Scope::default(),
+            lone_names: text::lone_names(function.body.to_token_stream()),
             flow: Flow::default(),
             effect: Force::Freely,
             folds: Vec::new(),
@@ -248,9 +302,15 @@ impl<'a> Lowerer<'a> {
             decisions: Vec::new(),
             points: Vec::new(),
             options: Vec::new(),
-            sources: Sources::default(),
+            sources: Sources { function: function.signature.ident.to_token_stream(), ..Sources::default() },
             error: None,
         }
+    }
+
+    /// Whether the probe is generic, so that a type which is visible here may not be there.
+    fn is_generic(&self) -> bool {
+        self.function.types.iter().any(|(name, _)| name != "Self")
+            || mentions(self.function.signature.inputs.to_token_stream(), &["impl"]).is_some()
     }
 
     /// Walks code that takes the function's parameters, under the names in `patterns`.
@@ -275,9 +335,13 @@ impl<'a> Lowerer<'a> {
     /// Walks `assume` or the oracle. Only a closure shows what it does.
     fn callable(&mut self, role: Role, returns_bool: bool, callable: &mut Expr, parameters: &[Parameter]) -> Run {
         let Expr::Closure(ExprClosure { inputs, body, .. }) = callable else {
+            if let Expr::Path(path) = callable {
+                self.note_callee(path.path.segments.last().map(|last| last.ident.to_string()).as_deref());
+            }
             return Run { result: self.values.fresh(), fails: self.values.terms.unknown(Sort::BOOL) };
         };
         text::collect_literals(body.to_token_stream(), &mut self.model.literals);
+        self.lone_names = text::lone_names(quote::quote!(#inputs #body));
         let stmts = match &**body {
             Expr::Block(syn::ExprBlock { label: None, block, .. }) => block.stmts.clone(),
             other => vec![syn::Stmt::Expr(other.clone(), None)],

@@ -54,7 +54,7 @@ pub(super) fn normal_form(relation: Relation, a: &str, b: &str, total: bool) -> 
 }
 
 /// Whether rustc evaluates `expr` itself. The probe must leave it so, since `&(1 + 2)` is `'static`.
-fn is_constant(expr: &Expr) -> bool {
+pub(super) fn is_constant(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Lit(_) => true,
         Expr::Path(path) => {
@@ -68,20 +68,29 @@ fn is_constant(expr: &Expr) -> bool {
 
 impl Lowerer<'_> {
     pub(super) fn binary(&mut self, expr: &mut Expr) -> Value {
-        let constant = is_constant(expr);
+        let (constant, site) = (is_constant(expr), self.site(expr));
         let Expr::Binary(ExprBinary { left, op, right, .. }) = expr else { return self.opaque_code() };
         if let Some(relation) = relation(*op) {
             let (a, b) = (self.expr(left), self.expr(right));
-            return Value::Scalar(self.compare(relation, &a, &b));
+            let value = self.mutate_boundary(site.as_ref(), expr, relation, &a, &b);
+            let Some(site) = site else { return Value::Scalar(value) };
+            let mut lowered = expr.to_token_stream();
+            let value = self.mutate_test(&site, &mut lowered, value);
+            *expr = Expr::Verbatim(lowered);
+            return Value::Scalar(value);
         }
         let Some((op, assigns)) = arithmetic(*op) else { return self.opaque_code() };
-        let tap = assigns.then(|| Tap::new(left));
+        let tap = assigns.then(|| Tap::new(left, self));
         let (a, b) = if assigns {
             let b = self.expr(right);
             (self.expr(left), b)
         } else {
             (self.expr(left), self.expr(right))
         };
+        if let Some(value) = site.and_then(|site| self.mutate_arithmetic(&site, expr, (op, assigns), &a, &b)) {
+            return value;
+        }
+        let Expr::Binary(ExprBinary { left, right, .. }) = expr else { return self.opaque_code() };
         let value = self.calculate(op, &a, &b, constant);
         if assigns {
             self.store(left, value.clone());
@@ -89,8 +98,10 @@ impl Lowerer<'_> {
         let may_be_integers = [&a, &b]
             .iter()
             .all(|value| matches!(value, Value::Scalar(_) | Value::Untyped(_) | Value::Foreign { float: false, .. }));
-        if !constant && may_be_integers && matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Shr) {
-            let check = self.overflow_check(op);
+        if !constant
+            && may_be_integers
+            && let Some(check) = self.overflow_check(op)
+        {
             let front = match tap {
                 None => {
                     **left = Expr::Verbatim(quote!(#check.left(#left)));
@@ -111,10 +122,11 @@ impl Lowerer<'_> {
         if assigns { self.values.fresh() } else { value }
     }
 
-    fn overflow_check(&mut self, op: Op) -> TokenStream {
+    /// The probe's check of one operation, if that can overflow in silence.
+    pub(super) fn overflow_check(&mut self, op: Op) -> Option<TokenStream> {
         let (kind, slot) = (Ident::new(&format!("{op:?}"), Span::call_site()), index(self.checks));
         self.checks += 1;
-        quote!(__logicov::Check::#kind(#slot))
+        matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl | Op::Shr).then(|| quote!(__logicov::Check::#kind(#slot)))
     }
 
     /// `a op b`, which panics where Rust's does in a debug build.
@@ -139,7 +151,10 @@ impl Lowerer<'_> {
             if self.values.is_integer(a) && self.values.is_integer(b) {
                 return self.values.recipe(Recipe::Binary(op, a.clone(), b.clone()));
             }
-            return self.derived(format!("{op:?}({a:?}, {b:?})"), None);
+            return match self.derived(format!("{op:?}({a:?}, {b:?})"), None) {
+                Value::Untyped(id) if is_float(a) && is_float(b) => Value::Foreign { id, float: true },
+                other => other,
+            };
         };
         let panics = self.panics(op, x, y);
         self.fail_if(panics);
@@ -179,14 +194,19 @@ impl Lowerer<'_> {
         if negated { self.values.terms.not(test) } else { test }
     }
 
-    pub(super) fn unary(&mut self, unary: &mut ExprUnary) -> Value {
+    pub(super) fn unary(&mut self, expr: &mut Expr) -> Value {
+        let site = self.site(expr);
+        let Expr::Unary(unary) = expr else { return self.opaque_code() };
+        let negates = matches!(unary.op, UnOp::Neg(_));
         let (constant, is_literal) = (is_constant(&unary.expr), matches!(bare(&unary.expr), Expr::Lit(_)));
-        let value = self.expr(&mut unary.expr);
-        match (unary.op, &value) {
-            (UnOp::Deref(_), Value::Scalar(_) | Value::List { .. } | Value::Optional(..) | Value::Tuple(_)) => value,
+        let value = self.unmutated(is_literal, |this| this.expr(&mut unary.expr));
+        let result = match (unary.op, &value) {
+            (UnOp::Deref(_), Value::Scalar(_) | Value::List { .. } | Value::Optional(..) | Value::Tuple(_)) => {
+                value.clone()
+            }
             (UnOp::Deref(_), _) if self.is_unsafe => self.values.fresh(),
             (UnOp::Not(_), Value::Scalar(term)) => Value::Scalar(self.values.terms.not(*term)),
-            (UnOp::Not(_), _) if self.values.is_integer(&value) => self.values.recipe(Recipe::Not(value)),
+            (UnOp::Not(_), _) if self.values.is_integer(&value) => self.values.recipe(Recipe::Not(value.clone())),
             (UnOp::Neg(_), Value::Scalar(term)) if is_literal => {
                 let zero = self.values.terms.number(self.values.terms.sort(*term), 0);
                 Value::Scalar(self.values.terms.binary(Op::Sub, zero, *term))
@@ -200,6 +220,10 @@ impl Lowerer<'_> {
                 self.calculate(Op::Sub, &zero, &value, constant)
             }
             (op, _) => self.derived(format!("{}{value:?}", op.to_token_stream()), None),
+        };
+        match site {
+            Some(site) if negates && !is_literal => self.mutate_negation(&site, expr, &value, result),
+            _ => result,
         }
     }
 
@@ -215,11 +239,11 @@ impl Lowerer<'_> {
         self.values.fresh()
     }
 
-    fn store(&mut self, place: &mut Expr, value: Value) {
+    pub(super) fn store(&mut self, place: &mut Expr, value: Value) {
         self.has_effect(Force::Never);
         let Some(binding) = self.scope.variable(place) else { return self.forget_root(place) };
         let reached = self.reached();
         let binding = &mut self.scope.bindings[binding];
-        binding.value = self.values.choose(reached, &value, &binding.value);
+        (binding.value, binding.literal) = (self.values.choose(reached, &value, &binding.value), None);
     }
 }

@@ -1,5 +1,7 @@
 //! Patterns: when they match, what they bind, and their alternatives.
 
+use std::collections::HashSet;
+
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, PatIdent};
@@ -10,10 +12,12 @@ use super::{Lowerer, render};
 use crate::logic::{Relation, Sort};
 use crate::solve::Term;
 
-/// Whether an identifier in a refutable pattern is a new variable, going by naming conventions.
-fn is_binding(pattern: &PatIdent) -> bool {
+/// Whether an identifier in a refutable pattern is a new variable. One with a capital is taken as a
+/// constant, and so is one of the `lone` names that nothing reads.
+fn is_binding(pattern: &PatIdent, lone: &HashSet<String>) -> bool {
     let plain = pattern.by_ref.is_none() && pattern.mutability.is_none() && pattern.subpat.is_none();
-    !plain || !pattern.ident.to_string().starts_with(char::is_uppercase)
+    let name = pattern.ident.to_string();
+    !plain || name.starts_with('_') || !name.contains(char::is_uppercase) && !lone.contains(&name)
 }
 
 /// The alternatives of `pattern`: those of its outermost `|`, or of its only inner one. Several
@@ -51,14 +55,14 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
 }
 
 /// `pattern` without its variables, so that matching it moves nothing and leaves nothing unused.
-pub(super) fn without_bindings(pattern: &Pat) -> Pat {
-    struct Strip;
-    impl VisitMut for Strip {
+pub(super) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
+    struct Strip<'a>(&'a HashSet<String>);
+    impl VisitMut for Strip<'_> {
         fn visit_pat_mut(&mut self, pattern: &mut Pat) {
             visit_mut::visit_pat_mut(self, pattern);
             match pattern {
                 Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => *pattern = (**inner).clone(),
-                Pat::Ident(ident) if is_binding(ident) => *pattern = syn::parse_quote!(_),
+                Pat::Ident(ident) if is_binding(ident, self.0) => *pattern = syn::parse_quote!(_),
                 Pat::Paren(inner) => inner.paren_token = Default::default(),
                 _ => {}
             }
@@ -70,7 +74,7 @@ pub(super) fn without_bindings(pattern: &Pat) -> Pat {
         }
     }
     let mut copy = pattern.clone();
-    Strip.visit_pat_mut(&mut copy);
+    Strip(lone).visit_pat_mut(&mut copy);
     copy
 }
 
@@ -119,7 +123,7 @@ impl Lowerer<'_> {
                 let value = if opaque { self.values.fresh() } else { value.clone() };
                 return self.matches(pat, &value, borrows);
             }
-            (Pat::Ident(ident), _) if is_binding(ident) => {
+            (Pat::Ident(ident), _) if is_binding(ident, &self.lone_names) => {
                 self.bind(ident, value, borrows);
                 return ident.subpat.as_ref().map_or(Term::TRUE, |(_, inner)| self.matches(inner, value, borrows));
             }
@@ -184,8 +188,10 @@ impl Lowerer<'_> {
                 return whole;
             }
         }
-        let unknown =
-            self.values.keyed_test(format!("{value:?} is {}", render(without_bindings(pattern).to_token_stream())));
+        let unknown = self.values.keyed_test(format!(
+            "{value:?} is {}",
+            render(without_bindings(pattern, &self.lone_names).to_token_stream())
+        ));
         self.values.terms.and(whole, unknown)
     }
 

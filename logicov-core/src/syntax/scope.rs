@@ -16,6 +16,8 @@ pub(super) struct Binding {
     pub deferred: bool,
     /// The boolean `let` that it holds the result of.
     pub fold: Option<usize>,
+    /// The `bool` literal that it was declared with, while it certainly still has that value.
+    pub literal: Option<bool>,
     /// The text of its initializer, if that is a better name for it as a clause.
     pub origin: Option<String>,
 }
@@ -64,6 +66,7 @@ impl Scope {
             borrows,
             deferred: false,
             fold: None,
+            literal: None,
             origin: None,
         });
     }
@@ -91,11 +94,12 @@ impl Scope {
 impl Lowerer<'_> {
     pub(super) fn forget(&mut self, binding: usize) {
         if let Some(binding) = self.scope.bindings.get_mut(binding) {
-            binding.value = self.values.unknown_like(&binding.value);
+            (binding.value, binding.literal) = (self.values.unknown_like(&binding.value), None);
         }
     }
 
     pub(super) fn forget_all_mutable(&mut self) {
+        self.values.epoch += 1;
         for index in 0..self.scope.bindings.len() {
             if self.scope.bindings[index].is_mutable() {
                 self.forget(index);

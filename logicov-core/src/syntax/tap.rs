@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Expr, UnOp};
 
-use super::bare;
+use super::{Lowerer, bare};
 
 /// A local variable that the user's code cannot name.
 pub(super) fn local(name: &str) -> Ident {
@@ -37,16 +37,18 @@ pub(super) fn start_with(block: &mut syn::Block, statements: TokenStream) {
     block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(statements)));
 }
 
-/// Whether evaluating `index` twice is the same as evaluating it once.
-fn is_repeatable(index: &Expr) -> bool {
-    match bare(index) {
+/// Whether evaluating `expr` changes nothing.
+pub(super) fn is_pure(expr: &Expr) -> bool {
+    match bare(expr) {
         Expr::Lit(_) | Expr::Path(_) => true,
-        Expr::Field(field) => is_repeatable(&field.base),
-        Expr::Cast(cast) => is_repeatable(&cast.expr),
-        Expr::Unary(unary) => is_repeatable(&unary.expr),
-        Expr::Binary(binary) => is_repeatable(&binary.left) && is_repeatable(&binary.right),
-        Expr::Range(range) => range.start.iter().chain(&range.end).all(|bound| is_repeatable(bound)),
-        Expr::MethodCall(call) => call.method == "len" && is_repeatable(&call.receiver),
+        Expr::Field(syn::ExprField { base: expr, .. })
+        | Expr::Cast(syn::ExprCast { expr, .. })
+        | Expr::Unary(syn::ExprUnary { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, mutability: None, .. }) => is_pure(expr),
+        Expr::Binary(syn::ExprBinary { left, right, .. })
+        | Expr::Index(syn::ExprIndex { expr: left, index: right, .. }) => is_pure(right) && is_pure(left),
+        Expr::Range(range) => range.start.iter().chain(&range.end).all(|bound| is_pure(bound)),
+        Expr::MethodCall(call) => call.method == "len" && is_pure(&call.receiver),
         _ => false,
     }
 }
@@ -91,7 +93,16 @@ pub(super) struct Tap {
 }
 
 impl Tap {
-    pub fn new(operand: &Expr) -> Self {
+    pub fn new(operand: &Expr, lowerer: &Lowerer) -> Self {
+        // An index of unknown type may be moved by its first use.
+        let is_repeatable = |index: &Expr| match bare(index) {
+            Expr::Path(_) | Expr::Field(_) if lowerer.is_generic() => false,
+            Expr::Path(_) | Expr::Field(_) => lowerer
+                .scope
+                .variable(index)
+                .is_some_and(|binding| lowerer.values.is_integer(&lowerer.scope.bindings[binding].value)),
+            other => is_pure(other),
+        };
         let is_projection = |expr: &Expr| {
             matches!(
                 expr,
@@ -113,11 +124,6 @@ impl Tap {
                     *part = Expr::Verbatim(quote!((*#value)));
                     break Root::Element;
                 }
-                Expr::Index(element) if matches!(bare(&element.index), Expr::Path(_)) => {
-                    // A range in a variable is not `Copy`.
-                    let index = &element.index;
-                    *element.index = Expr::Verbatim(quote!(__logicov::duplicate(&#index)));
-                }
                 Expr::Field(_) => has_field = true,
                 Expr::Paren(_) | Expr::Group(_) => {}
                 _ if is_projection(part) => {}
@@ -137,7 +143,7 @@ impl Tap {
         self.root == Root::Value && self.projections == 0
     }
 
-    /// Whether the operand stays assignable when it is tapped.
+    /// Whether tapping leaves the operand as it is. If not, it is borrowed until the statement ends.
     pub fn keeps_place(&self) -> bool {
         self.root != Root::Element
     }

@@ -1,5 +1,7 @@
 //! Reading tokens: as a person would write them, and for the names and literals that they hold.
 
+use std::collections::{HashMap, HashSet};
+
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use syn::Lit;
 
@@ -111,6 +113,17 @@ pub fn mentions(tokens: TokenStream, names: &[&str]) -> Option<Ident> {
         TokenTree::Ident(ident) if names.contains(&ident.to_string().as_str()) => Some(ident),
         _ => None,
     })
+}
+
+/// The names that occur only once in `tokens`, counting those inside format strings.
+pub(super) fn lone_names(tokens: TokenStream) -> HashSet<String> {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for token in leaves(tokens).filter(|token| !matches!(token, TokenTree::Punct(_))) {
+        let text = token.to_string();
+        text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#')
+            .for_each(|word| *counts.entry(word.to_owned()).or_default() += 1);
+    }
+    counts.into_iter().filter_map(|(name, count)| (count == 1).then_some(name)).collect()
 }
 
 /// Adds the literals of `tokens` that are not yet in `literals`.

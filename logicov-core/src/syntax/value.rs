@@ -46,6 +46,9 @@ pub(super) struct Values {
     recipes: Vec<(Recipe, bool)>,
     keyed: HashMap<String, usize>,
     typed: HashMap<(usize, Sort), Term>,
+    /// Changes whenever unknown code runs. A value of unknown type may hide a `&mut` or a `Cell`, so
+    /// nothing that was read from it before need hold after.
+    pub epoch: usize,
 }
 
 impl Values {
@@ -74,8 +77,13 @@ impl Values {
         Value::Untyped(self.fresh_id())
     }
 
-    /// An unknown that equals every other with this key.
+    /// An unknown that equals every other with this key, until unknown code runs.
     pub fn keyed(&mut self, key: String) -> Value {
+        self.lasting(format!("{key} @{}", self.epoch))
+    }
+
+    /// An unknown that equals every other with this key.
+    pub fn lasting(&mut self, key: String) -> Value {
         Value::Untyped(self.add(Some(key), Recipe::Unknown))
     }
 
@@ -169,7 +177,11 @@ impl Values {
             Value::List { element, .. } => {
                 Value::List { id: self.fresh_id(), length: self.terms.unknown(Sort::USIZE), element }
             }
-            _ => self.fresh(),
+            _ => {
+                let (integer, id) = (self.is_integer(value), self.fresh_id());
+                self.recipes[id].1 = integer;
+                Value::Untyped(id)
+            }
         }
     }
 

@@ -1,10 +1,11 @@
 //! The planner and the checker, against definitions that are applied by brute force.
 
+mod fewest;
 mod predicate;
 
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
-use logicov_core::solve::Planner;
+use logicov_core::solve::plan;
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
 use logicov_core::syntax::{Function, Lowered, lower};
 use predicate::{Arguments, Predicate};
@@ -19,7 +20,10 @@ fn lowered(source: &str) -> Lowered {
         body: &item.block,
         parameters: &parameters,
         types: &types,
+        output: &syn::parse_quote!(bool),
         assume: None,
+        oracle: None,
+        mutates: false,
         inputs: &inputs,
         force: true,
         subject: quote::quote!(SUBJECT),
@@ -30,7 +34,7 @@ fn lowered(source: &str) -> Lowered {
 fn planned(lowered: &mut Lowered, criterion: Criterion) -> Plan {
     let requirements = criterion.requirements(&lowered.model).unwrap();
     let waived = vec![false; requirements.len()];
-    Planner::new(&lowered.model, &mut lowered.facts).plan(criterion, Policy::Skip, &requirements, &waived).plan
+    plan(&lowered.model, &mut lowered.facts, criterion, Policy::Skip, &requirements, &waived).plan
 }
 
 fn arguments(hints: &[Hint]) -> Arguments {

@@ -141,6 +141,11 @@ impl Predicate {
         })
     }
 
+    /// The value of each occurrence.
+    pub fn conditions(&self, arguments: Arguments) -> Vec<Option<bool>> {
+        self.occurrences.iter().map(|&clause| Some(CLAUSES[clause].1(arguments))).collect()
+    }
+
     /// The value of each occurrence that is evaluated.
     fn evaluated(&self, arguments: Arguments) -> Vec<Option<bool>> {
         let mut seen = vec![None; self.occurrences.len()];

@@ -119,7 +119,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
     let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
     let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
-    let signature = quote!(fn __logicov_driver(#call: &mut __logicov::Call) -> __logicov::Option<()>);
+    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call) -> __logicov::Option<()>);
     let driver = quote! {
         #(#levels)*
         #signature {
@@ -137,12 +137,12 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     };
     let aliases = &instance.aliases;
     match instance.types.iter().find(|(name, _)| name == "Self") {
-        None => quote!({ #aliases #driver __logicov_driver }),
+        None => quote!({ #aliases #driver __logicov_driver_eq }),
         Some((_, ty)) => quote!({
             #aliases
             trait __LogicovDriver { #signature; }
             impl __LogicovDriver for #ty { #driver }
-            <#ty as __LogicovDriver>::__logicov_driver
+            <#ty as __LogicovDriver>::__logicov_driver_eq
         }),
     }
 }

@@ -10,6 +10,7 @@ mod driver;
 mod probe;
 pub mod values;
 
+use logicov_core::criteria::Criterion;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -34,8 +35,6 @@ pub struct Unit {
     pub suite: Suite,
     /// Per plan, the word that asks for it and its tests.
     pub tests: Vec<(Span, Vec<Test>)>,
-    /// Whether the function calls code that the solver cannot see.
-    pub calls_unknown: bool,
 }
 
 /// The macro's own span, shown at `span`.
@@ -70,20 +69,25 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
     let outer = configuration(target);
     let (mut items, mut modules, mut words) = (TokenStream::new(), TokenStream::new(), Vec::new());
     for unit in units {
-        let own = unit.condition.iter();
+        let (own, subject) = (unit.condition.iter(), &unit.subject);
         let condition = quote!(#(#[cfg(#own)])*);
-        items.extend(subject(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
+        items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
         modules.extend(placement(unit, &condition));
         for (index, (plan, (span, tests))) in unit.suite.plans.iter().zip(&unit.tests).enumerate() {
             let word = plan.criterion.word();
             let earlier = words.iter().filter(|&&other| other == word).count();
             words.push(word);
+            if plan.criterion == Criterion::Agrees && earlier == 0 {
+                let test = test(unit, index, &tests[0], *span);
+                modules.extend(quote!(#condition #test));
+                continue;
+            }
             let name = Ident::new(
                 &if earlier == 0 { word.to_owned() } else { format!("{word}_{}", earlier + 1) },
                 located(*span),
             );
             let tests = tests.iter().map(|own| test(unit, index, own, *span));
-            modules.extend(quote!(#condition mod #name { #(#tests)* }));
+            modules.extend(quote!(#condition mod #name { use super::#subject; #(#tests)* }));
         }
     }
     let module = Ident::new(&target.module_name(), located(target.signature.ident.span()));
@@ -107,11 +111,11 @@ fn test(unit: &Unit, plan: usize, test: &Test, span: Span) -> TokenStream {
         None => quote!(#[ignore = #reason]),
     });
     let (name, subject) = (Ident::new(&test.name, span), &unit.subject);
-    quote_spanned!(span=> #[::core::prelude::v1::test] #(#ignore)* fn #name() { super::#subject.check(#plan, #requirement, #side) })
+    quote_spanned!(span=> #[::core::prelude::v1::test] #(#ignore)* fn #name() { #subject.check(#plan, #requirement, #side) })
 }
 
 /// The items beside the function.
-fn subject(target: &Target, unit: &Unit) -> Vec<TokenStream> {
+fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
     let Unit { subject, krate, .. } = unit;
     let (imports, suite) = (imports(krate), unit.suite.encode());
     let probe = probe::Probe::new(target, unit);
@@ -119,7 +123,7 @@ fn subject(target: &Target, unit: &Unit) -> Vec<TokenStream> {
     let name = target.signature.ident.span();
     let path = name
         .local_file()
-        .filter(|_| unit.calls_unknown)
+        .filter(|_| !unit.suite.model.callees.is_empty())
         .and_then(|path| std::path::absolute(path).ok())
         .filter(|path| path.is_file());
     let nearby = path

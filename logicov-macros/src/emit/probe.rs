@@ -37,7 +37,9 @@ pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
 
 impl Probe {
     pub fn new(target: &Target, unit: &Unit) -> Self {
-        let name = Ident::new(&format!("{}_probe", unit.stem), located(target.signature.ident.span()));
+        // Clippy lets floats be compared in a function whose name ends so. It allows the original
+        // `x == 0.0`, but no longer sees the literal once the probe has passed it through.
+        let name = Ident::new(&format!("{}_probe_eq", unit.stem), located(target.signature.ident.span()));
         let mut signature = target.signature.clone();
         (signature.ident, signature.constness, signature.abi, signature.fn_token) =
             (name.clone(), None, None, Default::default());

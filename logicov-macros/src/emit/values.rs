@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Pat, ReturnType};
 
 use super::located;
+use crate::fragments::parenthesized;
 
 /// A local variable that the user's code cannot name.
 pub fn local(name: &str) -> Ident {
@@ -21,9 +22,9 @@ pub fn needs_coercion(ty: &syn::Type) -> bool {
 /// An `Option<ty>`, from the user's `inputs` or else from the type itself; `span` is where an error
 /// says that there is neither. With `coerces`, the user's values become `ty` by coercion.
 pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) -> TokenStream {
-    let source = local("__source");
-    let Some(inputs) = inputs.map(bare) else {
-        return quote_spanned!(located(span)=> (&&&__logicov::Wanted::<#ty>(__logicov::PhantomData)).__logicov_draw(#source));
+    let (source, inputs) = (local("__source"), inputs.map(|inputs| parenthesized(inputs.clone())));
+    let Some(inputs) = inputs.as_ref().map(bare) else {
+        return quote_spanned!(located(span)=> (&&&&__logicov::Wanted::<#ty, ()>(__logicov::PhantomData)).__logicov_draw(#source));
     };
     let span = located(inputs.span());
     let value = match inputs {
@@ -57,6 +58,12 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
         _ => quote_spanned!(span=> #source.among(#inputs).map(__logicov::Supplies::<#ty, _>::supply)),
     };
     quote!(#source.custom::<#ty>(|#source| #value))
+}
+
+/// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed.
+pub fn draw_field(ty: &syn::Type) -> TokenStream {
+    let source = local("__source");
+    quote_spanned!(located(ty.span())=> (&&&&__logicov::Wanted::<#ty, __logicov::Field>(__logicov::PhantomData)).__logicov_draw(#source))
 }
 
 fn yielded(ty: &TokenStream, value: TokenStream, coerces: bool, span: Span) -> TokenStream {

@@ -1,0 +1,58 @@
+//! Running the generated tests with an oracle that prints its arguments.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use logicov_benches::{cargo, process};
+
+use crate::Group;
+use crate::specification::{function, names};
+
+const PRELUDE: &str = r#"#![allow(unused_parens)]
+#[cfg(test)]
+fn record(function: &str, arguments: &[bool]) {
+    let row: String = arguments.iter().map(|&value| if value { 'T' } else { 'F' }).collect();
+    println!("\nrow {function} {row}");
+}
+"#;
+
+/// For each function, how many distinct tuples of arguments its tests pass to the oracle.
+pub fn count_rows(groups: &[Group]) -> Result<BTreeMap<String, usize>> {
+    let mut source = PRELUDE.to_owned();
+    for group in groups {
+        for specification in &group.specifications {
+            let (name, formula) = (group.function(specification), &specification.formula);
+            let (criterion, list) = (group.criterion.word(), names(formula).join(", "));
+            let oracle = format!("|{list}| {{ record({name:?}, &[{list}]); {formula} }}");
+            writeln!(source, "#[logicov::logic_cover({criterion}, agrees = false, oracle = {oracle})]")?;
+            writeln!(source, "{}", function(&name, formula))?;
+        }
+    }
+    let (scratch, root) = (cargo::scratch("rows")?, cargo::logicov_root().display().to_string());
+    let manifest = toml::toml! {
+        [workspace]
+        [package]
+        name = "rows"
+        edition = "2024"
+        [dependencies]
+        logicov = { path = root }
+    };
+    let package = scratch.join("package");
+    cargo::write(&package.join("Cargo.toml"), manifest.to_string())?;
+    cargo::write(&package.join("src/lib.rs"), source)?;
+    let build = cargo::build_tests(&package, &scratch.join("target"))?;
+    let Some(program) = build.program else {
+        let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
+        bail!("cannot build the tests:\n{errors}{}", build.log);
+    };
+    let output = process::run(Command::new(program).arg("--show-output"), Duration::from_secs(900))?;
+    ensure!(output.succeeded(), "the tests failed:\n{}{}", output.stdout, output.stderr);
+    let rows: BTreeSet<_> =
+        output.stdout.lines().filter_map(|line| line.strip_prefix("row ")?.split_once(' ')).collect();
+    let mut counts = BTreeMap::new();
+    rows.into_iter().for_each(|(function, _)| *counts.entry(function.to_owned()).or_default() += 1);
+    Ok(counts)
+}

@@ -1,0 +1,94 @@
+//! Asking questions about a function in one build configuration: concrete values first, then the
+//! boolean structure, then the bits.
+
+use std::collections::BTreeMap;
+
+use batsat::Lit;
+
+use super::facts::RowTerms;
+use super::gates::Answer;
+use super::query::Solver;
+use super::repair::repair;
+use super::{Facts, Term};
+use crate::logic::{Model, Pool, View};
+use crate::suite::{Plan, PlannedRow, Seed};
+
+/// The indices of the two solvers.
+pub(super) const STRUCTURE: usize = 0;
+pub(super) const EXACT: usize = 1;
+
+pub(super) struct Build<'a> {
+    pub model: &'a Model,
+    pub facts: &'a Facts,
+    /// The parameters' types and the configuration.
+    given: Term,
+    /// What a witness needs beyond being admitted.
+    pub returns: Term,
+    pub rows: &'a BTreeMap<(usize, View), RowTerms>,
+    /// Made on first use: many functions need neither.
+    solvers: [Option<Solver<'a>>; 2],
+    /// The feasible rows found so far, with the values of all terms.
+    pub pools: BTreeMap<(usize, View), Pool<Vec<u128>>>,
+    /// The last values found. The next witness is usually a small repair away.
+    latest: Vec<u128>,
+}
+
+impl<'a> Build<'a> {
+    pub fn new(
+        model: &'a Model,
+        facts: &'a Facts,
+        rows: &'a BTreeMap<(usize, View), RowTerms>,
+        given: Term,
+        returns: Term,
+    ) -> Self {
+        Self { model, facts, given, returns, rows, solvers: [None, None], pools: BTreeMap::new(), latest: Vec::new() }
+    }
+
+    pub fn solver(&mut self, which: usize) -> &mut Solver<'a> {
+        self.solvers[which].get_or_insert_with(|| Solver::new(self.facts, self.given, self.returns, which == STRUCTURE))
+    }
+
+    /// Adds the arguments in `values` to `plan`, and returns the index of that seed.
+    pub fn add_seed(&self, plan: &mut Plan, values: &[u128], row: Option<PlannedRow>, exact: bool) -> usize {
+        let Facts { terms, parameters, admitted, .. } = self.facts;
+        let exact = exact && [self.given, *admitted, self.returns].into_iter().all(|term| terms.is_exact(term));
+        plan.seeds.push(Seed {
+            arguments: parameters.iter().map(|shape| shape.hint(terms, values)).collect(),
+            row,
+            exact,
+        });
+        plan.seeds.len() - 1
+    }
+
+    /// Values for all terms under which each of `wanted` has its value, found without SAT.
+    pub fn repair(&mut self, reached: Term, wanted: impl Iterator<Item = (Term, bool)>) -> Option<Vec<u128>> {
+        let Facts { terms, admitted, wishes, .. } = self.facts;
+        let standing = [self.given, *admitted].into_iter().chain(wishes.first().copied()).chain([reached]);
+        let all: Vec<_> = standing.map(|term| (term, true)).chain(wanted).chain([(self.returns, true)]).collect();
+        self.latest = repair(terms, &all, self.latest.clone())?;
+        Some(self.latest.clone())
+    }
+
+    /// The values for each of `sides` copies, or none if the budget runs out; or the index of the
+    /// solver that refutes the `demands`.
+    pub fn solve(&mut self, sides: usize, demands: impl Fn(&mut Solver) -> Vec<Lit>) -> Result<Vec<Vec<u128>>, usize> {
+        let structure = self.solver(STRUCTURE);
+        let assumptions = demands(structure);
+        if structure.refutes(&assumptions) {
+            return Err(STRUCTURE);
+        }
+        let exact = self.solver(EXACT);
+        let assumptions = demands(exact);
+        exact
+            .witness(&assumptions, sides)
+            .or_else(|answer| if answer == Answer::No { Err(EXACT) } else { Ok(Vec::new()) })
+    }
+
+    /// Likewise, for one witness on which `condition` holds.
+    pub fn satisfy(&mut self, condition: Term) -> Result<Option<Vec<u128>>, usize> {
+        match self.repair(condition, std::iter::empty()) {
+            None => self.solve(1, |solver| solver.witnessed(0, condition)).map(|mut all| all.pop()),
+            values => Ok(values),
+        }
+    }
+}

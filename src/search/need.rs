@@ -1,0 +1,72 @@
+//! What a survey is looking for.
+
+use std::rc::Rc;
+
+use logicov_core::criteria::{Criterion, Rung};
+use logicov_core::logic::{Goal, Model, Role, RowGoal, View};
+use logicov_core::suite::Entry;
+
+use super::Sample;
+use crate::subject::Loaded;
+
+/// How much of the budget a need may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Priority {
+    Full,
+    /// It is most likely infeasible.
+    Doubtful,
+    /// No test asks for it, but it leads to inputs on which a fault would show.
+    Guide,
+}
+
+pub(super) struct Need {
+    /// The index of its requirement, and that of its first rung there.
+    pub origin: Option<(usize, usize)>,
+    /// The rungs that it may use.
+    pub rungs: Vec<Rung>,
+    /// How many of them are stronger than the strongest that is met.
+    pub open: usize,
+    pub priority: Priority,
+    /// The run that meets it, if its goal is about one run.
+    pub witness: Option<Rc<Sample>>,
+    /// Whether it asks for a value that a type turns out not to have.
+    pub is_void: bool,
+}
+
+impl Need {
+    fn new(origin: Option<(usize, usize)>, rungs: Vec<Rung>, priority: Priority) -> Self {
+        Self { origin, open: rungs.len(), rungs, priority, witness: None, is_void: false }
+    }
+
+    /// The needs of the plan with this index.
+    pub fn all(loaded: &Loaded, index: usize) -> Vec<Self> {
+        let plan = &loaded.suite.plans[index];
+        let mut needs = Vec::new();
+        for (index, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
+            let (first, priority) = match entry {
+                Entry::Open { rung, .. } => (*rung, Priority::Full),
+                Entry::Doubtful(_) => (0, Priority::Doubtful),
+                _ => continue,
+            };
+            needs.push(Self::new(Some((index, first)), plan.usable(requirement)[first..].to_vec(), priority));
+        }
+        if matches!(plan.criterion, Criterion::Agrees | Criterion::Mutants | Criterion::Boundary) {
+            needs.splice(..0, Self::guides(&loaded.suite.model, plan.criterion));
+        }
+        needs
+    }
+
+    /// Each clause true and false while it determines its decision; for `agrees`, in the oracle too.
+    fn guides(model: &Model, criterion: Criterion) -> impl Iterator<Item = Self> {
+        let is_guide = move |role| role == Role::Body || role == Role::Oracle && criterion == Criterion::Agrees;
+        model.decisions.iter().enumerate().filter(move |(_, decision)| is_guide(decision.role)).flat_map(
+            move |(index, decision)| {
+                let goals = decision.variables(View::Clauses).flat_map(move |clause| {
+                    [true, false].map(|value| RowGoal::determining(index, clause, Some(value)))
+                });
+                goals
+                    .map(move |goal| Self::new(None, vec![Rung { criterion, goal: Goal::Rows(goal) }], Priority::Guide))
+            },
+        )
+    }
+}
