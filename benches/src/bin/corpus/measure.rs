@@ -53,7 +53,8 @@ impl Bench<'_> {
         let (index, hints, criterion) = (&self.package.index, self.hints, self.criterion);
         let mut attempts: Vec<Vec<Attempt>> = rows.iter().map(|_| Vec::new()).collect();
         let (mut plans, mut underivable) = (BTreeMap::new(), BTreeSet::new());
-        for aid in [Aid::None, Aid::Constructors, Aid::Hints] {
+        // Only a build shows which derives do not compile. The second round leaves such fields to `FromStr`.
+        for aid in [Aid::None, Aid::None, Aid::Constructors, Aid::Hints] {
             let planner = Planner { index, hints, criterion, aid, underivable: &underivable };
             let mut round = Round::default();
             let mut jobs = Vec::new();
@@ -75,10 +76,10 @@ impl Bench<'_> {
             }
             self.attempt(jobs, &mut round)?;
             underivable.extend(round.underivable);
-            round
-                .outcomes
-                .into_iter()
-                .for_each(|(row, outcome, time)| attempts[row].push(Attempt { aid, outcome, time }));
+            for (row, outcome, time) in round.outcomes {
+                attempts[row].pop_if(|last| last.aid == aid);
+                attempts[row].push(Attempt { aid, outcome, time });
+            }
         }
         Ok(attempts)
     }

@@ -10,7 +10,7 @@ use syn::{FnArg, GenericParam, Generics};
 
 use crate::hints::{FunctionHints, Hints};
 use crate::package::Insertion;
-use crate::reach::Paths;
+use crate::reach::{self, Paths};
 use crate::source::{Function, Index, Place};
 
 /// What is supplied by hand. A function gets the next of these only if the last did not cover it.
@@ -47,6 +47,7 @@ impl Planner<'_> {
         let mut options = vec![
             self.criterion.to_owned(),
             format!("oracle = {}", own_path(function)),
+            "agrees = false".to_owned(),
             "infeasible = \"skip\"".to_owned(),
         ];
         options.extend(types.iter().map(|(name, ty)| format!("types({name} = {ty})")));
@@ -128,11 +129,26 @@ impl Planner<'_> {
                     plan.attach(&definition.place, field.start, &format!("input(from = {from})"));
                     paths.visit_hint(from);
                 }
+                None if self.is_left_to_from_str(&definition.module, &field.ty, plan) => {}
                 None => paths.visit_type(&field.ty),
             }
         }
         let parts = paths.without(&definition.generics).resolve(self.index, &definition.module);
         parts.into_iter().for_each(|part| self.derive(part, plan));
+    }
+
+    /// Whether a field's type implements `FromStr`, and its derive needs one that cannot compile with this aid.
+    fn is_left_to_from_str(&self, module: &[String], ty: &syn::Type, plan: &Plan) -> bool {
+        let Some(position) = reach::definition(self.index, module, ty) else { return false };
+        let mut parsed = self.index.parsed.iter().filter_map(|(module, ty)| reach::definition(self.index, module, ty));
+        if !parsed.any(|other| other == position) {
+            return false;
+        }
+        let mut trial = plan.clone();
+        self.derive(position, &mut trial);
+        let has_constructor = |ty: usize| self.hints.from.contains_key(&self.index.definitions[ty].path());
+        let mut added = trial.derives.difference(&plan.derives);
+        added.any(|&ty| self.underivable.contains(&ty) && (self.aid == Aid::None || !has_constructor(ty)))
     }
 }
 

@@ -45,6 +45,12 @@ impl Visit<'_> for Paths {
     }
 }
 
+/// The definition that `ty` itself is, not one that it contains.
+pub fn definition(index: &Index, module: &[String], ty: &syn::Type) -> Option<usize> {
+    let syn::Type::Path(ty) = ty else { return None };
+    resolve(index, module, &ty.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>())
+}
+
 fn resolve(index: &Index, module: &[String], path: &[String]) -> Option<usize> {
     let import = index.imports.iter().find(|import| import.module == module && import.name == path[0]);
     let path = import.map_or(path.to_vec(), |import| [&import.path, &path[1..]].concat());

@@ -73,6 +73,8 @@ pub struct Index {
     pub definitions: Vec<Definition>,
     pub functions: Vec<Function>,
     pub imports: Vec<Import>,
+    /// The module and the type of each `impl FromStr`.
+    pub parsed: Vec<(Vec<String>, Type)>,
     /// The crate's own tests, which may need its dev-dependencies.
     pub tests: Vec<Place>,
 }
@@ -138,6 +140,10 @@ impl Index {
                         self_ty: Some((*item.self_ty).clone()),
                         trait_: item.trait_.as_ref().map(|(path, _)| path.clone()),
                     };
+                    let trait_name = owner.trait_.as_ref().and_then(|path| path.segments.last());
+                    if trait_name.is_some_and(|name| name.ident == "FromStr") {
+                        self.parsed.push((module.to_vec(), (*item.self_ty).clone()));
+                    }
                     self.functions.extend(item.items.iter().filter_map(|member| match member {
                         ImplItem::Fn(method) => Some(function(method, &method.sig, Some(&owner))),
                         _ => None,
