@@ -1,0 +1,82 @@
+//! Random predicates that look like business rules, range checks and flag tests.
+
+use crate::fault::Kind;
+use crate::predicate::{Clause, Formula, Integer, NAMES, Operator, Predicate, Term};
+use crate::random::Random;
+use crate::witness;
+
+/// A predicate of 3 to 6 clauses, none of which can be left out.
+pub fn predicate(random: &mut Random) -> Predicate {
+    // These are drawn once, or the predicates that are most often redundant would be rare.
+    let (integer, arity) = (random.pick(&[Integer::U32, Integer::I32]), 2 + random.below(NAMES.len() - 1));
+    let clauses = 3 + random.below(4);
+    let guarded = if random.one_in(3) { 1 + random.below(2) } else { 0 };
+    loop {
+        let mut generator = Generator { random, integer, arity };
+        let guard = (guarded > 0).then(|| (generator.formula(guarded), generator.random.one_in(3)));
+        let predicate = Predicate { integer, arity, guard, tail: generator.formula(clauses - guarded) };
+        if Kind::DroppedClause.copies(&predicate).iter().all(|copy| witness::find(&predicate, copy).is_some()) {
+            return predicate;
+        }
+    }
+}
+
+struct Generator<'a> {
+    random: &'a mut Random,
+    integer: Integer,
+    arity: usize,
+}
+
+impl Generator<'_> {
+    fn formula(&mut self, clauses: usize) -> Formula {
+        if clauses == 1 {
+            return Formula::Clause(self.clause());
+        }
+        let first = 1 + self.random.below(clauses - 1);
+        let sides = Box::new([self.formula(first), self.formula(clauses - first)]);
+        let formula = if self.random.below(5) < 3 { Formula::And(sides) } else { Formula::Or(sides) };
+        if self.random.one_in(10) { Formula::Not(Box::new(formula)) } else { formula }
+    }
+
+    fn clause(&mut self) -> Clause {
+        let x = self.random.below(self.arity);
+        let y = (x + 1 + self.random.below(self.arity - 1)) % self.arity;
+        let third = (0..self.arity).find(|&z| z != x && z != y).filter(|_| self.random.one_in(3));
+        let (any, equality) = (self.random.pick(&Operator::ALL), self.random.pick(&[Operator::Eq, Operator::Ne]));
+        let (left, operator, right) = match self.random.below(9) {
+            0 | 1 => (Term::Variable(x), any, self.constant(false)),
+            2 | 3 => (Term::Variable(x), any, self.constant(true)),
+            4 | 5 => (Term::Variable(x), any, Term::Variable(y)),
+            6 => {
+                let is_large = self.random.one_in(2);
+                (Term::Sum(x, y), any, third.map_or_else(|| self.constant(is_large), Term::Variable))
+            }
+            7 => {
+                let modulus = self.random.pick(&[2, 3, 4, 7, 10, 12, 60, 97, 100, 400, 1000, 4096, 86_400]);
+                let (operator, rest) =
+                    if self.random.one_in(2) { (equality, 0) } else { (any, self.random.within(1..=modulus - 1)) };
+                (Term::Remainder(x, modulus), operator, Term::Constant(rest))
+            }
+            _ => {
+                let mask = self.random.pick(&[0x1, 0x3, 0x7, 0xf, 0xff]) << self.random.below(24);
+                let bits = if self.random.one_in(2) { 0 } else { self.random.within(self.integer.range()) & mask };
+                (Term::Masked(x, mask), equality, Term::Constant(bits))
+            }
+        };
+        Clause { left, operator, right }
+    }
+
+    fn constant(&mut self, is_large: bool) -> Term {
+        let size = match is_large {
+            false => self.random.within(0..=100),
+            true if self.random.one_in(2) => {
+                self.random.pick(&[1000, 1024, 50_000, 65_535, 86_400, 1_000_000, 1 << 30])
+            }
+            true => {
+                let most = 2 * 10_i64.pow(3 + self.random.below(7) as u32);
+                self.random.within(1000..=most)
+            }
+        };
+        Term::Constant(if self.integer == Integer::I32 && self.random.one_in(4) { -size } else { size })
+    }
+}

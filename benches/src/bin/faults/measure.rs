@@ -1,0 +1,67 @@
+//! Running the tests of one fault, and judging which of them caught it.
+
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use logicov_benches::libtest::{self, Status};
+
+use crate::scratch::DIFFERENCE;
+
+/// The time that one fault's tests may take.
+const LIMIT: Duration = Duration::from_secs(120);
+
+#[derive(Default)]
+pub struct Caught {
+    pub racc: bool,
+    pub agrees: bool,
+    pub proptest: bool,
+    /// The generated tests that are ignored, since no arguments exist.
+    pub infeasible: usize,
+    /// The generated tests that found no arguments. They fail, but catch nothing.
+    pub not_found: usize,
+    /// The generated tests that failed in any other way, or never ended. They catch nothing either.
+    pub troubles: Vec<String>,
+}
+
+/// Runs each module's tests in a process of its own, on every core: a requirement that is not found spends
+/// its whole budget, and a smaller budget would change what is measured.
+pub fn run_all(program: &Path, all: &[String], modules: &[String]) -> Result<Vec<Caught>> {
+    let share = modules.len().div_ceil(thread::available_parallelism()?.get()).max(1);
+    let run_share = |own: &[String]| own.iter().map(|module| run(program, all, module)).collect::<Vec<_>>();
+    thread::scope(|scope| {
+        let threads: Vec<_> = modules.chunks(share).map(|own| scope.spawn(move || run_share(own))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("running tests does not panic")).collect()
+    })
+}
+
+/// Runs those of `all` the tests that are in `module`.
+fn run(program: &Path, all: &[String], module: &str) -> Result<Caught> {
+    let prefix = format!("{module}::");
+    let names: Vec<_> = all.iter().filter(|name| name.starts_with(&prefix)).cloned().collect();
+    let mut caught = Caught::default();
+    for (name, status) in libtest::run(program, &names, LIMIT)?.tests {
+        match (&name[prefix.len()..], status) {
+            ("witness", status) => ensure!(status == Status::Passed, "{name} does not confirm the fault: {status:?}"),
+            ("proptest", status) => {
+                caught.proptest = matches!(status, Status::Failed(text) if text.contains(DIFFERENCE))
+            }
+            (_, Status::Passed) => {}
+            (_, Status::Ignored(_)) => caught.infeasible += 1,
+            (test, Status::Failed(text)) if is_disagreement(&text) && test.contains("::racc::") => caught.racc = true,
+            (_, Status::Failed(text)) if is_disagreement(&text) => caught.agrees = true,
+            (_, Status::Failed(text)) if text.contains("arguments were not found") => caught.not_found += 1,
+            (_, Status::Failed(text)) => caught.troubles.push(format!("{name}: {text}")),
+            (_, Status::Unfinished) => caught.troubles.push(format!("{name} did not end")),
+        }
+    }
+    Ok(caught)
+}
+
+/// Whether a failure says that the function returned, and returned another result than the oracle.
+fn is_disagreement(message: &str) -> bool {
+    let returned =
+        |line: &str| line.trim().strip_prefix("function").is_some_and(|rest| rest.trim().parse::<bool>().is_ok());
+    message.contains("disagrees with its oracle") && message.lines().any(returned)
+}
