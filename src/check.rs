@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use logicov_core::criteria::{About, Criterion, Requirement};
-use logicov_core::logic::Goal;
+use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::{Entry, Plan, Policy};
 
 use crate::call::Task;
@@ -19,7 +19,7 @@ impl Subject {
     #[track_caller]
     pub fn check(&'static self, plan: usize, requirement: usize, side: usize) {
         let loaded = self.loaded();
-        let test = Test {
+        let mut test = Test {
             subject: self,
             plan: &loaded.suite.plans[plan],
             requirement: &loaded.requirements[plan][requirement],
@@ -31,8 +31,11 @@ impl Subject {
             _ if test.plan.criterion == Criterion::Agrees => self.agrees(plan),
             Entry::Infeasible(why) => Err(test.message("cannot meet a requirement").field("infeasible", why)),
             Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
+            _ if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal => {
+                test.leftovers(self.leftovers(plan, strength))
+            }
             Entry::Open { .. } | Entry::Doubtful(_) => match self.verdict(plan, requirement) {
-                Verdict::Met { rung, inputs } => test.met(*rung, inputs),
+                Verdict::Met { rung, goal, inputs } => test.met(*rung, goal, inputs),
                 Verdict::Unmet { ending, nearest } => test.unmet(*ending, nearest[side].as_ref()),
             },
         };
@@ -65,14 +68,15 @@ impl Test {
     fn remark(&self, text: &str) {
         let (function, (_, line)) =
             (&self.subject.loaded().suite.function, self.requirement.about.source(self.runner.model));
+        let line = if line == 0 { self.subject.loaded().suite.line } else { line };
         let remark = format!("logicov: `{function}` ({}:{line}), {}: {text}\n", self.subject.file, self.claim());
         _ = std::io::stderr().write_all(remark.as_bytes());
     }
 
-    fn met(mut self, rung: usize, inputs: &[Witness]) -> Result<(), Message> {
+    fn met(&mut self, rung: usize, goal: &Goal, inputs: &[Witness]) -> Result<(), Message> {
         let (step, tape) = (&self.requirement.rungs[rung], &inputs[self.side].tape);
-        let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut self.runner, &step.goal, witness)).collect();
-        let Some(observations) = confirm(&mut self.runner, &step.goal, &samples) else {
+        let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut self.runner, goal, witness)).collect();
+        let Some(observations) = confirm(&mut self.runner, goal, &samples) else {
             return Err(self.unsteady("the arguments that met the requirement during the search no longer do", tape));
         };
         let observation = samples[self.side].observations.get(observations[self.side]);
@@ -106,10 +110,23 @@ impl Test {
         };
         Err(self
             .message(headline)
-            .clauses(self.runner.model, &step.goal, observation)
+            .clauses(self.runner.model, goal, observation)
             .arguments(&self.runner, tape)
             .field("function", &result_text(&actual))
             .field("oracle", &result_text(&expected)))
+    }
+
+    fn leftovers(mut self, (witnesses, impossible): (Vec<Tape>, usize)) -> Result<(), Message> {
+        if witnesses.is_empty() || impossible > 0 {
+            self.remark(&format!(
+                "{} more rows are run; no allowed row was found for {impossible} combinations",
+                witnesses.len()
+            ));
+        }
+        witnesses.into_iter().try_for_each(|tape| {
+            let goal = Goal::Run(RunGoal::Combination(crate::combine::blocks(&self.runner.model.partitions, &tape)));
+            self.met(0, &goal, &[Witness { tape, withheld: false }])
+        })
     }
 
     fn unsteady(&self, what: &str, tape: &Tape) -> Message {
@@ -125,6 +142,9 @@ impl Test {
                     "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
                 ),
             ),
+            (Ending::Forbidden, _) => {
+                (true, "these arguments are forbidden by the preconditions, or make the function panic".to_owned())
+            }
             (Ending::NoSuchValue, _) => {
                 self.remark("the type that is compared has no such value, or none that logicov can tell");
                 return Ok(());

@@ -17,6 +17,7 @@ mod agrees;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod check;
+mod combine;
 mod input;
 mod message;
 #[expect(missing_docs, reason = "public only for generated code")]
@@ -64,8 +65,9 @@ pub mod __private {
     pub use crate::call::{Call, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
-        Check, Shown, abandon, affordable, altered, constant, exit, is, may_exit, negatable, never, no, offer,
-        or_default, other_result, pick, reach, stay, take, tick, violated, wants_constants,
+        Check, Shown, abandon, affordable, altered, constant, exit, is, may_exit, may_pass, negatable, never, no,
+        offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick, until, violated,
+        wants_constants,
     };
     pub use crate::subject::{Cache, Subject};
 

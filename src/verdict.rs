@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use logicov_core::logic::{Goal, View};
+use logicov_core::logic::{Goal, RunGoal, View};
 use logicov_core::suite::Entry;
 
 use crate::input::Tape;
@@ -10,8 +10,8 @@ use crate::search::{Ending, Findings, Outcome, Runner, Sample, Survey, Witness, 
 use crate::subject::Subject;
 
 pub(crate) enum Verdict {
-    /// These inputs, one per test, meet this rung.
-    Met { rung: usize, inputs: Vec<Witness> },
+    /// These inputs, one per test, meet this rung. `goal` is its goal, with any choice made.
+    Met { rung: usize, goal: Goal, inputs: Vec<Witness> },
     /// `nearest` came nearest, for each test.
     Unmet { ending: Ending, nearest: Vec<Option<Tape>> },
 }
@@ -44,7 +44,13 @@ impl Subject {
         self.verdicts(plan).requirements[index].get_or_init(|| {
             let mut runner = self.runner(plan);
             let seeds = || loaded.suite.plans[plan].seeds.iter().take(64).map(|seed| Tape::from_hints(&seed.arguments));
-            let (outcome, others) = match self.planned(&mut runner, plan, index) {
+            let rungs = &loaded.requirements[plan][index].rungs;
+            let planned = match &rungs[0].goal {
+                Goal::Run(RunGoal::Combination(row)) => Some(self.combination(&mut runner, plan, index, row)),
+                _ => self.planned(&mut runner, plan, index),
+            };
+            let (outcome, others) = match planned {
+                Some(outcome) if matches!(rungs[0].goal, Goal::Run(_)) => (outcome, Vec::new()),
                 Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect()),
                 None => {
                     let Findings { outcomes, corpus, reach } = self.findings(plan);
@@ -54,9 +60,13 @@ impl Subject {
             };
             match outcome {
                 Outcome::Met { rung, inputs } => {
-                    let inputs =
-                        polish(&mut runner, &loaded.requirements[plan][index].rungs[rung].goal, &inputs, &others);
-                    Verdict::Met { rung, inputs }
+                    let goal = match (&rungs[rung].goal, inputs.first()) {
+                        (Goal::Run(RunGoal::Independent), Some((tape, _))) => Goal::Run(RunGoal::Path(
+                            runner.model.graph.route(&runner.run(tape.clone()).path).unwrap_or_default(),
+                        )),
+                        (goal, _) => goal.clone(),
+                    };
+                    Verdict::Met { rung, inputs: polish(&mut runner, &goal, &inputs, &others), goal }
                 }
                 Outcome::Unmet { ending, nearest } => Verdict::Unmet { ending, nearest },
             }

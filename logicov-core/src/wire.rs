@@ -4,8 +4,8 @@
 
 use crate::criteria::Criterion;
 use crate::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Force, Formula, Literal, Model, Mutant, Point, PointKind,
-    Relation, Role, Step, StepKind, View,
+    Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
+    Partition, Point, PointKind, Relation, Repeats, Role, Step, StepKind, View,
 };
 use crate::suite::{Entry, Hint, Plan, PlannedRow, Policy, Seed, Suite};
 
@@ -133,17 +133,6 @@ impl<T: Wire> Wire for Box<T> {
     }
 }
 
-impl Wire for Criterion {
-    fn put(&self, out: &mut String) {
-        self.word().to_owned().put(out);
-    }
-
-    fn take(text: &mut &str) -> Option<Self> {
-        let word = String::take(text)?;
-        if word == Self::Agrees.word() { Some(Self::Agrees) } else { Self::from_word(&word) }
-    }
-}
-
 macro_rules! structs {
     ($($name:ident { $($field:ident),* })*) => {$(
         impl Wire for $name {
@@ -190,7 +179,12 @@ structs! {
     Plan { criterion, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, literals, callees, mutants }
+    Model { circuits, decisions, points, literals, callees, mutants, graph, has_preconditions, partitions, tables }
+    Partition { name, blocks, bases, is_bool }
+    Graph { entry, forks, blocks }
+    Fork { text, decision, edges, on_paths, repeats }
+    Repeats { start, bounds }
+    Edge { point, label, next }
     Mutant { text, line, operator, change, swap }
     Circuit { shape, steps }
     Step { kind, force, relation, sides, constant }
@@ -201,6 +195,10 @@ structs! {
 }
 
 enums! {
+    Criterion {
+        0 Pc, 1 Cc, 2 Cdc, 3 Coc, 4 Gacc, 5 Cacc, 6 Racc, 7 Mcdc, 8 Gicc, 9 Ricc, 10 Boundary, 11 Mutants, 12 Agrees,
+        13 Statements, 14 Branches, 15 BasisPaths, 16 Paths, 17 Loops, 18 Ecc, 19 Pwc, 20 Twc(strength), 21 Acoc, 22 Bcc, 23 Mbcc
+    }
     Policy { 0 Error, 1 Skip, 2 Relax }
     Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics }
     Hint { 0 Any, 1 Scalar(bits), 2 Node(value, parts) }
@@ -211,6 +209,7 @@ enums! {
     Force { 0 Freely, 1 Carefully, 2 Never }
     Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     Role { 0 Body, 1 Precondition, 2 Oracle }
-    PointKind { 0 Arm, 1 Exit, 2 Waypoint }
+    PointKind { 0 Arm, 1 Exit, 2 Flow }
+    Next { 0 Fork(fork), 1 Exit, 2 Nowhere }
     Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }
 }

@@ -14,8 +14,8 @@ use syn::{Error, Expr, Ident, LitStr, Meta, Path, Token, Type};
 
 use crate::fragments::parenthesized;
 
-const OPTIONS: [&str; 10] =
-    ["oracle", "inputs", "assume", "types", "infeasible", "waive", "agrees", "tries", "force", "crate"];
+const OPTIONS: [&str; 11] =
+    ["oracle", "inputs", "base", "assume", "types", "infeasible", "waive", "agrees", "tries", "force", "crate"];
 
 /// One attribute.
 #[derive(Clone)]
@@ -25,6 +25,7 @@ pub struct Args {
     pub oracle: Option<Expr>,
     pub assume: Option<Expr>,
     pub inputs: Vec<Named<Expr>>,
+    pub bases: Vec<Named<Expr>>,
     pub types: Vec<Named<TypeOrConst>>,
     pub policy: Option<Policy>,
     pub waivers: Vec<Waiver>,
@@ -77,6 +78,7 @@ impl Args {
             oracle: None,
             assume: None,
             inputs: Vec::new(),
+            bases: Vec::new(),
             types: Vec::new(),
             policy: None,
             waivers: Vec::new(),
@@ -96,7 +98,7 @@ impl Args {
                 continue;
             };
             let word = render(meta.path().to_token_stream());
-            if seen.contains(&word) && !["inputs", "types", "waive"].contains(&word.as_str()) {
+            if seen.contains(&word) && !["inputs", "base", "types", "waive"].contains(&word.as_str()) {
                 errors.push(Error::new_spanned(meta.path(), format!("`{word}` is given twice")));
             } else if let Err(error) = args.add(&word, &meta) {
                 errors.push(error);
@@ -117,6 +119,12 @@ impl Args {
             "oracle" => self.oracle = Some(callable(word, meta)?),
             "assume" => self.assume = Some(callable(word, meta)?),
             "inputs" => extend(&mut self.inputs, meta, "inputs(parameter = [1, 2, 3])")?,
+            "base" => extend(&mut self.bases, meta, "base(parameter = [1, 3])")?,
+            "twc" => {
+                let strength =
+                    from_meta(meta).ok().filter(|&strength| strength > 0).ok_or_else(|| usage(meta, "twc = 3"))?;
+                self.criteria.push((Criterion::Twc(strength), meta.path().segments[0].ident.span()));
+            }
             "types" => extend(&mut self.types, meta, "types(T = u8)")?,
             "infeasible" => self.policy = Some(policy(meta)?),
             "waive" => self.waivers.push(waiver(meta)?),

@@ -93,10 +93,12 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         oracle: args.oracle.as_ref().filter(|_| args.agrees),
         mutates: mutants.is_some(),
         output: &instance.output,
+        traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
         inputs: &inputs,
         force: args.force,
         subject: quote!(#subject),
     })?;
+    lowered.model.partitions = crate::blocks::partitions(&args, &instance)?;
     let planned = plan::plan(&args, &mut lowered)?;
     let Some(oracle) = lowered.oracle.or(args.oracle.clone()) else {
         let message = format!(

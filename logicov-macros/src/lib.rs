@@ -1,6 +1,7 @@
 //! The procedural macros of [logicov](https://docs.rs/logicov), which documents and re-exports them.
 
 mod args;
+mod blocks;
 mod derive;
 mod edition;
 mod emit;

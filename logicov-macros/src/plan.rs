@@ -36,6 +36,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
     for &(criterion, span) in &args.criteria {
         let word = criterion.word();
+        criterion.prepare(model);
         let Ok(requirements) = criterion.requirements(model) else {
             errors.push(Error::new(span, format!("`{word}` needs more than 4,096 tests here, which is logicov's limit; choose a cheaper criterion, or split the function")));
             continue;
@@ -43,7 +44,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
         let reasons: Vec<_> =
             requirements.iter().map(|requirement| waivers.reasons(model, sources, criterion, requirement)).collect();
         let waived: Vec<bool> = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect();
-        let policy = args.policy.unwrap_or(if criterion.is_logical() { Policy::Error } else { Policy::Skip });
+        let policy = args.policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
         let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
         let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
         let (plan, mut tests) = (solution.plan, Vec::new());

@@ -214,7 +214,7 @@ fn object_pointer(ty: &Type, types: &Substitution) -> Option<TokenStream> {
 }
 
 /// An error if `name` is none of `known`.
-fn unknown(name: &Ident, kind: &str, known: &[String]) -> Option<Error> {
+pub fn unknown(name: &Ident, kind: &str, known: &[String]) -> Option<Error> {
     let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect::<Vec<_>>());
     let listed = if known.is_empty() { "it has none".to_owned() } else { format!("it has `{}`", known.join("`, `")) };
     let hint = suggestion(&text, &known).unwrap_or(listed);

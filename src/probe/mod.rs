@@ -6,6 +6,7 @@
 mod evaluator;
 mod mutant;
 mod operand;
+mod path;
 mod program;
 mod quiet;
 
@@ -19,6 +20,7 @@ pub use evaluator::Evaluator;
 pub use mutant::{altered, is, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
+pub use path::{may_pass, pass, pass_instead, until};
 pub(crate) use program::Program;
 pub(crate) use quiet::{Stop, catch};
 
@@ -101,6 +103,8 @@ pub(crate) struct Trace {
     pub evaluations: Vec<Rc<Evaluation>>,
     /// The points reached, other than exits, without repeats.
     pub points: Vec<usize>,
+    /// The points of the control-flow graph, in the order in which they were passed.
+    pub path: Vec<usize>,
     /// The exits begun. The last is the one taken.
     pub exits: Vec<usize>,
     pub ticks: usize,

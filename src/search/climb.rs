@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Goal, Link, Random, RowGoal, RunGoal};
+use logicov_core::logic::{Goal, Link, Random, RowGoal, RowSpec, RunGoal, Turn, View};
 
 use super::aim::{Aim, Distance};
 use super::mutate::Mutator;
@@ -83,7 +83,12 @@ impl Survey {
     }
 
     fn pursue_run(&mut self, goal: &RunGoal, effort: usize) {
-        let RunGoal::Boundary { decision, clause, .. } = *goal else { return self.explore(effort) };
+        let (decision, clause) = match *goal {
+            RunGoal::Boundary { decision, clause, .. } => (decision, clause),
+            RunGoal::Path(ref path) => return self.pursue_path(path, effort),
+            RunGoal::Iterations { fork, least, .. } => return self.pursue_count(fork, least, effort),
+            _ => return self.explore(effort),
+        };
         let value = self.random.one_in(2);
         let aim = Aim { goal: RowGoal::determining(decision, clause, Some(value)), like: Vec::new(), insists: false };
         // A walk from the corpus gives another input with such a row each time.
@@ -97,6 +102,46 @@ impl Survey {
         if let Some((sample, index)) = self.climb(&aim, start, effort) {
             self.approach_boundary(&sample, index, self.runner.model.decisions[decision].clauses[clause].first);
         }
+    }
+
+    /// Starts from the input that follows `path` the longest, and turns the decision where it leaves.
+    fn pursue_path(&mut self, path: &[Turn], effort: usize) {
+        let graph = &self.runner.model.graph;
+        let shared = |sample: &Sample| {
+            graph.route(&sample.path).map(|route| route.iter().zip(path).take_while(|(a, b)| a == b).count())
+        };
+        let ranked = self.corpus.iter().map(|sample| (shared(sample), self.random.bits(), sample));
+        let Some((Some(length), _, sample)) = ranked.max_by_key(|&(length, luck, _)| (length, luck)) else {
+            return self.explore(effort);
+        };
+        let (sample, turn) = (
+            Rc::clone(sample),
+            path.get(length).and_then(|&(fork, edge)| Some((graph.forks[fork].decision?, edge == 0))),
+        );
+        if let Some((decision, outcome)) = turn {
+            let spec = RowSpec { outcome: Some(outcome), ..RowSpec::default() };
+            self.climb(&Aim::new(decision, View::Conditions, None, spec, Vec::new()), Some(Rc::clone(&sample)), effort);
+        }
+        for _ in 0..effort / 2 {
+            let tape = self.mutated(&sample.tape);
+            self.visit(tape, |_| false);
+        }
+    }
+
+    /// Steers each number of an input that comes to a loop, so that the loop runs `wanted` times.
+    fn pursue_count(&mut self, fork: usize, wanted: usize, effort: usize) {
+        let graph = &self.runner.model.graph;
+        let gap = |sample: &Sample| Some(*graph.iterations(fork, &sample.path).first()? as f64 - wanted as f64);
+        if let Some((sample, start)) =
+            self.random.pick(&self.corpus).and_then(|sample| Some((Rc::clone(sample), gap(sample)?)))
+        {
+            for index in line::numbers(&sample.tape).into_iter().take(8) {
+                line::close_gap(&sample.tape, index, start, &mut |tape| {
+                    gap(&*self.is_busy().then(|| self.visit(tape, |_| false))?)
+                });
+            }
+        }
+        self.explore(effort);
     }
 
     /// Runs `tape`, with random choices where it has none, and [absorbs](Self::absorb) the run.

@@ -22,14 +22,23 @@ type Ranges = Vec<Vec<(f64, f64)>>;
 #[derive(Clone, Default)]
 pub(crate) struct Reach(BTreeMap<(usize, usize), Ranges>);
 
-/// The argument, the position in it and the index of each choice that can make a call expensive.
+/// The argument, the position in it and the index of each choice that can make a call expensive. The
+/// elements of a list share one position, so that its length does not shift what follows.
 fn magnitudes(tape: &Tape) -> impl Iterator<Item = (usize, usize, usize)> {
-    let (mut argument, mut start) = (0, 0);
+    let (mut argument, mut position, mut list) = (0, 0, None);
     tape.0.iter().enumerate().filter_map(move |(index, choice)| {
+        let is_element = list.is_some_and(|depth| choice.depth > depth);
         if choice.depth == 0 && index > 0 {
-            (argument, start) = (argument + 1, index);
+            (argument, position) = (argument + 1, 0);
         }
-        (!matches!(choice.kind, Kind::Variant | Kind::Char)).then_some((argument, index - start, index))
+        if !is_element {
+            (position, list) = (position + 2, choice.kind.is_list().then_some(choice.depth));
+        }
+        (!matches!(choice.kind, Kind::Variant | Kind::Char | Kind::Text)).then_some((
+            argument,
+            position + usize::from(is_element),
+            index,
+        ))
     })
 }
 

@@ -42,13 +42,16 @@ pub(crate) enum Ending {
     Inconsistent(usize),
     /// It asks for a value that a type does not have.
     NoSuchValue,
+    /// It asks for one set of arguments, which is no witness.
+    Forbidden,
 }
 
 impl Survey {
     /// Chooses the fewest rows that meet what can be met.
     pub(super) fn findings(self, enumerated: Option<&Enumerated>) -> Findings {
         let mut outcomes = BTreeMap::new();
-        let mut met: BTreeMap<(usize, View), Vec<(usize, usize, &RowGoal)>> = BTreeMap::new();
+        // Per pool: each requirement, the rung that it meets, and that rung's goal.
+        let mut met: BTreeMap<(usize, View), Vec<_>> = BTreeMap::new();
         for need in &self.needs {
             let Some((requirement, first)) = need.origin else { continue };
             let rung = first + need.open;

@@ -17,7 +17,7 @@ const MAX_RERUNS: usize = 12;
 const TICKS_PER_CALL: usize = 64;
 
 /// Where choices that a tape lacks come from. Without it, they are the simplest.
-pub(super) type Chance = Option<(Random, Rc<Palette>)>;
+pub(crate) type Chance = Option<(Random, Rc<Palette>)>;
 
 /// One run, with the choices that it used.
 pub(super) struct Run {
@@ -45,6 +45,7 @@ impl Runner {
     pub fn new(subject: &'static Subject, criterion: Criterion) -> Self {
         let forces = match criterion {
             Criterion::Pc | Criterion::Mcdc => None,
+            _ if criterion.follows_flow() || criterion.combines_blocks() => None,
             // These need no skipped value, but those that cost nothing guide them.
             Criterion::Agrees | Criterion::Mutants => Some(Force::Freely),
             _ => Some(Force::Carefully),
@@ -142,10 +143,11 @@ impl Runner {
         self.run_with(tape, None)
     }
 
-    pub(super) fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
+    pub fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
-        let Trace { evaluations, points, switches, forcing, .. } = trace;
+        let Trace { evaluations, mut points, path, switches, forcing, .. } = trace;
+        points.extend(path.iter().collect::<std::collections::BTreeSet<_>>());
         let decisions = &self.subject.loaded().decisions;
         let observe = |evaluation: &Rc<probe::Evaluation>| {
             Some(Observation::new(self.model, decisions[evaluation.circuit]?, evaluation))
@@ -154,6 +156,7 @@ impl Runner {
             tape,
             observations: evaluations.iter().filter_map(observe).collect(),
             points,
+            path,
             result,
             expected,
             switches,

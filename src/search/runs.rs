@@ -19,6 +19,13 @@ impl Runner {
             RunGoal::Boundary { .. } => {
                 self.at_boundary(goal, sample).any(|index| self.determines(goal, &sample.observations[index]))
             }
+            RunGoal::Path(ref path) => self.model.graph.route(&sample.path).as_ref() == Some(path),
+            RunGoal::Iterations { fork, least, most } => {
+                self.model.graph.iterations(fork, &sample.path).iter().any(|count| (least..=most).contains(count))
+            }
+            RunGoal::Combination(ref row) => crate::combine::blocks(&self.model.partitions, &sample.tape) == *row,
+            // No run meets these on its own.
+            RunGoal::Independent | RunGoal::Leftovers(_) => false,
             RunGoal::Kill(mutant) => {
                 let is_reached =
                     self.model.mutants[mutant].swap.is_some() || sample.switches.get(mutant) == Some(&true);

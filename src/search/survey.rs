@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use logicov_core::criteria::{Criterion, Rung};
-use logicov_core::logic::{Goal, Pool, Random, Role, RowSpec, RunGoal, View};
+use logicov_core::logic::{Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
 use super::aim::{Aim, MAX_TICKS};
@@ -49,6 +49,8 @@ pub(crate) struct Survey {
     pub(super) levers: BTreeMap<(usize, usize), usize>,
     /// Whether each run is tried on every mutant, rather than on one.
     pub(super) thorough: bool,
+    /// What the paths that have been handed to needs span.
+    span: Span,
 }
 
 pub(super) fn mix(hash: u64, value: u64) -> u64 {
@@ -89,6 +91,7 @@ impl Survey {
             swept: 0,
             levers: BTreeMap::new(),
             thorough: false,
+            span: Span::default(),
         }
     }
 
@@ -260,6 +263,30 @@ impl Survey {
         self.needs.iter().any(|need| need.open > 0 && matches!(&need.rungs[0].goal, Goal::Run(goal) if is_there(goal)))
     }
 
+    /// Hands the path of `sample` to the next need that asks for an independent one, if it is. Says
+    /// whether it, or the length of a loop in it, is new.
+    fn follow_path(&mut self, sample: &Sample) -> bool {
+        let graph = &self.runner.model.graph;
+        let mut is_new = false;
+        for fork in 0..graph.forks.len() {
+            for count in graph.iterations(fork, &sample.path) {
+                is_new |= self.features.insert(mix(mix(5, fork as u64), count.min(32) as u64));
+            }
+        }
+        let Some(route) = graph.route(&sample.path).filter(|_| self.plan.criterion.follows_flow()) else {
+            return is_new;
+        };
+        if !self.features.insert(route.iter().fold(6, |hash, &(fork, edge)| mix(hash, (fork << 16 | edge) as u64))) {
+            return is_new;
+        }
+        let waiting = self.needs.iter_mut().find(|need| need.rungs[0].goal == Goal::Run(RunGoal::Independent));
+        let is_short = route.len() <= 2 * graph.forks.len();
+        if let Some(need) = waiting.filter(|_| self.span.is_widened_by(graph, &route, true)) {
+            need.rungs[0].goal = Goal::Run(RunGoal::Path(route));
+        }
+        is_new || is_short
+    }
+
     /// Tries `sample` on the goals that are about one run. Each mutant costs another run, so an
     /// input that shows nothing new is tried on about one.
     fn try_runs(&mut self, sample: &Rc<Sample>, is_new: bool) {
@@ -315,6 +342,7 @@ impl Survey {
         for &point in sample.points.iter().filter(|_| valid) {
             is_new |= self.features.insert(mix(4, point as u64));
         }
+        is_new |= valid && self.follow_path(&sample);
         self.try_runs(&sample, is_new);
         if is_new {
             self.corpus.push(Rc::clone(&sample));

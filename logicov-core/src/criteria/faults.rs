@@ -32,5 +32,5 @@ pub(super) fn mutants(model: &Model) -> impl Iterator<Item = Requirement> {
 /// The one requirement whose test passes if it is *not* met.
 pub(super) fn disagreement() -> Requirement {
     let test = Test::new("oracle", "differs", "the function gives the oracle's result on every input".to_owned());
-    Requirement::of_run(Criterion::Agrees, About::Function, test, RunGoal::Disagree)
+    Requirement::of_run(Criterion::Agrees, About::Function(0), test, RunGoal::Disagree)
 }

@@ -2,7 +2,11 @@
 
 mod active;
 mod basic;
+mod blocks;
+mod covering;
 mod faults;
+mod flow;
+mod inactive;
 mod name;
 mod points;
 
@@ -36,6 +40,32 @@ pub enum Criterion {
     Boundary,
     /// An input that tells each mutant from the function.
     Mutants,
+    /// General inactive clause coverage.
+    Gicc,
+    /// Restricted inactive clause coverage.
+    Ricc,
+    /// Every basic block.
+    Statements,
+    /// Every edge.
+    Branches,
+    /// As many independent paths as the cyclomatic complexity.
+    BasisPaths,
+    /// Every path, with each loop taken zero times and once.
+    Paths,
+    /// Each loop run several numbers of times.
+    Loops,
+    /// Each choice coverage.
+    Ecc,
+    /// Pairwise coverage.
+    Pwc,
+    /// Every combination of the blocks of this many parameters.
+    Twc(usize),
+    /// All combinations coverage.
+    Acoc,
+    /// Base choice coverage.
+    Bcc,
+    /// Multiple base choice coverage.
+    Mbcc,
     /// Not a criterion that a user names: the hunt for an input on which the oracle disagrees.
     Agrees,
 }
@@ -46,7 +76,7 @@ pub struct TooManyTests;
 
 impl Criterion {
     /// Every criterion that a user can name.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 23] = [
         Self::Pc,
         Self::Cc,
         Self::Cdc,
@@ -55,8 +85,21 @@ impl Criterion {
         Self::Cacc,
         Self::Racc,
         Self::Mcdc,
+        Self::Gicc,
+        Self::Ricc,
         Self::Boundary,
         Self::Mutants,
+        Self::Statements,
+        Self::Branches,
+        Self::BasisPaths,
+        Self::Paths,
+        Self::Loops,
+        Self::Ecc,
+        Self::Pwc,
+        Self::Twc(3),
+        Self::Acoc,
+        Self::Bcc,
+        Self::Mbcc,
     ];
 
     /// The word that names it in the attribute.
@@ -72,6 +115,19 @@ impl Criterion {
             Self::Mcdc => "mcdc",
             Self::Boundary => "boundary",
             Self::Mutants => "mutants",
+            Self::Gicc => "gicc",
+            Self::Ricc => "ricc",
+            Self::Statements => "statements",
+            Self::Branches => "branches",
+            Self::BasisPaths => "basis_paths",
+            Self::Paths => "paths",
+            Self::Loops => "loops",
+            Self::Ecc => "ecc",
+            Self::Pwc => "pwc",
+            Self::Twc(_) => "twc",
+            Self::Acoc => "acoc",
+            Self::Bcc => "bcc",
+            Self::Mbcc => "mbcc",
             Self::Agrees => "agrees",
         }
     }
@@ -81,8 +137,28 @@ impl Criterion {
         Self::ALL.into_iter().find(|criterion| criterion.word() == word)
     }
 
-    /// Whether it is one of `pc` to `mcdc`, which correct code can usually meet in full.
-    pub const fn is_logical(self) -> bool {
+    /// Whether correct code can usually meet all that it asks.
+    pub const fn is_strict(self) -> bool {
+        self.is_logical() || matches!(self, Self::Statements | Self::Branches)
+    }
+
+    /// Whether it needs the control-flow graph.
+    pub const fn follows_flow(self) -> bool {
+        matches!(self, Self::Statements | Self::Branches | Self::BasisPaths | Self::Paths | Self::Loops)
+    }
+
+    /// Whether it needs the blocks of every parameter.
+    pub const fn combines_blocks(self) -> bool {
+        matches!(self, Self::Ecc | Self::Pwc | Self::Twc(_) | Self::Acoc | Self::Bcc | Self::Mbcc)
+    }
+
+    /// Adds to `model` what is too costly for [`requirements`](Self::requirements) to work out each time.
+    pub fn prepare(self, model: &mut Model) {
+        let rows = self.combines_blocks().then(|| blocks::table(self, &model.partitions)).flatten();
+        model.tables.extend(rows.map(|rows| (self.word().to_owned(), rows)));
+    }
+
+    const fn is_logical(self) -> bool {
         matches!(self, Self::Pc | Self::Cc | Self::Cdc | Self::Coc | Self::Gacc | Self::Cacc | Self::Racc | Self::Mcdc)
     }
 
@@ -101,16 +177,26 @@ impl Criterion {
                 Self::Cacc | Self::Racc => all.extend(active::paired(self, index, decision)),
                 Self::Mcdc => all.extend(active::modified(index, decision)),
                 Self::Boundary => all.extend(faults::boundaries(model, index)),
-                Self::Mutants | Self::Agrees => {}
+                Self::Gicc | Self::Ricc => all.extend(inactive::clauses(self, index, decision)),
+                _ => {}
             }
         }
-        if self.is_logical() {
+        if self.is_logical() || matches!(self, Self::Gicc | Self::Ricc) {
             all.extend(points::reached(self, model, PointKind::Arm));
         }
         match self {
             Self::Mcdc => all.extend(points::exits(model)),
             Self::Mutants => all.extend(faults::mutants(model)),
             Self::Agrees => all.push(faults::disagreement()),
+            Self::Statements => all.extend(flow::statements(model)),
+            Self::Branches => all.extend(flow::branches(model)),
+            Self::BasisPaths => all.extend(flow::basis_paths(model)),
+            Self::Paths => all.extend(flow::paths(model)),
+            Self::Loops => all.extend(flow::loops(model)),
+            _ if self.combines_blocks() => {
+                let (_, rows) = model.tables.iter().find(|(word, _)| word == self.word()).ok_or(TooManyTests)?;
+                all = blocks::combinations(self, model, rows);
+            }
             _ => {}
         }
         if all.iter().map(|requirement| requirement.tests.len()).sum::<usize>() > MAX_TESTS {
@@ -155,15 +241,15 @@ pub enum About {
     Point(usize),
     /// A mutant.
     Mutant(usize),
-    /// The function as a whole.
-    Function,
+    /// The function as a whole. The number tells the requirements about it apart.
+    Function(usize),
 }
 
 impl About {
     /// Its source text and line. For the whole function, they are empty and 0.
     pub fn source(self, model: &Model) -> (&str, usize) {
         match self {
-            Self::Function => ("", 0),
+            Self::Function(_) => ("", 0),
             Self::Mutant(index) => (&model.mutants[index].text, model.mutants[index].line),
             Self::Decision(index) => (&model.decisions[index].text, model.decisions[index].line),
             Self::Condition(decision, index) => {
@@ -193,7 +279,7 @@ impl Test {
 
     /// The name of the test function.
     pub fn name(&self) -> String {
-        format!("{}_{}", self.stem, self.ending)
+        if self.ending.is_empty() { self.stem.clone() } else { format!("{}_{}", self.stem, self.ending) }
     }
 }
 

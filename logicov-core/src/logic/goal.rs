@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::row::completes;
-use super::{Formula, Row, View};
+use super::{Formula, Row, Turn, View};
 
 /// What must be observed for a requirement to be met.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +32,24 @@ pub enum RunGoal {
     Disagree,
     /// This mutant does not give the function's result.
     Kill(usize),
+    /// It takes this path.
+    Path(Vec<Turn>),
+    /// Its path is independent of those of the earlier requirements with this goal.
+    Independent,
+    /// A loop runs a number of times.
+    Iterations {
+        /// The head of the loop.
+        fork: usize,
+        /// The least number.
+        least: usize,
+        /// The greatest.
+        most: usize,
+    },
+    /// Each argument is in this block.
+    Combination(Vec<usize>),
+    /// Not one run but several, which hold each allowed combination of this many blocks that only
+    /// forbidden rows hold.
+    Leftovers(usize),
 }
 
 /// Where the left side of a comparison is, relative to its right side.

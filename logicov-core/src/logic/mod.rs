@@ -3,6 +3,7 @@
 mod fewest;
 mod formula;
 mod goal;
+mod graph;
 mod integer;
 mod model;
 mod pool;
@@ -12,10 +13,11 @@ mod row;
 pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
+pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};
 pub use integer::{Op, Sort};
 pub use model::{
-    Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Point, PointKind, Relation, Role, Step,
-    StepKind, View,
+    Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation, Role,
+    Step, StepKind, View,
 };
 pub use pool::{Pool, Witness};
 pub use random::Random;

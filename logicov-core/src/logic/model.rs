@@ -4,7 +4,7 @@
 //! *decision* is a circuit with the boolean `let`s that it uses folded in. Each step that the
 //! decision then holds is a *condition*, and conditions that make the same test share a *clause*.
 
-use super::Formula;
+use super::{Formula, Graph};
 
 /// The logic of one function.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +21,27 @@ pub struct Model {
     pub callees: Vec<String>,
     /// The small faults that the probe can switch on.
     pub mutants: Vec<Mutant>,
+    /// The control flow.
+    pub graph: Graph,
+    /// Whether there is an `assume` or an assertion.
+    pub has_preconditions: bool,
+    /// The blocks of each parameter, if a criterion combines them.
+    pub partitions: Vec<Partition>,
+    /// For each such criterion, its word and its rows. They are too costly to work out twice.
+    pub tables: Vec<(String, Vec<Vec<usize>>)>,
+}
+
+/// The blocks that the values of a parameter are divided into.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Partition {
+    /// The name of the parameter.
+    pub name: String,
+    /// The source text of each block.
+    pub blocks: Vec<String>,
+    /// The base choices. There is at least one.
+    pub bases: Vec<usize>,
+    /// Whether it is a `bool` with no list, whose blocks are `true` and `false`.
+    pub is_bool: bool,
 }
 
 impl Model {
@@ -275,8 +296,8 @@ pub enum PointKind {
     Arm,
     /// A place where the function returns.
     Exit,
-    /// A place that only guides the search.
-    Waypoint,
+    /// A part of the control-flow graph.
+    Flow,
 }
 
 /// A small fault in the function.

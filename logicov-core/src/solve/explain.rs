@@ -31,6 +31,7 @@ pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoa
         .or_else(|| inquiry.conflicting_values())
         .or_else(|| inquiry.redundant(major?))
         .or_else(|| inquiry.masked(major?))
+        .or_else(|| inquiry.always_active())
         .or_else(|| inquiry.coupled(terms))
         .unwrap_or_else(|| format!("no input gives `{}` the clause values that this needs", decision.text))
 }
@@ -184,6 +185,21 @@ impl Inquiry<'_, '_> {
             "{} cannot be {value} while {}{proviso}, so it never decides the result",
             self.text(major),
             self.state(&culprits)
+        ))
+    }
+
+    /// The major cannot have one of its values without determining.
+    fn always_active(&mut self) -> Option<String> {
+        let (major, formula) = (self.goal.major?, self.decision.formula(self.goal.view));
+        let spec = self.goal.rows.iter().filter(|spec| spec.determines == Some(false)).find(|spec| {
+            let admitted = self.solver.admits(formula, Some(major), spec, &self.row);
+            self.solver.refutes(&admitted)
+        })?;
+        Some(format!(
+            "{} is never {} without deciding the result, where that is {}",
+            self.text(major),
+            spec.values[0].1,
+            spec.outcome?
         ))
     }
 

@@ -1,5 +1,7 @@
 //! What is known of a function at compile time, in terms of its arguments.
 
+use std::collections::BTreeMap;
+
 use super::{Term, Terms};
 use crate::logic::{Algebra, Decision, Formula, Op, Row, View};
 use crate::suite::Hint;
@@ -31,6 +33,25 @@ pub struct Facts {
     pub decisions: Vec<DecisionFacts>,
     /// One entry per point.
     pub points: Vec<PointFacts>,
+    /// One entry per fork that is the head of a loop.
+    pub loops: BTreeMap<usize, LoopFacts>,
+    /// For each parameter and each block in its list, the condition that the argument is in it.
+    pub blocks: Vec<Vec<Term>>,
+}
+
+/// What is known of one loop.
+#[derive(Clone, Copy, Debug)]
+pub struct LoopFacts {
+    /// Control comes to it.
+    pub reached: Term,
+    /// Holds wherever control comes to it and skips its body.
+    pub skipped: Term,
+    /// Holds wherever it ends at its head after one iteration.
+    pub once: Term,
+    /// How many items it has.
+    pub count: Option<Term>,
+    /// Whether its body may leave it before they run out.
+    pub may_leave: bool,
 }
 
 /// The variables that make up a value.

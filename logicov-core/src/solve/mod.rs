@@ -10,6 +10,7 @@ mod explain;
 mod facts;
 mod fewest;
 mod gates;
+mod paths;
 mod plan;
 mod query;
 mod repair;
@@ -17,7 +18,7 @@ mod rows;
 mod runs;
 mod term;
 
-pub use facts::{ConditionFacts, DecisionFacts, Facts, PointFacts, Shape};
+pub use facts::{ConditionFacts, DecisionFacts, Facts, LoopFacts, PointFacts, Shape};
 pub use fewest::RowSet;
 pub use plan::{Remark, Solution, World, plan};
 pub use term::{Term, Terms};

@@ -110,6 +110,14 @@ impl Build<'_> {
         conditions: &[Term],
         waived: &[bool],
     ) -> (Vec<Entry>, Vec<Option<Criterion>>, Vec<RowSet>) {
+        if plan.criterion == Criterion::BasisPaths {
+            let entries = self
+                .basis(plan, requirements.len())
+                .into_iter()
+                .zip(waived)
+                .map(|(entry, &waived)| if waived { Entry::Waived } else { entry });
+            return (entries.collect(), vec![None; requirements.len()], Vec::new());
+        }
         let drafts = self.draft_rows(requirements, waived);
         let decide = |index: usize| {
             if waived[index] {

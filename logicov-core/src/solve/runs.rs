@@ -2,7 +2,7 @@
 
 use super::facts::RowTerms;
 use super::query::Solver;
-use super::{Facts, Term, explain};
+use super::{Facts, Term, explain, paths};
 use crate::logic::{Model, Op, RunGoal, Side, Sort, View};
 
 /// A term that holds for every input that meets `goal`; for no other, if it is exact.
@@ -12,6 +12,17 @@ pub(super) fn condition(model: &Model, facts: &mut Facts, goal: &RunGoal) -> Ter
         RunGoal::Boundary { decision, clause, side } => boundary(model, facts, decision, clause, side),
         RunGoal::Disagree => facts.disagrees,
         RunGoal::Kill(mutant) => kills(facts, mutant),
+        RunGoal::Path(ref path) => {
+            paths::conditions(model, facts, path).into_iter().fold(Term::TRUE, |all, term| facts.terms.and(all, term))
+        }
+        RunGoal::Iterations { fork, least, most } => paths::iterations(model, facts, fork, least, most),
+        RunGoal::Combination(ref row) => facts
+            .blocks
+            .iter()
+            .zip(row)
+            .filter_map(|(blocks, &block)| blocks.get(block))
+            .fold(Term::TRUE, |all, &term| facts.terms.and(all, term)),
+        RunGoal::Independent | RunGoal::Leftovers(_) => Term::TRUE,
     }
 }
 
@@ -22,6 +33,11 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
         RunGoal::Boundary { decision, clause, side } => {
             let text = &model.decisions[decision].condition(View::Clauses, clause).text;
             format!("`{text}` cannot be {} its boundary while it decides the result", side.phrase())
+        }
+        RunGoal::Path(_) => explain::unreachable(solver, "the end of this path", condition),
+        RunGoal::Iterations { fork, .. } => format!("`{}` cannot run that many times", model.graph.forks[fork].text),
+        RunGoal::Combination(_) | RunGoal::Independent | RunGoal::Leftovers(_) => {
+            "these arguments are forbidden by the preconditions, or make the function panic".to_owned()
         }
         RunGoal::Disagree => "the function and its oracle are equal".to_owned(),
         RunGoal::Kill(mutant) => {

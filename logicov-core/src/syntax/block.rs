@@ -39,7 +39,9 @@ impl Lowerer<'_> {
     /// Lowers the outermost block of the function or of a closure in the attribute.
     pub(super) fn body(&mut self, block: &mut Block) {
         self.constants.clear();
+        let mark = if self.traces() { self.basic_block(quote!(entry)) } else { quote!() };
         self.block(block, Position::Result);
+        tap::start_with(block, mark);
         self.report_constants(block, 0);
     }
 
@@ -64,8 +66,9 @@ impl Lowerer<'_> {
         }
         // A statement is the block's value if all that follow it may be configured away.
         let last_certain = block.stmts.iter_mut().rposition(|statement| !is_conditional(statement)).unwrap_or(0);
+        let mut marks = Vec::new();
         let value = self.scoped(|this| {
-            let (mut value, mut diverges) = (None, false);
+            let (mut value, mut diverges, mut has_branched) = (None, false, false);
             let count = block.stmts.len();
             for (index, statement) in block.stmts.iter_mut().enumerate() {
                 let is_last = index + 1 == count;
@@ -76,7 +79,17 @@ impl Lowerer<'_> {
                     _ => false,
                 };
                 let conditional = is_conditional(statement);
+                if this.traces()
+                    && !conditional
+                    && !matches!(statement, Stmt::Item(_))
+                    && std::mem::take(&mut has_branched)
+                {
+                    marks.push((index, this.basic_block(statement.to_token_stream())));
+                }
+                let before = (this.model.graph.forks.len(), this.flow.jumps);
                 let own = this.statement(statement, if is_tail { position } else { Position::Inner }, is_last);
+                has_branched |= this.flow.jumps != before.1
+                    || this.model.graph.forks[before.0..].iter().any(|fork| fork.on_paths || this.flow.in_closure);
                 diverges |= matches!(own, Value::Never) && !conditional;
                 if is_tail {
                     value = Some(if conditional && position == Position::Inner { this.values.fresh() } else { own });
@@ -84,6 +97,10 @@ impl Lowerer<'_> {
             }
             if diverges { Value::Never } else { value.unwrap_or_else(|| this.values.fresh()) }
         });
+        marks
+            .into_iter()
+            .rev()
+            .for_each(|(index, mark)| block.stmts.insert(index, Stmt::Item(syn::Item::Verbatim(mark))));
         self.scope.items = outer_items;
         if has_items {
             self.report_constants(block, constants);

@@ -203,7 +203,7 @@ impl Lowerer<'_> {
         let forbidden = !self.function.force || self.is_unsafe || self.role == Role::Precondition;
         let outer = std::mem::replace(&mut self.effect, Force::Freely);
         let runs = self.values.terms.and(runs, builder.open);
-        let (result, completes) = self.branch(runs, walk);
+        let (result, completes) = self.aside(!builder.steps.is_empty(), |this| this.branch(runs, walk));
         let force = if forbidden { Force::Never } else { self.effect.max(least) };
         self.has_effect(outer);
         let terms = &mut self.values.terms;
@@ -327,7 +327,7 @@ impl Lowerer<'_> {
 
     fn exit_step(&mut self, builder: &mut Builder, mut expr: Expr, context: Context) -> (Formula, Term) {
         let (value, runs) = (context.connective.neutral(), self.values.terms.and(context.runs, builder.open));
-        self.branch(runs, |this| this.expr(&mut expr));
+        self.aside(true, |this| this.branch(runs, |this| this.expr(&mut expr)));
         builder.open = self.values.terms.and_not(builder.open, runs);
         let (circuit, step) = (evaluator(), builder.steps.len());
         builder.steps.push(Step::plain(StepKind::Exit(value), Force::Never));

@@ -9,7 +9,7 @@ use super::flow::index;
 use super::pattern::{alternatives, without_bindings};
 use super::value::Value;
 use super::{Lowerer, bare, macros, render, tap};
-use crate::logic::{Force, PointKind};
+use crate::logic::PointKind;
 use crate::solve::Term;
 
 impl Lowerer<'_> {
@@ -34,17 +34,35 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn if_else(&mut self, expr: &mut Expr, position: Position) -> Value {
-        let Expr::If(branch) = expr else { return self.opaque_code() };
+        let Expr::If(syn::ExprIf { if_token, cond, then_branch, else_branch, .. }) = expr else {
+            return self.opaque_code();
+        };
+        let fork = self.fork(|| quote!(#if_token #cond));
         let (decided, (then, then_is_fatal)) = self.scoped(|this| {
-            let decided = this.decision(&mut branch.cond, "if");
-            let then = this.outcome(decided.value, |this| this.block(&mut branch.then_branch, position));
+            let decided = this.decision(cond, "if");
+            this.arrive(fork, decided.index);
+            let then = this.outcome(decided.value, |this| {
+                let at = fork.map(|_| then_branch.to_token_stream());
+                let (value, mark) = this.along(fork, "true", &at, true, |this| this.block(then_branch, position));
+                tap::start_with(then_branch, mark);
+                value
+            });
             (decided, then)
         });
-        let skipped = self.values.terms.not(decided.value);
-        let (otherwise, else_is_fatal) = match &mut branch.else_branch {
-            Some((_, otherwise)) => self.outcome(skipped, |this| this.expr_at(otherwise, position)),
-            None => (self.values.fresh(), false),
-        };
+        let (skipped, has_code) = (self.values.terms.not(decided.value), else_branch.is_some());
+        let at = fork.map(|_| {
+            else_branch.as_ref().map_or(if_token.to_token_stream(), |(_, otherwise)| otherwise.to_token_stream())
+        });
+        let (otherwise, else_is_fatal) = self.outcome(skipped, |this| {
+            let (value, mark) = this.along(fork, "false", &at, has_code, |this| {
+                else_branch.as_mut().map(|(_, otherwise)| this.expr_at(otherwise, position))
+            });
+            match else_branch {
+                Some((_, otherwise)) => tap::prepend(otherwise, mark),
+                None => *else_branch = fork.map(|_| (Default::default(), Box::new(tap::block(mark)))),
+            }
+            value.unwrap_or_else(|| this.values.fresh())
+        });
         self.mark_fatal(decided.index, then_is_fatal || else_is_fatal);
         tap::prepend(expr, decided.front);
         self.values.choose(decided.value, &then, &otherwise)
@@ -55,7 +73,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn match_arms(&mut self, expr: &mut ExprMatch, position: Position) -> Value {
+        let fork =
+            self.fork(|| [expr.match_token.to_token_stream(), expr.expr.to_token_stream()].into_iter().collect());
         let (value, borrows) = self.scrutinee(&mut expr.expr);
+        self.arrive(fork, None);
         let mut untaken = Term::TRUE;
         let mut results = Vec::new();
         let mut arms = std::mem::take(&mut expr.arms).into_iter().peekable();
@@ -64,8 +85,8 @@ impl Lowerer<'_> {
             let constants = self.constants.len();
             let offered = compiled.map_or(untaken, |compiled| self.values.terms.and(untaken, compiled));
             let is_last = arms.peek().is_none() && compiled.is_none();
-            let (taken, result) =
-                self.scoped(|this| this.arm(&mut arm, &mut expr.arms, (&value, borrows), offered, is_last, position));
+            let (taken, result) = self
+                .scoped(|this| this.arm(&mut arm, &mut expr.arms, (&value, borrows, fork), offered, is_last, position));
             if compiled.is_some() {
                 self.constants.truncate(constants);
             }
@@ -83,11 +104,12 @@ impl Lowerer<'_> {
         &mut self,
         arm: &mut Arm,
         lowered: &mut Vec<Arm>,
-        (value, borrows): (&Value, bool),
+        (value, borrows, fork): (&Value, bool, Option<usize>),
         offered: Term,
         is_last: bool,
         position: Position,
     ) -> (Term, Value) {
+        let head = fork.map(|_| arm.pat.to_token_stream()).unwrap_or_default();
         let (pattern, guard) = match &mut arm.pat {
             Pat::Guard(guarded) => (&*guarded.pat, Some(&mut *guarded.guard)),
             pattern => (&*pattern, None),
@@ -102,7 +124,7 @@ impl Lowerer<'_> {
         let mut taken = if is_last && guard.is_none() { offered } else { self.values.terms.and(offered, matches) };
         let (mut decision, is_guarded) = (None, guard.is_some());
         if let Some(guard) = guard {
-            let (decided, _) = self.branch(taken, |this| this.decision(guard, "guard"));
+            let (decided, _) = self.aside(true, |this| this.branch(taken, |this| this.decision(guard, "guard")));
             (taken, decision) = (self.values.terms.and(taken, decided.value), decided.index);
         }
         let first = index(self.points.len());
@@ -119,7 +141,10 @@ impl Lowerer<'_> {
                 // Where the guard fails, the next alternative is tried.
                 unmatched = if is_guarded { unmatched } else { this.values.terms.and_not(unmatched, test) };
             }
-            this.expr_at(&mut arm.body, position)
+            let (value, mark) =
+                this.along(fork, &render(head.clone()), &head, true, |this| this.expr_at(&mut arm.body, position));
+            tap::prepend(&mut arm.body, mark);
+            value
         });
         self.mark_fatal(decision, fatal);
         if alternatives.len() == 1 {
@@ -143,86 +168,21 @@ impl Lowerer<'_> {
         (taken, result)
     }
 
-    /// Walks code that may run any number of times, as one run from a state that is not known.
-    fn repeated(&mut self, walk: impl FnOnce(&mut Self)) {
-        self.has_effect(Force::Carefully);
-        self.forget_all_mutable();
-        let (runs, here, jumps) = (self.values.terms.likely(), self.flow.here, self.flow.jumps);
-        self.branch(runs, |this| this.scoped(walk));
-        self.flow.here = here;
-        self.forget_all_mutable();
-        if self.flow.jumps != jumps {
-            self.opaque_code();
-        }
-    }
-
-    /// Lowers a loop, or a block with a label.
-    pub(super) fn repetition(&mut self, expr: &mut Expr) -> Value {
-        let (breaks, mut front) = (self.flow.breaks, TokenStream::new());
-        let tick = quote!(__logicov::tick(););
-        match expr {
-            Expr::While(inner) => self.repeated(|this| {
-                let decided = this.decision(&mut inner.cond, "while");
-                let (_, fatal) = this.outcome(decided.value, |this| this.block(&mut inner.body, Position::Inner));
-                this.mark_fatal(decided.index, fatal);
-                tap::start_with(&mut inner.body, tick);
-                front = decided.front;
-            }),
-            Expr::ForLoop(inner) => {
-                let (items, borrows) = self.scrutinee(&mut inner.expr);
-                self.repeated(|this| {
-                    let item = this.item_of(&items);
-                    this.declare(&inner.pat, &item, borrows);
-                    this.block(&mut inner.body, Position::Inner);
-                    tap::start_with(&mut inner.body, tick);
-                });
-            }
-            Expr::Loop(syn::ExprLoop { body, .. }) | Expr::Block(syn::ExprBlock { block: body, .. }) => {
-                self.repeated(|this| {
-                    this.block(body, Position::Inner);
-                    tap::start_with(body, tick);
-                })
-            }
-            _ => {}
-        }
-        match expr {
-            Expr::Loop(_) if self.flow.breaks == breaks => return self.jump(),
-            Expr::While(syn::ExprWhile { label, cond, body, .. }) if !front.is_empty() => {
-                *expr = tap::block(quote!(#label loop { #front if #cond #body else { break } }));
-            }
-            _ => {}
-        }
-        self.values.fresh()
-    }
-
-    /// One of the items that a `for` loop gets from `items`.
-    fn item_of(&mut self, items: &Value) -> Value {
-        match items {
-            Value::Range(bounds, inclusive)
-                if let Some(sort) = bounds.iter().flatten().find_map(|bound| self.values.sort(bound)) =>
-            {
-                let item = Value::Scalar(self.values.terms.unknown(sort));
-                let inside = self.in_range(&item, bounds, *inclusive);
-                self.narrow(inside);
-                item
-            }
-            Value::List { element: Some(sort), .. } => Value::Scalar(self.values.terms.unknown(*sort)),
-            _ => self.values.fresh(),
-        }
-    }
-
     pub(super) fn closure(&mut self, closure: &mut ExprClosure) -> Value {
         if closure.asyncness.is_some() || closure.constness.is_some() {
             return self.opaque_code();
         }
         let borrows = self.scope.lends_mutably;
         let outer = (std::mem::replace(&mut self.flow.in_closure, true), self.flow.jumps);
-        self.repeated(|this| {
+        self.repeated(Term::FALSE, |this| {
             for pattern in &closure.inputs {
                 let unknown = this.values.fresh();
                 this.declare(pattern, &unknown, borrows);
             }
-            this.expr(&mut closure.body);
+            let mark =
+                if this.traces() { this.basic_block(closure.body.to_token_stream()) } else { TokenStream::new() };
+            this.aside(true, |this| this.expr(&mut closure.body));
+            tap::prepend(&mut closure.body, mark);
             (this.flow.in_closure, this.flow.jumps) = outer;
         });
         tap::prepend(&mut closure.body, quote!(__logicov::tick();));
@@ -242,6 +202,11 @@ impl Lowerer<'_> {
             Expr::Try(_) => return self.question_mark(expr),
             _ => {}
         }
+        match expr {
+            Expr::Break(jump) => self.follow_jump(jump.label.as_ref(), false),
+            Expr::Continue(jump) => self.follow_jump(jump.label.as_ref(), true),
+            _ => {}
+        }
         self.flow.breaks += usize::from(matches!(expr, Expr::Break(_)));
         self.jump()
     }
@@ -255,14 +220,27 @@ impl Lowerer<'_> {
             }
             _ => (self.values.terms.likely(), self.values.fresh(), self.values.fresh()),
         };
-        let leaves = self.values.terms.not(passes);
-        let (point, _) = self.branch(leaves, |this| {
-            let point = (!this.flow.in_closure).then(|| index(this.exit_point(tokens)));
+        let (leaves, fork) = (self.values.terms.not(passes), self.fork(|| tokens.clone()));
+        self.arrive(fork, None);
+        let (goes_on, _) = self.branch(passes, |this| this.edge(fork, "goes on", &tokens, false));
+        let others = std::mem::take(&mut self.routes.open);
+        let ((point, returns), _) = self.branch(leaves, |this| {
+            let point = (!this.flow.in_closure).then(|| index(this.exit_point(tokens.clone())));
+            let returns = this.edge(fork, "returns", &tokens, false);
             this.leave(&residual);
-            point
+            (point, returns)
         });
+        self.routes.open = others;
         if let Some(point) = point {
             **operand = Expr::Verbatim(quote!(__logicov::may_exit(#point, #operand)));
+        }
+        if let Some(returns) = returns {
+            **operand = Expr::Verbatim(quote!(__logicov::may_pass(#returns, #operand)));
+        }
+        if let Some(goes_on) = goes_on {
+            *expr = Expr::Verbatim(quote!(__logicov::pass_instead(#goes_on, #expr)));
+        }
+        if !self.flow.in_closure {
             *expr = Expr::Verbatim(quote!(__logicov::stay(#expr)));
         }
         content

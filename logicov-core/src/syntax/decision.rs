@@ -12,7 +12,7 @@ use super::flow::index;
 use super::pattern_test::PatternTest;
 use super::scope::Scope;
 use super::{Lowerer, MAX_CLAUSES, bare, limits, render, tap, text};
-use crate::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Role};
+use crate::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Next, Role};
 use crate::solve::{DecisionFacts, Term};
 
 /// A circuit with the `let`s that it uses folded in.
@@ -135,7 +135,7 @@ impl Lowerer<'_> {
     pub(super) fn let_else(&mut self, pattern: &Pat, scrutinee: &mut Expr, otherwise: &mut Expr) -> [TokenStream; 2] {
         let pattern = if let Pat::Type(typed) = pattern { &typed.pat } else { pattern };
         let tokens = quote!(#pattern = #scrutinee);
-        let first = self.scope.bindings.len();
+        let (first, at, fork) = (self.scope.bindings.len(), tokens.clone(), self.fork(|| quote!(let #tokens)));
         let (fold, matches, front, back);
         // A tap would cut short the life of the temporaries in `(&a(), &b())`.
         if matches!(bare(scrutinee), Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_))
@@ -159,15 +159,22 @@ impl Lowerer<'_> {
         let decision = self.register(fold, "let");
         let bound = self.scope.bindings.split_off(first);
         let fails = self.values.terms.not(matches);
+        self.arrive(fork, decision);
+        let (goes_on, _) = self.branch(matches, |this| this.edge(fork, "true", &at, false));
         let (_, fatal) = self.outcome(fails, |this| {
-            this.expr(otherwise);
+            let (_, mark) = this.along(fork, "false", &at, true, |this| {
+                this.expr(otherwise);
+                this.connect(Next::Nowhere);
+            });
+            tap::prepend(otherwise, mark);
             super::value::Value::Never
         });
         self.narrow(matches);
         self.scope.bindings.extend(bound);
         self.mark_fatal(decision, fatal);
         tap::prepend(otherwise, back.iter().map(|settle| quote!(#settle(false);)).collect());
-        [front, back.iter().map(|settle| quote!(#settle(true);)).collect()]
+        let (back, goes_on) = (back.iter(), goes_on.iter());
+        [front, quote!(#(#back(true);)* #(__logicov::pass(#goes_on);)*)]
     }
 
     fn lone_let(&mut self, pattern: &Pat, scrutinee: &mut Expr, tokens: TokenStream) -> (Fold, Term, TokenStream) {

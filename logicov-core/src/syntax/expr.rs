@@ -279,21 +279,21 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The condition that `value` is among the values that an `inputs` expression lists.
-    pub(super) fn is_among(&mut self, value: &Value, source: &Expr) -> Term {
-        let blocks = match bare(source) {
-            _ if !matches!(value, Value::Scalar(_)) => return Term::TRUE,
-            Expr::Array(list) => list.elems.iter().collect(),
-            range @ Expr::Range(_) => vec![range],
-            _ => return Term::TRUE,
+    /// For each block that a parameter's `inputs` list, the condition that its `value` is in it.
+    pub(super) fn blocks(&mut self, value: &Value, source: Option<&Expr>) -> Vec<Term> {
+        let blocks = match (value, source.map(bare)) {
+            (Value::Scalar(term), None) if self.values.terms.sort(*term) == Sort::BOOL => {
+                return vec![*term, self.values.terms.not(*term)];
+            }
+            (Value::Scalar(_), Some(Expr::Array(list))) => list.elems.iter().collect(),
+            (Value::Scalar(_), Some(range @ Expr::Range(_))) => vec![range],
+            _ => Vec::new(),
         };
-        blocks.into_iter().fold(Term::FALSE, |any, block| {
-            let inside = match self.constant(block) {
-                Value::Range(bounds, inclusive) => self.in_range(value, &bounds, inclusive),
-                single => self.values.equal(value, &single),
-            };
-            self.values.terms.or(any, inside)
-        })
+        let inside = |block| match self.constant(block) {
+            Value::Range(bounds, inclusive) => self.in_range(value, &bounds, inclusive),
+            single => self.values.equal(value, &single),
+        };
+        blocks.into_iter().map(inside).collect()
     }
 
     /// The value of a literal, a negated literal, a path, or a range of these. Nothing is lowered.

@@ -4,7 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 
 use super::value::Value;
 use super::{Lowerer, text};
-use crate::logic::{Force, Point, PointKind};
+use crate::logic::{Force, Next, Point, PointKind};
 use crate::solve::{PointFacts, Term};
 
 pub(super) struct Flow {
@@ -56,6 +56,9 @@ impl Lowerer<'_> {
 
     /// The code panics where `condition` holds.
     pub(super) fn fail_if(&mut self, condition: Term) {
+        if condition == Term::TRUE {
+            self.connect(Next::Nowhere);
+        }
         let terms = &mut self.values.terms;
         let fails_here = terms.and(self.flow.here, condition);
         self.flow.fails = terms.or(self.flow.fails, fails_here);
@@ -119,6 +122,7 @@ impl Lowerer<'_> {
         if !self.flow.in_closure {
             let reached = self.reached();
             self.flow.result = self.values.choose(reached, value, &self.flow.result);
+            self.connect(Next::Exit);
         }
         self.jump()
     }

@@ -12,7 +12,9 @@ mod control;
 mod decision;
 mod expr;
 mod flow;
+mod graph;
 mod limits;
+mod loops;
 mod macros;
 mod mutate;
 mod operators;
@@ -24,7 +26,7 @@ mod text;
 mod types;
 mod value;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -36,11 +38,12 @@ pub use types::{Substitution, bare, bare_type, meaning};
 
 use self::decision::Fold;
 use self::flow::Flow;
+use self::graph::Routes;
 use self::scope::Scope;
 use self::value::{Value, Values};
 use crate::criteria::About;
 use crate::logic::{Force, Model, Role, Sort};
-use crate::solve::{DecisionFacts, Facts, PointFacts, Term};
+use crate::solve::{DecisionFacts, Facts, LoopFacts, PointFacts, Term};
 
 /// A function to lower, with the options that bear on its meaning.
 pub struct Function<'a> {
@@ -60,6 +63,8 @@ pub struct Function<'a> {
     pub oracle: Option<&'a Expr>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
     pub mutates: bool,
+    /// Whether to build the control-flow graph, and have the probe report its edges.
+    pub traces: bool,
     /// Per parameter, where its values come from, if the user says.
     pub inputs: &'a [Option<&'a Expr>],
     /// Whether clauses that the function skips may be evaluated.
@@ -113,7 +118,7 @@ impl Sources {
             About::Condition(decision, condition) => &self.decisions[decision].1[condition].tokens,
             About::Point(point) => &self.points[point],
             About::Mutant(mutant) => &self.mutants[mutant],
-            About::Function => &self.function,
+            About::Function(_) => &self.function,
         }
     }
 
@@ -149,11 +154,14 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
 
     let mut inputs = types::Inputs::default();
     let mut parameters = Vec::new();
-    let mut shapes = Vec::new();
+    let (mut shapes, mut blocks) = (Vec::new(), Vec::new());
     for ((argument, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
         let (pattern, _) = parameter(argument);
         let (value, shape) = inputs.argument(&mut lowerer.values, ty, types, 0);
-        inputs.listed.extend(source.map(|source| lowerer.is_among(&value, source)));
+        let own = lowerer.blocks(&value, *source);
+        inputs.listed.extend(own.iter().copied().reduce(|any, block| lowerer.values.terms.or(any, block)));
+        source.iter().for_each(|source| lowerer.note_range(&value, source));
+        blocks.push(own);
         shapes.push(shape);
         parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });
     }
@@ -172,6 +180,7 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
         let holds = lowerer.values.terms.and_not(holds, run.fails);
         lowerer.admitted = lowerer.values.terms.and(lowerer.admitted, holds);
     }
+    lowerer.model.has_preconditions = lowerer.admitted != Term::TRUE || assume.is_some();
     let mut disagrees = Term::FALSE;
     if let Some(oracle) = &mut oracle {
         let answer = lowerer.callable(Role::Oracle, returns_bool, oracle, &parameters);
@@ -185,7 +194,7 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
     if let Some(error) = lowerer.error {
         return Err(error);
     }
-    let Lowerer { model, values, admitted, decisions, points, options, sources, switches, .. } = lowerer;
+    let Lowerer { model, values, admitted, decisions, points, options, sources, switches, loops, .. } = lowerer;
     let mut terms = values.terms;
     let (domain, wishes) = inputs.constraints(&mut terms);
     let behaviour = [&[admitted, terms.not(run.fails)], &result[..]].concat();
@@ -204,6 +213,8 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
         options,
         decisions,
         points,
+        loops,
+        blocks,
     };
     Ok(Lowered { model, facts, mutant_facts: None, probe, assume, oracle, sources })
 }
@@ -260,6 +271,10 @@ struct Lowerer<'a> {
     /// The names that occur only once in the body.
     lone_names: HashSet<String>,
     flow: Flow,
+    routes: Routes,
+    loops: BTreeMap<usize, LoopFacts>,
+    /// The least and the greatest value of the parameters whose `inputs` are a range.
+    ranges: BTreeMap<Term, (i128, i128)>,
     /// How freely the code walked since the current step began may be forced.
     effect: Force,
     /// The boolean `let`s so far.
@@ -292,6 +307,9 @@ impl<'a> Lowerer<'a> {
             scope: Scope::default(),
             lone_names: text::lone_names(function.body.to_token_stream()),
             flow: Flow::default(),
+            routes: Routes::entry(),
+            loops: BTreeMap::new(),
+            ranges: BTreeMap::new(),
             effect: Force::Freely,
             folds: Vec::new(),
             constants: Vec::new(),

@@ -34,7 +34,9 @@ pub(super) fn prepend(expr: &mut Expr, statements: TokenStream) {
 
 /// Makes `block` start with `statements`.
 pub(super) fn start_with(block: &mut syn::Block, statements: TokenStream) {
-    block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(statements)));
+    if !statements.is_empty() {
+        block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(statements)));
+    }
 }
 
 /// Whether evaluating `expr` changes nothing.

@@ -1,6 +1,7 @@
 //! The planner and the checker, against definitions that are applied by brute force.
 
 mod fewest;
+mod order;
 mod predicate;
 
 use logicov_core::criteria::{About, Criterion};
@@ -11,6 +12,10 @@ use logicov_core::syntax::{Function, Lowered, lower};
 use predicate::{Arguments, Predicate};
 
 fn lowered(source: &str) -> Lowered {
+    lowered_with(source, false)
+}
+
+fn lowered_with(source: &str, traces: bool) -> Lowered {
     let item: syn::ItemFn = syn::parse_str(source).unwrap();
     let parameters: Vec<_> =
         item.sig.inputs.iter().map(|argument| logicov_core::syntax::parameter(argument).1).collect();
@@ -24,6 +29,7 @@ fn lowered(source: &str) -> Lowered {
         assume: None,
         oracle: None,
         mutates: false,
+        traces,
         inputs: &inputs,
         force: true,
         subject: quote::quote!(SUBJECT),

@@ -94,7 +94,7 @@ impl Predicate {
 
     /// Whether [`meets`](Self::meets) has a definition of this criterion.
     pub fn knows(criterion: &str) -> bool {
-        ["pc", "cc", "cdc", "coc", "gacc", "cacc", "racc", "mcdc"].contains(&criterion)
+        ["pc", "cc", "cdc", "coc", "gacc", "cacc", "racc", "mcdc", "gicc", "ricc"].contains(&criterion)
     }
 
     /// The clauses, in the order of their first occurrence.
@@ -115,6 +115,7 @@ impl Predicate {
             ("pc", _) => 2,
             ("cdc", clauses) => 2 + 2 * clauses,
             ("coc", clauses) => 1 << clauses,
+            ("gicc" | "ricc", clauses) => 4 * clauses,
             ("mcdc", _) => 2 * self.occurrences.len(),
             (_, clauses) => 2 * clauses,
         }
@@ -167,6 +168,13 @@ impl Predicate {
             ("cc" | "cdc", &[row]) => value(row) == wanted,
             ("coc", &[row]) => name["result_".len()..].chars().map(|letter| letter == 't').eq(self.row(row)),
             ("gacc", &[row]) => value(row) == wanted && determines(row),
+            ("gicc", &[row]) => {
+                value(row) == name.contains("_true_while") && outcome(row) == wanted && !determines(row)
+            }
+            ("ricc", &[first, second]) => {
+                let rests = |row| outcome(row) == wanted && !determines(row);
+                value(first) && !value(second) && rests(first) && rests(second) && differences(first, second) == 1
+            }
             ("cacc" | "racc", &[first, second]) => {
                 let linked =
                     outcome(first) != outcome(second) && (criterion == "cacc" || differences(first, second) == 1);

@@ -1,0 +1,94 @@
+//! `statements`, `branches`, `basis_paths`, `paths` and `loops`.
+
+use super::{About, Criterion, MAX_TESTS, Requirement, Test, slug};
+use crate::logic::{Model, RunGoal};
+
+/// Every basic block runs.
+pub(super) fn statements(model: &Model) -> impl Iterator<Item = Requirement> {
+    model.graph.blocks.iter().map(|&point| {
+        let text = &model.points[point].text;
+        let test = Test::new(&slug(text), "runs", format!("the block at `{text}` runs"));
+        Requirement::of_run(Criterion::Statements, About::Point(point), test, RunGoal::Reach(point))
+    })
+}
+
+/// Every edge of every branch point.
+pub(super) fn branches(model: &Model) -> impl Iterator<Item = Requirement> {
+    model.graph.forks.iter().filter(|fork| fork.edges.len() > 1).flat_map(|fork| {
+        fork.edges.iter().map(|edge| {
+            let test = Test::new(
+                &slug(&fork.text),
+                slug(&edge.label),
+                format!("`{}` takes its edge `{}`", fork.text, edge.label),
+            );
+            Requirement::of_run(Criterion::Branches, About::Point(edge.point), test, RunGoal::Reach(edge.point))
+        })
+    })
+}
+
+/// As many independent paths as there can be. Which ones is left open, so that feasible ones serve.
+pub(super) fn basis_paths(model: &Model) -> impl Iterator<Item = Requirement> {
+    let count = model.graph.complexity();
+    (0..count).map(move |index| {
+        let test =
+            Test::new("path", index + 1, format!("path {} of {count} is independent of those before it", index + 1));
+        Requirement::of_run(Criterion::BasisPaths, About::Function(index), test, RunGoal::Independent)
+    })
+}
+
+/// Every path, or one more than a criterion may have.
+pub(super) fn paths(model: &Model) -> impl Iterator<Item = Requirement> {
+    model.graph.paths().take(MAX_TESTS + 1).enumerate().map(|(index, path)| {
+        let turns = || path.iter().map(|&turn| (&model.graph.forks[turn.0], turn.1, model.graph.edge(turn)));
+        let letters = turns().map(|(fork, position, edge)| match edge.label.as_str() {
+            "true" | "false" => edge.label[..1].to_owned(),
+            _ if fork.repeats.is_some() => ["i", "o"][position].to_owned(),
+            _ => (position + 1).to_string(),
+        });
+        let steps: Vec<String> = turns().map(|(fork, _, edge)| format!("`{}` {}", fork.text, edge.label)).collect();
+        let test = Test::new(
+            &slug(&format!("path {}", letters.collect::<Vec<_>>().join(" "))),
+            "taken",
+            format!("the run goes: {}", steps.join(", ")),
+        );
+        Requirement::of_run(Criterion::Paths, About::Function(index), test, RunGoal::Path(path.clone()))
+    })
+}
+
+/// Each loop skipped, and run once, twice and many times; and at and next to its visible bounds.
+pub(super) fn loops(model: &Model) -> impl Iterator<Item = Requirement> {
+    model
+        .graph
+        .forks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, fork)| Some((index, fork, fork.repeats.as_ref()?)))
+        .flat_map(|(index, fork, repeats)| {
+            let mut counts = vec![1, 2];
+            counts.extend((fork.edges.len() > 1).then_some(0));
+            counts.extend(
+                repeats
+                    .bounds
+                    .into_iter()
+                    .flat_map(|(least, most)| [least, (least + 1).min(most), most.saturating_sub(1).max(least), most]),
+            );
+            counts.sort_unstable();
+            counts.dedup();
+            counts.into_iter().map(|count| (count, count)).chain([(3, usize::MAX)]).map(move |(least, most)| {
+                let (ending, claim) = match (least, most) {
+                    (0, _) => ("skipped".to_owned(), "is skipped".to_owned()),
+                    (1, _) => ("once".to_owned(), "runs once".to_owned()),
+                    (2, _) => ("twice".to_owned(), "runs twice".to_owned()),
+                    (_, usize::MAX) => ("many_times".to_owned(), "runs more than twice".to_owned()),
+                    _ => (format!("runs_{least}_times"), format!("runs {least} times")),
+                };
+                let test = Test::new(&slug(&fork.text), ending, format!("`{}` {claim}", fork.text));
+                Requirement::of_run(
+                    Criterion::Loops,
+                    About::Point(repeats.start),
+                    test,
+                    RunGoal::Iterations { fork: index, least, most },
+                )
+            })
+        })
+}

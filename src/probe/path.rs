@@ -1,0 +1,26 @@
+//! The probe's reports of the control-flow graph.
+
+use super::with_trace;
+
+pub fn pass(point: usize) {
+    with_trace(|trace| trace.path.extend((!trace.muted).then_some(point)));
+}
+
+/// Passes the operand of a `?` through, which returns unless [`pass_instead`] follows.
+pub fn may_pass<T>(point: usize, value: T) -> T {
+    pass(point);
+    value
+}
+
+pub fn pass_instead<T>(point: usize, value: T) -> T {
+    with_trace(|trace| trace.path.last_mut().filter(|_| !trace.muted).map(|last| *last = point));
+    value
+}
+
+/// The items of a `for` loop. `point` is passed when they run out, and so not after a `break`.
+pub fn until<I: IntoIterator>(point: usize, items: I) -> impl Iterator<Item = I::Item> {
+    items.into_iter().chain(std::iter::from_fn(move || {
+        pass(point);
+        None
+    }))
+}
