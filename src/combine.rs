@@ -60,20 +60,13 @@ pub(crate) fn find(runner: &mut Runner, row: &[Option<usize>], values: &[Hint]) 
     Err(Ending::Spent(tries))
 }
 
-/// Calls `visit` with each way to keep `count` more of the blocks of `row`, from position `from` on.
-fn subsets(
-    row: &[usize],
-    from: usize,
-    count: usize,
-    kept: &mut Vec<(usize, usize)>,
-    visit: &mut dyn FnMut(&[(usize, usize)]),
-) {
-    let Some(rest) = count.checked_sub(1) else { return visit(kept) };
-    for position in from..row.len() {
-        kept.push((position, row[position]));
-        subsets(row, position + 1, rest, kept, visit);
-        kept.pop();
-    }
+/// Each way to keep `count` of the blocks of `row`, from position `from` on, with their positions.
+fn subsets(row: &[usize], from: usize, count: usize) -> Vec<Vec<(usize, usize)>> {
+    let Some(rest) = count.checked_sub(1) else { return vec![Vec::new()] };
+    let starting = |first: usize| {
+        subsets(row, first + 1, rest).into_iter().map(move |tail| [vec![(first, row[first])], tail].concat())
+    };
+    (from..row.len()).flat_map(starting).collect()
 }
 
 impl Subject {
@@ -99,7 +92,7 @@ impl Subject {
                 Entry::Open { .. } if matches!(self.verdict(plan, index), Verdict::Met { .. }) => {
                     allowed.push(row.clone())
                 }
-                _ => subsets(row, 0, strength, &mut Vec::new(), &mut |blocks| _ = held.insert(blocks.to_vec())),
+                _ => held.extend(subsets(row, 0, strength)),
             }
         }
         let (mut witnesses, mut impossible) = (Vec::new(), 0);

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! `cargo test` then runs one test for each clause being true, and one for it being false, while it
-//! decides the result. Each calls the real function, and compares its result with the oracle's.
+//! decides the result. Each calls the real function, and compares its result with the oracle's. One
+//! more test looks for any input on which the two differ.
 //!
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.

@@ -1,7 +1,7 @@
 //! The examples in the README and the docs. Doctests would drop the generated tests.
 //!
 //! Each `rust` block is a crate whose tests pass, unless the line before it is `<!-- fails -->` or
-//! `<!-- refused -->`. If a `text` block follows, each of its lines is in what that crate prints.
+//! `<!-- refused -->`. If a `text` block follows in its section, each of its lines is in what that crate prints.
 
 use crate::compiler::Build;
 
@@ -28,7 +28,11 @@ fn examples_do_what_the_docs_say() {
                 output = run.output;
             }
             let output = output.replace("case.rs", "src/lib.rs");
-            let shown = parts.get(index + 2).and_then(|next| next.strip_prefix("text\n")).unwrap_or_default();
+            let shown = parts
+                .get(index + 2)
+                .and_then(|next| next.strip_prefix("text\n"))
+                .filter(|_| !parts[index + 1].contains("\n#"))
+                .unwrap_or_default();
             shown
                 .lines()
                 .for_each(|line| assert!(output.contains(line.trim()), "{context}\nlacks {line:?}:\n{output}"));

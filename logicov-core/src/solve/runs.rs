@@ -34,8 +34,14 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
             let text = &model.decisions[decision].condition(View::Clauses, clause).text;
             format!("`{text}` cannot be {} its boundary while it decides the result", side.phrase())
         }
-        RunGoal::Path(_) => explain::unreachable(solver, "the end of this path", condition),
-        RunGoal::Iterations { fork, .. } => format!("`{}` cannot run that many times", model.graph.forks[fork].text),
+        RunGoal::Path(_) => "no input takes this path: its branches exclude each other".to_owned(),
+        RunGoal::Iterations { fork, least, most } => {
+            format!(
+                "the body of `{}` cannot run {} {least} times",
+                model.graph.forks[fork].text,
+                if most > least { "at least" } else { "exactly" }
+            )
+        }
         RunGoal::Combination(_) | RunGoal::Independent | RunGoal::Leftovers(_) => {
             "these arguments are forbidden by the preconditions, or make the function panic".to_owned()
         }

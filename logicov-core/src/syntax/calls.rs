@@ -33,8 +33,9 @@ const TESTS: [&str; 18] = [
     "is_whitespace",
 ];
 /// Other standard methods that are cheap and have no effects.
-const QUERIES: [&str; 12] =
-    ["len", "as_bytes", "as_str", "first", "last", "abs", "min", "max", "trim", "count_ones", "is_ok", "is_err"];
+const QUERIES: &str = "len as_bytes as_str as_slice as_secs as_millis first last get abs abs_diff unsigned_abs min max signum \
+    trim count_ones leading_zeros trailing_zeros rem_euclid is_multiple_of is_ok is_err unwrap_or copied to_ascii_lowercase \
+    to_ascii_uppercase";
 
 /// The code points of each `is_ascii_*` class.
 const ASCII_CLASSES: [(&str, &[(u8, u8)]); 8] = [
@@ -51,6 +52,23 @@ const ASCII_CLASSES: [(&str, &[(u8, u8)]); 8] = [
 /// Whether a standard type's method of this name returns `bool`.
 pub(super) fn is_standard_test(method: &str) -> bool {
     TESTS.contains(&method) || method.starts_with("is_ascii")
+}
+
+fn is_query(method: &str) -> bool {
+    ["wrapping_", "checked_", "saturating_"].iter().any(|prefix| method.starts_with(prefix))
+        || QUERIES.split(' ').any(|query| query == method)
+}
+
+/// Whether a call of the path with these names only builds a value: a variant, or a conversion of
+/// the standard library.
+fn is_constructor(names: &[&str]) -> bool {
+    match names {
+        [.., name] if name.starts_with(char::is_uppercase) => true,
+        [.., ty, name] => {
+            name.starts_with("from") && (sort_named(ty).is_some() || ["f32", "f64", "Duration"].contains(ty))
+        }
+        _ => false,
+    }
 }
 
 /// Keeps the probe from asking a standard function for more memory than there is, which would abort.
@@ -89,6 +107,7 @@ impl Lowerer<'_> {
                 self.fail_if(Term::TRUE);
                 Value::Never
             }
+            (names, _) if is_constructor(names) => self.unknown_call(None, mark, Force::Freely),
             (names, _) => {
                 bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
@@ -113,9 +132,10 @@ impl Lowerer<'_> {
             return value;
         }
         bound_allocation(&method, call.args.first_mut());
-        let harmless = is_standard_test(&method) || QUERIES.contains(&method.as_str());
+        let harmless = is_standard_test(&method) || is_query(&method);
         let is_standard = !matches!(receiver, Value::Untyped(_) | Value::Foreign { float: false, .. });
-        if harmless && is_standard && !(matches!(receiver, Value::Scalar(_)) && method == "abs") {
+        // What an integer has of these and is not modelled above may panic, or be a trait of the user's.
+        if harmless && is_standard && (is_standard_test(&method) || !matches!(receiver, Value::Scalar(_))) {
             let sort = is_standard_test(&method).then_some(Sort::BOOL);
             return self.derived(format!("{receiver:?}.{method}{arguments:?}"), sort);
         }
@@ -142,7 +162,7 @@ impl Lowerer<'_> {
     }
 
     fn unknown_call(&mut self, name: Option<&str>, mark: usize, force: Force) -> Value {
-        self.note_callee(name);
+        self.note_callee(name.filter(|_| force != Force::Freely));
         self.has_effect(force);
         self.values.epoch += usize::from(force != Force::Freely);
         self.forget_lent(mark);

@@ -72,6 +72,7 @@ pub fn lowered(formula: &str) -> Result<Lowered> {
         assume: None,
         oracle: None,
         mutates: false,
+        traces: false,
         inputs: &vec![None; count],
         force: true,
         subject: quote::quote!(SUBJECT),
