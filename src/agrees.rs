@@ -26,6 +26,15 @@ impl Subject {
                 )
                 .field("help", "correct the oracle or `assume`, or supply arguments with `inputs`"));
         }
+        if let Some(tape) = &self.findings(plan).endless {
+            let arguments = runner.arguments(tape).join(", ");
+            self.remark(
+                0,
+                &format!(
+                    "agrees: inputs such as ({arguments}) were not compared, since the function may not end on them"
+                ),
+            );
+        }
         let differs = |tape: &&Tape| runner.result(Task::Function, tape) != runner.result(Task::Oracle, tape);
         compared.iter().take(REAL_CALLS).find(differs).map_or(Ok(()), |tape| Err(self.disagreement(plan, tape)))
     }

@@ -1,7 +1,5 @@
 //! The body of every generated test.
 
-use std::io::Write;
-
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::{Entry, Plan, Policy};
@@ -64,13 +62,9 @@ impl Test {
         Message::new(self.subject, headline, line).field("requirement", &self.claim())
     }
 
-    /// Says something about a passing test. The test harness captures only the `print` macros.
     fn remark(&self, text: &str) {
-        let (function, (_, line)) =
-            (&self.subject.loaded().suite.function, self.requirement.about.source(self.runner.model));
-        let line = if line == 0 { self.subject.loaded().suite.line } else { line };
-        let remark = format!("logicov: `{function}` ({}:{line}), {}: {text}\n", self.subject.file, self.claim());
-        _ = std::io::stderr().write_all(remark.as_bytes());
+        let (_, line) = self.requirement.about.source(self.runner.model);
+        self.subject.remark(line, &format!("{}: {text}", self.claim()));
     }
 
     fn met(&mut self, rung: usize, goal: &Goal, inputs: &[Witness]) -> Result<(), Message> {

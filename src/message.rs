@@ -1,6 +1,7 @@
 //! The layout of a failure.
 
 use std::fmt;
+use std::io::Write;
 
 use logicov_core::logic::{Goal, Model, RowGoal, RunGoal, View};
 
@@ -41,10 +42,23 @@ fn shortened(text: &str) -> String {
     format!("{} … {} ({length} characters)", part(0), part(length - MAX_VALUE / 4))
 }
 
+impl Subject {
+    /// The file and `line`; for 0, the function's own.
+    fn place(&self, line: usize) -> String {
+        format!("{}:{}", self.file, if line == 0 { self.loaded().suite.line } else { line })
+    }
+
+    /// Says something about a passing test. The test harness captures only the `print` macros.
+    pub(crate) fn remark(&self, line: usize, text: &str) {
+        let remark =
+            format!("logicov: `{}` ({}), {}\n", self.loaded().suite.function, self.place(line), shortened(text));
+        _ = std::io::stderr().write_all(remark.as_bytes());
+    }
+}
+
 impl Message {
     pub fn new(subject: &Subject, headline: &str, line: usize) -> Self {
-        let line = if line == 0 { subject.loaded().suite.line } else { line };
-        Self(format!("`{}` {headline}\n  --> {}:{line}\n\n", subject.loaded().suite.function, subject.file))
+        Self(format!("`{}` {headline}\n  --> {}\n\n", subject.loaded().suite.function, subject.place(line)))
     }
 
     pub fn field(mut self, label: &str, text: &str) -> Self {

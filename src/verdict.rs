@@ -53,7 +53,7 @@ impl Subject {
                 Some(outcome) if matches!(rungs[0].goal, Goal::Run(_)) => (outcome, Vec::new()),
                 Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect()),
                 None => {
-                    let Findings { outcomes, corpus, reach } = self.findings(plan);
+                    let Findings { outcomes, corpus, reach, .. } = self.findings(plan);
                     runner.reach = reach.clone();
                     (outcomes[&index].clone(), corpus.clone())
                 }

@@ -183,7 +183,7 @@ structs! {
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }
-    Repeats { start, bounds }
+    Repeats { start, bounds, beyond }
     Edge { point, label, next }
     Mutant { text, line, operator, change, swap }
     Circuit { shape, steps }

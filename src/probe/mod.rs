@@ -20,7 +20,7 @@ pub use evaluator::Evaluator;
 pub use mutant::{altered, is, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
-pub use path::{may_pass, pass, pass_instead, until};
+pub use path::{amounts_to, may_pass, pass, pass_instead, until};
 pub(crate) use program::Program;
 pub(crate) use quiet::{Stop, catch};
 

@@ -1,6 +1,6 @@
 //! The probe's reports of the control-flow graph.
 
-use super::with_trace;
+use super::{Operand, with_trace};
 
 pub fn pass(point: usize) {
     with_trace(|trace| trace.path.extend((!trace.muted).then_some(point)));
@@ -15,6 +15,10 @@ pub fn may_pass<T>(point: usize, value: T) -> T {
 pub fn pass_instead<T>(point: usize, value: T) -> T {
     with_trace(|trace| trace.path.last_mut().filter(|_| !trace.muted).map(|last| *last = point));
     value
+}
+
+pub fn amounts_to<T>(number: &T, value: u128) -> bool {
+    Operand::of(number).bits() == Some(value)
 }
 
 /// The items of a `for` loop. `point` is passed when they run out, and so not after a `break`.

@@ -39,7 +39,20 @@ impl Mutator<'_> {
             self.named_position(tape).and_then(|(list, position)| tape.children(Some(list)).get(position).copied());
         let holder = named.filter(|&index| holds(&tape.0[index])).or_else(|| self.place(tape, holds));
         if let Some(index) = holder.filter(|_| !self.random.one_in(4)) {
-            return Some(tape.with(index, tape.0[index].with_bits(wanted).plus(offset)));
+            let (old, new) = (tape.0[index], tape.0[index].with_bits(wanted).plus(offset));
+            // A list grows at its end by itself. Growing at its start keeps its end as it is.
+            if old.kind.is_list()
+                && old.value > 0
+                && (old.value + 1..=512).contains(&new.value)
+                && self.random.one_in(2)
+            {
+                return Some(tape.with_elements(
+                    index,
+                    0..0,
+                    &tape.0[tape.subtree(index + 1)].repeat((new.value - old.value) as usize),
+                ));
+            }
+            return Some(tape.with(index, new));
         }
         let (index, present) = (self.place(tape, is_number)?, present.unwrap_or(0));
         let (choice, flips) = (tape.0[index], present ^ wanted);

@@ -18,6 +18,8 @@ pub(crate) struct Findings {
     pub corpus: Vec<Tape>,
     /// Where forcing is known to be safe.
     pub reach: Reach,
+    /// An input on which the function was given up, if there was one.
+    pub endless: Option<Tape>,
 }
 
 /// What the search found for one requirement.
@@ -85,7 +87,7 @@ impl Survey {
             }
         }
         let corpus = self.corpus.iter().filter(|sample| sample.is_valid()).map(|sample| sample.tape.clone()).collect();
-        Findings { outcomes, corpus, reach: self.runner.reach }
+        Findings { outcomes, corpus, reach: self.runner.reach, endless: self.endless }
     }
 
     fn unmet(&self, need: &Need, enumerated: Option<&Enumerated>) -> Outcome {

@@ -11,7 +11,7 @@ use super::aim::{Aim, MAX_TICKS};
 use super::need::{Need, Priority};
 use super::{Findings, Observation, Runner, Sample, callees};
 use crate::input::{Palette, Tape};
-use crate::probe::How;
+use crate::probe::{How, Stop};
 use crate::subject::Subject;
 
 /// The budget in calls, unless the user sets one.
@@ -41,6 +41,8 @@ pub(crate) struct Survey {
     pub(super) inconsistent: BTreeSet<usize>,
     pub(super) budget: usize,
     pub(super) has_enumerated: bool,
+    /// The first input on which the probe ran out of fuel.
+    pub(super) endless: Option<Tape>,
     /// Samples with a row in which a clause is missing, because it may not be forced there.
     pub(super) reserve: Vec<Sample>,
     /// How much of the corpus has been swept.
@@ -87,6 +89,7 @@ impl Survey {
             inconsistent: BTreeSet::new(),
             budget: loaded.suite.tries.unwrap_or(usual),
             has_enumerated: false,
+            endless: None,
             reserve: Vec::new(),
             swept: 0,
             levers: BTreeMap::new(),
@@ -309,6 +312,9 @@ impl Survey {
     pub(super) fn learn(&mut self, sample: Sample) -> Rc<Sample> {
         let (sample, model) = (Rc::new(sample), self.runner.model);
         let valid = sample.is_valid();
+        if self.endless.is_none() && matches!(sample.result, Err(Stop::OutOfFuel)) {
+            self.endless = Some(sample.tape.clone());
+        }
         let mut is_new = self.corpus.is_empty() || valid && self.features.insert(2);
         for (index, observation) in sample.observations.iter().enumerate() {
             // How far a comparison is from its boundary, roughly, and how often a decision repeats.

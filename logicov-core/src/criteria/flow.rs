@@ -57,6 +57,23 @@ pub(super) fn paths(model: &Model) -> impl Iterator<Item = Requirement> {
 
 /// Each loop skipped, and run once, twice and many times; and at and next to its visible bounds.
 pub(super) fn loops(model: &Model) -> impl Iterator<Item = Requirement> {
+    let limits = model
+        .graph
+        .forks
+        .iter()
+        .flat_map(|fork| fork.repeats.iter().flat_map(|repeats| &repeats.beyond).map(move |&point| (fork, point)));
+    counts(model).chain(limits.map(|(fork, point)| {
+        let text = &model.points[point].text;
+        let test = Test::new(
+            &slug(&fork.text),
+            slug(text),
+            format!("`{}` is reached while {text}, one beyond its limit", fork.text),
+        );
+        Requirement::of_run(Criterion::Loops, About::Point(point), test, RunGoal::Reach(point))
+    }))
+}
+
+fn counts(model: &Model) -> impl Iterator<Item = Requirement> {
     model
         .graph
         .forks

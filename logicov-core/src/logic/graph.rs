@@ -50,6 +50,8 @@ pub struct Repeats {
     pub start: usize,
     /// The least and the greatest number of iterations, if they can be seen.
     pub bounds: Option<(usize, usize)>,
+    /// The points where it is asked for one more than its limit, or one fewer.
+    pub beyond: Vec<usize>,
 }
 
 /// One way out of a branch point.

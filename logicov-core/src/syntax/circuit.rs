@@ -313,7 +313,7 @@ impl Lowerer<'_> {
         let operands = self.values.pair(&a, &b);
         let has_neighbours =
             |value: &Value| matches!(value, Value::Scalar(_) | Value::Untyped(_) | Value::Foreign { float: true, .. });
-        if has_neighbours(&a) && has_neighbours(&b) && !names_variant {
+        if relation.is_ordering() || has_neighbours(&a) && has_neighbours(&b) && !names_variant {
             let terms = &self.values.terms;
             let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
             let [below, above] = operands.map_or([true; 2], |(a, b)| {

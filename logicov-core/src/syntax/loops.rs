@@ -54,11 +54,12 @@ impl Lowerer<'_> {
         };
         let fork = if head.is_empty() { None } else { self.fork(|| head.clone()) };
         let start = fork.map(|_| self.point(PointKind::Flow, head.clone(), super::render(head.clone()), Term::TRUE));
-        let (mut skipped, mut count) = (Term::FALSE, None);
+        let (mut skipped, mut count, mut beyond) = (Term::FALSE, None, Vec::new());
         match expr {
             Expr::While(_) => skipped = self.while_loop(expr, fork, &head),
             Expr::ForLoop(inner) => {
                 count = fork.and_then(|_| self.length(&inner.expr));
+                beyond = std::mem::take(&mut self.beyond);
                 skipped =
                     count.map_or(self.values.terms.likely(), |Amount(count, ..)| self.values.terms.within(count, 0, 0));
                 self.for_loop(inner, fork, &head);
@@ -90,9 +91,10 @@ impl Lowerer<'_> {
             let bounds = count
                 .filter(|amount| amount.2 <= MAX_BOUND)
                 .map(|Amount(_, least, most)| (least as usize, most as usize));
-            self.model.graph.forks[fork].repeats = Some(Repeats { start, bounds });
+            let (beyond, tests): (_, Vec<_>) = beyond.into_iter().unzip();
+            self.model.graph.forks[fork].repeats = Some(Repeats { start, bounds, beyond });
             let start = index(start);
-            tap::prepend(expr, quote!(__logicov::pass(#start);));
+            tap::prepend(expr, quote!(#(#tests)* __logicov::pass(#start);));
         }
         if never_ends { self.jump() } else { self.values.fresh() }
     }
@@ -164,18 +166,35 @@ impl Lowerer<'_> {
         Amount(terms.choose(is_below, zero, difference), (a.1 - b.2).max(0), (a.2 - b.1).max(0))
     }
 
-    fn lesser(&mut self, a: Amount, b: Amount) -> Amount {
-        let is_below = self.values.terms.compare(Relation::Less, a.0, b.0);
-        Amount(self.values.terms.choose(is_below, a.0, b.0), a.1.min(b.1), a.2.min(b.2))
+    /// `asked`, which the expression `code` computes, kept at most at `limit`; or at least, with `raises`.
+    fn limited(&mut self, asked: Amount, code: TokenStream, limit: Amount, raises: bool) -> Amount {
+        let beyond = if raises { limit.1 - 1 } else { limit.1 + 1 };
+        if limit.1 == limit.2 && (asked.1.max(0)..=asked.2.min(MAX_BOUND)).contains(&beyond) {
+            let (holds, value) =
+                (self.values.terms.within(asked.0, beyond as u128, beyond as u128), index(beyond as usize));
+            let text = format!("{} is {beyond}", super::render(code.clone()));
+            let point = self.point(PointKind::Flow, code.clone(), text, holds);
+            let number = index(point);
+            self.beyond.push((point, quote!(if __logicov::amounts_to(&(#code), #value) { __logicov::pass(#number); })));
+        }
+        let is_below = self.values.terms.compare(Relation::Less, asked.0, limit.0);
+        match raises {
+            true => {
+                Amount(self.values.terms.choose(is_below, limit.0, asked.0), asked.1.max(limit.1), asked.2.max(limit.2))
+            }
+            false => {
+                Amount(self.values.terms.choose(is_below, asked.0, limit.0), asked.1.min(limit.1), asked.2.min(limit.2))
+            }
+        }
     }
 
     /// The integer that `expr` visibly is. Nothing is lowered.
     fn amount(&mut self, expr: &Expr) -> Option<Amount> {
         let term = match bare(expr) {
             Expr::MethodCall(call) if call.method == "len" => return self.length(&call.receiver),
-            Expr::MethodCall(call) if call.method == "min" => {
+            Expr::MethodCall(call) if call.method == "min" || call.method == "max" => {
                 let (a, b) = (self.amount(&call.receiver)?, self.amount(call.args.first()?)?);
-                return Some(self.lesser(a, b));
+                return Some(self.limited(a, call.receiver.to_token_stream(), b, call.method == "max"));
             }
             other => match self.unmutated(true, |this| this.constant(other)) {
                 Value::Scalar(term) if self.values.terms.sort(term).bits <= 64 => term,
@@ -221,7 +240,17 @@ impl Lowerer<'_> {
                         | "cloned",
                         _,
                     ) => Some(all),
-                    ("take", Some(most)) => Some(self.lesser(all, most)),
+                    ("take", Some(most)) => {
+                        let mut list = &*call.receiver;
+                        while let Expr::MethodCall(adaptor) = bare(list)
+                            && adaptor.args.is_empty()
+                        {
+                            list = &adaptor.receiver;
+                        }
+                        // Only a variable's length can be asked without using its items up.
+                        self.scope.variable(list)?;
+                        Some(self.limited(all, quote!(#list.len()), most, false))
+                    }
                     ("skip", Some(first)) => Some(self.excess(all, first)),
                     _ => None,
                 }

@@ -275,6 +275,8 @@ struct Lowerer<'a> {
     loops: BTreeMap<usize, LoopFacts>,
     /// The least and the greatest value of the parameters whose `inputs` are a range.
     ranges: BTreeMap<Term, (i128, i128)>,
+    /// For the loop at hand, each point where a limit is exceeded by one, and the probe's test of it.
+    beyond: Vec<(usize, TokenStream)>,
     /// How freely the code walked since the current step began may be forced.
     effect: Force,
     /// The boolean `let`s so far.
@@ -310,6 +312,7 @@ impl<'a> Lowerer<'a> {
             routes: Routes::entry(),
             loops: BTreeMap::new(),
             ranges: BTreeMap::new(),
+            beyond: Vec::new(),
             effect: Force::Freely,
             folds: Vec::new(),
             constants: Vec::new(),
