@@ -183,10 +183,12 @@ impl Test {
                 message.section(title).clauses(self.runner.model, goal, observation).arguments(&self.runner, &tape);
         }
         let subject = match self.requirement.about {
-            About::Condition(..) => format!("clause = {:?}", self.requirement.about.source(self.runner.model).0),
+            About::Condition(..) if self.plan.criterion != Criterion::Boundary => {
+                format!("clause = {:?}", self.requirement.about.source(self.runner.model).0)
+            }
             _ => format!("test = {:?}", self.requirement.tests[self.side].name()),
         };
-        let parameter = self.subject.loaded().suite.parameters.first().map_or("x", String::as_str);
+        let parameter = if let [only] = &self.subject.loaded().suite.parameters[..] { only } else { "parameter" };
         let advice = if proved {
             "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
         } else {

@@ -66,9 +66,9 @@ pub mod __private {
     pub use crate::call::{Call, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
-        Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, negatable,
-        never, no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick, until, violated,
-        wants_constants,
+        Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, moderate,
+        negatable, never, no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick,
+        until, violated, wants_constants,
     };
     pub use crate::subject::{Cache, Subject};
 

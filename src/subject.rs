@@ -42,6 +42,8 @@ pub(crate) struct Loaded {
     programs: Vec<Program>,
     /// Per mutant, the circuit in which it swaps a connective, and the program for that.
     swaps: Vec<Option<(usize, Program)>>,
+    /// The greatest magnitude that its callees should be handed, if there is one.
+    pub ceiling: Option<f64>,
     /// Per circuit, its decision.
     pub decisions: Vec<Option<usize>>,
 }
@@ -69,6 +71,7 @@ impl Subject {
                         })
                     })
                     .collect(),
+                ceiling: crate::search::ceiling(self.nearby, &model.callees),
                 decisions,
                 suite,
             }

@@ -43,7 +43,13 @@ impl Subject {
         let loaded = self.loaded();
         self.verdicts(plan).requirements[index].get_or_init(|| {
             let mut runner = self.runner(plan);
-            let seeds = || loaded.suite.plans[plan].seeds.iter().take(64).map(|seed| Tape::from_hints(&seed.arguments));
+            let seeds = || {
+                loaded.suite.plans[plan]
+                    .seeds
+                    .iter()
+                    .take(64.min(2048 / loaded.suite.plans[plan].seeds.len().max(1)))
+                    .map(|seed| Tape::from_hints(&seed.arguments))
+            };
             let rungs = &loaded.requirements[plan][index].rungs;
             let planned = match &rungs[0].goal {
                 Goal::Run(RunGoal::Combination(row)) => Some(self.combination(&mut runner, plan, index, row)),

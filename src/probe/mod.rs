@@ -17,15 +17,13 @@ use std::rc::Rc;
 use logicov_core::logic::{Force, Op};
 
 pub use evaluator::Evaluator;
-pub use mutant::{altered, is, or_default, other_result};
+pub use mutant::{altered, is, moderate, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
 pub(crate) use program::Program;
 pub(crate) use quiet::{Stop, catch};
 
-/// The loop iterations and closure calls after which a run is given up.
-const FUEL: usize = 200_000;
 /// Beyond this many evaluations of one circuit in a run, only those with new values are kept.
 const REPEATS_KEPT: usize = 16;
 /// The most evaluations of one circuit that are kept.
@@ -108,6 +106,10 @@ pub(crate) struct Trace {
     /// The exits begun. The last is the one taken.
     pub exits: Vec<usize>,
     pub ticks: usize,
+    /// The ticks after which the run is given up.
+    pub fuel: usize,
+    /// Whether the function has callees that a large number would keep going.
+    pub is_wary: bool,
     /// The mutant that is on.
     pub mutant: Option<usize>,
     /// Per mutant, whether the run got to it.
@@ -173,7 +175,7 @@ impl Trace {
 pub fn tick() {
     let spend = |trace: &mut Trace| {
         trace.ticks += 1;
-        trace.ticks > FUEL
+        trace.ticks > trace.fuel
     };
     if with_trace(spend) == Some(true) {
         quiet::stop(Stop::OutOfFuel);
@@ -267,11 +269,12 @@ fn overflow(verb: &str) -> ! {
 }
 
 /// Passes the operand of a negation through, unless the result would overflow.
-pub fn negatable<T>(value: T) -> T {
+/// The tuple keeps the type that is expected of the result from being expected of the operand.
+pub fn negatable<T>(value: T) -> (T,) {
     if matches!(Operand::of(&value), Operand::Integer(sort, bits) if sort.signed && bits == sort.min()) {
         overflow("negate");
     }
-    value
+    (value,)
 }
 
 /// The check of one arithmetic operation, which passes both operands through, in either order.

@@ -11,25 +11,37 @@ const FOR_RECURSION: f64 = 20.0;
 const MAX_FUNCTIONS: usize = 64;
 
 /// The ceiling that `callees`, and what they call in `source`, make advisable.
-pub(super) fn ceiling(source: &str, callees: &[String]) -> Option<f64> {
-    let mut names: Vec<&str> = callees.iter().map(String::as_str).collect();
-    let mut ceiling = None;
-    for next in 0..MAX_FUNCTIONS {
-        let Some(&name) = names.get(next) else { break };
-        for body in bodies(source, name) {
-            for (called, is_own) in calls(body) {
-                if called == name && is_own {
-                    return Some(FOR_RECURSION);
-                } else if !names.contains(&called) {
-                    names.push(called);
-                }
-            }
-            if body.lines().any(counts) {
-                ceiling = Some(FOR_LOOPS);
-            }
+pub(crate) fn ceiling(source: &str, callees: &[String]) -> Option<f64> {
+    let mut walk = Walk { source, seen: Vec::new(), callers: Vec::new(), counts: false, recurses: false };
+    callees.iter().for_each(|name| walk.visit(name, true));
+    if walk.recurses { Some(FOR_RECURSION) } else { walk.counts.then_some(FOR_LOOPS) }
+}
+
+struct Walk<'a> {
+    source: &'a str,
+    seen: Vec<&'a str>,
+    /// The functions being walked, each with whether it was called on no other value than `self`.
+    callers: Vec<(&'a str, bool)>,
+    counts: bool,
+    recurses: bool,
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&mut self, name: &'a str, is_own: bool) {
+        // A call on another value leads to another type's method of that name, more likely than not.
+        let cycle = self.callers.iter().rposition(|(caller, _)| *caller == name).map(|at| &self.callers[at + 1..]);
+        self.recurses |= is_own && cycle.is_some_and(|cycle| cycle.iter().all(|(_, is_own)| *is_own));
+        if self.seen.contains(&name) || self.seen.len() == MAX_FUNCTIONS {
+            return;
         }
+        self.seen.push(name);
+        self.callers.push((name, is_own));
+        for body in bodies(self.source, name) {
+            self.counts |= body.lines().any(counts);
+            calls(body).for_each(|(called, is_own)| self.visit(called, is_own));
+        }
+        self.callers.pop();
     }
-    ceiling
 }
 
 fn is_word(c: char) -> bool {
@@ -81,8 +93,10 @@ mod tests {
             fn plain(n: u8) -> bool { (1..9).contains(&n) && v[1..].plain() }
             fn prime(n: u64) -> bool { (2..n).all(|d| n % d != 0) }
             fn outer<T>(n: u64) -> bool { if n > 1 { prime(n) } else { false } }
-            fn fib(n: u32) -> u32 { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }";
-        let found = ["plain", "prime", "outer", "fib", "absent"].map(|name| ceiling(source, &[name.to_owned()]));
-        assert_eq!(found, [None, Some(FOR_LOOPS), Some(FOR_LOOPS), Some(FOR_RECURSION), None]);
+            fn fib(n: u32) -> u32 { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
+            fn odd(n: u32) -> bool { n > 0 && even(n - 1) }
+            fn even(n: u32) -> bool { n == 0 || odd(n - 1) }";
+        let found = ["plain", "prime", "outer", "fib", "odd", "absent"].map(|name| ceiling(source, &[name.to_owned()]));
+        assert_eq!(found, [None, Some(FOR_LOOPS), Some(FOR_LOOPS), Some(FOR_RECURSION), Some(FOR_RECURSION), None]);
     }
 }

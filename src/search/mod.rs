@@ -22,6 +22,7 @@ mod shrink;
 mod survey;
 mod sweep;
 
+pub(crate) use callees::ceiling;
 use forcing::Reach;
 pub(crate) use outcome::{Ending, Findings, Outcome};
 pub(crate) use polish::{Witness, polish, simplify_miss};

@@ -12,6 +12,9 @@ use crate::probe::Operand;
 /// The inputs of the survey that are tried as surroundings in which a decision's outcome shows.
 const SURROUNDINGS: usize = 24;
 
+/// The calls for one requirement, times the square of the function's width.
+const EFFORT: usize = 4_000_000;
+
 /// The input of one test.
 pub(crate) struct Witness {
     pub tape: Tape,
@@ -55,7 +58,10 @@ pub(crate) fn polish(
             runner.reach.allow(runner.model, goal.decision, tape);
         }
     }
-    let mut polisher = Polisher { runner, goal };
+    // A run costs as much as the function is wide, and a wide one has that many more tests.
+    let width = runner.model.decisions[goal.decision].conditions.len()
+        + inputs.first().map_or(0, |(tape, _)| tape.children(None).len());
+    let mut polisher = Polisher { deadline: runner.calls + (EFFORT / (width * width)).max(4), runner, goal };
     let mut sides: Vec<Side> = inputs
         .iter()
         .zip(withheld)
@@ -123,6 +129,8 @@ struct Side {
 struct Polisher<'a> {
     runner: &'a mut Runner,
     goal: &'a RowGoal,
+    /// The number of calls at which polishing ends.
+    deadline: usize,
 }
 
 impl Polisher<'_> {
@@ -163,13 +171,18 @@ impl Polisher<'_> {
         })
     }
 
+    fn run(&mut self, tape: Tape) -> Option<Sample> {
+        (self.runner.calls < self.deadline).then(|| self.runner.run(tape))
+    }
+
     fn holds(&mut self, side: &Side, tape: Tape) -> Option<Sample> {
-        let mut sample = self.runner.run(tape);
+        let mut sample = self.run(tape)?;
         self.find(side, &mut sample).map(|_| sample)
     }
 
     fn shrink(&mut self, side: &Side) -> Tape {
-        Shrinker::new(side.tape.clone(), &mut |tape| Some(self.holds(side, tape)?.tape)).shrink()
+        let fuel = self.deadline.saturating_sub(self.runner.calls) / 3;
+        Shrinker::new(side.tape.clone(), &mut |tape| Some(self.holds(side, tape)?.tape)).at_most(fuel).shrink()
     }
 
     fn approach(&mut self, side: &Side, other: &Tape, closely: bool) -> Tape {
@@ -184,7 +197,7 @@ impl Polisher<'_> {
         let outcome = |row: &[Option<bool>]| decision.formula(view).run(&mut |variable| row[variable] == Some(true));
         let mut best: Option<(usize, Side)> = None;
         for tape in others.iter().take(2 * SURROUNDINGS) {
-            let sample = self.runner.run(tape.clone());
+            let Some(sample) = self.run(tape.clone()) else { break };
             let rows = sample.of(self.goal.decision).filter_map(|(_, observation)| observation.row(decision, view));
             for row in rows.filter(|row| {
                 self.goal.major.is_none_or(|major| row.values[major] == side.row[major].map(|value| !value))
@@ -204,7 +217,7 @@ impl Polisher<'_> {
 
     /// Moves `side` next to the boundary of its clause. `opposite` lies beyond that.
     fn find_boundary(&mut self, side: &mut Side, opposite: Option<&Tape>) {
-        let mut sample = self.runner.run(side.tape.clone());
+        let Some(mut sample) = self.run(side.tape.clone()) else { return };
         let Some(index) = self.find(side, &mut sample) else { return };
         let (observation, before) = (&sample.observations[index], side.tape.clone());
         let Some(mut gap) = self.gap(observation) else {
@@ -220,7 +233,7 @@ impl Polisher<'_> {
         let repeat = sample.of(self.goal.decision).position(|(other, _)| other == index).unwrap_or(0);
         side.distance = gap.abs();
         // Whether a gap of 1 is the nearest depends on the side; one step inwards tells.
-        let limit = self.runner.calls + 600;
+        let limit = self.deadline.min(self.runner.calls + 600);
         for choice in line::numbers(&side.tape) {
             if gap == 0.0 || self.runner.calls > limit || is_whole && gap.abs() == 1.0 && !self.may_touch(observation) {
                 break;
@@ -230,7 +243,7 @@ impl Polisher<'_> {
                 continue;
             }
             line::close_gap(&from, choice, gap, &mut |tape| {
-                let mut sample = self.runner.run(tape);
+                let mut sample = self.run(tape)?;
                 let moved = self.find(side, &mut sample).and_then(|found| self.gap(&sample.observations[found]));
                 if let Some(moved) = moved.filter(|moved| moved.abs() < side.distance) {
                     (side.tape, side.distance, gap) = (sample.tape.clone(), moved.abs(), moved);
@@ -264,7 +277,7 @@ impl Polisher<'_> {
 
     /// Gives both sides surroundings in which the function has different results for them.
     fn show_outcome(&mut self, first: &mut Side, second: &mut Side, others: &[Tape]) {
-        let limit = self.runner.calls + 3000;
+        let limit = self.deadline.min(self.runner.calls + 3000);
         for surroundings in std::iter::once(&first.tape.clone()).chain(others.iter().rev().take(SURROUNDINGS)) {
             let moved = self.approach(first, surroundings, false);
             let Some(mut near) = self.contrast(&moved, second) else {

@@ -15,6 +15,10 @@ use crate::subject::Subject;
 const MAX_RERUNS: usize = 12;
 /// The loop iterations, or elements of lists, that cost as much as a call.
 const TICKS_PER_CALL: usize = 64;
+/// The ticks after which a run is given up; and after that has happened once, so that it stays cheap.
+const FUEL: (usize, usize) = (200_000, 2_000);
+/// The most calls that one run counts as.
+const MAX_COST: usize = 400;
 
 /// Where choices that a tape lacks come from. Without it, they are the simplest.
 pub(crate) type Chance = Option<(Random, Rc<Palette>)>;
@@ -39,6 +43,7 @@ pub(crate) struct Runner {
     pub calls: usize,
     /// Whether a parameter's type has values that no tape gives.
     pub partial: bool,
+    fuel: usize,
 }
 
 impl Runner {
@@ -51,7 +56,7 @@ impl Runner {
             _ => Some(Force::Carefully),
         };
         let (model, consults) = (&subject.loaded().suite.model, criterion == Criterion::Agrees);
-        Self { subject, model, forces, consults, reach: Reach::default(), calls: 0, partial: false }
+        Self { subject, model, forces, consults, reach: Reach::default(), calls: 0, partial: false, fuel: FUEL.0 }
     }
 
     fn call(&self, task: Task, tape: Tape, chance: Chance, verbose: bool) -> (Call, Result<(), Stop>) {
@@ -94,7 +99,8 @@ impl Runner {
     }
 
     /// Runs `assume`, the probe and, if it is consulted, the oracle.
-    fn trace(&mut self, trace: Trace, tape: Tape, mut chance: Chance) -> Run {
+    fn trace(&mut self, mut trace: Trace, tape: Tape, mut chance: Chance) -> Run {
+        trace.fuel = if trace.fuel == 0 { self.fuel } else { trace.fuel };
         let mut run = Run { tape, trace, result: Err(Stop::NoArguments), expected: None };
         let admitted = if self.subject.loaded().suite.assumes {
             self.record(&mut run, Task::Assume, chance.take())
@@ -111,15 +117,19 @@ impl Runner {
         }
         let length: usize =
             run.tape.0.iter().filter(|choice| choice.kind.is_list()).map(|list| list.value as usize).sum();
-        self.calls += 1 + (run.trace.ticks + length) / TICKS_PER_CALL;
+        self.calls += 1 + ((run.trace.ticks + length) / TICKS_PER_CALL).min(MAX_COST);
+        if run.trace.ticks > self.fuel && run.trace.mutant.is_none() {
+            self.fuel = FUEL.1;
+        }
         run
     }
 
     /// The result of the probe with a mutant switched on.
-    pub(crate) fn mutated(&mut self, mutant: usize, tape: &Tape) -> Result<Returned, Stop> {
+    pub(crate) fn mutated(&mut self, mutant: usize, sample: &Sample) -> Result<Returned, Stop> {
         let mut trace = Trace::default();
-        trace.mutant = Some(mutant);
-        self.trace(trace, tape.clone(), None).result
+        (trace.mutant, trace.fuel) = (Some(mutant), FUEL.0 / 10 + 10 * sample.ticks);
+        trace.is_wary = self.subject.loaded().ceiling.is_some();
+        self.trace(trace, sample.tape.clone(), None).result
     }
 
     /// Runs the probe until no forced step spoils the run, or `forcing` has no steps left to force.
@@ -146,7 +156,7 @@ impl Runner {
     pub fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
-        let Trace { evaluations, mut points, path, switches, forcing, .. } = trace;
+        let Trace { evaluations, mut points, path, ticks, switches, forcing, .. } = trace;
         points.extend(path.iter().collect::<std::collections::BTreeSet<_>>());
         let decisions = &self.subject.loaded().decisions;
         let observe = |evaluation: &Rc<probe::Evaluation>| {
@@ -157,6 +167,7 @@ impl Runner {
             observations: evaluations.iter().filter_map(observe).collect(),
             points,
             path,
+            ticks,
             result,
             expected,
             switches,

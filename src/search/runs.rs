@@ -29,7 +29,9 @@ impl Runner {
             RunGoal::Kill(mutant) => {
                 let is_reached =
                     self.model.mutants[mutant].swap.is_some() || sample.switches.get(mutant) == Some(&true);
-                is_reached && self.mutated(mutant, &sample.tape) != sample.result
+                is_reached
+                    && Some(self.mutated(mutant, sample))
+                        .is_some_and(|result| result != sample.result && result != Err(Stop::NoArguments))
             }
         }
     }

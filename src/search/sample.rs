@@ -16,6 +16,7 @@ pub(crate) struct Sample {
     pub points: Vec<usize>,
     /// The points of the control-flow graph, in order and with repeats.
     pub path: Vec<usize>,
+    pub ticks: usize,
     pub result: Result<Returned, Stop>,
     /// The oracle's result, if it was asked and answered.
     pub expected: Option<Returned>,

@@ -22,6 +22,10 @@ impl<'a> Shrinker<'a> {
         Self { tape, keep, fuel }
     }
 
+    pub fn at_most(self, attempts: usize) -> Self {
+        Self { fuel: self.fuel.min(attempts), ..self }
+    }
+
     fn attempt(&mut self, tape: Tape) -> bool {
         if self.fuel == 0 {
             return false;
@@ -98,19 +102,18 @@ impl<'a> Shrinker<'a> {
         } else if head.value > 8 {
             self.bisect(&[index], head.with(0), true);
         }
-        if head.kind == Kind::Text {
-            // A length in bytes is easier to read as that many letters.
-            let children = self.tape.children(Some(index));
-            let bytes: usize = children
-                .iter()
-                .filter_map(|&child| char::from_u32(self.tape.0[child].value as u32))
-                .map(char::len_utf8)
-                .sum();
-            if bytes > children.len() {
-                let length = self.tape.0[index].plus((bytes - children.len()) as f64);
-                self.attempt(self.tape.spliced(self.tape.subtree(index), &[length], head.depth));
-            }
-        }
+        // Where only its length and its start matter, the rest is easier to read as plain elements.
+        let (children, end) = (self.tape.children(Some(index)), self.tape.subtree(index).end);
+        let width = |&child: &usize| {
+            char::from_u32(self.tape.0[child].value as u32)
+                .filter(|_| head.kind == Kind::Text)
+                .map_or(1, char::len_utf8)
+        };
+        let plain = [0, 1, 4, 16].into_iter().filter(|&kept| kept + 2 < children.len()).map(|kept| {
+            let extra = children[kept..].iter().map(width).sum::<usize>() - (children.len() - kept);
+            self.tape.spliced(children[kept]..end, &[], 0).with(index, self.tape.0[index].plus(extra as f64))
+        });
+        plain.collect::<Vec<_>>().into_iter().any(|tape| self.attempt(tape));
         let mut chunk = self.tape.children(Some(index)).len().div_ceil(2);
         while chunk > 0 {
             let mut start = 0;

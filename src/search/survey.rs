@@ -9,7 +9,7 @@ use logicov_core::suite::Plan;
 
 use super::aim::{Aim, MAX_TICKS};
 use super::need::{Need, Priority};
-use super::{Findings, Observation, Runner, Sample, callees};
+use super::{Findings, Observation, Runner, Sample};
 use crate::input::{Palette, Tape};
 use crate::probe::{How, Stop};
 use crate::subject::Subject;
@@ -68,11 +68,11 @@ impl Survey {
             .iter()
             .flat_map(|need| &need.rungs)
             .filter_map(|rung| if let Goal::Rows(goal) = &rung.goal { Some(goal) } else { None });
-        let mut palette = Palette { ceiling: callees::ceiling(subject.nearby, &model.callees), ..Palette::default() };
+        let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
         model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
         let usual = if plan.criterion == Criterion::Agrees {
-            AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64)
+            AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1))
         } else {
             TRIES
         };

@@ -43,11 +43,11 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
             )
         }
         RunGoal::Combination(_) | RunGoal::Independent | RunGoal::Leftovers(_) => {
-            "these arguments are forbidden by the preconditions, or make the function panic".to_owned()
+            "these blocks hold no arguments, or only ones that are forbidden by the preconditions or make the function panic".to_owned()
         }
         RunGoal::Disagree => "the function and its oracle are equal".to_owned(),
         RunGoal::Kill(mutant) => {
-            format!("the mutant in which {} is equivalent to the function", model.mutants[mutant].change)
+            format!("the mutant is equivalent: no result changes if {}", model.mutants[mutant].change)
         }
     }
 }

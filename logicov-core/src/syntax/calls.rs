@@ -109,6 +109,12 @@ impl Lowerer<'_> {
             }
             (names, _) if is_constructor(names) => self.unknown_call(None, mark, Force::Freely),
             (names, _) => {
+                let computed = call.args.iter_mut().zip(&arguments).filter(|(argument, value)| {
+                    self.mutates
+                        && self.values.is_integer(value)
+                        && !matches!(argument, Expr::Path(_) | Expr::Reference(_))
+                });
+                computed.for_each(|(argument, _)| *argument = Expr::Verbatim(quote!(__logicov::moderate(#argument))));
                 bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
                 self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })
@@ -127,7 +133,7 @@ impl Lowerer<'_> {
         if let Some(value) = self.standard_method(&receiver, &method, &arguments) {
             if method == "abs" && !self.is_generic() {
                 let receiver = &call.receiver;
-                *call.receiver = Expr::Verbatim(quote!(__logicov::negatable(#receiver.clone())));
+                *call.receiver = Expr::Verbatim(quote!(__logicov::negatable(#receiver.clone()).0));
             }
             return value;
         }

@@ -14,7 +14,7 @@ use crate::solve::{LoopFacts, Term};
 /// Holds every integer of up to 64 bits, and their differences.
 const WIDE: Sort = Sort { bits: 128, signed: true };
 /// The greatest bound of a loop that is worth running up to.
-const MAX_BOUND: i128 = 4096;
+const MAX_BOUND: i128 = 1 << 16;
 
 /// A number of sort [`WIDE`], with the least and the greatest value that it can have.
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
             );
             let bounds = count
                 .filter(|amount| amount.2 <= MAX_BOUND)
-                .map(|Amount(_, least, most)| (least as usize, most as usize));
+                .map(|Amount(_, least, most)| (if may_leave { least.min(1) } else { least } as usize, most as usize));
             let (beyond, tests): (_, Vec<_>) = beyond.into_iter().unzip();
             self.model.graph.forks[fork].repeats = Some(Repeats { start, bounds, beyond });
             let start = index(start);

@@ -189,7 +189,7 @@ impl Lowerer<'_> {
         }
         let ((number, switch), value) = (self.mutant(site, "sign", "is not negated"), tap::local("__value"));
         *expr = Expr::Verbatim(
-            quote!((match (#expr) { #value => if __logicov::is(#number) { -__logicov::negatable(#value) } else { #value } })),
+            quote!((match (#expr) { #value => if __logicov::is(#number) { -__logicov::negatable(#value).0 } else { #value } })),
         );
         self.values.choose(switch, operand, &negated)
     }
@@ -211,6 +211,9 @@ impl Lowerer<'_> {
     /// Lowers a statement that is a call, with a mutant that lacks it. A last call of a function
     /// may be what keeps its block from ending, so it stays.
     pub(super) fn mutate_statement(&mut self, expr: &mut Expr, is_last: bool) -> Option<Value> {
+        if self.scope.bindings.iter().any(|binding| binding.deferred) {
+            return None;
+        }
         let site = self
             .site(expr)
             .filter(|_| matches!(expr, Expr::MethodCall(_)) || matches!(expr, Expr::Call(_)) && !is_last)?;

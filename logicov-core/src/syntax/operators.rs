@@ -214,7 +214,7 @@ impl Lowerer<'_> {
             (UnOp::Neg(_), Value::Scalar(_) | Value::Untyped(_)) => {
                 if !constant {
                     let operand = &unary.expr;
-                    *unary.expr = Expr::Verbatim(quote!(__logicov::negatable(#operand)));
+                    *unary.expr = Expr::Verbatim(quote!(__logicov::negatable(#operand).0));
                 }
                 let zero = self.values.recipe(Recipe::Literal(0));
                 self.calculate(Op::Sub, &zero, &value, constant)
