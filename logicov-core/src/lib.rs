@@ -2,13 +2,18 @@
 //!
 //! This crate is an implementation detail with no stable interface. Depend on `logicov`.
 //!
-//! Imports run one way: `syntax` → `solve` → [`suite`] → [`criteria`] → [`logic`].
+//! Imports run one way: `syntax` → `solve` → [`suite`], and `record` → `table` and [`suite`]; then
+//! [`suite`] → [`criteria`] → [`logic`].
 
 pub mod criteria;
 pub mod logic;
+#[cfg(feature = "files")]
+pub mod record;
 #[cfg(feature = "solve")]
 pub mod solve;
 pub mod suite;
 #[cfg(feature = "syntax")]
 pub mod syntax;
+#[cfg(feature = "files")]
+pub mod table;
 mod wire;

@@ -4,19 +4,31 @@ use crate::criteria::{Criterion, Requirement, Rung};
 use crate::logic::{Model, View};
 use crate::wire::Wire;
 
+/// The environment variable under which the macro instruments functions, and generates no other
+/// test than the ignored `measure`. Cargo does not know of it, so such a build needs its own folder.
+pub const MEASURE: &str = "LOGICOV_MEASURE";
+
 /// Everything that the tests of one attribute know about their function.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suite {
     /// The function's name, with its type if it has one.
     pub function: String,
-    /// The line of that name.
+    /// The module of its tests, which stands beside it.
+    pub module: String,
+    /// The line of its name.
     pub line: usize,
+    /// Where it stands, from its signature to the end of its body.
+    pub extent: Place,
+    /// Per decision, where each condition stands.
+    pub places: Vec<Vec<Place>>,
     /// The parameters' names or patterns.
     pub parameters: Vec<String>,
     /// The logic of the function.
     pub model: Model,
     /// Whether it has an `assume`.
     pub assumes: bool,
+    /// Which rows of the approved table are its oracle, if it has no other.
+    pub table: Option<Attribute>,
     /// The search budget, in calls, if the user sets one.
     pub tries: Option<usize>,
     /// One plan per criterion.
@@ -37,6 +49,24 @@ impl Suite {
     }
 }
 
+/// A stretch of source. In a function that a macro writes, it may lie anywhere, or in another file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// The line, from 1, and the column, in characters from 0, of its first character.
+    pub start: (usize, usize),
+    /// Those of the character after it.
+    pub end: (usize, usize),
+}
+
+/// One of the attributes that share an approved table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    /// Its position on the function, from 1.
+    pub number: usize,
+    /// How many there are.
+    pub all: usize,
+}
+
 /// What to do about a requirement that cannot be met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
@@ -53,6 +83,8 @@ pub enum Policy {
 pub struct Plan {
     /// The criterion.
     pub criterion: Criterion,
+    /// How many earlier attributes of the function have it too.
+    pub earlier: usize,
     /// What to do about a requirement that cannot be met.
     pub policy: Policy,
     /// One entry per requirement, in the order of [`Criterion::requirements`].
@@ -62,6 +94,26 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The module of its tests, within that of the function. The first `agrees` has none.
+    pub fn module(&self) -> Option<String> {
+        match (self.criterion, self.earlier) {
+            (Criterion::Agrees, 0) => None,
+            (criterion, 0) => Some(criterion.word().to_owned()),
+            (criterion, earlier) => Some(format!("{}_{}", criterion.word(), earlier + 1)),
+        }
+    }
+
+    /// The name of one test of `requirement`, which has this index.
+    pub fn test_name(&self, index: usize, requirement: &Requirement, side: usize) -> String {
+        let name = requirement.tests[side].name();
+        match self.entries[index] {
+            Entry::Open { rung, .. } if requirement.rungs[rung].criterion != self.criterion => {
+                format!("{name}_as_{}", requirement.rungs[rung].criterion.word())
+            }
+            _ => name,
+        }
+    }
+
     /// The rungs that the policy lets `requirement` use, strongest first.
     pub fn usable<'a>(&self, requirement: &'a Requirement) -> &'a [Rung] {
         if self.policy == Policy::Relax { &requirement.rungs } else { &requirement.rungs[..requirement.own_rungs()] }

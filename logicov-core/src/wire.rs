@@ -1,13 +1,13 @@
-//! The text form in which a [`Suite`] travels from the macro to the tests. Both ends are the same
-//! version of this crate, so it has no names, tags or version. A serialization crate would be
-//! built by every user, twice.
+//! The text form in which a [`Suite`] travels from the macro to the tests, and a record from them
+//! to the command. Both ends are the same version of this crate, so it has no names or tags. A
+//! serialization crate would be built by every user, twice.
 
 use crate::criteria::Criterion;
 use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
     Partition, Point, PointKind, Relation, Repeats, Role, Step, StepKind, View,
 };
-use crate::suite::{Entry, Hint, Plan, PlannedRow, Policy, Seed, Suite};
+use crate::suite::{Attribute, Entry, Hint, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
 pub(crate) trait Wire: Sized {
     fn put(&self, out: &mut String);
@@ -175,8 +175,10 @@ macro_rules! enums {
 }
 
 structs! {
-    Suite { function, line, parameters, model, assumes, tries, plans }
-    Plan { criterion, policy, entries, seeds }
+    Suite { function, module, line, extent, places, parameters, model, assumes, table, tries, plans }
+    Place { start, end }
+    Attribute { number, all }
+    Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
     Model { circuits, decisions, points, literals, callees, mutants, graph, has_preconditions, partitions, tables }
@@ -213,3 +215,23 @@ enums! {
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }
     Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }
 }
+
+#[cfg(feature = "files")]
+const _: () = {
+    use crate::record::{Event, Observed, Origin, Outcome, Proposal, TestRun};
+    use crate::table::{Change, Row};
+
+    structs! {
+        Origin { package, module, file, suite }
+        TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
+        Proposal { path, changes }
+        Observed { test, rows, points }
+        Change { old, new, why }
+        Row { attribute, arguments, result, replay }
+    }
+
+    enums! {
+        Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
+        Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing }
+    }
+};

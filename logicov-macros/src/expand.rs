@@ -1,10 +1,10 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
 use logicov_core::criteria::Criterion;
-use logicov_core::suite::Suite;
+use logicov_core::suite::{Place, Suite};
 use logicov_core::syntax::{self, Function};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Error, Expr};
 
 use crate::args::Args;
@@ -49,7 +49,13 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
             unit(target, args, index, &annotation)
         });
         match built {
-            Ok(unit) => units.push(unit),
+            Ok(mut unit) => {
+                for plan in &mut unit.suite.plans {
+                    let earlier = units.iter().flat_map(|unit: &Unit| &unit.suite.plans);
+                    plan.earlier = earlier.filter(|other| other.criterion.word() == plan.criterion.word()).count();
+                }
+                units.push(unit);
+            }
             Err(error) => {
                 let (outer, own) = (emit::configuration(target), annotation.condition.iter());
                 let condition = quote!(#(#outer)* #(#[cfg(#own)])*);
@@ -108,9 +114,14 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         return Err(Error::new(annotation.span, message));
     };
     let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
+    let (places, end) = (lowered.sources.places(), target.body.brace_token.span.close().end());
     let suite = Suite {
         function: target.display_name(),
+        module: target.module_name(),
         line: target.signature.ident.span().start().line,
+        extent: Place { start: syntax::place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
+        places,
+        table: None,
         parameters: instance.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
         model: lowered.model,
         assumes: args.assume.is_some(),

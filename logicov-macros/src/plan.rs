@@ -49,7 +49,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
         let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
         let (plan, mut tests) = (solution.plan, Vec::new());
         for (index, (requirement, remark)) in requirements.iter().zip(&solution.remarks).enumerate() {
-            let (suffix, ignored) = match &plan.entries[index] {
+            let ignored = match &plan.entries[index] {
                 Entry::Panics => continue,
                 Entry::Infeasible(why) if plan.policy == Policy::Error => {
                     // Both outcomes of a dead decision, and all of its clauses, have one cause.
@@ -58,17 +58,14 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
                         errors.push(infeasible(model, sources, criterion, requirement, remark, why));
                         explained.push((about, why.clone()));
                     }
-                    (String::new(), None)
+                    None
                 }
-                Entry::Infeasible(why) => (String::new(), Some((format!("infeasible: {why}"), None))),
-                Entry::Open { rung, .. } if requirement.rungs[*rung].criterion != criterion => {
-                    (format!("_as_{}", requirement.rungs[*rung].criterion.word()), cut_off(&remark.cut_off, sources))
-                }
-                _ => (String::new(), cut_off(&remark.cut_off, sources)),
+                Entry::Infeasible(why) => Some((format!("infeasible: {why}"), None)),
+                _ => cut_off(&remark.cut_off, sources),
             };
-            for (side, test) in requirement.tests.iter().enumerate() {
-                let ignored = reasons[index][side].map(|reason| (reason.value(), None)).or(ignored.clone());
-                tests.push(Test { name: test.name() + &suffix, requirement: index, side, ignored });
+            for (side, reason) in reasons[index].iter().enumerate() {
+                let ignored = reason.map(|reason| (reason.value(), None)).or(ignored.clone());
+                tests.push(Test { name: plan.test_name(index, requirement, side), requirement: index, side, ignored });
             }
         }
         all.push(Planned { plan, tests, span });

@@ -62,7 +62,7 @@ pub fn plan(
     let worlds = worlds(facts);
     // That the function panics is a difference from its oracle.
     let returns = if criterion == Criterion::Agrees { Term::TRUE } else { facts.returns };
-    let mut plan = Plan { criterion, policy, entries: Vec::new(), seeds: Vec::new() };
+    let mut plan = Plan { criterion, earlier: 0, policy, entries: Vec::new(), seeds: Vec::new() };
     let plan_world = |&(_, given): &(World, Term)| {
         Build::new(model, facts, &rows, given, returns).plan(&mut plan, requirements, &conditions, waived)
     };

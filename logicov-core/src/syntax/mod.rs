@@ -33,7 +33,7 @@ use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
-pub use text::{mentions, render};
+pub use text::{mentions, place, render};
 pub use types::{Substitution, bare, bare_type, meaning};
 
 use self::decision::Fold;
@@ -44,6 +44,7 @@ use self::value::{Value, Values};
 use crate::criteria::About;
 use crate::logic::{Force, Model, Role, Sort};
 use crate::solve::{DecisionFacts, Facts, LoopFacts, PointFacts, Term};
+use crate::suite::Place;
 
 /// A function to lower, with the options that bear on its meaning.
 pub struct Function<'a> {
@@ -120,6 +121,11 @@ impl Sources {
             About::Mutant(mutant) => &self.mutants[mutant],
             About::Function(_) => &self.function,
         }
+    }
+
+    /// Per decision, where each condition stands.
+    pub fn places(&self) -> Vec<Vec<Place>> {
+        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect()).collect()
     }
 
     /// The texts other than its own by which a user may name a condition.

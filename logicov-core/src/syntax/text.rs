@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use syn::Lit;
 
 use crate::logic::Literal;
+use crate::suite::Place;
 
 const KEYWORDS: [&str; 11] = ["if", "in", "let", "match", "mut", "return", "else", "move", "while", "as", "ref"];
 const COMPOUND: [&str; 24] = [
@@ -86,6 +87,14 @@ fn pieces(tokens: TokenStream) -> Vec<String> {
         pieces.push(piece);
     }
     pieces
+}
+
+/// Where `tokens` stand.
+pub fn place(tokens: &TokenStream) -> Place {
+    let spans: Vec<_> = tokens.clone().into_iter().map(|token| token.span()).collect();
+    let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Place::default() };
+    let (start, end) = (first.start(), last.end());
+    Place { start: (start.line, start.column), end: (end.line, end.column) }
 }
 
 /// The line on which `tokens` start.

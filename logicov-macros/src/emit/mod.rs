@@ -10,7 +10,6 @@ mod driver;
 mod probe;
 pub mod values;
 
-use logicov_core::criteria::Criterion;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -67,27 +66,18 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
         return TokenStream::new();
     }
     let outer = configuration(target);
-    let (mut items, mut modules, mut words) = (TokenStream::new(), TokenStream::new(), Vec::new());
+    let (mut items, mut modules) = (TokenStream::new(), TokenStream::new());
     for unit in units {
         let (own, subject) = (unit.condition.iter(), &unit.subject);
         let condition = quote!(#(#[cfg(#own)])*);
         items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
         modules.extend(placement(unit, &condition));
         for (index, (plan, (span, tests))) in unit.suite.plans.iter().zip(&unit.tests).enumerate() {
-            let word = plan.criterion.word();
-            let earlier = words.iter().filter(|&&other| other == word).count();
-            words.push(word);
-            if plan.criterion == Criterion::Agrees && earlier == 0 {
-                let test = test(unit, index, &tests[0], *span);
-                modules.extend(quote!(#condition #test));
-                continue;
-            }
-            let name = Ident::new(
-                &if earlier == 0 { word.to_owned() } else { format!("{word}_{}", earlier + 1) },
-                located(*span),
-            );
             let tests = tests.iter().map(|own| test(unit, index, own, *span));
-            modules.extend(quote!(#condition mod #name { use super::#subject; #(#tests)* }));
+            modules.extend(match plan.module().map(|name| Ident::new(&name, located(*span))) {
+                Some(name) => quote!(#condition mod #name { use super::#subject; #(#tests)* }),
+                None => quote!(#(#condition #tests)*),
+            });
         }
     }
     let module = Ident::new(&target.module_name(), located(target.signature.ident.span()));

@@ -1,0 +1,166 @@
+//! What the tests tell `cargo logicov`.
+//!
+//! While [`VARIABLE`] names a folder, each process appends to one file there per attribute: the
+//! version of this crate, an [`Origin`], and then [`Event`]s.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::suite::Suite;
+use crate::table::Change;
+use crate::wire::Wire;
+
+/// The environment variable that names the folder for the records.
+pub const VARIABLE: &str = "LOGICOV_RECORD";
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// One attribute of one function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    /// The folder of the package.
+    pub package: String,
+    /// The path of the function's module, with the name of its crate.
+    pub module: String,
+    /// The source file, as rustc names it: mostly from the root of the workspace.
+    pub file: String,
+    /// All that its tests know.
+    pub suite: Suite,
+}
+
+/// Something that happened to a function.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A generated test ran. When measuring, one test says this of every requirement.
+    Test(TestRun),
+    /// Its approved table should change. Each process may say so once.
+    Pending(Proposal),
+    /// A call of the instrumented function showed something that was new to the process.
+    Observed(Observed),
+    /// It is not instrumented, for this reason.
+    Unseen(String),
+}
+
+/// What one test of a requirement came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outcome {
+    /// The requirement is met.
+    #[default]
+    Met,
+    /// A weaker criterion's is met instead.
+    Relaxed,
+    /// The result is not the expected one, or none has been approved.
+    Failed,
+    /// It is proved that no input meets it.
+    Infeasible,
+    /// No input was found.
+    NotFound,
+    /// The user has waived it.
+    Waived,
+    /// When measuring: the user's tests lack this row.
+    Missing,
+}
+
+/// One test of a requirement.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TestRun {
+    /// The index of its plan.
+    pub plan: usize,
+    /// The index of its requirement.
+    pub requirement: usize,
+    /// Its index among the tests of that.
+    pub side: usize,
+    /// What it came to.
+    pub outcome: Outcome,
+    /// Why, or what else there is to say. It may be empty, or have several lines.
+    pub reason: String,
+    /// The rung of the requirement that is met. For `mcdc`, its link tells unique cause from masking.
+    pub rung: Option<usize>,
+    /// The text of each argument, if it has any. For a missing row, they would supply it.
+    pub arguments: Vec<String>,
+    /// The value of each variable in the view of that rung, if its goal is about rows.
+    pub row: Vec<Option<bool>>,
+    /// The function's result.
+    pub result: Option<String>,
+    /// The oracle's, or the approved one.
+    pub expected: Option<String>,
+    /// When measuring: the user's test that gave the row, if its thread has a name.
+    pub met_by: Option<String>,
+}
+
+/// Changes that wait for approval.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    /// The path of the table.
+    pub path: String,
+    /// The changes, each of which can be [applied](crate::table::apply) without the others.
+    pub changes: Vec<Change>,
+}
+
+/// What one call of an instrumented function did.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observed {
+    /// The name of its thread.
+    pub test: Option<String>,
+    /// Decisions, each with the values of its conditions.
+    pub rows: Vec<(usize, Vec<Option<bool>>)>,
+    /// Points.
+    pub points: Vec<usize>,
+}
+
+/// One file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Log {
+    /// What it is about.
+    pub origin: Origin,
+    /// What happened, in order.
+    pub events: Vec<Event>,
+}
+
+/// A file that is being written.
+#[derive(Debug)]
+pub struct Writer(fs::File);
+
+impl Writer {
+    /// Starts a new file in `folder`.
+    pub fn create(folder: &Path, origin: &Origin) -> io::Result<Self> {
+        static FILES: AtomicUsize = AtomicUsize::new(0);
+        let mut text = format!("{VERSION}\n");
+        origin.put(&mut text);
+        // An earlier process may have had the same id.
+        loop {
+            let attempt = FILES.fetch_add(1, Ordering::Relaxed);
+            match fs::File::create_new(folder.join(format!("{}-{attempt:06}", std::process::id()))) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                file => return file.and_then(|mut file| file.write_all(text.as_bytes()).map(|()| Self(file))),
+            }
+        }
+    }
+
+    /// Appends `event`.
+    pub fn add(&mut self, event: &Event) -> io::Result<()> {
+        let mut text = String::new();
+        event.put(&mut text);
+        self.0.write_all(text.as_bytes())
+    }
+}
+
+/// Every log in `folder`, in no particular order. What a process that died left unfinished is left out.
+pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
+    let mut logs = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let bytes = fs::read(entry?.path())?;
+        let text = String::from_utf8_lossy(&bytes);
+        let Some((version, mut text)) = text.split_once('\n') else { continue };
+        if version != VERSION {
+            return Err(io::Error::other(format!(
+                "the tests use logicov {version}, and this is cargo-logicov {VERSION}; install the same version"
+            )));
+        }
+        let Some(origin) = Origin::take(&mut text) else { continue };
+        logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect() });
+    }
+    Ok(logs)
+}

@@ -1,0 +1,154 @@
+//! The approved table: a TOML file of arguments and results, which stands in for an oracle.
+//!
+//! People read and edit it, so a change is made to the text, and every other byte stays.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::fmt;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use read::Layout;
+
+/// The format that is written, and the newest that is read.
+const FORMAT: u64 = 1;
+
+/// One input, and the result that is approved for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// The attribute whose tests use it, from 1.
+    pub attribute: usize,
+    /// The name and the text of each argument.
+    pub arguments: Vec<(String, String)>,
+    /// The text of the result.
+    pub result: String,
+    /// The choices that build the arguments.
+    pub replay: String,
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let arguments: Vec<String> = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect();
+        write!(formatter, "({}) -> {}", arguments.join(", "), self.result)
+    }
+}
+
+/// A row to add, to replace or to drop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The stored row, unless one is added.
+    pub old: Option<Row>,
+    /// What is stored instead, unless it is dropped.
+    pub new: Option<Row>,
+    /// The reason.
+    pub why: String,
+}
+
+/// As in a diff, with the reason after the last row.
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let rows = [('-', &self.old), ('+', &self.new)];
+        let lines: Vec<String> =
+            rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect();
+        write!(formatter, "{}  // {}", lines.join("\n"), self.why)
+    }
+}
+
+/// Why a table cannot be read or written. The file is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// The line, if one is at fault.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(formatter, "{}{line}: {}", self.path.display(), self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The contents of a file.
+#[derive(Debug, Default)]
+pub struct Table {
+    /// The rows, in the order of the file.
+    pub rows: Vec<Row>,
+    /// Where each stands in `text`.
+    layouts: Vec<Layout>,
+    /// Empty if there is no file.
+    text: String,
+}
+
+impl Table {
+    /// The table at `path`, which has no rows if there is no such file.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        match fs::read(path) {
+            Ok(bytes) => {
+                read::parse(bytes).map_err(|(line, message)| Error { path: path.to_owned(), line: Some(line), message })
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(failure(path, error)),
+        }
+    }
+
+    /// The line on which the row with this index starts.
+    pub fn line(&self, row: usize) -> usize {
+        read::line(self.text.as_bytes(), self.layouts[row].header.start)
+    }
+}
+
+fn failure(path: &Path, message: impl ToString) -> Error {
+    Error { path: path.to_owned(), line: None, message: message.to_string() }
+}
+
+/// Makes `changes` to the table of `function`, all or none.
+pub fn apply(path: &Path, function: &str, changes: &[Change]) -> Result<(), Error> {
+    update(path, function, |_| Ok(changes.to_vec())).map(drop)
+}
+
+/// Makes the changes that `decide` wants for the table as it is, and returns them. No other
+/// process or thread updates it in between, and a reader sees it whole, before or after.
+pub fn update(
+    path: &Path,
+    function: &str,
+    decide: impl FnOnce(&Table) -> Result<Vec<Change>, Error>,
+) -> Result<Vec<Change>, Error> {
+    let _lock = lock(path).map_err(|error| failure(path, format!("cannot be locked: {error}")))?;
+    let table = Table::open(path)?;
+    let changes = decide(&table)?;
+    if !changes.is_empty() {
+        let text = write::edited(&table, function, &changes).map_err(|message| failure(path, message))?;
+        replace(path, &text).map_err(|error| failure(path, format!("cannot be written: {error}")))?;
+    }
+    Ok(changes)
+}
+
+/// The table itself is replaced, so it cannot hold the lock; and a file beside it would be committed.
+fn lock(path: &Path) -> io::Result<File> {
+    let mut hasher = DefaultHasher::new();
+    std::path::absolute(path)?.hash(&mut hasher);
+    let path = std::env::temp_dir().join(format!("logicov-{:x}.lock", hasher.finish()));
+    let file = File::open(&path).or_else(|_| File::options().append(true).create(true).open(&path))?;
+    file.lock().map(|()| file)
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A link stays a link.
+    let path = path.canonicalize().unwrap_or(path.to_owned());
+    let draft = path.with_extension("toml.new");
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let written =
+        File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
