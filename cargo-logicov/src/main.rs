@@ -1,0 +1,41 @@
+//! `cargo logicov`: finds predicates, and reports and measures their logic coverage.
+
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::status::Status;
+
+/// Cargo passes the name of the subcommand as the first argument.
+#[derive(Parser)]
+#[command(bin_name = "cargo")]
+enum Cargo {
+    Logicov(Logicov),
+}
+
+/// Finds predicates, and reports and measures their logic coverage
+#[derive(clap::Args)]
+#[command(version, after_help = Status::HELP)]
+struct Logicov {
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value_t)]
+    color: ColorChoice,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn main() -> ExitCode {
+    let Cargo::Logicov(Logicov { color, command }) = Cargo::parse();
+    match color {
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+    }
+    .write_global();
+    status::exit(match command {})
+}
