@@ -2,6 +2,7 @@
 
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Place, Suite};
+use logicov_core::syntax::attribute::Annotation;
 use logicov_core::syntax::{self, Function};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -11,14 +12,6 @@ use crate::args::Args;
 use crate::emit::{self, Unit};
 use crate::plan;
 use crate::target::{Instance, Target};
-
-/// One `#[logic_cover(..)]` on a function.
-pub struct Annotation {
-    pub arguments: TokenStream,
-    pub span: Span,
-    /// The predicate of the `cfg_attr` around it.
-    pub condition: Option<TokenStream>,
-}
 
 /// The tests of `target`, or the errors. Each exists only where its function and attribute do.
 pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {

@@ -1,15 +1,14 @@
 //! The annotated item: finding its functions and their attributes, and passing its tokens through.
 
+use logicov_core::syntax::attribute::{Annotation, annotations_of, extract};
 use logicov_core::syntax::{check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Error, ImplItem, Item, Meta, Token};
+use syn::{Error, ImplItem, Item};
 
 use crate::edition;
-use crate::expand::{self, Annotation};
+use crate::expand;
 use crate::fragments::{self, Parenthesize};
 use crate::target::Target;
 
@@ -107,36 +106,6 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStre
             "`#[logic_cover]` goes on a function with a body, or on the `impl` block around annotated methods",
         )),
     }
-}
-
-fn annotations_of(attributes: &[Attribute]) -> Vec<Annotation> {
-    let mut found = Vec::new();
-    attributes.iter().for_each(|attribute| _ = extract(attribute.meta.clone(), None, &mut found));
-    found
-}
-
-/// Moves the uses of `logic_cover` in `meta` to `found`, and returns the rest. An attribute on an
-/// `impl` sees the `cfg_attr` of its methods unexpanded.
-fn extract(meta: Meta, condition: Option<TokenStream>, found: &mut Vec<Annotation>) -> Option<Meta> {
-    if meta.path().segments.last().is_some_and(|last| last.ident == "logic_cover") {
-        let arguments = meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
-        found.push(Annotation { arguments, span: meta.path().segments.last().span(), condition });
-        return None;
-    }
-    let Meta::List(list) = &meta else { return Some(meta) };
-    let parts = list
-        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
-        .ok()
-        .filter(|_| list.path.is_ident("cfg_attr"));
-    let mut parts = parts.into_iter().flatten();
-    let (Some(predicate), before) = (parts.next(), found.len()) else { return Some(meta) };
-    let outer = condition.iter();
-    let condition = quote!(all(#(#outer,)* #predicate));
-    let rest: Vec<Meta> = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect();
-    if found.len() == before {
-        return Some(meta);
-    }
-    (!rest.is_empty()).then(|| Meta::List(syn::MetaList { tokens: quote!(#predicate, #(#rest),*), ..list.clone() }))
 }
 
 /// `tokens` without the uses of `logic_cover` on the item and, with `descend`, on its members.

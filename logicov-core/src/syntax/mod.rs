@@ -4,6 +4,7 @@
 //! rewrites that copy in place while it evaluates the original symbolically, so the three cannot
 //! drift apart. Tokens of the user keep their spans, and with them their hygiene and edition.
 
+pub mod attribute;
 mod block;
 mod calls;
 mod circuit;

@@ -2,9 +2,6 @@
 
 use darling::FromMeta;
 use darling::ast::NestedMeta;
-use logicov_core::criteria::Criterion;
-use logicov_core::suite::Policy;
-use logicov_core::syntax::{bare, render};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -12,7 +9,10 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Ident, LitStr, Meta, Path, Token, Type};
 
-use crate::fragments::parenthesized;
+use super::fragments::parenthesized;
+use crate::criteria::Criterion;
+use crate::suite::Policy;
+use crate::syntax::{bare, render};
 
 const OPTIONS: [&str; 11] =
     ["oracle", "inputs", "base", "assume", "types", "infeasible", "waive", "agrees", "tries", "force", "crate"];
@@ -22,23 +22,36 @@ const OPTIONS: [&str; 11] =
 pub struct Args {
     /// Each with the word that asks for it.
     pub criteria: Vec<(Criterion, Span)>,
+    /// The expected result.
     pub oracle: Option<Expr>,
+    /// The precondition.
     pub assume: Option<Expr>,
+    /// Where the values of parameters come from.
     pub inputs: Vec<Named<Expr>>,
+    /// The base choices of parameters.
     pub bases: Vec<Named<Expr>>,
+    /// What generic parameters stand for.
     pub types: Vec<Named<TypeOrConst>>,
+    /// What to do about a requirement that cannot be met.
     pub policy: Option<Policy>,
+    /// The tests to ignore.
     pub waivers: Vec<Waiver>,
+    /// Whether to look for any difference from the oracle.
     pub agrees: bool,
+    /// The search budget, in calls.
     pub tries: Option<usize>,
+    /// Whether clauses that the function skips may be evaluated.
     pub force: bool,
+    /// The path of the `logicov` crate.
     pub krate: Option<Path>,
 }
 
 /// `name = value`, where the name may be `self`.
 #[derive(Clone)]
 pub struct Named<T> {
+    /// What stands before the `=`.
     pub name: Ident,
+    /// What stands after it.
     pub value: T,
 }
 
@@ -64,14 +77,19 @@ impl Parse for TypeOrConst {
     }
 }
 
+/// `waive(..)`, which names either a clause or a test.
 #[derive(Clone, FromMeta)]
 pub struct Waiver {
+    /// The text of the clause.
     pub clause: Option<LitStr>,
+    /// The name of the test.
     pub test: Option<LitStr>,
+    /// Why it is waived.
     pub reason: LitStr,
 }
 
 impl Args {
+    /// Reads the arguments of the attribute whose name stands at `attribute`.
     pub fn parse(tokens: TokenStream, attribute: Span) -> syn::Result<Self> {
         let mut args = Self {
             criteria: Vec::new(),
@@ -89,7 +107,7 @@ impl Args {
         };
         let mut errors = Vec::new();
         let mut seen = Vec::new();
-        for item in crate::edition::parse(&tokens, NestedMeta::parse_meta_list)? {
+        for item in super::edition::parse(&tokens, NestedMeta::parse_meta_list)? {
             let NestedMeta::Meta(meta) = item else {
                 errors.push(Error::new_spanned(
                     item,
@@ -111,7 +129,7 @@ impl Args {
                 format!("name a criterion, as in `#[logic_cover(racc, ..)]`; the criteria are {}", criterion_list()),
             ));
         }
-        crate::unless_any(errors, args)
+        super::unless_any(errors, args)
     }
 
     fn add(&mut self, word: &str, meta: &Meta) -> syn::Result<()> {

@@ -1,7 +1,7 @@
 //! Fragments of `macro_rules!`, which reach a macro as groups without delimiters. rustc honours only
 //! the original groups, and the generated code is made of copies.
 
-use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 use syn::Expr;
 use syn::visit_mut::{self, VisitMut};
 
@@ -29,7 +29,7 @@ impl VisitMut for Parenthesize {
             )
         {
             let (paren_token, inner) = (
-                syn::token::Paren(crate::emit::located(group.group_token.span)),
+                syn::token::Paren(Span::call_site().located_at(group.group_token.span)),
                 std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER),
             );
             *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: Box::new(inner) });
@@ -44,6 +44,7 @@ impl VisitMut for Parenthesize {
     }
 }
 
+/// `expr` after [`Parenthesize`].
 pub fn parenthesized(mut expr: Expr) -> Expr {
     Parenthesize.visit_expr_mut(&mut expr);
     expr

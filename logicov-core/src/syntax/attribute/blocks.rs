@@ -1,13 +1,13 @@
 //! The blocks of each parameter, for the criteria that combine them.
 
-use logicov_core::logic::Partition;
-use logicov_core::syntax::{bare, meaning, render};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Error, Expr, Type};
 
-use crate::args::Args;
-use crate::target::{Instance, Parameter, unknown};
+use super::args::Args;
+use super::target::{Instance, Parameter, unknown};
+use crate::logic::Partition;
+use crate::syntax::{bare, meaning, render};
 
 fn entries(list: &Expr) -> Option<Vec<&Expr>> {
     if let Expr::Array(list) = bare(list) {
@@ -29,7 +29,7 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
                 "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for",
             )
         }));
-        return crate::unless_any(errors, Vec::new());
+        return super::unless_any(errors, Vec::new());
     };
     let partition = |parameter: &Parameter| {
         let (name, text) = (&parameter.name, |block: &Expr| render(bare(block).to_token_stream()));
@@ -67,5 +67,5 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         .iter()
         .filter_map(|parameter| partition(parameter).map_err(|error| errors.push(error)).ok())
         .collect();
-    crate::unless_any(errors, partitions)
+    super::unless_any(errors, partitions)
 }

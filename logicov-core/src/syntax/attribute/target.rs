@@ -1,7 +1,5 @@
 //! The function under test, and the concrete types that its generic parameters get.
 
-use logicov_core::criteria::slug;
-use logicov_core::syntax::{Substitution, bare_type, meaning, mentions, parameter, render};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -10,7 +8,9 @@ use syn::{
     Attribute, Block, Error, GenericParam, Ident, ItemImpl, Lifetime, Pat, ReturnType, Signature, Type, TypeParamBound,
 };
 
-use crate::args::{Args, suggestion};
+use super::args::{Args, suggestion};
+use crate::criteria::slug;
+use crate::syntax::{Substitution, bare_type, meaning, mentions, parameter, render};
 
 /// Bounds that have no associated types.
 const PLAIN_BOUNDS: [&str; 14] = [
@@ -30,10 +30,15 @@ const PLAIN_BOUNDS: [&str; 14] = [
     "Unpin",
 ];
 
+/// A free function or a method.
 pub struct Target<'a> {
+    /// Its attributes.
     pub attributes: &'a [Attribute],
+    /// Its signature.
     pub signature: &'a Signature,
+    /// Its body.
     pub body: &'a Block,
+    /// The `impl` block of a method.
     pub owner: Option<&'a ItemImpl>,
 }
 
@@ -45,16 +50,19 @@ pub struct Parameter {
     pub ty: Type,
     /// Its tokens in the signature.
     pub tokens: TokenStream,
+    /// Where its values come from, if the attribute says.
     pub source: Option<syn::Expr>,
 }
 
 /// The function at the types that one attribute names.
 pub struct Instance {
+    /// The parameters, the receiver first.
     pub parameters: Vec<Parameter>,
     /// What `Self` and each generic parameter stand for.
     pub types: Substitution,
     /// Items that give the generic parameters their meaning.
     pub aliases: TokenStream,
+    /// The type of the result.
     pub output: Type,
 }
 
@@ -83,6 +91,7 @@ impl Target<'_> {
         format!("{}_{}", words.join("_"), self.signature.ident.unraw())
     }
 
+    /// The generics of its `impl` block, then its own.
     pub fn generics(&self) -> impl Iterator<Item = &syn::Generics> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
     }
@@ -120,6 +129,7 @@ impl Target<'_> {
         }
     }
 
+    /// The function at the types that `args` names.
     pub fn instance(&self, args: &Args) -> syn::Result<Instance> {
         let mut errors = Vec::new();
         let given = |name: &str| args.types.iter().find(|entry| entry.name.unraw() == name).map(|entry| &entry.value.0);
@@ -193,7 +203,7 @@ impl Target<'_> {
             ReturnType::Type(_, ty) => concrete.ty(ty, true),
             ReturnType::Default => syn::parse_quote!(()),
         };
-        crate::unless_any(errors, Instance { parameters, types, aliases, output })
+        super::unless_any(errors, Instance { parameters, types, aliases, output })
     }
 }
 

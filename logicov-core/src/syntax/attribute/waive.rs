@@ -1,11 +1,11 @@
 //! Which tests a waiver names.
 
-use logicov_core::criteria::{About, Criterion, Requirement};
-use logicov_core::logic::Model;
-use logicov_core::syntax::{Sources, render};
 use syn::{Error, LitStr};
 
-use crate::args::{Waiver, suggestion};
+use super::args::{Waiver, suggestion};
+use crate::criteria::{About, Criterion, Requirement};
+use crate::logic::Model;
+use crate::syntax::{Sources, render};
 
 /// `text` as logicov would print it, without a `!` or parentheses around the whole.
 fn normalized(text: &str) -> String {
@@ -26,6 +26,7 @@ pub struct Waivers<'a> {
 }
 
 impl<'a> Waivers<'a> {
+    /// The waivers, before any has named a test.
     pub fn new(waivers: &'a [Waiver]) -> Self {
         let entry =
             |waiver: &'a Waiver| (waiver, waiver.clause.as_ref().map(|clause| normalized(&clause.value())), false);
