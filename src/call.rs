@@ -4,7 +4,10 @@ use std::any::Any;
 use std::fmt::{self, Debug, Write};
 use std::rc::Rc;
 
-use crate::input::Source;
+use crate::input::{Labels, Source};
+
+/// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
+pub(crate) const MAX_TEXT: usize = 1 << 14;
 
 /// What to do with the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +41,8 @@ pub struct Call {
 }
 
 impl Call {
-    pub(crate) fn new(task: Task, source: Source, verbose: bool) -> Self {
+    pub(crate) fn new(task: Task, mut source: Source, verbose: bool) -> Self {
+        source.labels = (task == Task::Show).then(Labels::new);
         Self { task, source, verbose, built: false, shown: Vec::new(), admitted: true, result: None }
     }
 
@@ -70,13 +74,13 @@ impl Call {
     }
 }
 
-/// The start of the `Debug` text of `value`. All of it may never end, as for a graph with a cycle.
+/// The start of the `Debug` text of `value`.
 pub(crate) fn debug_text(value: &dyn Debug) -> String {
     struct Bounded(String);
     impl Write for Bounded {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             self.0.push_str(text);
-            if self.0.len() < 1 << 14 { Ok(()) } else { Err(fmt::Error) }
+            if self.0.len() < MAX_TEXT { Ok(()) } else { Err(fmt::Error) }
         }
     }
     let mut text = Bounded(String::new());
@@ -107,6 +111,19 @@ impl<T: PartialEq + 'static> Comparable for T {
         other.downcast_ref() == Some(self)
     }
 }
+
+/// A type of result that an approved table can hold.
+#[diagnostic::on_unimplemented(
+    message = "results of type `{Self}` cannot be stored in an approved table",
+    label = "without an `oracle`, the `Debug` text of each result is stored",
+    note = "add `#[cfg_attr(test, derive(Debug))]` to the type, or `oracle = ..` to the attribute"
+)]
+pub trait Storable {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Debug> Storable for T {}
+
+pub fn storable<T: Storable>() {}
 
 /// A result of the function, its probe or its oracle.
 #[derive(Clone)]

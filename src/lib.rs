@@ -14,15 +14,17 @@
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.
 
-mod agrees;
+mod approved;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod check;
 mod combine;
 mod input;
+mod measure;
 mod message;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod probe;
+mod record;
 mod search;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod subject;
@@ -56,14 +58,14 @@ pub use logicov_macros::logic_cover;
 #[doc(hidden)]
 pub mod __private {
     pub use std::boxed::Box;
-    pub use std::include_str;
     pub use std::marker::{PhantomData, Sized};
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::bool;
     pub use std::string::String;
     pub use std::vec::Vec;
+    pub use std::{include_str, module_path, option_env};
 
-    pub use crate::call::{Call, Task, once};
+    pub use crate::call::{Call, Task, once, storable};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, moderate,

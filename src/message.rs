@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Write;
 
 use logicov_core::logic::{Goal, Model, RowGoal, RunGoal, View};
+use logicov_core::table::Change;
 
 use crate::call::Returned;
 use crate::input::Tape;
@@ -16,11 +17,15 @@ const LABEL: usize = 11;
 /// The longest value that is shown whole.
 const MAX_VALUE: usize = 600;
 
-pub(crate) struct Message(String);
+pub(crate) struct Message {
+    text: String,
+    /// What a report says of it, beside the arguments and results.
+    pub reason: String,
+}
 
 impl fmt::Display for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.text)
     }
 }
 
@@ -48,26 +53,48 @@ impl Subject {
         format!("{}:{}", self.file, if line == 0 { self.loaded().suite.line } else { line })
     }
 
-    /// Says something about a passing test. The test harness captures only the `print` macros.
+    /// Says something about a passing test.
     pub(crate) fn remark(&self, line: usize, text: &str) {
-        let remark =
-            format!("logicov: `{}` ({}), {}\n", self.loaded().suite.function, self.place(line), shortened(text));
-        _ = std::io::stderr().write_all(remark.as_bytes());
+        say(&format!("logicov: `{}` ({}), {}\n", self.loaded().suite.function, self.place(line), shortened(text)));
     }
+}
+
+/// Writes to standard error. The test harness captures only the `print` macros.
+pub(crate) fn say(text: &str) {
+    _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 impl Message {
     pub fn new(subject: &Subject, headline: &str, line: usize) -> Self {
-        Self(format!("`{}` {headline}\n  --> {}\n\n", subject.loaded().suite.function, subject.place(line)))
+        let function = &subject.loaded().suite.function;
+        Self {
+            text: format!("`{function}` {headline}\n  --> {}\n\n", subject.place(line)),
+            reason: format!("`{function}` {headline}"),
+        }
+    }
+
+    /// Adds a field that is part of the reason.
+    pub fn finding(mut self, label: &str, text: &str) -> Self {
+        self.reason += &format!("\n{}", shortened(text));
+        self.field(label, text)
     }
 
     pub fn field(mut self, label: &str, text: &str) -> Self {
-        self.0 += &format!("  {label:LABEL$}  {}\n", shortened(text));
+        self.text += &format!("  {label:LABEL$}  {}\n", shortened(text));
+        self
+    }
+
+    /// Adds changes to the approved table, as in a diff.
+    pub fn changes<'a>(mut self, label: &str, changes: impl IntoIterator<Item = &'a Change>) -> Self {
+        let lines: Vec<String> = changes.into_iter().map(Change::to_string).collect();
+        for (index, line) in lines.iter().flat_map(|change| change.lines()).enumerate() {
+            self = self.field(if index == 0 { label } else { "" }, line);
+        }
         self
     }
 
     pub fn section(mut self, title: &str) -> Self {
-        self.0 += &if title.is_empty() { "\n".to_owned() } else { format!("\n  {title}\n") };
+        self.text += &if title.is_empty() { "\n".to_owned() } else { format!("\n  {title}\n") };
         self
     }
 

@@ -1,6 +1,7 @@
 //! An annotated function, as its generated tests know it.
 
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
 
 use logicov_core::criteria::Requirement;
 use logicov_core::suite::Suite;
@@ -14,7 +15,13 @@ pub struct Subject {
     pub suite: &'static str,
     /// The path of the source file.
     pub file: &'static str,
-    /// The text of that file, if the function calls code whose constants may be in it.
+    /// The path of the module, from the name of the crate on.
+    pub module: &'static str,
+    /// The folder of the package, if Cargo built it.
+    pub package: Option<&'static str>,
+    /// The name of the binary, if the crate is one.
+    pub binary: Option<&'static str>,
+    /// The text of the source file, if the function calls code whose constants may be in it.
     pub nearby: &'static str,
     pub driver: Driver,
     pub cache: Cache,
@@ -25,12 +32,19 @@ pub struct Subject {
 pub struct Cache {
     pub(crate) loaded: OnceLock<Loaded>,
     pub(crate) verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
+    pub(crate) approved: OnceLock<Result<crate::approved::Approved, logicov_core::table::Error>>,
+    pub(crate) log: Mutex<crate::record::Log>,
 }
 
 impl Cache {
     #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
     pub const fn new() -> Self {
-        Self { loaded: OnceLock::new(), verdicts: OnceLock::new() }
+        Self {
+            loaded: OnceLock::new(),
+            verdicts: OnceLock::new(),
+            approved: OnceLock::new(),
+            log: Mutex::new(crate::record::Log::new()),
+        }
     }
 }
 
@@ -76,6 +90,11 @@ impl Subject {
                 suite,
             }
         })
+    }
+
+    /// The folder of the package. It may have moved since the tests were built.
+    pub(crate) fn package(&self) -> PathBuf {
+        std::env::var_os("CARGO_MANIFEST_DIR").map_or(self.package.unwrap_or_default().into(), PathBuf::from)
     }
 
     /// Begins an evaluation of a circuit in the probe.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Goal, RunGoal, View};
 use logicov_core::suite::Entry;
 
@@ -9,11 +10,22 @@ use crate::input::Tape;
 use crate::search::{Ending, Findings, Outcome, Runner, Sample, Survey, Witness, polish};
 use crate::subject::Subject;
 
+#[derive(Clone)]
 pub(crate) enum Verdict {
     /// These inputs, one per test, meet this rung. `goal` is its goal, with any choice made.
     Met { rung: usize, goal: Goal, inputs: Vec<Witness> },
     /// `nearest` came nearest, for each test.
     Unmet { ending: Ending, nearest: Vec<Option<Tape>> },
+}
+
+impl Verdict {
+    /// The inputs that meet it.
+    pub fn tapes(&self) -> Vec<Tape> {
+        match self {
+            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect(),
+            Self::Unmet { .. } => Vec::new(),
+        }
+    }
 }
 
 /// The verdicts of one plan, each worked out when a test first asks for it.
@@ -66,12 +78,7 @@ impl Subject {
             };
             match outcome {
                 Outcome::Met { rung, inputs } => {
-                    let goal = match (&rungs[rung].goal, inputs.first()) {
-                        (Goal::Run(RunGoal::Independent), Some((tape, _))) => Goal::Run(RunGoal::Path(
-                            runner.model.graph.route(&runner.run(tape.clone()).path).unwrap_or_default(),
-                        )),
-                        (goal, _) => goal.clone(),
-                    };
+                    let goal = settled(&mut runner, &rungs[rung].goal, &inputs[0].0);
                     Verdict::Met { rung, inputs: polish(&mut runner, &goal, &inputs, &others), goal }
                 }
                 Outcome::Unmet { ending, nearest } => Verdict::Unmet { ending, nearest },
@@ -97,6 +104,45 @@ impl Subject {
         };
         let rows: Vec<_> = samples.iter().zip(observations).map(row).collect::<Option<_>>()?;
         Some(Outcome::Met { rung: *rung, inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect() })
+    }
+}
+
+/// `goal`, with the path of `tape` if it leaves the choice of a path open.
+pub(crate) fn settled(runner: &mut Runner, goal: &Goal, tape: &Tape) -> Goal {
+    match goal {
+        Goal::Run(RunGoal::Independent) => {
+            Goal::Run(RunGoal::Path(runner.model.graph.route(&runner.run(tape.clone()).path).unwrap_or_default()))
+        }
+        goal => goal.clone(),
+    }
+}
+
+/// Whether it is proved that a requirement cannot be met, and what was found.
+pub(crate) fn finding(criterion: Criterion, entry: &Entry, ending: Ending) -> (bool, String) {
+    match (ending, entry) {
+        (Ending::Inconsistent(calls), _) => (
+            false,
+            format!(
+                "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
+            ),
+        ),
+        (Ending::Forbidden, _) => {
+            (true, "these arguments are forbidden by the preconditions, or make the function panic".to_owned())
+        }
+        (Ending::NoSuchValue, _) => {
+            (true, "the type that is compared has no such value, or none that logicov can tell".to_owned())
+        }
+        (Ending::Enumerated(count), _) if criterion == Criterion::Mutants => {
+            (true, format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))
+        }
+        (Ending::Enumerated(count), _) => (true, format!("proved by enumeration of all {count} inputs")),
+        (_, Entry::Doubtful(why)) => {
+            (true, format!("{why} (equal calls are one clause, and gave equal results on every input tried)"))
+        }
+        (Ending::RanOut(count), _) => {
+            (false, format!("among all {count} inputs that were supplied, which is no proof that there are none"))
+        }
+        (Ending::Spent(calls), _) => (false, format!("in {calls} calls, which is no proof that there are none")),
     }
 }
 

@@ -49,6 +49,12 @@ impl Suite {
     }
 }
 
+/// How a closure over `parameters` starts: `|this, limit|`.
+pub fn closure_head(parameters: &[String]) -> String {
+    let names: Vec<&str> = parameters.iter().map(|name| if name == "self" { "this" } else { name }).collect();
+    format!("|{}|", names.join(", "))
+}
+
 /// A stretch of source. In a function that a macro writes, it may lie anywhere, or in another file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -106,12 +112,8 @@ impl Plan {
     /// The name of one test of `requirement`, which has this index.
     pub fn test_name(&self, index: usize, requirement: &Requirement, side: usize) -> String {
         let name = requirement.tests[side].name();
-        match self.entries[index] {
-            Entry::Open { rung, .. } if requirement.rungs[rung].criterion != self.criterion => {
-                format!("{name}_as_{}", requirement.rungs[rung].criterion.word())
-            }
-            _ => name,
-        }
+        let criterion = requirement.rungs[self.entries[index].rung()].criterion;
+        if criterion == self.criterion { name } else { format!("{name}_as_{}", criterion.word()) }
     }
 
     /// The rungs that the policy lets `requirement` use, strongest first.
@@ -138,6 +140,13 @@ pub enum Entry {
     Waived,
     /// It leads only to a panic, and so has no tests.
     Panics,
+}
+
+impl Entry {
+    /// The rung that its tests are named after.
+    pub fn rung(&self) -> usize {
+        if let Self::Open { rung, .. } = self { *rung } else { 0 }
+    }
 }
 
 /// Arguments that the solver proposes.

@@ -5,8 +5,9 @@ use darling::util::PreservedStrExpr;
 use logicov_core::syntax::{mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, Fields, Path};
+use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path};
 
 use crate::emit::imports;
 use crate::emit::values::{draw, draw_field, local, needs_coercion};
@@ -48,7 +49,7 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
             }
             return Ok(derive.implementation(draw(&quote!(Self), Some(&from), false, from.span())));
         }
-        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &data.fields)?],
+        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &item.ident, &data.fields)?],
         (Data::Enum(data), _) => {
             let construct = |syn::Variant { ident, fields, attrs, .. }: &syn::Variant| match attrs
                 .iter()
@@ -58,7 +59,7 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
                     attribute,
                     "`#[input(from = ..)]` goes on the type or on a field, not on a variant",
                 )),
-                None => derive.construct(quote!(Self::#ident), fields),
+                None => derive.construct(quote!(Self::#ident), ident, fields),
             };
             data.variants.iter().map(construct).collect::<syn::Result<_>>()?
         }
@@ -82,7 +83,7 @@ struct Derive<'a> {
 }
 
 impl Derive<'_> {
-    fn construct(&mut self, path: TokenStream, fields: &Fields) -> syn::Result<TokenStream> {
+    fn construct(&mut self, path: TokenStream, name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
         let mut values = Vec::new();
         for (field, member) in fields.iter().zip(fields.members()) {
             let from = OnField::from_attributes(&field.attrs)?.from.map(Expr::from);
@@ -95,7 +96,9 @@ impl Derive<'_> {
             };
             values.push(quote!(#member: #value?));
         }
-        Ok(quote!(#path { #(#values),* }))
+        let (source, name) = (local("__source"), name.unraw().to_string());
+        let names = fields.iter().filter_map(|field| Some(field.ident.as_ref()?.unraw().to_string()));
+        Ok(quote!({ #source.label(#name, &[#(#names),*]); #path { #(#values),* } }))
     }
 
     /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom

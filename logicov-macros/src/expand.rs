@@ -1,22 +1,34 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
 use logicov_core::criteria::Criterion;
-use logicov_core::suite::{Place, Suite};
+use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
 use logicov_core::syntax::attribute::Annotation;
 use logicov_core::syntax::{self, Function};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, Expr};
+use syn::{Block, Error, Expr};
 
 use crate::args::Args;
 use crate::emit::{self, Unit};
 use crate::plan;
 use crate::target::{Instance, Target};
 
-/// The tests of `target`, or the errors. Each exists only where its function and attribute do.
-pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
-    let parsed: Vec<_> =
+/// What is generated for one function.
+pub struct Expansion {
+    /// Its tests, or the errors. Each exists only where its function and attribute do.
+    pub items: TokenStream,
+    /// When measuring, the body to put in place of its own.
+    pub body: Option<Block>,
+}
+
+pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion {
+    let mut parsed: Vec<_> =
         annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect();
+    let measures = std::env::var_os(MEASURE).is_some();
+    if measures && let Some(args) = measured(&parsed) {
+        parsed[0] = Ok(args);
+        annotations.truncate(1);
+    }
     let (mut units, mut errors) = (Vec::new(), TokenStream::new());
     let mut questions = std::collections::BTreeSet::new();
     for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
@@ -39,7 +51,7 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
             if args.agrees && !questions.insert(question(&args)) {
                 args.agrees = false;
             }
-            unit(target, args, index, &annotation)
+            unit(target, args, Attribute { number: index + 1, all: parsed.len() }, &annotation, measures)
         });
         match built {
             Ok(mut unit) => {
@@ -59,10 +71,29 @@ pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
         }
     }
     let tests = emit::function(target, &units);
-    quote!(#tests #errors)
+    Expansion { items: quote!(#tests #errors), body: units.first().and_then(|unit| emit::instrumented(target, unit)) }
 }
 
-fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> syn::Result<Unit> {
+/// The one attribute that stands for all of a function's when measuring.
+fn measured(all: &[syn::Result<Args>]) -> Option<Args> {
+    let first = all[0].clone().ok()?;
+    Some(Args {
+        criteria: vec![(Criterion::Mcdc, first.criteria[0].1)],
+        policy: Some(Policy::Skip),
+        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect(),
+        agrees: false,
+        bases: Vec::new(),
+        ..first
+    })
+}
+
+fn unit(
+    target: &Target,
+    args: Args,
+    attribute: Attribute,
+    annotation: &Annotation,
+    measures: bool,
+) -> syn::Result<Unit> {
     target.check()?;
     let instance = target.instance(&args)?;
     let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
@@ -78,12 +109,12 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
             "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
         ));
     }
-    let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
+    let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", target.module_name());
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
     let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
     let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
-    let mut lowered = syntax::lower(&Function {
+    let function = Function {
         signature: target.signature,
         body: target.body,
         parameters: &parameters,
@@ -95,17 +126,14 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
         inputs: &inputs,
         force: args.force,
+        watches: false,
         subject: quote!(#subject),
-    })?;
-    lowered.model.partitions = crate::blocks::partitions(&args, &instance)?;
-    let planned = plan::plan(&args, &mut lowered)?;
-    let Some(oracle) = lowered.oracle.or(args.oracle.clone()) else {
-        let message = format!(
-            "the tests need an oracle, which says what the result should be\n\nhelp: add `oracle = {} ..`, written differently from the body",
-            closure_head(&instance)
-        );
-        return Err(Error::new(annotation.span, message));
     };
+    let mut lowered = syntax::lower(&function)?;
+    let watching = || syntax::lower(&Function { watches: true, subject: quote!(__LOGICOV_WATCHED), ..function });
+    let watched = measures.then(watching).transpose()?.map(|lowered| lowered.probe);
+    lowered.model.partitions = crate::blocks::partitions(&args, &instance)?;
+    let planned = plan::plan(&args, &mut lowered, measures)?;
     let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
     let (places, end) = (lowered.sources.places(), target.body.brace_token.span.close().end());
     let suite = Suite {
@@ -114,8 +142,8 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         line: target.signature.ident.span().start().line,
         extent: Place { start: syntax::place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
         places,
-        table: None,
-        parameters: instance.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+        table: args.oracle.is_none().then_some(attribute),
+        parameters: names(&instance),
         model: lowered.model,
         assumes: args.assume.is_some(),
         tries: args.tries,
@@ -129,26 +157,22 @@ fn unit(target: &Target, args: Args, index: usize, annotation: &Annotation) -> s
         condition: annotation.condition.clone(),
         instance,
         probe: lowered.probe,
-        oracle,
+        watched,
+        oracle: lowered.oracle.or(args.oracle),
         assume: lowered.assume,
         suite,
         tests,
     })
 }
 
-/// `|a, b|` for the function's parameters.
-fn closure_head(instance: &Instance) -> String {
-    let names: Vec<&str> = instance
-        .parameters
-        .iter()
-        .map(|parameter| if parameter.name == "self" { "this" } else { &parameter.name })
-        .collect();
-    format!("|{}|", names.join(", "))
+fn names(instance: &Instance) -> Vec<String> {
+    instance.parameters.iter().map(|parameter| parameter.name.clone()).collect()
 }
 
 fn wrong_arity(word: &str, callable: &Expr, instance: &Instance) -> Option<Error> {
     let Expr::Closure(syn::ExprClosure { inputs_begin, inputs, inputs_end, .. }) = callable else { return None };
-    let message = format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(instance));
+    let message =
+        format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(&names(instance)));
     (inputs.len() != instance.parameters.len())
         .then(|| Error::new_spanned(quote!(#inputs_begin #inputs #inputs_end), message))
 }

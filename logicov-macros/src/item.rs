@@ -5,10 +5,10 @@ use logicov_core::syntax::{check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Error, ImplItem, Item};
+use syn::{Error, ImplItem, ImplItemFn, Item};
 
 use crate::edition;
-use crate::expand;
+use crate::expand::{self, Expansion};
 use crate::fragments::{self, Parenthesize};
 use crate::target::Target;
 
@@ -19,7 +19,8 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let generated = check_size(item.clone(), 1 + usize::from(is_impl))
         .and_then(|()| check_size(arguments.clone(), 0))
         .and_then(|()| generate(arguments, &item));
-    let (item, generated) = (strip(item, is_impl || is_trait), generated.unwrap_or_else(edition::compile_errors));
+    let (instrumented, generated) = generated.unwrap_or_else(|error| (None, edition::compile_errors(error)));
+    let item = strip(instrumented.unwrap_or(item), is_impl || is_trait);
     quote!(#item #generated)
 }
 
@@ -35,7 +36,8 @@ fn header(item: &TokenStream) -> impl Iterator<Item = String> {
     words.take_while(move |word| !std::mem::replace(&mut done, ["fn", "impl", "trait"].contains(&word.as_str())))
 }
 
-fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
+/// The item, if it is instrumented for measuring, and what follows it.
+fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<TokenStream>, TokenStream)> {
     let here = Span::call_site();
     let plain = fragments::with_plain_lets(item.clone());
     let unreadable = |error: Error| {
@@ -47,7 +49,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStre
     let mut item = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2).map_err(unreadable)?;
     Parenthesize.visit_item_mut(&mut item);
     match item {
-        Item::Fn(function) => {
+        Item::Fn(mut function) => {
             let (signature, body) = (&function.sig, &function.block);
             // Items inside the body have a `Self` of their own.
             let statements = body.stmts.iter().filter(|statement| !matches!(statement, syn::Stmt::Item(_)));
@@ -65,37 +67,36 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStre
             }
             let mut annotations = vec![Annotation { arguments, span: here, condition: None }];
             annotations.extend(annotations_of(&function.attrs));
-            Ok(expand::function(&Target { attributes: &function.attrs, signature, body, owner: None }, annotations))
+            let target = Target { attributes: &function.attrs, signature, body, owner: None };
+            let Expansion { items, body } = expand::function(&target, annotations);
+            Ok((body.map(|body| *function.block = body).map(|()| function.into_token_stream()), items))
         }
         Item::Impl(_) if !arguments.is_empty() => Err(Error::new_spanned(
             arguments,
             "on an `impl`, `#[logic_cover]` takes no arguments; put them on each method, in a `#[logic_cover(..)]` of its own",
         )),
-        Item::Impl(owner) => {
-            let methods =
-                owner.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None });
-            let annotated = methods
-                .map(|method| (method, annotations_of(&method.attrs)))
-                .filter(|(_, annotations)| !annotations.is_empty());
-            let expand = |(method, annotations): (&syn::ImplItemFn, _)| {
-                expand::function(
-                    &Target {
-                        attributes: &method.attrs,
-                        signature: &method.sig,
-                        body: &method.block,
-                        owner: Some(&owner),
-                    },
-                    annotations,
-                )
-            };
-            let generated: TokenStream = annotated.map(expand).collect();
+        Item::Impl(mut owner) => {
+            let (mut generated, mut is_instrumented) = (TokenStream::new(), false);
+            for index in 0..owner.items.len() {
+                let ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) = &owner.items[index] else { continue };
+                let annotations = annotations_of(attrs);
+                if annotations.is_empty() {
+                    continue;
+                }
+                let target = Target { attributes: attrs, signature: sig, body: block, owner: Some(&owner) };
+                let Expansion { items, body } = expand::function(&target, annotations);
+                generated.extend(items);
+                if let (Some(body), ImplItem::Fn(method)) = (body, &mut owner.items[index]) {
+                    (method.block, is_instrumented) = (body, true);
+                }
+            }
             if generated.is_empty() {
                 return Err(Error::new(
                     here,
                     "no method of this `impl` is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test\n\nnote: a method that another macro writes inside the `impl` cannot be seen; let that macro write the whole `impl`",
                 ));
             }
-            Ok(generated)
+            Ok((is_instrumented.then(|| owner.into_token_stream()), generated))
         }
         Item::Trait(_) => Err(Error::new(
             here,

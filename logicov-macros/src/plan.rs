@@ -17,8 +17,17 @@ pub struct Test {
     pub name: String,
     pub requirement: usize,
     pub side: usize,
-    /// Why it is ignored, and in which builds if not in all.
-    pub ignored: Option<(String, Option<TokenStream>)>,
+    pub ignored: Option<Ignored>,
+}
+
+/// Why a test does not run.
+#[derive(Clone)]
+pub struct Ignored {
+    pub reason: String,
+    /// If not, it is infeasible.
+    pub is_waived: bool,
+    /// The predicate of the builds in which it does not, unless those are all.
+    pub builds: Option<TokenStream>,
 }
 
 /// One criterion.
@@ -29,7 +38,8 @@ pub struct Planned {
     pub span: Span,
 }
 
-pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
+/// When `measures`, the criteria are not the user's, so they may ask nothing, and waivers may name nothing.
+pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<Vec<Planned>> {
     let Lowered { model, facts, mutant_facts, sources, .. } = lowered;
     let mut waivers = Waivers::new(&args.waivers);
     let (mut all, mut errors) = (Vec::new(), Vec::new());
@@ -60,17 +70,21 @@ pub fn plan(args: &Args, lowered: &mut Lowered) -> syn::Result<Vec<Planned>> {
                     }
                     None
                 }
-                Entry::Infeasible(why) => Some((format!("infeasible: {why}"), None)),
+                Entry::Infeasible(why) => Some(Ignored { reason: why.clone(), is_waived: false, builds: None }),
                 _ => cut_off(&remark.cut_off, sources),
             };
             for (side, reason) in reasons[index].iter().enumerate() {
-                let ignored = reason.map(|reason| (reason.value(), None)).or(ignored.clone());
+                let ignored = reason
+                    .map(|reason| Ignored { reason: reason.value(), is_waived: true, builds: None })
+                    .or(ignored.clone());
                 tests.push(Test { name: plan.test_name(index, requirement, side), requirement: index, side, ignored });
             }
         }
         all.push(Planned { plan, tests, span });
     }
-    if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
+    if measures {
+        return crate::unless_any(errors, all);
+    } else if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
         let message = "this function has nothing to cover: the criteria ask nothing of it\n\nhelp: choose another criterion, or put the attribute on the function that decides";
         errors.push(Error::new(args.criteria[0].1, message));
     } else if all.len() == args.criteria.len() {
@@ -118,7 +132,7 @@ fn infeasible(
 }
 
 /// The reason to ignore a test in the builds that `worlds` describe, and their predicate.
-fn cut_off(worlds: &[World], sources: &Sources) -> Option<(String, Option<TokenStream>)> {
+fn cut_off(worlds: &[World], sources: &Sources) -> Option<Ignored> {
     let matters = |option: usize| {
         worlds.iter().any(|world| {
             let mut other = world.clone();
@@ -136,8 +150,9 @@ fn cut_off(worlds: &[World], sources: &Sources) -> Option<(String, Option<TokenS
     };
     let (predicates, names) =
         (worlds.iter().map(predicate), options.iter().map(|&index| format!("cfg({})", sources.options[index])));
-    Some((
-        format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
-        Some(quote!(any(#(#predicates),*))),
-    ))
+    Some(Ignored {
+        reason: format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
+        is_waived: false,
+        builds: Some(quote!(any(#(#predicates),*))),
+    })
 }

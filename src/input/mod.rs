@@ -11,6 +11,7 @@ mod source;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod supply;
 mod tape;
+mod text;
 mod wrappers;
 
 pub(crate) use palette::Palette;
@@ -18,6 +19,7 @@ pub use scalars::Scalar;
 pub use source::Source;
 pub use supply::{Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Supplies, Wanted, Yields};
 pub(crate) use tape::{Choice, Kind, Tape};
+pub(crate) use text::Labels;
 
 /// A type whose values logicov can make up.
 ///

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
-use super::{Choice, Input, Kind, Palette, Scalar, Tape};
+use super::{Choice, Input, Kind, Labels, Palette, Scalar, Tape};
 
 /// The longest list.
 const MAX_LENGTH: u128 = 1 << 20;
@@ -30,12 +30,14 @@ pub struct Source {
     invented: Vec<&'static str>,
     /// Whether the types have values that no choices give.
     partial: bool,
+    /// The names of the choices that were used, if they are wanted.
+    pub(crate) labels: Option<Labels>,
 }
 
 impl Source {
     pub(crate) fn new(replay: Tape, chance: Option<(Random, Rc<Palette>)>) -> Self {
         let recorded = Tape(Vec::with_capacity(replay.0.len()));
-        Self { replay, cursor: 0, recorded, depth: 0, chance, invented: Vec::new(), partial: false }
+        Self { replay, cursor: 0, recorded, depth: 0, chance, invented: Vec::new(), partial: false, labels: None }
     }
 
     /// The choices that were used, and whether the types have values that no choices give.
@@ -100,6 +102,22 @@ impl Source {
         self
     }
 
+    /// Names the alternative that was just chosen, and its fields.
+    #[doc(hidden)]
+    pub fn label(&mut self, name: &'static str, fields: &'static [&'static str]) {
+        if let Some(labels) = &mut self.labels {
+            labels.insert(self.recorded.0.len() - 1, (name, fields));
+        }
+    }
+
+    /// Forgets the choices from `position` on.
+    fn forget(&mut self, position: usize) {
+        self.recorded.0.truncate(position);
+        if let Some(labels) = &mut self.labels {
+            labels.split_off(&position);
+        }
+    }
+
     /// Records a choice within the bounds of `allowed`, and says whether it was replayed.
     pub(super) fn choose(&mut self, mut allowed: Choice) -> (Choice, bool) {
         allowed.depth = self.depth;
@@ -136,7 +154,7 @@ impl Source {
             let retries = if self.chance.is_some() && self.invented.len() < 4 { RETRIES } else { 0 };
             for attempt in 0..count.max(retries) {
                 let index = (choice.value as usize + attempt) % count;
-                self.recorded.0.truncate(position + 1);
+                self.forget(position + 1);
                 self.recorded.0[position].value = index as u128;
                 if build(self, index) {
                     break;
@@ -173,7 +191,7 @@ impl Source {
             let made = element(self);
             built += u128::from(made);
             if !made || hidden.is_some() {
-                self.recorded.0.truncate(start);
+                self.forget(start);
             }
             if let Some(state) = hidden {
                 (self.cursor, self.chance) = state;

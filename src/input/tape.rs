@@ -282,27 +282,4 @@ impl Tape {
             (next != choice.simplest()).then(|| Self([&self.0[..index], &[next]].concat()))
         })
     }
-
-    /// The choices of the subtree at `index` as text, for a value that has no `Debug`.
-    pub fn describe(&self, index: usize) -> String {
-        let (choice, children) = (&self.0[index], self.children(Some(index)));
-        let char_at = |index: usize| char::from_u32(self.0[index].value as u32).unwrap_or_default();
-        let parts = || children.iter().map(|&child| self.describe(child)).collect::<Vec<_>>().join(", ");
-        let name = choice.ty.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
-        match choice.kind {
-            Kind::Unsigned => choice.value.to_string(),
-            Kind::Signed | Kind::Loose => (choice.bits() as i128).to_string(),
-            Kind::Char => format!("{:?}", char_at(index)),
-            Kind::Float { .. } => format!("{:?}", choice.number()),
-            Kind::Text => format!("{:?}", children.iter().map(|&child| char_at(child)).collect::<String>()),
-            Kind::Length => format!("[{}]", parts()),
-            Kind::Variant if name == "bool" => (choice.value == 1).to_string(),
-            Kind::Variant if choice.depth == 0 => parts(),
-            Kind::Variant => {
-                let variant = if choice.max > 0 { format!("#{}", choice.value) } else { String::new() };
-                let name = if name.starts_with(char::is_alphabetic) { name } else { "" };
-                if children.is_empty() { format!("{name}{variant}") } else { format!("{name}{variant}({})", parts()) }
-            }
-        }
-    }
 }

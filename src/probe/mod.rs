@@ -118,6 +118,8 @@ pub(crate) struct Trace {
     pub aborted: Option<(usize, usize)>,
     /// The `Debug` text of the named constants, if they are wanted.
     pub constants: Option<Vec<String>>,
+    /// The suite of the function, if it is the real one, instrumented. Then nothing may stop it.
+    watched: Option<&'static str>,
     ordinals: usize,
     /// Whether a forced step is running. What happens within it is not what the function does.
     muted: bool,
@@ -133,8 +135,14 @@ thread_local! {
     static TRACE: RefCell<Option<Trace>> = const { RefCell::new(None) };
 }
 
+/// An instrumented function may be called while the thread's locals are being destroyed.
 fn with_trace<T>(action: impl FnOnce(&mut Trace) -> T) -> Option<T> {
-    TRACE.with_borrow_mut(|trace| trace.as_mut().map(action))
+    TRACE.try_with(|trace| trace.borrow_mut().as_mut().map(action)).unwrap_or(None)
+}
+
+/// Whether the run is a search's, which may be cut short.
+fn is_searching() -> bool {
+    with_trace(|trace| trace.watched.is_none()) == Some(true)
 }
 
 pub(crate) fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {
@@ -149,11 +157,25 @@ impl Trace {
         Self { forcing, ..Self::default() }
     }
 
+    /// A trace for the instrumented function that has this suite.
+    pub fn watching(suite: &'static str) -> Self {
+        Self { watched: Some(suite), fuel: usize::MAX, ..Self::default() }
+    }
+
+    pub fn is_watching(suite: &'static str) -> bool {
+        with_trace(|trace| trace.watched.is_some_and(|own| std::ptr::eq(own, suite))) == Some(true)
+    }
+
+    /// Makes `trace` that of this thread, and returns the one before.
+    pub fn swap(trace: Option<Self>) -> Option<Self> {
+        TRACE.try_with(|own| own.replace(trace)).ok().flatten()
+    }
+
     /// Records what the probe does during `run`.
     pub fn record<T>(self, run: impl FnOnce() -> T) -> (Self, T) {
-        let outer = TRACE.replace(Some(self));
+        let outer = Self::swap(Some(self));
         let result = run();
-        (TRACE.replace(outer).unwrap_or_default(), result)
+        (Self::swap(outer).unwrap_or_default(), result)
     }
 
     fn add(&mut self, evaluation: Evaluation) {
@@ -184,9 +206,7 @@ pub fn tick() {
 
 /// Passes the size of an allocation through, and gives the run up if that is more than it has fuel for.
 pub fn affordable<T>(size: T) -> T {
-    if matches!(Operand::of(&size), Operand::Integer(sort, bits) if !sort.signed && bits > 1 << 21)
-        && with_trace(|_| ()).is_some()
-    {
+    if matches!(Operand::of(&size), Operand::Integer(sort, bits) if !sort.signed && bits > 1 << 21) && is_searching() {
         quiet::stop(Stop::OutOfFuel);
     }
     size
@@ -264,8 +284,10 @@ pub fn constant(value: Option<&dyn Debug>) {
     with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
 }
 
-fn overflow(verb: &str) -> ! {
-    quiet::stop(Stop::Panic(format!("attempt to {verb} with overflow")))
+fn overflow(verb: &str) {
+    if is_searching() {
+        quiet::stop(Stop::Panic(format!("attempt to {verb} with overflow")));
+    }
 }
 
 /// Passes the operand of a negation through, unless the result would overflow.

@@ -73,28 +73,32 @@ impl Survey {
             all.count += usize::from(!matches!(sample.result, Err(Stop::NoArguments)));
             all.gave_up |=
                 matches!(sample.result, Err(Stop::OutOfFuel)) || sample.observations.len() >= crate::probe::MAX_KEPT;
-            for index in (0..sample.observations.len()).filter(|_| sample.is_valid()).collect::<Vec<_>>() {
-                let observation = &sample.observations[index];
-                let decision = &self.runner.model.decisions[observation.decision];
-                if !observation.is_pending() {
-                    continue;
-                } else if self.is_guarded_from_afar(observation) && !self.runner.is_tame(&sample, index) {
-                    let pending = decision
-                        .conditions
-                        .iter()
-                        .zip(&observation.conditions)
-                        .filter(|(_, seen)| seen.how == How::Pending);
-                    all.withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
-                    self.withhold(&sample, index);
-                } else {
-                    self.runner.force(&mut sample, index);
-                }
-            }
+            all.withheld.extend(self.force_all(&mut sample));
             // The size of the domain was weighed as one call per input.
             next = self.learn(sample).tape.successor();
             self.runner.calls = calls;
         }
         Some(all)
+    }
+
+    /// Forces the pending steps of `sample` where it may. Returns each decision and clause where not.
+    pub(super) fn force_all(&mut self, sample: &mut Sample) -> Vec<(usize, usize)> {
+        let mut withheld = Vec::new();
+        for index in 0..sample.observations.len() {
+            let observation = &sample.observations[index];
+            if !sample.is_valid() || !observation.is_pending() {
+                continue;
+            } else if self.is_guarded_from_afar(observation) && !self.runner.is_tame(sample, index) {
+                let conditions = &self.runner.model.decisions[observation.decision].conditions;
+                let pending =
+                    conditions.iter().zip(&observation.conditions).filter(|(_, seen)| seen.how == How::Pending);
+                withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
+                self.withhold(sample, index);
+            } else {
+                self.runner.force(sample, index);
+            }
+        }
+        withheld
     }
 
     /// Keeps a row in reserve whose pending steps may not be forced, since the input lies far beyond

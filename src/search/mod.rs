@@ -25,7 +25,7 @@ mod sweep;
 pub(crate) use callees::ceiling;
 use forcing::Reach;
 pub(crate) use outcome::{Ending, Findings, Outcome};
-pub(crate) use polish::{Witness, polish, simplify_miss};
+pub(crate) use polish::{Witness, polish, simplify_miss, unpolished};
 pub(crate) use runner::Runner;
 pub(crate) use sample::{Observation, Sample};
 pub(crate) use survey::Survey;

@@ -16,6 +16,7 @@ const SURROUNDINGS: usize = 24;
 const EFFORT: usize = 4_000_000;
 
 /// The input of one test.
+#[derive(Clone)]
 pub(crate) struct Witness {
     pub tape: Tape,
     /// Whether its skipped calls are missing, since it lies too far beyond their guard to force them.
@@ -39,24 +40,9 @@ pub(crate) fn polish(
                 .collect();
         }
     };
-    let mut withheld = Vec::new();
-    for (tape, row) in inputs {
-        let (decision, mut sample) = (&runner.model.decisions[goal.decision], runner.run(tape.clone()));
-        let has_row = |observation: &Observation| observation.values(decision, goal.view).as_ref() == Some(row);
-        let unforced = sample
-            .of(goal.decision)
-            .find(|(_, own)| goal.view == View::Clauses && own.is_pending() && has_row(own))
-            .map(|(index, _)| index);
-        // The row may also lack those values because forcing panics.
-        withheld.push(unforced.is_some_and(|index| {
-            !runner.is_tame(&sample, index) || {
-                runner.force(&mut sample, index);
-                !has_row(&sample.observations[index])
-            }
-        }));
-        if withheld.last() == Some(&false) {
-            runner.reach.allow(runner.model, goal.decision, tape);
-        }
+    let withheld: Vec<bool> = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect();
+    for ((tape, _), _) in inputs.iter().zip(&withheld).filter(|(_, withheld)| !**withheld) {
+        runner.reach.allow(runner.model, goal.decision, tape);
     }
     // A run costs as much as the function is wide, and a wide one has that many more tests.
     let width = runner.model.decisions[goal.decision].conditions.len()
@@ -83,6 +69,32 @@ pub(crate) fn polish(
         polisher.show_outcome(first, second, others);
     }
     sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect()
+}
+
+/// The `inputs` that meet `goal`, each of which comes with its row, just as they are.
+pub(crate) fn unpolished(runner: &mut Runner, goal: &Goal, inputs: &[(Tape, Vec<Option<bool>>)]) -> Vec<Witness> {
+    let witness = |(tape, row): &(Tape, Vec<_>)| Witness {
+        withheld: matches!(goal, Goal::Rows(goal) if is_withheld(runner, goal, tape, row)),
+        tape: tape.clone(),
+    };
+    inputs.iter().map(witness).collect()
+}
+
+/// Whether `row` lacks values because they were not forced on `tape`.
+fn is_withheld(runner: &mut Runner, goal: &RowGoal, tape: &Tape, row: &[Option<bool>]) -> bool {
+    let (decision, mut sample) = (&runner.model.decisions[goal.decision], runner.run(tape.clone()));
+    let has_row = |observation: &Observation| observation.values(decision, goal.view).as_deref() == Some(row);
+    let unforced = sample
+        .of(goal.decision)
+        .find(|(_, own)| goal.view == View::Clauses && own.is_pending() && has_row(own))
+        .map(|(index, _)| index);
+    // The row may also lack those values because forcing panics.
+    unforced.is_some_and(|index| {
+        !runner.is_tame(&sample, index) || {
+            runner.force(&mut sample, index);
+            !has_row(&sample.observations[index])
+        }
+    })
 }
 
 /// The simplest input found on which `decision` is evaluated as it is on `tape`.

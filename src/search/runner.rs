@@ -80,11 +80,15 @@ impl Runner {
 
     /// The text of each argument.
     pub fn arguments(&self, tape: &Tape) -> Vec<String> {
-        let mut shown = self.call(Task::Show, tape.clone(), None, false).0.shown.into_iter();
-        tape.children(None)
-            .into_iter()
-            .map(|index| shown.next().flatten().unwrap_or_else(|| tape.describe(index)))
-            .collect()
+        self.show(tape).0
+    }
+
+    /// The text of each argument, and the stored form of them all.
+    pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
+        let call = self.call(Task::Show, tape.clone(), None, false).0;
+        let (mut shown, labels) = (call.shown.into_iter(), call.source.labels.unwrap_or_default());
+        let text = |index| shown.next().flatten().unwrap_or_else(|| tape.describe(index, &labels));
+        (tape.children(None).into_iter().map(text).collect(), tape.replay_text(&labels))
     }
 
     /// Runs one task in `run`, on its tape.
@@ -158,10 +162,7 @@ impl Runner {
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
         let Trace { evaluations, mut points, path, ticks, switches, forcing, .. } = trace;
         points.extend(path.iter().collect::<std::collections::BTreeSet<_>>());
-        let decisions = &self.subject.loaded().decisions;
-        let observe = |evaluation: &Rc<probe::Evaluation>| {
-            Some(Observation::new(self.model, decisions[evaluation.circuit]?, evaluation))
-        };
+        let observe = |evaluation| Observation::of(self.subject.loaded(), evaluation);
         let sample = Sample {
             tape,
             observations: evaluations.iter().filter_map(observe).collect(),

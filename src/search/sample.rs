@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Decision, Model, Row, View};
+use logicov_core::logic::{Decision, Row, View};
 
 use crate::call::Returned;
 use crate::input::Tape;
 use crate::probe::{Evaluation, How, Seen, Stop};
+use crate::subject::Loaded;
 
 /// An input, and what the probe did with it.
 #[derive(Clone)]
@@ -48,15 +49,17 @@ pub(crate) struct Observation {
 }
 
 impl Observation {
-    pub(super) fn new(model: &Model, decision: usize, evaluation: &Rc<Evaluation>) -> Self {
+    /// `evaluation` as one of a decision, unless it is of a `let` that is folded into others.
+    pub fn of(loaded: &Loaded, evaluation: &Rc<Evaluation>) -> Option<Self> {
+        let (model, decision) = (&loaded.suite.model, loaded.decisions[evaluation.circuit]?);
         let seen = |condition: &logicov_core::logic::Condition| {
             evaluation.of(condition.circuit).map(|own| own.steps[condition.step].clone()).unwrap_or_default()
         };
-        Self {
+        Some(Self {
             decision,
             conditions: model.decisions[decision].conditions.iter().map(seen).collect(),
             evaluation: Rc::clone(evaluation),
-        }
+        })
     }
 
     /// Whether a condition has a value that is not known yet.

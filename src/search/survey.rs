@@ -140,6 +140,19 @@ impl Survey {
         self.findings(enumerated.as_ref())
     }
 
+    /// What `tapes` alone meet.
+    pub fn among(mut self, tapes: &[&Tape]) -> Findings {
+        self.thorough = true;
+        // All run before any is forced, so that each shows how far the others' guards reach.
+        let samples: Vec<Sample> = tapes.iter().map(|&tape| self.runner.run(tape.clone())).collect();
+        for mut sample in samples {
+            self.force_all(&mut sample);
+            self.learn(sample);
+        }
+        self.use_reserve();
+        self.findings(None)
+    }
+
     pub(super) fn is_spent(&self) -> bool {
         self.runner.calls >= self.budget
     }

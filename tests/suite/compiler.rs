@@ -64,7 +64,7 @@ impl Diagnostic {
 
 /// A compiled test crate.
 pub struct Build {
-    folder: PathBuf,
+    pub folder: PathBuf,
     pub succeeded: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -103,18 +103,22 @@ impl Build {
         self.diagnostics.iter().map(|diagnostic| diagnostic.rendered.as_str()).collect()
     }
 
+    /// The test binary, in a package that is its folder.
+    pub fn command(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Command {
+        let mut command = Command::new(self.folder.join("case"));
+        command.args(arguments).current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
+        command.env("RUST_BACKTRACE", "0").env_remove("LOGICOV_APPROVE").envs(variables.iter().copied());
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
+        self.run_with(arguments, &[])
+    }
+
+    pub fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
         let paths = ["stdout", "stderr"].map(|name| self.folder.join(name));
         let [out, err] = paths.each_ref().map(|path| File::create(path).unwrap());
-        let mut command = Command::new(self.folder.join("case"));
-        let mut child = command
-            .args(arguments)
-            .env("RUST_BACKTRACE", "0")
-            .current_dir(&self.folder)
-            .stdout(out)
-            .stderr(err)
-            .spawn()
-            .unwrap();
+        let mut child = self.command(arguments, variables).stdout(out).stderr(err).spawn().unwrap();
         let started = Instant::now();
         while child.try_wait().unwrap().is_none() && started.elapsed() < HANG {
             std::thread::sleep(Duration::from_millis(5));

@@ -4,4 +4,5 @@ mod cases;
 mod compiler;
 mod generated;
 mod readme;
+mod table;
 mod ui;

@@ -102,8 +102,9 @@ impl Lowerer<'_> {
             }
             ([.., "unreachable_unchecked"] | [.., "process", "abort" | "exit"], _) => {
                 // These would end the whole test run.
-                let original = std::mem::replace(call, syn::parse_quote!(__logicov::never()));
-                *call = syn::parse_quote!(__logicov::abandon(|| #original));
+                if !self.function.watches {
+                    *call = syn::parse_quote!(__logicov::abandon(|| #call));
+                }
                 self.fail_if(Term::TRUE);
                 Value::Never
             }

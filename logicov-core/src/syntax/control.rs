@@ -185,7 +185,13 @@ impl Lowerer<'_> {
             tap::prepend(&mut closure.body, mark);
             (this.flow.in_closure, this.flow.jumps) = outer;
         });
-        tap::prepend(&mut closure.body, quote!(__logicov::tick();));
+        let (subject, watch) = (&self.function.subject, syn::Ident::new("__watch", proc_macro2::Span::mixed_site()));
+        let start = if self.function.watches {
+            quote!(let #watch = #subject.watch_closure();)
+        } else {
+            quote!(__logicov::tick();)
+        };
+        tap::prepend(&mut closure.body, start);
         self.values.fresh()
     }
 

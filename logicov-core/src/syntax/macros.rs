@@ -103,7 +103,9 @@ impl Lowerer<'_> {
             let violated = self.values.terms.and_not(reached, holds);
             self.admitted = self.values.terms.and_not(self.admitted, violated);
             self.narrow(holds);
-            *expr = tap::block(quote!(if !(#condition) { __logicov::violated(); #message }));
+            if !self.function.watches {
+                *expr = tap::block(quote!(if !(#condition) { __logicov::violated(); #message }));
+            }
             return self.values.fresh();
         } else if PLAIN.contains(&name(call).as_str()) || name(call).contains("assert") {
             self.macro_arguments(call);

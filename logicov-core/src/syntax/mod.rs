@@ -71,6 +71,8 @@ pub struct Function<'a> {
     pub inputs: &'a [Option<&'a Expr>],
     /// Whether clauses that the function skips may be evaluated.
     pub force: bool,
+    /// Whether the probe is to replace the body, and so must do just what that does.
+    pub watches: bool,
     /// The expression by which the probe names its runtime `Subject`.
     pub subject: TokenStream,
 }

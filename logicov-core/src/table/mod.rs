@@ -114,19 +114,15 @@ fn failure(path: &Path, message: impl ToString) -> Error {
 
 /// Makes `changes` to the table of `function`, all or none.
 pub fn apply(path: &Path, function: &str, changes: &[Change]) -> Result<(), Error> {
-    update(path, function, |_| Ok(changes.to_vec())).map(drop)
+    update(path, function, |_| changes.to_vec()).map(drop)
 }
 
 /// Makes the changes that `decide` wants for the table as it is, and returns them. No other
 /// process or thread updates it in between, and a reader sees it whole, before or after.
-pub fn update(
-    path: &Path,
-    function: &str,
-    decide: impl FnOnce(&Table) -> Result<Vec<Change>, Error>,
-) -> Result<Vec<Change>, Error> {
+pub fn update(path: &Path, function: &str, decide: impl FnOnce(&Table) -> Vec<Change>) -> Result<Vec<Change>, Error> {
     let _lock = lock(path).map_err(|error| failure(path, format!("cannot be locked: {error}")))?;
     let table = Table::open(path)?;
-    let changes = decide(&table)?;
+    let changes = decide(&table);
     if !changes.is_empty() {
         let text = write::edited(&table, function, &changes).map_err(|message| failure(path, message))?;
         replace(path, &text).map_err(|error| failure(path, format!("cannot be written: {error}")))?;

@@ -70,7 +70,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
                 let layout = &table.layouts[index];
                 let gap = if text[..layout.header.start].ends_with(&newline.repeat(2)) { newline.len() } else { 0 };
                 let lines = layout.entries.iter().map(|(_, start, value)| *start..value.end);
-                let lines = lines.chain([layout.header.start - gap..layout.header.end]);
+                let lines = lines.chain(Some(layout.header.start - gap..layout.header.end));
                 edits.extend(lines.map(|range| (erased(&text, range), String::new())));
             }
             (None, Some(new)) => {

@@ -32,6 +32,7 @@ fn lowered_with(source: &str, traces: bool) -> Lowered {
         traces,
         inputs: &inputs,
         force: true,
+        watches: false,
         subject: quote::quote!(SUBJECT),
     };
     lower(&function).unwrap()

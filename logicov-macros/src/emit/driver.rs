@@ -111,9 +111,10 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         let call = quote!(#path #generics(#(#arguments),*));
         if matches!(target.signature.safety, Safety::Unsafe(_)) { quote!(unsafe { #call }) } else { call }
     });
-    let oracle = apply(oracle, &arguments, &quote!(#output));
     let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
     let span = located(output.span());
+    let storable = oracle.is_none().then(|| quote_spanned!(span=> __logicov::storable::<#output>();));
+    let oracle = oracle.iter().map(|oracle| apply(oracle, &arguments, &quote!(#output)));
     let returned = quote_spanned!(span=> #call.returned::<#output>(#result, |#result| (&__logicov::Shown(#result)).__logicov_debug()));
     let levels =
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
@@ -127,10 +128,11 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
             let #result = match #call.begin() {
                 __logicov::Task::Probe => #probe,
                 __logicov::Task::Function => #function,
-                __logicov::Task::Oracle => #oracle,
+                #(__logicov::Task::Oracle => #oracle,)*
                 #(__logicov::Task::Assume => { #call.admit(#assume); return __logicov::None })*
                 _ => { #(#call.show((&__logicov::Shown(&#shown)).__logicov_debug());)* return __logicov::None }
             };
+            #storable
             #returned;
             __logicov::None
         }

@@ -13,9 +13,9 @@ pub mod values;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Attribute, Block, Expr, Path};
+use syn::{Attribute, Block, Expr, Path, Stmt};
 
-use crate::plan::Test;
+use crate::plan::{Ignored, Test};
 use crate::target::{Instance, Target};
 
 /// All that is generated for one attribute.
@@ -29,7 +29,9 @@ pub struct Unit {
     pub condition: Option<TokenStream>,
     pub instance: Instance,
     pub probe: Block,
-    pub oracle: Expr,
+    /// When measuring, the probe that replaces the body.
+    pub watched: Option<Block>,
+    pub oracle: Option<Expr>,
     pub assume: Option<Expr>,
     pub suite: Suite,
     /// Per plan, the word that asks for it and its tests.
@@ -72,6 +74,11 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
         let condition = quote!(#(#[cfg(#own)])*);
         items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
         modules.extend(placement(unit, &condition));
+        if unit.watched.is_some() {
+            let test = measure(target, unit);
+            modules.extend(quote!(#condition #test));
+            continue;
+        }
         for (index, (plan, (span, tests))) in unit.suite.plans.iter().zip(&unit.tests).enumerate() {
             let tests = tests.iter().map(|own| test(unit, index, own, *span));
             modules.extend(match plan.module().map(|name| Ident::new(&name, located(*span))) {
@@ -96,19 +103,69 @@ fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
 fn test(unit: &Unit, plan: usize, test: &Test, span: Span) -> TokenStream {
     let span = located(span);
     let [plan, requirement, side] = [plan, test.requirement, test.side].map(Literal::usize_unsuffixed);
-    let ignore = test.ignored.iter().map(|(reason, builds)| match builds {
-        Some(builds) => quote!(#[cfg_attr(#builds, ignore = #reason)]),
-        None => quote!(#[ignore = #reason]),
-    });
     let (name, subject) = (Ident::new(&test.name, span), &unit.subject);
-    quote_spanned!(span=> #[::core::prelude::v1::test] #(#ignore)* fn #name() { #subject.check(#plan, #requirement, #side) })
+    let Some(ignored) = &test.ignored else {
+        return quote_spanned!(span=> #[::core::prelude::v1::test] fn #name() { #subject.check(#plan, #requirement, #side) });
+    };
+    let (reason, why) = (&ignored.reason, excuse(test, ignored));
+    let ignore = match &ignored.builds {
+        Some(builds) => quote!(#[cfg_attr(#builds, ignore = #reason)]),
+        None if ignored.is_waived => quote!(#[ignore = #reason]),
+        None => {
+            let reason = format!("infeasible: {reason}");
+            quote!(#[ignore = #reason])
+        }
+    };
+    quote_spanned!(span=> #[::core::prelude::v1::test] #ignore fn #name() { #subject.ignored(#plan, #why) })
+}
+
+/// The runtime's form of `ignored`.
+fn excuse(test: &Test, Ignored { reason, is_waived, builds }: &Ignored) -> TokenStream {
+    let [requirement, side] = [test.requirement, test.side].map(Literal::usize_unsuffixed);
+    let applies = builds.as_ref().map_or(quote!(true), |builds| quote!(::core::cfg!(#builds)));
+    quote!((#requirement, #side, #applies, #is_waived, #reason))
+}
+
+/// The one test of a function that is being measured.
+fn measure(target: &Target, unit: &Unit) -> TokenStream {
+    let (subject, is_const) = (&unit.subject, target.signature.constness.is_some());
+    let tests = unit.tests.iter().flat_map(|(_, tests)| tests);
+    let excuses = tests.filter_map(|test| Some(excuse(test, test.ignored.as_ref()?)));
+    quote!(#[::core::prelude::v1::test] #[ignore = "`cargo logicov measure` runs this"] fn measure() { #subject.measure(#is_const, &[#(#excuses),*]) })
+}
+
+/// When measuring, a body that records its calls. It is not under `cfg(test)`, so it has no driver.
+pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
+    let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
+    let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
+    let subject = subject(target, unit, &quote!(""), &quote!(|_| __logicov::None));
+    let body = quote! {
+        #imports
+        static __LOGICOV_WATCHED: __logicov::Subject = #subject;
+        let #watch = __LOGICOV_WATCHED.watch();
+        #(#statements)*
+    };
+    Some(Block { brace_token: target.body.brace_token, stmts: vec![Stmt::Expr(Expr::Verbatim(body), None)] })
+}
+
+fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStream) -> TokenStream {
+    let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
+    quote!(__logicov::Subject {
+        suite: #suite,
+        file: #file,
+        module: __logicov::module_path!(),
+        package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
+        binary: __logicov::option_env!("CARGO_BIN_NAME"),
+        nearby: #nearby,
+        driver: #driver,
+        cache: __logicov::Cache::new(),
+    })
 }
 
 /// The items beside the function.
 fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
     let Unit { subject, krate, .. } = unit;
-    let (imports, suite) = (imports(krate), unit.suite.encode());
-    let probe = probe::Probe::new(target, unit);
+    let (imports, probe) = (imports(krate), probe::Probe::new(target, unit));
     let (inner, driver) = (&probe.inner, driver::driver(target, unit, &probe.path));
     let name = target.signature.ident.span();
     let path = name
@@ -120,12 +177,12 @@ fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
         .as_deref()
         .and_then(std::path::Path::to_str)
         .map_or(quote!(""), |path| quote!(__logicov::include_str!(#path)));
-    let file = name.file();
+    let value = self::subject(target, unit, &nearby, &driver);
     let subject = quote! {
         static #subject: #krate::__private::Subject = {
             #imports
             #inner
-            __logicov::Subject { suite: #suite, file: #file, nearby: #nearby, driver: #driver, cache: __logicov::Cache::new() }
+            #value
         };
     };
     [Some(subject), probe.outer].into_iter().flatten().collect()

@@ -32,7 +32,8 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
             let count = Literal::usize_unsuffixed(list.elems.len());
             let arms = list.elems.iter().enumerate().map(|(index, block)| {
                 let (index, value) = (Literal::usize_unsuffixed(index), block_value(ty, block, coerces));
-                quote!(#index => #value,)
+                let text = render(block.to_token_stream());
+                quote!(#index => { #source.label(#text, &[]); #value })
             });
             let index = local("__index");
             quote!(#source.variant::<#ty>(#count, |#source, #index| match #index { #(#arms)* _ => __logicov::None }))

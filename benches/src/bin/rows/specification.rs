@@ -75,6 +75,7 @@ pub fn lowered(formula: &str) -> Result<Lowered> {
         traces: false,
         inputs: &vec![None; count],
         force: true,
+        watches: false,
         subject: quote::quote!(SUBJECT),
     };
     Ok(lower(&function)?)

@@ -1,0 +1,167 @@
+//! The approved table as an oracle: replaying its rows, and working out what it lacks.
+//!
+//! A requirement is met by stored rows wherever they can meet it, so the search runs only for the
+//! others. Its witnesses are then the rows to add.
+
+mod row;
+mod text;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use logicov_core::criteria::Criterion;
+use logicov_core::logic::{Goal, RunGoal};
+use logicov_core::record::{Event, Proposal};
+use logicov_core::suite::{Attribute, Entry};
+use logicov_core::table::{self, Change, Table};
+
+pub(crate) use row::Stored;
+
+use crate::combine::blocks;
+use crate::input::Tape;
+use crate::message::say;
+use crate::search::{Findings, Outcome, Survey, unpolished};
+use crate::subject::Subject;
+use crate::verdict::{Verdict, settled};
+
+/// The rows of one attribute, replayed.
+pub(crate) struct Approved {
+    subject: &'static Subject,
+    attribute: Attribute,
+    pub rows: Vec<Stored>,
+    /// Per plan, what they meet.
+    findings: Vec<OnceLock<Findings>>,
+}
+
+impl Subject {
+    /// The path of its table within the package. A binary may have the name of the library.
+    pub(crate) fn table_name(&self) -> String {
+        let (module, function) = (self.module.replace("::", ".").replace("r#", ""), &self.loaded().suite.module);
+        let kind = if self.binary.is_some() { "bin-" } else { "" };
+        format!("logicov/{kind}{module}.{}.toml", function.strip_prefix("logicov_").unwrap_or(function))
+    }
+
+    /// Its table, if that is its oracle; with `LOGICOV_APPROVE=1`, after bringing it up to date.
+    pub(crate) fn approved(&'static self) -> Option<&'static Result<Approved, table::Error>> {
+        let attribute = self.loaded().suite.table?;
+        Some(self.cache.approved.get_or_init(|| {
+            let path: PathBuf = self.package().join(self.table_name());
+            if std::env::var_os("LOGICOV_APPROVE").is_some_and(|value| value == "1") {
+                let function = &self.loaded().suite.function;
+                let changes = table::update(&path, function, |table| Approved::new(self, attribute, table).changes())?;
+                let lines: String = changes.iter().map(|change| format!("{change}\n")).collect();
+                if !changes.is_empty() {
+                    say(&format!("logicov: approved for `{function}` in {}:\n{lines}", self.table_name()));
+                }
+            }
+            let approved = Approved::new(self, attribute, &Table::open(&path)?);
+            if let Some(changes) =
+                crate::record::FOLDER.as_ref().map(|_| approved.changes()).filter(|all| !all.is_empty())
+            {
+                self.record(|| Event::Pending(Proposal { path: path.display().to_string(), changes }));
+            }
+            Ok(approved)
+        }))
+    }
+}
+
+impl Approved {
+    fn new(subject: &'static Subject, attribute: Attribute, table: &Table) -> Self {
+        // The first attribute answers for the rows of those that are gone.
+        let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
+        let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
+        let rows = own.map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index))).collect();
+        Self {
+            subject,
+            attribute,
+            rows,
+            findings: subject.loaded().suite.plans.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The stored row that builds these arguments.
+    pub fn row(&self, tape: &Tape) -> Option<&Stored> {
+        self.rows.iter().find(|stored| stored.tape() == Some(tape))
+    }
+
+    /// The change that would add a row for `tape`, or why it cannot be stored.
+    pub fn addition(&self, tape: &Tape, why: &str) -> Result<Change, String> {
+        let (_, row) = row::current(self.subject, self.attribute.number, tape.clone())?;
+        Ok(Change { old: None, new: Some(row), why: why.to_owned() })
+    }
+
+    fn stored_verdict(&self, plan: usize, index: usize) -> Option<Verdict> {
+        let findings = self.findings[plan].get_or_init(|| {
+            // The order of the rows in the file is the user's business.
+            let mut rows: Vec<&Stored> = self.rows.iter().collect();
+            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay));
+            Survey::new(self.subject, plan).among(&rows.into_iter().filter_map(Stored::tape).collect::<Vec<_>>())
+        });
+        let Outcome::Met { rung, inputs } = findings.outcomes.get(&index)? else { return None };
+        let mut runner = self.subject.runner(plan);
+        runner.reach = findings.reach.clone();
+        let goal =
+            settled(&mut runner, &self.subject.loaded().requirements[plan][index].rungs[*rung].goal, &inputs[0].0);
+        Some(Verdict::Met { rung: *rung, inputs: unpolished(&mut runner, &goal, inputs), goal })
+    }
+
+    /// The verdict of the stored rows, unless the search has a better one.
+    pub fn verdict(&self, plan: usize, index: usize) -> Verdict {
+        let (loaded, fresh) = (self.subject.loaded(), |index| self.subject.verdict(plan, index));
+        let (own, rungs) = (&loaded.suite.plans[plan], &loaded.requirements[plan][index].rungs);
+        let is_lacking = |index: usize| {
+            matches!(own.entries[index], Entry::Open { .. })
+                && self.stored_verdict(plan, index).is_none()
+                && matches!(fresh(index), Verdict::Met { .. })
+        };
+        // Paths are independent only as a set, so stored and new ones cannot be mixed.
+        let is_void = own.criterion == Criterion::BasisPaths && (0..own.entries.len()).any(is_lacking);
+        let planned = rungs[own.entries[index].rung()].criterion;
+        match self.stored_verdict(plan, index).filter(|_| !is_void) {
+            Some(Verdict::Met { rung, .. })
+                if rungs[rung].criterion != planned
+                    && matches!(fresh(index), Verdict::Met { rung: better, .. } if *better < rung && rungs[*better].criterion != rungs[rung].criterion) =>
+            {
+                fresh(index).clone()
+            }
+            stored => stored.unwrap_or_else(|| fresh(index).clone()),
+        }
+    }
+
+    /// Stored arguments that are in the same blocks as `tape`, or else `tape`.
+    pub fn like(&self, tape: Tape) -> Tape {
+        let partitions = &self.subject.loaded().suite.model.partitions;
+        let mut stored = self.rows.iter().filter_map(Stored::tape);
+        stored.find(|stored| blocks(partitions, stored) == blocks(partitions, &tape)).cloned().unwrap_or(tape)
+    }
+
+    /// All that approving would change.
+    pub fn changes(&self) -> Vec<Change> {
+        let mut changes: Vec<Change> = self.rows.iter().filter_map(|stored| stored.change.clone()).collect();
+        // Where behaviour has changed, the stored rows need no longer lie at the boundaries.
+        let has_changed = !changes.is_empty();
+        let (loaded, mut added) = (self.subject.loaded(), Vec::new());
+        for (index, plan) in
+            loaded.suite.plans.iter().enumerate().filter(|(_, plan)| plan.criterion != Criterion::Agrees)
+        {
+            for (number, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
+                let tapes = match (entry, &requirement.rungs[0].goal) {
+                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics, _) => continue,
+                    (_, Goal::Run(RunGoal::Leftovers(strength))) => {
+                        self.subject.leftovers(index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
+                    }
+                    _ if has_changed => self.subject.verdict(index, number).tapes(),
+                    _ => self.verdict(index, number).tapes(),
+                };
+                for (side, tape) in tapes.into_iter().enumerate() {
+                    if self.row(&tape).is_none() && !added.contains(&tape) {
+                        let test = &requirement.tests[side.min(requirement.tests.len() - 1)];
+                        changes.extend(self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim)));
+                        added.push(tape);
+                    }
+                }
+            }
+        }
+        changes
+    }
+}

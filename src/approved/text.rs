@@ -1,0 +1,87 @@
+//! `Debug` texts in a form that is the same on every run.
+
+/// The longest argument that is stored whole. Its `replay` has the rest.
+const MAX_ARGUMENT: usize = 400;
+/// The fewest hexadecimal digits that are taken for an address.
+const ADDRESS: usize = 9;
+
+/// `text` with the entries of each map and set sorted, shorter ones first: a hash map has no order.
+pub(super) fn canonical(text: &str) -> String {
+    /// An open bracket: whether it is a map's or a set's, and its entries so far.
+    struct Level(bool, Vec<String>);
+    let (mut open, mut current) = (Vec::<Level>::new(), String::new());
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let mut length = literal(rest).unwrap_or(first.len_utf8());
+        match (first, open.last_mut()) {
+            ('{' | '[' | '(', _) => {
+                // A struct's brace is followed by a space.
+                let is_unordered = first == '{' && !rest.starts_with("{ ");
+                open.push(Level(is_unordered, vec![std::mem::take(&mut current) + &rest[..1]]));
+            }
+            (',', Some(Level(_, entries))) if rest.starts_with(", ") => {
+                entries.push(std::mem::take(&mut current));
+                length = 2;
+            }
+            ('}' | ']' | ')', Some(Level(is_unordered, entries))) => {
+                entries.push(current);
+                if *is_unordered {
+                    entries[1..].sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                }
+                current = format!("{}{}{first}", entries[0], entries[1..].join(", "));
+                open.pop();
+            }
+            _ => current += &rest[..length],
+        }
+        rest = &rest[length..];
+    }
+    if open.is_empty() { current } else { text.to_owned() }
+}
+
+/// The length of the string or character literal that `text` starts with.
+fn literal(text: &str) -> Option<usize> {
+    let (quote, mut escaped) = (text.chars().next().filter(|first| ['"', '\''].contains(first))?, false);
+    let end = text[1..].find(|c| {
+        let is_end = c == quote && !escaped;
+        escaped = c == '\\' && !escaped;
+        is_end
+    });
+    end.map(|end| end + 2).filter(|&length| quote == '"' || length <= "'\\u{10ffff}'".len())
+}
+
+/// The text that is stored for an argument: canonical, without addresses, and not too long.
+pub(super) fn argument_text(text: &str) -> String {
+    let text = canonical(text);
+    let mut parts = text.split("0x");
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+        text.extend(if part.len() - rest.len() >= ADDRESS { ["0x…", rest] } else { ["0x", part] });
+    }
+    match text.char_indices().nth(MAX_ARGUMENT) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{argument_text, canonical};
+
+    #[test]
+    fn only_maps_and_sets_are_sorted() {
+        for (text, sorted) in [
+            ("{10: [2, 1], 9: {\"b\", \"a\"}}", "{9: {\"a\", \"b\"}, 10: [2, 1]}"),
+            ("S { z: {'}', '\\''}, a: (2, 1) }", "S { z: {'}', '\\''}, a: (2, 1) }"),
+            ("[\"{b, a}\\\\\", {2, 1}]", "[\"{b, a}\\\\\", {1, 2}]"),
+            ("[1, 2) and {b, a", "[1, 2) and {b, a"),
+        ] {
+            assert_eq!(canonical(text), sorted);
+        }
+    }
+
+    #[test]
+    fn an_address_is_left_out() {
+        assert_eq!(argument_text("(0x55d0c0ffee00, 0xff)"), "(0x…, 0xff)");
+    }
+}

@@ -1,0 +1,93 @@
+//! A tape as text: for a person, where a value has no `Debug`, and for the approved table.
+
+use std::collections::BTreeMap;
+
+use super::{Choice, Kind, Tape};
+
+/// For the choices of variants that the user's code names: that name, and those of the fields.
+pub(crate) type Labels = BTreeMap<usize, (&'static str, &'static [&'static str])>;
+
+impl Tape {
+    /// The subtree at `index`, as much like a derived `Debug` as its choices allow.
+    pub(crate) fn describe(&self, index: usize, labels: &Labels) -> String {
+        let (choice, children) = (&self.0[index], self.children(Some(index)));
+        let char_at = |index: usize| char::from_u32(self.0[index].value as u32).unwrap_or_default();
+        let parts: Vec<String> = children.iter().map(|&child| self.describe(child, labels)).collect();
+        let ty = choice.ty.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
+        let tuple =
+            |name: &str| if parts.is_empty() { name.to_owned() } else { format!("{name}({})", parts.join(", ")) };
+        match (choice.kind, labels.get(&index)) {
+            (Kind::Char, _) => format!("{:?}", char_at(index)),
+            (Kind::Text, _) => format!("{:?}", children.iter().map(|&child| char_at(child)).collect::<String>()),
+            (Kind::Length, _) => format!("[{}]", parts.join(", ")),
+            (Kind::Variant, Some((name, []))) => tuple(name),
+            (Kind::Variant, Some((name, fields))) => {
+                let fields: Vec<_> =
+                    fields.iter().zip(&parts).map(|(field, part)| format!("{field}: {part}")).collect();
+                format!("{name} {{ {} }}", fields.join(", "))
+            }
+            (Kind::Variant, None) if ty == "bool" => (choice.value == 1).to_string(),
+            (Kind::Variant, None)
+                if choice.depth == 0
+                    || matches!(children[..], [only] if labels.contains_key(&only) && choice.max == 0) =>
+            {
+                parts.join(", ")
+            }
+            (Kind::Variant, None) => {
+                let variant = if choice.max > 0 { format!("#{}", choice.value) } else { String::new() };
+                tuple(&format!("{}{variant}", if ty.starts_with(char::is_alphabetic) { ty } else { "" }))
+            }
+            _ => number(choice),
+        }
+    }
+
+    /// The stored form. Each choice is a number, with those below it in brackets, and commas part
+    /// the arguments. After an `@` comes a hash of the labels, which changes if fields or variants move.
+    ///
+    /// Tables are committed, so this form, and the choices that each standard type makes, must stay.
+    pub(crate) fn replay_text(&self, labels: &Labels) -> String {
+        let arguments: Vec<String> = self.children(None).into_iter().map(|index| self.numbers(index)).collect();
+        let words = labels.values().flat_map(|(name, fields)| std::iter::once(name).chain(*fields));
+        let bytes = words.flat_map(|word| word.bytes().chain([0]));
+        let hash = bytes.fold(0x811C_9DC5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        if labels.is_empty() { arguments.join(", ") } else { format!("{} @{hash:08x}", arguments.join(", ")) }
+    }
+
+    /// The choices below `parent`.
+    fn numbers(&self, parent: usize) -> String {
+        let child = |index: usize| match self.subtree(index).len() {
+            1 => number(&self.0[index]),
+            _ => format!("{}({})", number(&self.0[index]), self.numbers(index)),
+        };
+        self.children(Some(parent)).into_iter().map(child).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The choices of a stored form, unless it is none.
+    pub(crate) fn from_replay_text(text: &str) -> Option<Self> {
+        let (mut choices, mut depth) = (vec![Choice::loose(0, 0)], 1);
+        let text = text.split('@').next()?.replace('(', " ( ").replace(')', " ) ").replace(',', " , ");
+        for word in text.split_whitespace() {
+            match word {
+                "(" => depth += 1,
+                ")" if depth > 1 => depth -= 1,
+                "," if depth == 1 => choices.push(Choice::loose(0, 0)),
+                _ if let Ok(bits) = word.parse().or(word.parse().map(i128::cast_unsigned)) => {
+                    choices.push(Choice::loose(bits, depth))
+                }
+                _ => {
+                    let float = Choice::loose(word.parse::<f64>().ok()?.to_bits().into(), depth);
+                    choices.push(Choice { kind: Kind::Float { single: false }, ..float });
+                }
+            }
+        }
+        (depth == 1).then_some(Self(choices))
+    }
+}
+
+fn number(choice: &Choice) -> String {
+    match choice.kind {
+        Kind::Signed | Kind::Loose => choice.bits().cast_signed().to_string(),
+        Kind::Float { .. } => format!("{:?}", choice.number()),
+        _ => choice.value.to_string(),
+    }
+}

@@ -1,0 +1,137 @@
+//! `cargo logicov measure`: which requirements the user's own tests meet, and what would meet the rest.
+
+mod watch;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use logicov_core::criteria::Rung;
+use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
+use logicov_core::record::{self, Event, Log, Outcome, TestRun};
+use logicov_core::suite::Entry;
+
+use crate::check::{Ignored, excused};
+use crate::record::FOLDER;
+use crate::subject::Subject;
+use crate::verdict::{Verdict, confirm, finding, replay};
+
+/// What the processes before this one have recorded.
+static LOGS: LazyLock<Vec<Log>> = LazyLock::new(|| {
+    let folder = FOLDER.as_ref().expect("this test is run by `cargo logicov measure`");
+    record::read(folder).unwrap_or_else(|error| panic!("logicov cannot read {}: {error}", folder.display()))
+});
+
+/// What the user's tests have shown of one function, each with the test that showed it.
+struct Measurement {
+    subject: &'static Subject,
+    pools: Vec<Pool<Option<String>>>,
+    points: BTreeMap<usize, Option<String>>,
+}
+
+impl Subject {
+    /// Records what each test of the one plan comes to, or that the function `is_const`.
+    pub fn measure(&'static self, is_const: bool, ignored: &[Ignored]) {
+        watch::stop();
+        if is_const {
+            return self.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
+        }
+        let (measurement, plan) = (Measurement::new(self), &self.loaded().suite.plans[0]);
+        let ignored: Vec<TestRun> = ignored.iter().filter_map(|&test| excused(0, test)).collect();
+        for (index, requirement) in self.loaded().requirements[0].iter().enumerate() {
+            let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
+            let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
+            let runs = match measurement.met(plan.usable(requirement)).or(excuses) {
+                _ if plan.entries[index] == Entry::Panics => continue,
+                Some(runs) => runs,
+                None => measurement.missing(index),
+            };
+            for (side, run) in runs.into_iter().enumerate() {
+                self.record(|| Event::Test(TestRun { requirement: index, side, ..run }));
+            }
+        }
+    }
+}
+
+impl Measurement {
+    fn new(subject: &'static Subject) -> Self {
+        let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
+        let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
+        let calls: Vec<_> =
+            events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect();
+        // Sorted, so that the order in which the tests ran does not show.
+        let mut rows: Vec<_> =
+            calls.iter().flat_map(|call| call.rows.iter().map(|row| (row, call.test.is_none(), &call.test))).collect();
+        rows.sort();
+        let mut pools: Vec<_> = decisions.iter().map(|_| Pool::default()).collect();
+        for ((decision, values), _, test) in rows {
+            pools[*decision]
+                .insert(Row::new(decisions[*decision].formula(View::Conditions), values.clone()), test.clone());
+        }
+        let mut points: Vec<_> =
+            calls.iter().flat_map(|call| call.points.iter().map(|&point| (point, call.test.clone()))).collect();
+        points.sort_by(|a, b| (b.1.is_none(), b).cmp(&(a.1.is_none(), a)));
+        Self { subject, pools, points: points.into_iter().collect() }
+    }
+
+    /// The test for a row that the user's tests have shown.
+    fn shown(&self, rung: usize, decision: usize, row: usize) -> TestRun {
+        let (row, test) = &self.pools[decision].entries[row];
+        TestRun { rung: Some(rung), row: row.values.clone(), met_by: test.clone(), ..TestRun::default() }
+    }
+
+    /// The tests of a requirement, if one of its `rungs` is met.
+    fn met(&self, rungs: &[Rung]) -> Option<Vec<TestRun>> {
+        rungs.iter().enumerate().find_map(|(rung, Rung { goal, .. })| match goal {
+            Goal::Rows(goal) => {
+                let formula = self.subject.loaded().suite.model.decisions[goal.decision].formula(goal.view);
+                let rows = self.pools[goal.decision].witness(formula, goal, |_| Some(0))?;
+                Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect())
+            }
+            Goal::Run(RunGoal::Reach(point)) => {
+                Some(vec![TestRun { rung: Some(rung), met_by: self.points.get(point)?.clone(), ..TestRun::default() }])
+            }
+            Goal::Run(_) => None,
+        })
+    }
+
+    /// The tests of a requirement that is not met, with arguments for each row that it lacks.
+    fn missing(&self, index: usize) -> Vec<TestRun> {
+        let (loaded, mut runner) = (self.subject.loaded(), self.subject.runner(0));
+        let (plan, requirement) = (&loaded.suite.plans[0], &loaded.requirements[0][index]);
+        let missing = TestRun { outcome: Outcome::Missing, ..TestRun::default() };
+        let (rung, goal, inputs) = match self.subject.verdict(0, index) {
+            Verdict::Met { rung, goal, inputs } => (*rung, goal, inputs),
+            Verdict::Unmet { ending, .. } => {
+                let run = match finding(plan.criterion, &plan.entries[index], *ending) {
+                    (true, reason) => TestRun { outcome: Outcome::Infeasible, reason, ..missing },
+                    (false, reason) => TestRun { reason: format!("no arguments were found {reason}"), ..missing },
+                };
+                return vec![run; requirement.tests.len()];
+            }
+        };
+        let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect();
+        let proposed = |tape| TestRun { rung: Some(rung), arguments: runner.arguments(tape), ..missing.clone() };
+        let mut runs: Vec<TestRun> = inputs.iter().map(|witness| proposed(&witness.tape)).collect();
+        let (Goal::Rows(own), Some(observations)) = (goal, confirm(&mut runner, goal, &samples)) else { return runs };
+        let (decision, pool) = (&runner.model.decisions[own.decision], &self.pools[own.decision]);
+        for ((run, sample), observation) in runs.iter_mut().zip(&samples).zip(observations) {
+            run.row = sample.observations[observation].values(decision, own.view).unwrap_or_default();
+        }
+        // A row that the tests have already may make a pair with one of the two.
+        let formula = decision.formula(own.view);
+        for (rung, step) in plan.usable(requirement).iter().enumerate() {
+            let Goal::Rows(goal) = &step.goal else { continue };
+            for side in 0..2 {
+                let partner = Row::new(formula, runs[1 - side].row.clone());
+                let pairs = |(row, _): &(Row, _)| {
+                    goal.is_met_by(formula, &if side == 0 { [row, &partner] } else { [&partner, row] })
+                };
+                if let Some(row) = pool.entries.iter().position(pairs) {
+                    (runs[side], runs[1 - side].rung) = (self.shown(rung, own.decision, row), Some(rung));
+                    return runs;
+                }
+            }
+        }
+        runs
+    }
+}
