@@ -21,11 +21,14 @@ impl Test {
 
     /// The `agrees` test, which replays every row.
     pub(super) fn agrees_with_table(&self, approved: &Approved) -> Result<(), Message> {
-        if approved.rows.is_empty() {
-            let message = Message::new(self.subject, "has no oracle, and no approved results", 0);
-            return Err(self.ways_on(message.changes("results", &approved.changes()), approved));
+        if !approved.rows.is_empty() {
+            return self.replays(approved);
         }
-        self.replays(approved)
+        let message = Message::new(self.subject, "has no oracle, and no approved results", 0);
+        Err(match &approved.changes()[..] {
+            [] => message.finding("found", "no other test has arguments, so there is nothing to approve"),
+            changes => self.ways_on(message.changes("results", changes), approved),
+        })
     }
 
     /// Checks that the table has a row for each of `inputs`, and that this test's own still holds.
