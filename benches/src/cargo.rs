@@ -36,7 +36,8 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn cargo(package: &Path) -> Command {
+/// Cargo, in the folder `package`.
+pub fn cargo(package: &Path) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(package);
     command

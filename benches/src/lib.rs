@@ -2,5 +2,10 @@
 
 pub mod cargo;
 pub mod libtest;
+pub mod plan;
 pub mod process;
+#[expect(missing_docs, reason = "only the benchmarks use it")]
+pub mod rules;
+pub mod scratch;
+pub mod specification;
 pub mod tsv;

@@ -2,23 +2,16 @@
 //!
 //! Each fault is in a predicate of its own. The faulty copy is the body, and the correct one is the oracle.
 
-mod fault;
-mod generate;
 mod measure;
-mod predicate;
-mod random;
 mod scratch;
-mod witness;
 
 use std::time::Instant;
 
 use anyhow::Result;
 use logicov_benches::libtest;
+use logicov_benches::rules::{self, Fault, Form, Kind, Random};
 
-use crate::fault::{Fault, Kind};
 use crate::measure::Caught;
-use crate::random::Random;
-use crate::scratch::Form;
 
 /// Seeds faults in random predicates, and reports which tests catch them.
 #[derive(argh::FromArgs)]
@@ -33,7 +26,7 @@ struct Options {
 
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
-    let (faults, dropped) = fault::seed(&mut Random(options.seed), options.each);
+    let (faults, dropped) = rules::seed(&mut Random(options.seed), options.each);
     println!("{} faults; {dropped} more were dropped, since no input was found that shows them", faults.len());
 
     let start = Instant::now();
@@ -68,7 +61,7 @@ fn report(form: Form, faults: &[Fault], caught: &[Caught]) {
         caught.troubles.iter().for_each(|trouble| println!("\n{trouble}"));
         if !caught.racc && !caught.agrees {
             let (module, kind) = (form.module(number), fault.kind.name());
-            println!("\nmissed: {module}, {kind}, which shows on {:?}\n{}", fault.witness, form.item(fault));
+            println!("\nmissed: {module}, {kind}, which shows on {:?}\n{}", fault.witness, scratch::item(form, fault));
         }
     }
 }

@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use logicov_benches::cargo;
-
-use crate::fault::Fault;
-use crate::predicate::NAMES;
+use anyhow::Result;
+use logicov_benches::rules::{Fault, Form};
+use logicov_benches::scratch::Scratch;
 
 /// What proptest's tests print when the function and the oracle differ.
 pub const DIFFERENCE: &str = "the results differ";
@@ -23,97 +21,31 @@ fn sample<T: Arbitrary>(seed: u64, difference: &str, agree: impl Fn(T) -> bool) 
 }
 "#;
 
-#[derive(Clone, Copy)]
-pub enum Form {
-    Function,
-    Method,
+/// The faulty function, annotated with the correct one as its oracle.
+pub fn item(form: Form, fault: &Fault) -> String {
+    form.annotated(&fault.faulty, "racc, infeasible = \"skip\"", &fault.correct)
 }
 
-impl Form {
-    pub const ALL: [Self; 2] = [Self::Function, Self::Method];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Function => "free functions",
-            Self::Method => "methods",
-        }
-    }
-
-    pub fn module(self, number: usize) -> String {
-        match self {
-            Self::Function => format!("function_{number}"),
-            Self::Method => format!("method_{number}"),
-        }
-    }
-
-    /// The faulty function, annotated with the correct one as its oracle.
-    pub fn item(self, Fault { correct, faulty, .. }: &Fault) -> String {
-        let names = &NAMES[..correct.arity];
-        let typed: Vec<_> = names.iter().map(|name| format!("{name}: {}", correct.integer.name())).collect();
-        let attribute = |parameters: &str, owner| {
-            let oracle = format!("|{parameters}| {}", correct.expression(owner));
-            format!("#[logicov::logic_cover(racc, infeasible = \"skip\", oracle = {oracle})]")
-        };
-        let typed = typed.join(", ");
-        match self {
-            Self::Function => {
-                format!("{}\npub fn rule({typed}) -> bool {{ {} }}", attribute(&names.join(", "), ""), faulty.body(""))
-            }
-            Self::Method => format!(
-                "#[derive(Debug, logicov::Input)]\npub struct Record {{ {typed} }}\n\
-                 #[logicov::logic_cover]\nimpl Record {{\n    {}\n    pub fn rule(&self) -> bool {{ {} }}\n}}",
-                attribute("r", "r."),
-                faulty.body("self.")
-            ),
-        }
-    }
-
-    /// The test `witness` has the compiled code confirm that the fault is one; `proptest` looks for it.
-    fn source(self, number: usize, fault: &Fault) -> String {
-        let (names, correct) = (NAMES[..fault.correct.arity].join(", "), fault.correct.expression(""));
-        let types = vec![fault.correct.integer.name(); fault.correct.arity].join(", ");
-        let witness = fault.witness.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
-        let call = match self {
-            Self::Function => format!("rule({names})"),
-            Self::Method => format!("Record {{ {names} }}.rule()"),
-        };
-        format!(
-            "mod {} {{\n{}\n\
-             fn agree(({names}): ({types})) -> bool {{ ({call}) == ({correct}) }}\n\
-             #[test] fn witness() {{ assert!(!agree(({witness}))) }}\n\
-             #[test] fn proptest() {{ crate::sample({number}, {DIFFERENCE:?}, agree) }}\n}}\n",
-            self.module(number),
-            self.item(fault)
-        )
-    }
+/// The test `witness` has the compiled code confirm that the fault is one; `proptest` looks for it.
+fn module(form: Form, number: usize, fault: &Fault) -> String {
+    let ((names, _), agreement) = (fault.correct.parameters(), form.agreement(&fault.correct));
+    let types = vec![fault.correct.integer.name(); fault.correct.arity].join(", ");
+    let witness = fault.witness.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
+    format!(
+        "mod {} {{\n{}\n\
+         fn agree(({names}): ({types})) -> bool {{ {agreement} }}\n\
+         #[test] fn witness() {{ assert!(!agree(({witness}))) }}\n\
+         #[test] fn proptest() {{ crate::sample({number}, {DIFFERENCE:?}, agree) }}\n}}\n",
+        form.module(number),
+        item(form, fault)
+    )
 }
 
 /// Builds the tests of all the faults, and returns their program.
 pub fn build(faults: &[Fault]) -> Result<PathBuf> {
     let mut source = PRELUDE.to_owned();
     for (number, fault) in faults.iter().enumerate() {
-        source.extend(Form::ALL.map(|form| form.source(number, fault)));
+        source.extend(Form::ALL.map(|form| module(form, number, fault)));
     }
-    let (scratch, root) = (cargo::scratch("faults")?, cargo::logicov_root().display().to_string());
-    let manifest = toml::toml! {
-        [workspace]
-        [package]
-        name = "faults"
-        edition = "2024"
-        [dev-dependencies]
-        logicov = { path = root }
-        proptest = { version = "=1.9.0", default-features = false, features = ["std"] }
-        [profile.dev]
-        debug = false
-        incremental = false
-    };
-    let package = scratch.join("package");
-    cargo::write(&package.join("Cargo.toml"), manifest.to_string())?;
-    cargo::write(&package.join("src/lib.rs"), source)?;
-    let build = cargo::build_tests(&package, &scratch.join("target"))?;
-    let Some(program) = build.program else {
-        let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
-        bail!("cannot build the tests:\n{errors}{}", build.log);
-    };
-    Ok(program)
+    Scratch::new("faults", &["logicov", "proptest"], &source)?.build()
 }

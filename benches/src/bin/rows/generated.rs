@@ -5,14 +5,15 @@ use std::fmt::Write;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use logicov_benches::{cargo, process};
+use anyhow::{Result, ensure};
+use logicov_benches::process;
+use logicov_benches::scratch::Scratch;
+use logicov_benches::specification::{function, names};
 
 use crate::Group;
-use crate::specification::{function, names};
 
-const PRELUDE: &str = r#"#![allow(unused_parens)]
-#[cfg(test)]
+const PRELUDE: &str = r#"#![cfg(test)]
+#![allow(unused_parens)]
 fn record(function: &str, arguments: &[bool]) {
     let row: String = arguments.iter().map(|&value| if value { 'T' } else { 'F' }).collect();
     println!("\nrow {function} {row}");
@@ -31,23 +32,7 @@ pub fn count_rows(groups: &[Group]) -> Result<BTreeMap<String, usize>> {
             writeln!(source, "{}", function(&name, formula))?;
         }
     }
-    let (scratch, root) = (cargo::scratch("rows")?, cargo::logicov_root().display().to_string());
-    let manifest = toml::toml! {
-        [workspace]
-        [package]
-        name = "rows"
-        edition = "2024"
-        [dependencies]
-        logicov = { path = root }
-    };
-    let package = scratch.join("package");
-    cargo::write(&package.join("Cargo.toml"), manifest.to_string())?;
-    cargo::write(&package.join("src/lib.rs"), source)?;
-    let build = cargo::build_tests(&package, &scratch.join("target"))?;
-    let Some(program) = build.program else {
-        let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
-        bail!("cannot build the tests:\n{errors}{}", build.log);
-    };
+    let program = Scratch::new("rows", &["logicov"], &source)?.build()?;
     let output = process::run(Command::new(program).arg("--show-output"), Duration::from_secs(900))?;
     ensure!(output.succeeded(), "the tests failed:\n{}{}", output.stdout, output.stderr);
     let rows: BTreeSet<_> =

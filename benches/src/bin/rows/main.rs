@@ -3,16 +3,15 @@
 
 mod generated;
 mod pairs;
-mod specification;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use argh::FromArgs;
+use logicov_benches::specification::Specification;
 use logicov_benches::tsv;
 use logicov_core::criteria::Criterion;
-use specification::Specification;
 
 /// Counts the rows that logicov's tests use, and checks its definition of a pair.
 #[derive(FromArgs)]

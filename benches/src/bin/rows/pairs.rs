@@ -8,7 +8,8 @@ use logicov_benches::tsv;
 use logicov_core::logic::{Link, Row, RowGoal, RowSpec, View};
 use serde::Deserialize;
 
-use crate::specification::lowered;
+use logicov_benches::plan;
+use logicov_benches::specification::function;
 
 #[derive(Deserialize)]
 struct Line {
@@ -42,7 +43,7 @@ pub fn check(path: &Path) -> Result<()> {
 impl Line {
     /// The pairs that the checker accepts. Row 1 is all true, and the last clause changes fastest.
     fn accepted(&self) -> Result<BTreeSet<String>> {
-        let model = lowered(&self.predicate)?.model;
+        let model = plan::lower(&function("f", &self.predicate))?.model;
         let decision = model.decisions.first().context("a predicate has no decision")?;
         let names: Vec<&str> =
             (0..decision.clauses.len()).map(|clause| &*decision.condition(View::Clauses, clause).text).collect();

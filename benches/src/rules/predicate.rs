@@ -176,6 +176,24 @@ impl Predicate {
         }
     }
 
+    /// The same predicate as one expression, with the two sides of every connective swapped.
+    pub fn mirrored(&self) -> Self {
+        fn mirror(formula: &mut Formula) {
+            formula.parts_mut().reverse();
+            formula.parts_mut().iter_mut().for_each(mirror);
+        }
+        let mut tail = self.formula();
+        mirror(&mut tail);
+        Self { guard: None, tail, ..*self }
+    }
+
+    /// `a, b`, and the same with types.
+    pub fn parameters(&self) -> (String, String) {
+        let names = &NAMES[..self.arity];
+        let typed: Vec<_> = names.iter().map(|name| format!("{name}: {}", self.integer.name())).collect();
+        (names.join(", "), typed.join(", "))
+    }
+
     pub fn clauses(&self) -> Vec<Clause> {
         self.formula().clauses()
     }

@@ -6,17 +6,21 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
-use logicov_core::solve::{RowSet, plan};
-use logicov_core::suite::Policy;
-use logicov_core::syntax::{Function, Lowered, lower};
+use logicov_core::solve::RowSet;
 use serde::Deserialize;
 
+use crate::plan;
+
+/// One line of a table of formulas.
 #[derive(Clone, Deserialize)]
 pub struct Specification {
+    /// Its name.
     pub id: String,
+    /// How many distinct variables it has.
     pub clauses: usize,
     min_racc: Option<usize>,
     min_cacc: Option<usize>,
+    /// The formula, in Rust.
     pub formula: String,
 }
 
@@ -41,10 +45,8 @@ impl Specification {
 
     /// The planned rows, and how long the planning took.
     pub fn plan(&self, criterion: Criterion) -> Result<(RowSet, Duration)> {
-        let Lowered { model, mut facts, .. } = lowered(&self.formula)?;
-        let requirements = criterion.requirements(&model).ok().context("too many tests")?;
-        let (waived, start) = (vec![false; requirements.len()], Instant::now());
-        let solution = plan(&model, &mut facts, criterion, Policy::Skip, &requirements, &waived);
+        let (lowered, start) = (plan::lower(&function("f", &self.formula))?, Instant::now());
+        let solution = plan::solve(lowered, criterion)?;
         Ok((*solution.row_sets.first().context("no rows were planned")?, start.elapsed()))
     }
 }
@@ -58,25 +60,4 @@ pub fn names(formula: &str) -> Vec<&str> {
 /// The source of the function.
 pub fn function(name: &str, formula: &str) -> String {
     format!("pub fn {name}({}: bool) -> bool {{ {formula} }}", names(formula).join(": bool, "))
-}
-
-pub fn lowered(formula: &str) -> Result<Lowered> {
-    let item: syn::ItemFn = syn::parse_str(&function("f", formula))?;
-    let (output, count): (syn::Type, _) = (syn::parse_quote!(bool), item.sig.inputs.len());
-    let function = Function {
-        signature: &item.sig,
-        body: &item.block,
-        parameters: &vec![output.clone(); count],
-        output: &output,
-        types: &Vec::new(),
-        assume: None,
-        oracle: None,
-        mutates: false,
-        traces: false,
-        inputs: &vec![None; count],
-        force: true,
-        watches: false,
-        subject: quote::quote!(SUBJECT),
-    };
-    Ok(lower(&function)?)
 }

@@ -3,8 +3,8 @@
 //! A walk moves one variable at a time to the boundary of a clause. What it finds is certain; where it
 //! finds nothing, the two may still differ.
 
-use crate::predicate::{Clause, Predicate, Term};
-use crate::random::Random;
+use super::predicate::{Clause, Predicate, Term};
+use super::random::Random;
 
 const STEPS: usize = 20_000;
 

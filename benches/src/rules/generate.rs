@@ -1,9 +1,23 @@
 //! Random predicates that look like business rules, range checks and flag tests.
 
-use crate::fault::Kind;
-use crate::predicate::{Clause, Formula, Integer, NAMES, Operator, Predicate, Term};
-use crate::random::Random;
-use crate::witness;
+use super::fault::{Fault, Kind};
+use super::predicate::{Clause, Formula, Integer, NAMES, Operator, Predicate, Term};
+use super::random::Random;
+use super::witness;
+
+/// `each` faults of every kind, no two in the same predicate, and how many more were dropped for want of a witness.
+pub fn seed(random: &mut Random, each: usize) -> (Vec<Fault>, usize) {
+    let (mut faults, mut dropped) = (Vec::new(), 0);
+    while faults.len() < each * Kind::ALL.len() {
+        let (kind, correct) = (Kind::ALL[faults.len() % Kind::ALL.len()], predicate(random));
+        let faulty = random.pick(&kind.copies(&correct));
+        match witness::find(&correct, &faulty) {
+            Some(witness) => faults.push(Fault { kind, correct, faulty, witness }),
+            None => dropped += 1,
+        }
+    }
+    (faults, dropped)
+}
 
 /// A predicate of 3 to 6 clauses, none of which can be left out.
 pub fn predicate(random: &mut Random) -> Predicate {
@@ -11,6 +25,11 @@ pub fn predicate(random: &mut Random) -> Predicate {
     let (integer, arity) = (random.pick(&[Integer::U32, Integer::I32]), 2 + random.below(NAMES.len() - 1));
     let clauses = 3 + random.below(4);
     let guarded = if random.one_in(3) { 1 + random.below(2) } else { 0 };
+    shaped(random, integer, arity, clauses, guarded)
+}
+
+/// A predicate of so many `clauses`, of which the first few are in the guard of an early return.
+pub fn shaped(random: &mut Random, integer: Integer, arity: usize, clauses: usize, guarded: usize) -> Predicate {
     loop {
         let mut generator = Generator { random, integer, arity };
         let guard = (guarded > 0).then(|| (generator.formula(guarded), generator.random.one_in(3)));

@@ -1,8 +1,6 @@
 //! Seeding one fault in a copy of a predicate.
 
-use crate::predicate::{Clause, Formula, Integer, Operator, Predicate, Term};
-use crate::random::Random;
-use crate::{generate, witness};
+use super::predicate::{Clause, Formula, Integer, Operator, Predicate, Term};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -19,20 +17,6 @@ pub struct Fault {
     pub faulty: Predicate,
     /// An input on which the two differ, and neither overflows.
     pub witness: Vec<i64>,
-}
-
-/// `each` faults of every kind, no two in the same predicate, and how many more were dropped for want of a witness.
-pub fn seed(random: &mut Random, each: usize) -> (Vec<Fault>, usize) {
-    let (mut faults, mut dropped) = (Vec::new(), 0);
-    while faults.len() < each * Kind::ALL.len() {
-        let (kind, correct) = (Kind::ALL[faults.len() % Kind::ALL.len()], generate::predicate(random));
-        let faulty = random.pick(&kind.copies(&correct));
-        match witness::find(&correct, &faulty) {
-            Some(witness) => faults.push(Fault { kind, correct, faulty, witness }),
-            None => dropped += 1,
-        }
-    }
-    (faults, dropped)
 }
 
 impl Kind {

@@ -1,0 +1,63 @@
+//! A predicate as the source of a function or a method.
+
+use super::predicate::Predicate;
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Function,
+    Method,
+}
+
+impl Form {
+    pub const ALL: [Self; 2] = [Self::Function, Self::Method];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Function => "free functions",
+            Self::Method => "methods",
+        }
+    }
+
+    pub fn module(self, number: usize) -> String {
+        match self {
+            Self::Function => format!("function_{number}"),
+            Self::Method => format!("method_{number}"),
+        }
+    }
+
+    /// `body` under the name `rule`, with no attribute.
+    pub fn plain(self, body: &Predicate) -> String {
+        self.item(body, ["", "", ""])
+    }
+
+    /// The same, annotated with these `options` and this `oracle`.
+    pub fn annotated(self, body: &Predicate, options: &str, oracle: &Predicate) -> String {
+        let oracle = match self {
+            Self::Function => format!("|{}| {}", oracle.parameters().0, oracle.expression("")),
+            Self::Method => format!("|r| {}", oracle.expression("r.")),
+        };
+        let attribute = format!("#[logicov::logic_cover({options}, oracle = {oracle})]\n");
+        self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
+    }
+
+    fn item(self, body: &Predicate, [on_type, on_impl, on_function]: [&str; 3]) -> String {
+        let (_, typed) = body.parameters();
+        match self {
+            Self::Function => format!("{on_function}pub fn rule({typed}) -> bool {{ {} }}", body.body("")),
+            Self::Method => format!(
+                "{on_type}#[derive(Debug)]\npub struct Record {{ {typed} }}\n\
+                 {on_impl}impl Record {{\n{on_function}pub fn rule(&self) -> bool {{ {} }}\n}}",
+                body.body("self.")
+            ),
+        }
+    }
+
+    /// An expression that says whether `rule` gives the result of `oracle`, on variables with the parameters' names.
+    pub fn agreement(self, oracle: &Predicate) -> String {
+        let ((names, _), expected) = (oracle.parameters(), oracle.expression(""));
+        match self {
+            Self::Function => format!("rule({names}) == ({expected})"),
+            Self::Method => format!("(Record {{ {names} }}).rule() == ({expected})"),
+        }
+    }
+}

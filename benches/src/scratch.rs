@@ -1,0 +1,53 @@
+//! A package of one generated file.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::cargo;
+
+/// A package whose library is generated.
+pub struct Scratch {
+    /// The folder of its manifest.
+    pub package: PathBuf,
+    /// Its target folder.
+    pub target: PathBuf,
+}
+
+impl Scratch {
+    /// Writes the package `name`, with these dev-dependencies: `logicov`, `proptest` or `rstest`.
+    pub fn new(name: &str, dependencies: &[&str], source: &str) -> Result<Self> {
+        let root = cargo::logicov_root().display().to_string();
+        let mut known = toml::toml! {
+            logicov = { path = root }
+            proptest = "=1.12.0"
+            rstest = "=0.29.1"
+        };
+        known.retain(|name, _| dependencies.contains(&name));
+        let mut manifest = toml::toml! {
+            [workspace]
+            [package]
+            name = name
+            edition = "2024"
+        };
+        manifest.insert("dev-dependencies".to_owned(), known.into());
+        let folder = cargo::scratch("scratch")?;
+        let scratch = Self { package: folder.join(name), target: folder.join("target") };
+        cargo::write(&scratch.package.join("Cargo.toml"), manifest.to_string())?;
+        cargo::write(&scratch.package.join("src/lib.rs"), source)?;
+        // Starting from logicov's own lock file gives every package the same build of it.
+        fs::copy(cargo::logicov_root().join("Cargo.lock"), scratch.package.join("Cargo.lock"))?;
+        Ok(scratch)
+    }
+
+    /// Builds the tests, and returns their program.
+    pub fn build(&self) -> Result<PathBuf> {
+        let build = cargo::build_tests(&self.package, &self.target)?;
+        let Some(program) = build.program else {
+            let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
+            bail!("cannot build the tests:\n{errors}{}", build.log);
+        };
+        Ok(program)
+    }
+}
