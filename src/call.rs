@@ -1,6 +1,7 @@
 //! One call into generated code: it builds the arguments from a tape, and does one task with them.
 
 use std::any::Any;
+use std::borrow::BorrowMut;
 use std::fmt::{self, Debug, Write};
 use std::rc::Rc;
 
@@ -28,49 +29,65 @@ pub enum Task {
 pub type Driver = fn(&mut Call) -> Option<()>;
 
 /// What generated code gets from the runtime, and gives back.
-pub struct Call {
-    pub task: Task,
-    pub(crate) source: Source,
+pub(crate) struct Exchange {
+    task: Task,
+    pub source: Source,
     /// Whether the result's text is wanted.
-    pub(crate) verbose: bool,
+    verbose: bool,
     /// Whether all arguments were built.
-    pub(crate) built: bool,
-    pub(crate) shown: Vec<Option<String>>,
-    pub(crate) admitted: bool,
-    pub(crate) result: Option<Returned>,
+    pub built: bool,
+    /// The text of each argument, or of the result.
+    pub shown: Vec<Option<String>>,
+    pub admitted: bool,
+    pub result: Option<Returned>,
 }
 
-impl Call {
-    pub(crate) fn new(task: Task, mut source: Source, verbose: bool) -> Self {
+impl Exchange {
+    pub fn new(task: Task, mut source: Source, verbose: bool) -> Self {
         source.labels = (task == Task::Show).then(Labels::new);
         Self { task, source, verbose, built: false, shown: Vec::new(), admitted: true, result: None }
+    }
+}
+
+/// The exchange, as generated code sees it.
+pub struct Call<'a>(pub(crate) &'a mut dyn BorrowMut<Exchange>);
+
+impl Call<'_> {
+    fn own(&mut self) -> &mut Exchange {
+        (*self.0).borrow_mut()
     }
 
     /// The source of the next argument.
     pub fn argument(&mut self) -> &mut Source {
-        self.source.next_argument();
-        &mut self.source
+        let source = &mut self.own().source;
+        source.next_argument();
+        source
     }
 
     /// The task, once all arguments are built.
     pub fn begin(&mut self) -> Task {
-        self.built = true;
-        self.task
+        let own = self.own();
+        own.built = true;
+        own.task
     }
 
-    pub fn show(&mut self, argument: Option<&dyn Debug>) {
-        self.shown.push(argument.map(debug_text));
+    pub fn show(&mut self, value: Option<&dyn Debug>) {
+        self.own().shown.push(value.map(debug_text));
     }
 
     pub fn admit(&mut self, admitted: bool) {
-        self.admitted = admitted;
+        self.own().admitted = admitted;
     }
 
-    /// Takes the result, and a way to show it.
-    pub fn returned<R: Comparable>(&mut self, value: R, debug: fn(&R) -> Option<&dyn Debug>) {
-        let is_nan = !value.equals(&value);
-        let text = (self.verbose || is_nan).then(|| debug(&value).map(debug_text)).flatten();
-        self.result = Some(Returned { value: Rc::new(value), is_nan, text });
+    /// Whether to [`show`](Self::show) the result before it is [`returned`](Self::returned).
+    pub fn wants_text<R: Comparable>(&mut self, value: &R) -> bool {
+        self.own().verbose || !value.equals(value)
+    }
+
+    pub fn returned<R: Comparable>(&mut self, value: R) {
+        let own = self.own();
+        own.result =
+            Some(Returned { is_nan: !value.equals(&value), value: Rc::new(value), text: own.shown.pop().flatten() });
     }
 }
 

@@ -72,7 +72,7 @@ pub mod __private {
         negatable, never, no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick,
         until, violated, wants_constants,
     };
-    pub use crate::subject::{Cache, Subject};
+    pub use crate::subject::{Slot, Subject};
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {

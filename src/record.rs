@@ -13,17 +13,12 @@ pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os(record::VARIABLE).map(PathBuf::from));
 
 /// What this process has recorded of one subject.
+#[derive(Default)]
 pub(crate) struct Log {
     writer: Option<Writer>,
     /// The rows and the points that the user's own tests have shown.
     pub rows: BTreeSet<(usize, Vec<Option<bool>>)>,
     pub points: BTreeSet<usize>,
-}
-
-impl Log {
-    pub const fn new() -> Self {
-        Self { writer: None, rows: BTreeSet::new(), points: BTreeSet::new() }
-    }
 }
 
 impl Subject {
@@ -37,7 +32,7 @@ impl Subject {
     }
 
     pub(crate) fn log(&self) -> MutexGuard<'_, Log> {
-        self.cache.log.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cache().log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Records an event. A report that lacked one would mislead, so a failure is a panic.

@@ -1,5 +1,6 @@
 //! An annotated function, as its generated tests know it.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
@@ -24,28 +25,27 @@ pub struct Subject {
     /// The text of the source file, if the function calls code whose constants may be in it.
     pub nearby: &'static str,
     pub driver: Driver,
-    pub cache: Cache,
+    pub cache: Slot,
+}
+
+/// Where the first test puts the [`Cache`].
+pub struct Slot(OnceLock<&'static (dyn Borrow<Cache> + Sync)>);
+
+impl Slot {
+    #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
 }
 
 /// What the tests of a [`Subject`] share. All of it follows from the source alone, so a test gets
 /// the same whether it computes it or finds it.
-pub struct Cache {
-    pub(crate) loaded: OnceLock<Loaded>,
-    pub(crate) verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
-    pub(crate) approved: OnceLock<Result<crate::approved::Approved, logicov_core::table::Error>>,
-    pub(crate) log: Mutex<crate::record::Log>,
-}
-
-impl Cache {
-    #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
-    pub const fn new() -> Self {
-        Self {
-            loaded: OnceLock::new(),
-            verdicts: OnceLock::new(),
-            approved: OnceLock::new(),
-            log: Mutex::new(crate::record::Log::new()),
-        }
-    }
+#[derive(Default)]
+pub(crate) struct Cache {
+    loaded: OnceLock<Loaded>,
+    pub verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
+    pub approved: OnceLock<Result<crate::approved::Approved, logicov_core::table::Error>>,
+    pub log: Mutex<crate::record::Log>,
 }
 
 pub(crate) struct Loaded {
@@ -63,8 +63,12 @@ pub(crate) struct Loaded {
 }
 
 impl Subject {
-    pub(crate) fn loaded(&self) -> &Loaded {
-        self.cache.loaded.get_or_init(|| {
+    pub(crate) fn cache(&self) -> &'static Cache {
+        (**self.cache.0.get_or_init(|| Box::leak(Box::<Cache>::default()))).borrow()
+    }
+
+    pub(crate) fn loaded(&self) -> &'static Loaded {
+        self.cache().loaded.get_or_init(|| {
             let suite = Suite::decode(self.suite).expect("`logicov` and `logicov-macros` have the same version");
             let model = &suite.model;
             let mut decisions = vec![None; model.circuits.len()];

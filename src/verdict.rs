@@ -44,7 +44,7 @@ impl Subject {
             survey: OnceLock::new(),
             requirements: all.iter().map(|_| OnceLock::new()).collect(),
         };
-        &self.cache.verdicts.get_or_init(|| self.loaded().requirements.iter().map(empty).collect())[plan]
+        &self.cache().verdicts.get_or_init(|| self.loaded().requirements.iter().map(empty).collect())[plan]
     }
 
     pub(crate) fn findings(&'static self, plan: usize) -> &'static Findings {

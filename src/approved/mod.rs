@@ -44,7 +44,7 @@ impl Subject {
     /// Its table, if that is its oracle; with `LOGICOV_APPROVE=1`, after bringing it up to date.
     pub(crate) fn approved(&'static self) -> Option<&'static Result<Approved, table::Error>> {
         let attribute = self.loaded().suite.table?;
-        Some(self.cache.approved.get_or_init(|| {
+        Some(self.cache().approved.get_or_init(|| {
             let path: PathBuf = self.package().join(self.table_name());
             if std::env::var_os("LOGICOV_APPROVE").is_some_and(|value| value == "1") {
                 let function = &self.loaded().suite.function;

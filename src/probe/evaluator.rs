@@ -1,5 +1,6 @@
 //! One evaluation of a circuit in progress: which steps run, and what they give.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
 
 use logicov_core::logic::{Circuit, Force, StepKind};
@@ -8,7 +9,9 @@ use super::program::{Machine, Program};
 use super::{Evaluation, How, Operand, Seen, Trace, with_trace};
 
 /// The probe offers it each step of a circuit in turn.
-pub struct Evaluator {
+pub struct Evaluator(Box<dyn Borrow<Running>>);
+
+struct Running {
     id: usize,
     circuit: &'static Circuit,
     program: &'static Program,
@@ -52,22 +55,28 @@ impl Evaluator {
             .flatten()
             .map_or((None, None, None), |(ordinal, wanted, mutant)| (Some(ordinal), wanted, mutant));
         let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
-        Self { id, circuit, program: program(mutant), ordinal, wanted, state }
+        Self(Box::new(Running { id, circuit, program: program(mutant), ordinal, wanted, state }))
+    }
+
+    fn running(&self) -> &Running {
+        (*self.0).borrow()
     }
 
     /// Whether to evaluate `step`. If so, [`test`](Self::test) takes its value.
     pub fn runs(&self, step: usize) -> bool {
-        let state = &mut *self.state.borrow_mut();
-        let how = self.offer(state, step, 1);
-        if let (How::Evaluated, StepKind::Exit(value)) = (how, self.circuit.steps[step].kind) {
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
+        let how = own.offer(state, step, 1);
+        if let (How::Evaluated, StepKind::Exit(value)) = (how, own.circuit.steps[step].kind) {
             state.steps[step].value = Some(value);
-            self.finish(state);
+            own.finish(state);
         }
         matches!(how, How::Evaluated | How::Forced)
     }
 
     pub fn test(&self, value: bool) {
-        let state = &mut *self.state.borrow_mut();
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
         let seen = &mut state.steps[state.offered - 1];
         (seen.value, seen.ticks) = (Some(value), ticks() - state.ticks);
         state.end_forced();
@@ -86,14 +95,16 @@ impl Evaluator {
     }
 
     fn operand(&self, side: usize, operand: Operand) {
-        let state = &mut *self.state.borrow_mut();
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
         state.steps[state.offered - 1].operands[side] = operand;
     }
 
     /// Whether to try a pattern with `count` alternatives. They are false until they are [`hit`](Self::hit).
     pub fn tries(&self, first: usize, count: usize) -> bool {
-        let state = &mut *self.state.borrow_mut();
-        let runs = matches!(self.offer(state, first, count), How::Evaluated | How::Forced);
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
+        let runs = matches!(own.offer(state, first, count), How::Evaluated | How::Forced);
         if runs {
             state.steps[first..first + count].iter_mut().for_each(|seen| seen.value = Some(false));
         }
@@ -102,24 +113,25 @@ impl Evaluator {
 
     /// Says that an alternative matches. As a guard, it lets the next arm be tried.
     pub fn hit(&self, step: usize) -> bool {
-        self.state.borrow_mut().steps[step].value = Some(true);
+        self.running().state.borrow_mut().steps[step].value = Some(true);
         false
     }
 
     /// Whether a let chain goes on to the `let` whose first step is `step`.
     pub fn proceeds(&self, step: usize) -> bool {
-        let state = &mut *self.state.borrow_mut();
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
         state.end_forced();
-        let proceeds = self.program.resume(&mut state.machine, &state.steps, step) == Some(step);
+        let proceeds = own.program.resume(&mut state.machine, &state.steps, step) == Some(step);
         if !proceeds {
-            self.finish(state);
+            own.finish(state);
         }
         proceeds
     }
 
     /// Says that a `let` of a chain has been tried. If it has failed, nothing more will be offered.
     pub fn tried(&self) {
-        let offered = self.state.borrow().offered;
+        let offered = self.running().state.borrow().offered;
         self.proceeds(offered);
     }
 
@@ -132,12 +144,15 @@ impl Evaluator {
 
     /// The value of the circuit.
     pub fn decide(&self) -> bool {
-        let state = &mut *self.state.borrow_mut();
+        let own = self.running();
+        let state = &mut *own.state.borrow_mut();
         state.end_forced();
-        self.finish(state);
+        own.finish(state);
         state.machine.result
     }
+}
 
+impl Running {
     /// Decides what happens to `count` steps that are evaluated together.
     fn offer(&self, state: &mut State, step: usize, count: usize) -> How {
         state.end_forced();
@@ -195,7 +210,7 @@ impl State {
 }
 
 /// A forced step that panics or returns has taken the run where the function does not go.
-impl Drop for Evaluator {
+impl Drop for Running {
     fn drop(&mut self) {
         if let (Some(ordinal), Some(step)) = (self.ordinal, self.state.get_mut().forced) {
             with_trace(|trace| trace.aborted.get_or_insert((ordinal, step)).0);

@@ -6,7 +6,7 @@ use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Force, Model, Random};
 
 use super::{Observation, Reach, Sample};
-use crate::call::{Call, Returned, Task};
+use crate::call::{Call, Exchange, Returned, Task};
 use crate::input::{Palette, Source, Tape};
 use crate::probe::{self, Forcing, Stop, Trace};
 use crate::subject::Subject;
@@ -59,9 +59,9 @@ impl Runner {
         Self { subject, model, forces, consults, reach: Reach::default(), calls: 0, partial: false, fuel: FUEL.0 }
     }
 
-    fn call(&self, task: Task, tape: Tape, chance: Chance, verbose: bool) -> (Call, Result<(), Stop>) {
-        let mut call = Call::new(task, Source::new(tape, chance), verbose);
-        let ended = probe::catch(&mut || _ = (self.subject.driver)(&mut call));
+    fn call(&self, task: Task, tape: Tape, chance: Chance, verbose: bool) -> (Exchange, Result<(), Stop>) {
+        let mut call = Exchange::new(task, Source::new(tape, chance), verbose);
+        let ended = probe::catch(&mut || _ = (self.subject.driver)(&mut Call(&mut call)));
         let ended = match ended {
             // A constructor may reject its arguments by panicking.
             _ if !call.built => Err(Stop::NoArguments),

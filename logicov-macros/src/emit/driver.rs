@@ -16,6 +16,12 @@ use crate::target::{Parameter, Target};
 const OWNED: &str =
     "bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 String Option Result Vec Ordering Duration";
 
+/// Whether a type is certainly an `Input`, so that rustc need not look for another source.
+fn is_scalar(ty: &TokenStream) -> bool {
+    let name = ty.to_string();
+    name.starts_with(char::is_lowercase) && OWNED.split(' ').any(|owned| name == owned)
+}
+
 fn may_borrow(tokens: TokenStream) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(name) => !OWNED.split(' ').any(|owned| name == owned),
@@ -36,6 +42,9 @@ fn argument(
     let (call, source) = (local("__call"), local("__source"));
     let span = parameter.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
     let build = |ty: TokenStream, mutability: Option<TokenStream>, coerces: bool| {
+        if parameter.source.is_none() && is_scalar(&ty) {
+            return quote!(let #mutability #name: #ty = #call.argument().draw()?;);
+        }
         let value = draw(&ty, parameter.source.as_ref(), coerces, span);
         quote!(let #source = #call.argument(); let #mutability #name: #ty = #value?;)
     };
@@ -115,12 +124,16 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     let span = located(output.span());
     let storable = oracle.is_none().then(|| quote_spanned!(span=> __logicov::storable::<#output>();));
     let oracle = oracle.iter().map(|oracle| apply(oracle, &arguments, &quote!(#output)));
-    let returned = quote_spanned!(span=> #call.returned::<#output>(#result, |#result| (&__logicov::Shown(#result)).__logicov_debug()));
+    let returned = quote_spanned! {span=>
+        let #result: #output = #result;
+        if #call.wants_text(&#result) { #call.show((&__logicov::Shown(&#result)).__logicov_debug()); }
+        #call.returned(#result);
+    };
     let levels =
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
     let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
     let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
-    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call) -> __logicov::Option<()>);
+    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call<'_>) -> __logicov::Option<()>);
     let driver = quote! {
         #(#levels)*
         #signature {
@@ -133,7 +146,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
                 _ => { #(#call.show((&__logicov::Shown(&#shown)).__logicov_debug());)* return __logicov::None }
             };
             #storable
-            #returned;
+            #returned
             __logicov::None
         }
     };

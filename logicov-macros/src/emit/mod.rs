@@ -158,7 +158,7 @@ fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStr
         binary: __logicov::option_env!("CARGO_BIN_NAME"),
         nearby: #nearby,
         driver: #driver,
-        cache: __logicov::Cache::new(),
+        cache: __logicov::Slot::new(),
     })
 }
 

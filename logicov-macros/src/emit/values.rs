@@ -1,7 +1,7 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
 use logicov_core::syntax::{bare, mentions, render};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, ReturnType};
@@ -119,8 +119,27 @@ pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -
         }
         other => quote!((#other)),
     };
-    quote_spanned!(located(callable.span())=> {
-        #(let #names = #arguments;)*
-        __logicov::once(move || -> #output { #(let #patterns = #names;)* { #body } })
+    let (span, value) = (located(callable.span()), local("__value"));
+    let call = match may_return(body.clone()) {
+        true => quote_spanned!(span=> __logicov::once(move || -> #output { #(let #patterns = #names;)* { #body } })),
+        // A closure costs rustc far more than a block.
+        false => quote_spanned!(span=> #(let #patterns = #names;)* let #value: #output = { #body }; #value),
+    };
+    quote_spanned!(span=> { #(let #names = #arguments;)* #call })
+}
+
+/// Whether there is a `return` or a `?`, or a macro that may hide one.
+fn may_return(tokens: TokenStream) -> bool {
+    let mut after_name = false;
+    tokens.into_iter().any(|token| {
+        let follows_name = std::mem::replace(&mut after_name, matches!(token, TokenTree::Ident(_)));
+        match token {
+            TokenTree::Ident(word) => word == "return",
+            TokenTree::Punct(punct) => {
+                punct.as_char() == '?' || punct.as_char() == '!' && follows_name && punct.spacing() == Spacing::Alone
+            }
+            TokenTree::Group(group) => may_return(group.stream()),
+            TokenTree::Literal(_) => false,
+        }
     })
 }

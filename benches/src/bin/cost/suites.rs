@@ -32,7 +32,7 @@ pub fn predicates(count: usize) -> Result<Vec<Predicate>> {
 pub fn source(items: impl Iterator<Item = String>) -> String {
     let modules: String =
         items.enumerate().map(|(number, item)| format!("pub mod m{number} {{\n{item}\n}}\n")).collect();
-    format!("#![cfg(test)]\n#![allow(unused_comparisons)]\n{modules}")
+    format!("#![cfg(test)]\n#![allow(unused, unused_comparisons)]\n{modules}")
 }
 
 pub fn generated(predicates: &[Predicate]) -> Result<Scratch> {
