@@ -1,6 +1,14 @@
 //! `cargo logicov`: finds predicates, and reports and measures their logic coverage.
 
+mod coverage;
+mod html;
+mod measure;
+mod output;
+mod report;
+mod review;
+mod run;
 mod status;
+mod summary;
 
 use std::process::ExitCode;
 
@@ -27,7 +35,11 @@ struct Logicov {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Report(report::Report),
+    Review(review::Review),
+    Measure(measure::Measure),
+}
 
 fn main() -> ExitCode {
     let Cargo::Logicov(Logicov { color, command }) = Cargo::parse();
@@ -37,5 +49,9 @@ fn main() -> ExitCode {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
     }
     .write_global();
-    status::exit(match command {})
+    status::exit(match command {
+        Command::Report(report) => report.run(),
+        Command::Review(review) => review.run(),
+        Command::Measure(measure) => measure.run(),
+    })
 }

@@ -1,0 +1,207 @@
+//! From the logs of many processes and attributes to one entry per function.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use logicov_core::criteria::Criterion;
+use logicov_core::logic::{self, Connective, Formula, Role};
+use logicov_core::record::{Event, Log, Origin};
+use logicov_core::suite::{Entry, Place};
+
+use super::requirement::Attribute;
+use super::{
+    Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Outcome, Report, Source, relative,
+};
+use crate::run::cargo::Project;
+use crate::run::{Recording, counted, names};
+
+/// The report on what `recording` holds. Nothing in it depends on the order of the logs.
+pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Report {
+    let mut groups: BTreeMap<_, Vec<&Log>> = BTreeMap::new();
+    for log in &recording.logs {
+        let Origin { package, module, file, suite } = &log.origin;
+        groups.entry((package, file, suite.line, module, &suite.module)).or_default().push(log);
+    }
+    let functions: Vec<Function> = groups.values().map(|logs| function(project, recording, logs)).collect();
+    let strays = strays(recording, &functions);
+    let outcomes = functions.iter().flat_map(Function::requirements).map(|requirement| requirement.outcome);
+    let level =
+        outcomes.chain(strays.values().flat_map(|&count| std::iter::repeat_n(Outcome::Failed, count))).collect();
+    let warning = |((module, why), count): (&(&str, &str), &usize)| {
+        format!(
+            "{} in `{module}` counted as failed, and nothing else is known of that function: {why}",
+            counted(*count, "test")
+        )
+    };
+    Report {
+        format: FORMAT,
+        logicov: env!("CARGO_PKG_VERSION"),
+        command,
+        passed: recording.failed.is_empty()
+            && recording.lost.is_empty()
+            && functions.iter().flat_map(Function::tests).all(|test| test.passed),
+        level,
+        warnings: strays.iter().map(warning).collect(),
+        functions,
+    }
+}
+
+/// How many tests were lost of each function that has no log at all, by its module and the reason.
+fn strays<'a>(recording: &'a Recording, functions: &[Function]) -> BTreeMap<(&'a str, &'a str), usize> {
+    let mut known: BTreeSet<String> =
+        functions.iter().flat_map(Function::tests).map(|test| test.name.clone()).collect();
+    known.extend(recording.logs.iter().map(|log| names::measure(&log.origin)));
+    let mut strays = BTreeMap::new();
+    for (name, why) in recording.lost.iter().filter(|(name, _)| !known.contains(*name)) {
+        *strays.entry((names::suite(name), why.as_str())).or_default() += 1;
+    }
+    strays
+}
+
+fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function {
+    let Origin { package, module, file, suite } = &logs[0].origin;
+    let mut paths = [project.root(), Path::new(package)].into_iter().map(|folder| folder.join(file));
+    let text = paths.find_map(|path| std::fs::read_to_string(path).ok());
+    let mut function = Function {
+        name: suite.function.clone(),
+        package: project.package(package).map_or_else(String::new, |package| package.name.to_string()),
+        module: module.clone(),
+        file: relative(project.root(), Path::new(file)),
+        line: suite.line,
+        level: Default::default(),
+        source: text.and_then(|text| Source::cut(&text, suite.extent)),
+        decisions: Vec::new(),
+        criteria: Vec::new(),
+        agrees: Vec::new(),
+        excluded: Vec::new(),
+    };
+    let mut origins: Vec<&Origin> = logs.iter().map(|log| &log.origin).collect();
+    origins.sort_by_cached_key(|origin| {
+        let plans = origin.suite.plans.iter().map(|plan| (plan.earlier, plan.criterion.word()));
+        (origin.suite.table.map(|table| table.number), plans.collect::<Vec<_>>(), origin.suite.encode())
+    });
+    origins.dedup();
+    let mut seen = Vec::new();
+    for origin in origins {
+        let events = logs.iter().filter(|log| log.origin == *origin).flat_map(|log| &log.events);
+        let runs = events.filter_map(|event| if let Event::Test(run) = event { Some(run) } else { None });
+        let decisions = add_decisions(&mut function, &mut seen, origin);
+        add_plans(&mut function, &Attribute::new(project.root(), recording, origin, runs, decisions));
+    }
+    function.excluded.sort();
+    function.excluded.dedup();
+    function.level = function.requirements().map(|requirement| requirement.outcome).collect();
+    let mut worst = BTreeMap::new();
+    for requirement in function.requirements() {
+        let own = worst.entry(requirement.condition.clone()).or_insert(requirement.outcome);
+        *own = requirement.outcome.max(*own);
+    }
+    for condition in function.decisions.iter_mut().flat_map(|decision| &mut decision.conditions) {
+        let of = |id: &Option<String>| id.as_ref().and_then(|_| worst.get(id)).copied();
+        condition.outcome = of(&Some(condition.id.clone())).or(of(&condition.same_as));
+    }
+    function
+}
+
+/// Adds the decisions of `origin` that no other attribute has brought, and says where each is among
+/// those of the function. Attributes number them differently, since oracles have decisions too.
+fn add_decisions<'a>(
+    function: &mut Function,
+    seen: &mut Vec<(&'a str, &'a [Place])>,
+    origin: &'a Origin,
+) -> BTreeMap<usize, usize> {
+    let mut positions = BTreeMap::new();
+    for (index, decision) in origin.suite.model.covered_decisions() {
+        let key = (decision.text.as_str(), origin.suite.places.get(index).map_or(&[][..], Vec::as_slice));
+        // A macro may write two decisions with the same text and places.
+        let is_free = |position: &usize| !positions.values().any(|taken| taken == position);
+        let position = (0..seen.len()).filter(is_free).find(|&position| seen[position] == key).unwrap_or_else(|| {
+            function.decisions.push(described(function, decision, key.1));
+            seen.push(key);
+            seen.len() - 1
+        });
+        positions.insert(index, position);
+    }
+    positions
+}
+
+fn described(function: &Function, decision: &logic::Decision, places: &[Place]) -> Decision {
+    let before: usize = function.decisions.iter().map(|decision| decision.conditions.len()).sum();
+    let id = |index: usize| format!("c{}", before + index + 1);
+    let condition = |(index, condition): (usize, &logic::Condition)| {
+        let first = decision.clauses[condition.clause].first;
+        Condition {
+            id: id(index),
+            text: condition.text.clone(),
+            line: condition.line,
+            span: function.source.as_ref().and_then(|source| source.find(*places.get(index)?, &condition.text)),
+            same_as: (first != index).then(|| id(first)),
+            negated: condition.negated != decision.conditions[first].negated,
+            outcome: None,
+        }
+    };
+    Decision {
+        id: format!("D{}", function.decisions.len() + 1),
+        construct: decision.construct.clone(),
+        text: decision.text.clone(),
+        line: decision.line,
+        formula: written(&decision.by_condition, &id, false),
+        conditions: decision.conditions.iter().enumerate().map(condition).collect(),
+    }
+}
+
+/// `formula` as Rust, with every inner gate in parentheses.
+fn written(formula: &Formula, id: &dyn Fn(usize) -> String, is_inner: bool) -> String {
+    match formula {
+        Formula::Const(value) => value.to_string(),
+        Formula::Var(index) => id(*index),
+        Formula::Not(inner) => format!("!{}", written(inner, id, true)),
+        Formula::Gate { connective, lazy, operands } => {
+            let sign = match (connective, lazy) {
+                (Connective::And, true) => " && ",
+                (Connective::And, false) => " & ",
+                (Connective::Or, true) => " || ",
+                (Connective::Or, false) => " | ",
+                (Connective::Xor, _) => " ^ ",
+            };
+            let text = operands.iter().map(|operand| written(operand, id, true)).collect::<Vec<_>>().join(sign);
+            if is_inner { format!("({text})") } else { text }
+        }
+    }
+}
+
+fn add_plans(function: &mut Function, attribute: &Attribute) {
+    let suite = &attribute.origin.suite;
+    let assertions =
+        suite.model.decisions.iter().filter(|own| own.role == Role::Precondition && own.construct == "assert");
+    function.excluded.extend(assertions.map(|own| Excluded {
+        line: own.line,
+        kind: Exclusion::Assertion,
+        text: own.text.clone(),
+    }));
+    for (number, plan) in suite.plans.iter().enumerate() {
+        let mut requirements = Vec::new();
+        for (index, asked) in plan.criterion.requirements(&suite.model).unwrap_or_default().iter().enumerate() {
+            let requirement = attribute.requirement(&function.decisions, number, index, asked);
+            if plan.entries[index] == Entry::Panics {
+                let claims: Vec<String> = requirement.tests.into_iter().map(|test| test.claim).collect();
+                function.excluded.push(Excluded {
+                    line: requirement.line,
+                    kind: Exclusion::Panics,
+                    text: claims.join("; "),
+                });
+            } else {
+                requirements.push(requirement);
+            }
+        }
+        match plan.module() {
+            Some(name) if plan.criterion != Criterion::Agrees => function.criteria.push(Coverage {
+                criterion: plan.criterion.word(),
+                name,
+                level: requirements.iter().map(|requirement| requirement.outcome).collect(),
+                requirements,
+            }),
+            _ => function.agrees.extend(requirements.into_iter().flat_map(|requirement| requirement.tests)),
+        }
+    }
+}

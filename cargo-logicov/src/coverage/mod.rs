@@ -1,0 +1,230 @@
+//! The report that `report` and `measure` share. The JSON is this model, and the page and the text
+//! are drawn from it alone. `docs/command.md` describes each field; to remove one or to change its
+//! meaning, raise [`FORMAT`].
+
+mod assemble;
+mod level;
+mod paths;
+mod requirement;
+mod source;
+
+pub use assemble::assemble;
+pub use level::{Level, Outcome};
+pub use paths::relative;
+use serde::Serialize;
+
+/// The version of the JSON.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub format: u32,
+    /// The version of the command.
+    pub logicov: &'static str,
+    pub command: Kind,
+    /// Whether every test that ran has passed.
+    pub passed: bool,
+    pub level: Level,
+    /// What the level leaves out, and what else may make it mislead.
+    pub warnings: Vec<String>,
+    pub functions: Vec<Function>,
+}
+
+/// Whose tests the report is about.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// The generated ones.
+    Report,
+    /// The user's own.
+    Measure,
+}
+
+#[derive(Serialize)]
+pub struct Function {
+    pub name: String,
+    pub package: String,
+    /// With the name of its crate.
+    pub module: String,
+    pub file: String,
+    pub line: usize,
+    pub level: Level,
+    pub source: Option<Source>,
+    pub decisions: Vec<Decision>,
+    pub criteria: Vec<Coverage>,
+    /// One per attribute that has the test. They count towards no level.
+    pub agrees: Vec<Test>,
+    pub excluded: Vec<Excluded>,
+}
+
+/// Whole lines, joined by `\n`.
+#[derive(Serialize)]
+pub struct Source {
+    pub first_line: usize,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct Decision {
+    /// `D1`, `D2` and so on, within the function.
+    pub id: String,
+    pub construct: String,
+    pub text: String,
+    pub line: usize,
+    /// Its structure, over the ids of its conditions.
+    pub formula: String,
+    pub conditions: Vec<Condition>,
+}
+
+/// One occurrence of a clause.
+#[derive(Serialize)]
+pub struct Condition {
+    /// `c1`, `c2` and so on, within the function.
+    pub id: String,
+    pub text: String,
+    pub line: usize,
+    /// Where it is in [`Source::text`], in bytes.
+    pub span: Option<std::ops::Range<usize>>,
+    /// The first condition of its clause, if that is another.
+    pub same_as: Option<String>,
+    /// Whether it is the complement of that one.
+    pub negated: bool,
+    /// The worst among the requirements about it.
+    pub outcome: Option<Outcome>,
+}
+
+/// One criterion on one function.
+#[derive(Serialize)]
+pub struct Coverage {
+    pub criterion: &'static str,
+    /// The module of its tests, which tells the same criterion of two attributes apart.
+    pub name: String,
+    pub level: Level,
+    pub requirements: Vec<Requirement>,
+}
+
+#[derive(Serialize)]
+pub struct Requirement {
+    /// The source text that it is about. For the function as a whole, it is empty.
+    pub text: String,
+    pub line: usize,
+    pub decision: Option<String>,
+    pub condition: Option<String>,
+    /// Whether it asks for rows of its decision, rather than for something that a run does.
+    pub asks_for_rows: bool,
+    /// The worst among its tests.
+    pub outcome: Outcome,
+    /// The weaker criterion that is met instead.
+    pub relaxed_to: Option<&'static str>,
+    pub pair: Option<Pair>,
+    pub tests: Vec<Test>,
+}
+
+/// How an `mcdc` pair shows that its condition is independent.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pair {
+    UniqueCause,
+    Masking,
+}
+
+#[derive(Serialize)]
+pub struct Test {
+    /// Its path in its crate. When measuring, it only names the row: no such test runs.
+    pub name: String,
+    pub claim: String,
+    pub outcome: Outcome,
+    /// An infeasible requirement fails its test or not, as the attribute says.
+    pub passed: bool,
+    pub reason: Option<String>,
+    /// The name of the test with the other row of its pair.
+    pub partner: Option<String>,
+    pub arguments: Vec<Argument>,
+    pub row: Option<Row>,
+    pub result: Option<String>,
+    pub expected: Option<String>,
+    pub met_by: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Argument {
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    /// One per condition of the decision.
+    pub values: Vec<Value>,
+    /// The conditions under test.
+    pub major: Vec<String>,
+    /// The value of the decision.
+    pub outcome: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    True,
+    False,
+    /// Short-circuiting skipped it, and the criterion does not ask what it would have been.
+    Skipped,
+    /// It was skipped, and could not be forced.
+    NotForced,
+}
+
+/// Something in the function that has no tests, by design.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Excluded {
+    pub line: usize,
+    pub kind: Exclusion,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Exclusion {
+    Assertion,
+    /// A requirement that leads only to a panic.
+    Panics,
+}
+
+impl Function {
+    pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.criteria.iter().flat_map(|coverage| &coverage.requirements)
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.requirements().flat_map(|requirement| &requirement.tests).chain(&self.agrees)
+    }
+}
+
+impl Requirement {
+    /// How it is met, if its outcome does not say all: `masking`, `to cacc`.
+    pub fn manner(&self) -> Option<String> {
+        let pair = self.pair.map(|pair| if pair == Pair::Masking { "masking" } else { "unique cause" });
+        let parts: Vec<String> =
+            self.relaxed_to.map(|word| format!("to {word}")).into_iter().chain(pair.map(str::to_owned)).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}
+
+impl Value {
+    pub fn symbol(self) -> char {
+        match self {
+            Self::True => 'T',
+            Self::False => 'F',
+            Self::Skipped => '-',
+            Self::NotForced => '?',
+        }
+    }
+}
+
+impl Exclusion {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Assertion => "an assertion, which counts as a precondition",
+            Self::Panics => "leads only to a panic",
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Joining each requirement with what its tests recorded.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use logicov_core::criteria::{self, About, Criterion};
+use logicov_core::logic::{Goal, Link, RowGoal, View};
+use logicov_core::record::{self, Origin, TestRun};
+
+use super::paths::scrubbed;
+use super::{Argument, Decision, Outcome, Pair, Requirement, Row, Test, Value};
+use crate::run::{Recording, names};
+
+/// What all processes recorded for one attribute.
+pub(super) struct Attribute<'a> {
+    root: &'a Path,
+    recording: &'a Recording,
+    pub origin: &'a Origin,
+    /// By plan, requirement and side.
+    runs: BTreeMap<(usize, usize, usize), &'a TestRun>,
+    /// For the index of a decision in the model, its position among those of the function.
+    decisions: BTreeMap<usize, usize>,
+}
+
+impl<'a> Attribute<'a> {
+    pub fn new(
+        root: &'a Path,
+        recording: &'a Recording,
+        origin: &'a Origin,
+        runs: impl Iterator<Item = &'a TestRun>,
+        decisions: BTreeMap<usize, usize>,
+    ) -> Self {
+        // Of several records of one test, the worst comes last, and stays.
+        let mut runs: Vec<_> = runs.collect();
+        runs.sort_by_key(|run| (Outcome::from(run.outcome), &run.reason, &run.arguments, &run.met_by));
+        let runs = runs.into_iter().map(|run| ((run.plan, run.requirement, run.side), run)).collect();
+        Self { root, recording, origin, runs, decisions }
+    }
+
+    /// `asked` has the index `index` in the plan `plan`, and `decisions` are those of the function.
+    pub fn requirement(
+        &self,
+        decisions: &[Decision],
+        plan: usize,
+        index: usize,
+        asked: &criteria::Requirement,
+    ) -> Requirement {
+        let suite = &self.origin.suite;
+        let (decision, condition) = match asked.about {
+            About::Decision(decision) => (Some(&decisions[self.decisions[&decision]]), None),
+            About::Condition(decision, condition) => (Some(&decisions[self.decisions[&decision]]), Some(condition)),
+            _ => (None, None),
+        };
+        let sides = 0..asked.tests.len();
+        let names: Vec<String> = sides.clone().map(|side| names::test(self.origin, plan, index, asked, side)).collect();
+        let runs: Vec<_> = sides.clone().map(|side| self.runs.get(&(plan, index, side)).copied()).collect();
+        let test = |side: usize| {
+            let lost = self.lost(&names[side]);
+            let run = runs[side].unwrap_or(&lost);
+            let row = match (&asked.rungs[run.rung.unwrap_or(0)].goal, decision) {
+                (Goal::Rows(goal), Some(decision)) => self.row(goal, decision, &run.row),
+                _ => None,
+            };
+            let partner = (names.len() == 2).then(|| names[1 - side].clone());
+            Test { partner, row, ..self.test(&names[side], &asked.tests[side].claim, run) }
+        };
+        let tests: Vec<Test> = sides.map(test).collect();
+        let outcome = tests.iter().map(|test| test.outcome).max().unwrap_or(Outcome::Failed);
+        let rung = runs.iter().find_map(|run| asked.rungs.get((*run)?.rung?));
+        let rung = rung.filter(|_| matches!(outcome, Outcome::Met | Outcome::Relaxed));
+        let (text, line) = asked.about.source(&suite.model);
+        Requirement {
+            text: text.to_owned(),
+            line: if line == 0 { suite.line } else { line },
+            decision: decision.map(|decision| decision.id.clone()),
+            condition: decision.zip(condition).map(|(decision, index)| decision.conditions[index].id.clone()),
+            asks_for_rows: matches!(asked.rungs[0].goal, Goal::Rows(_)),
+            outcome,
+            relaxed_to: rung.filter(|_| outcome == Outcome::Relaxed).map(|rung| rung.criterion.word()),
+            pair: rung.filter(|rung| rung.criterion == Criterion::Mcdc).and_then(|rung| match &rung.goal {
+                Goal::Rows(RowGoal { link: Link::Restricted, .. }) => Some(Pair::UniqueCause),
+                Goal::Rows(RowGoal { link: Link::Correlated, .. }) => Some(Pair::Masking),
+                _ => None,
+            }),
+            tests,
+        }
+    }
+
+    /// What stands in for the record of a test that left none.
+    fn lost(&self, name: &str) -> TestRun {
+        let lost = &self.recording.lost;
+        let reason = lost.get(name).or_else(|| lost.get(&names::measure(self.origin)));
+        let reason = reason.map_or("the test process ended before this test left a record", String::as_str);
+        TestRun { outcome: record::Outcome::Failed, reason: reason.to_owned(), ..TestRun::default() }
+    }
+
+    fn test(&self, name: &str, claim: &str, run: &TestRun) -> Test {
+        let outcome = Outcome::from(run.outcome);
+        let arguments = self.origin.suite.parameters.iter().zip(&run.arguments);
+        let scrubbed = |text: &String| scrubbed(self.root, text.trim());
+        Test {
+            name: name.to_owned(),
+            claim: claim.to_owned(),
+            outcome,
+            passed: match outcome {
+                Outcome::Failed | Outcome::NotFound => false,
+                Outcome::Infeasible => !self.recording.failed.contains(name),
+                _ => true,
+            },
+            reason: Some(scrubbed(&run.reason)).filter(|reason| !reason.is_empty()),
+            partner: None,
+            arguments: arguments.map(|(name, value)| Argument { name: name.clone(), value: value.clone() }).collect(),
+            row: None,
+            result: run.result.as_ref().map(scrubbed),
+            expected: run.expected.as_ref().map(scrubbed),
+            met_by: run.met_by.clone(),
+        }
+    }
+
+    /// A row over conditions whatever its view, so that all rows of a decision fit one table.
+    fn row(&self, goal: &RowGoal, shown: &Decision, values: &[Option<bool>]) -> Option<Row> {
+        let decision = &self.origin.suite.model.decisions[goal.decision];
+        if values.len() != decision.width(goal.view) {
+            return None;
+        }
+        let mut row = Row {
+            values: Vec::new(),
+            major: Vec::new(),
+            outcome: decision.formula(goal.view).run(&mut |variable| values[variable] == Some(true)),
+        };
+        for (index, condition) in decision.conditions.iter().enumerate() {
+            let (variable, negated, missing) = match goal.view {
+                View::Clauses => (condition.clause, condition.negated, Value::NotForced),
+                View::Conditions => (index, false, Value::Skipped),
+            };
+            row.values.push(
+                values[variable].map_or(missing, |value| if value != negated { Value::True } else { Value::False }),
+            );
+            if goal.major == Some(variable) {
+                row.major.push(shown.conditions[index].id.clone());
+            }
+        }
+        Some(row)
+    }
+}

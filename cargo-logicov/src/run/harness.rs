@@ -1,0 +1,79 @@
+//! Running `cargo test`, and reading what the test harness prints.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// How one call of `cargo test` went.
+#[derive(Default)]
+pub struct Finished {
+    pub succeeded: bool,
+    /// The tests that ran, whether they passed or not.
+    pub ran: Vec<String>,
+    pub failed: Vec<String>,
+    pub stderr: String,
+}
+
+impl Finished {
+    /// How a test process ended that did not get to the end of its tests: `signal: 6, SIGABRT: ..`.
+    pub fn abnormal_end(&self) -> Option<&str> {
+        let line = self.stderr.lines().rfind(|line| line.contains("process didn't exit successfully"))?;
+        line.rsplit_once("` (")?.1.strip_suffix(')')
+    }
+}
+
+/// A bar on standard error, if that is a terminal. Without a total, it only counts.
+pub fn bar(total: Option<usize>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total as u64), "     Testing [{bar:25}] {pos}/{len} {elapsed} {wide_msg}"),
+        None => (ProgressBar::no_length(), "     Testing {pos} done, {elapsed} {wide_msg}"),
+    };
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "));
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// The name of each test that `cargo_test` would run, ignored ones too, once per binary that has it.
+pub fn list(mut cargo_test: Command) -> Result<Vec<String>> {
+    let output = cargo_test.args(["--color=never", "--", "--list"]).output().context("cannot run Cargo")?;
+    if !output.status.success() {
+        bail!("cannot list the tests:\n{}", String::from_utf8_lossy(&output.stderr).trim_end());
+    }
+    let text = String::from_utf8_lossy(&output.stdout);
+    Ok(text.lines().filter_map(|line| line.strip_suffix(": test")).map(str::to_owned).collect())
+}
+
+/// Runs `cargo_test`, with `arguments` for the harness.
+pub fn run(mut cargo_test: Command, arguments: &[&str], bar: &ProgressBar) -> Result<Finished> {
+    // A quiet Cargo makes the harness print dots instead of names.
+    cargo_test.env("CARGO_TERM_QUIET", "false").args(["--no-fail-fast", "--color=never", "--"]).args(arguments);
+    let mut child = cargo_test.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().context("cannot run Cargo")?;
+    let (stdout, mut stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+    // A full pipe would stop the tests.
+    let errors = std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        stderr.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
+    });
+    let mut finished = Finished::default();
+    for line in BufReader::new(stdout).split(b'\n') {
+        let line = line?;
+        let line = String::from_utf8_lossy(&line);
+        let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... ")) else {
+            continue;
+        };
+        if result.trim_end().ends_with("FAILED") {
+            finished.failed.push(name.to_owned());
+        }
+        if !result.starts_with("ignored") {
+            finished.ran.push(name.to_owned());
+            bar.set_message(name.to_owned());
+            bar.inc(1);
+        }
+    }
+    finished.stderr = errors.join().expect("reading does not panic")?;
+    finished.succeeded = child.wait()?.success();
+    Ok(finished)
+}
