@@ -77,8 +77,9 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
     };
     let mut origins: Vec<&Origin> = logs.iter().map(|log| &log.origin).collect();
     origins.sort_by_cached_key(|origin| {
-        let plans = origin.suite.plans.iter().map(|plan| (plan.earlier, plan.criterion.word()));
-        (origin.suite.table.map(|table| table.number), plans.collect::<Vec<_>>(), origin.suite.encode())
+        // The nearest that a suite comes to saying where its attribute stands.
+        let earlier: usize = origin.suite.plans.iter().map(|plan| plan.earlier).sum();
+        (origin.suite.table.map(|table| table.number), earlier, origin.suite.encode())
     });
     origins.dedup();
     let mut seen = Vec::new();
@@ -86,7 +87,7 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
         let events = logs.iter().filter(|log| log.origin == *origin).flat_map(|log| &log.events);
         let runs = events.filter_map(|event| if let Event::Test(run) = event { Some(run) } else { None });
         let decisions = add_decisions(&mut function, &mut seen, origin);
-        add_plans(&mut function, &Attribute::new(project.root(), recording, origin, runs, decisions));
+        add_plans(&mut function, &Attribute::new(project, recording, origin, runs, decisions));
     }
     function.excluded.sort();
     function.excluded.dedup();

@@ -112,6 +112,8 @@ pub struct Requirement {
     pub condition: Option<String>,
     /// Whether it asks for rows of its decision, rather than for something that a run does.
     pub asks_for_rows: bool,
+    /// Whether it asks for a pair of rows in which its condition determines the decision.
+    pub shows_independence: bool,
     /// The worst among its tests.
     pub outcome: Outcome,
     /// The weaker criterion that is met instead.
@@ -130,7 +132,7 @@ pub enum Pair {
 
 #[derive(Serialize)]
 pub struct Test {
-    /// Its path in its crate. When measuring, it only names the row: no such test runs.
+    /// Its path in its crate. When measuring no such test runs, and this is only the name of the row.
     pub name: String,
     pub claim: String,
     pub outcome: Outcome,

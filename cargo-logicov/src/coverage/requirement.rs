@@ -1,7 +1,7 @@
 //! Joining each requirement with what its tests recorded.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+
 
 use logicov_core::criteria::{self, About, Criterion};
 use logicov_core::logic::{Goal, Link, RowGoal, View};
@@ -9,11 +9,12 @@ use logicov_core::record::{self, Origin, TestRun};
 
 use super::paths::scrubbed;
 use super::{Argument, Decision, Outcome, Pair, Requirement, Row, Test, Value};
+use crate::run::cargo::Project;
 use crate::run::{Recording, names};
 
 /// What all processes recorded for one attribute.
 pub(super) struct Attribute<'a> {
-    root: &'a Path,
+    project: &'a Project,
     recording: &'a Recording,
     pub origin: &'a Origin,
     /// By plan, requirement and side.
@@ -24,7 +25,7 @@ pub(super) struct Attribute<'a> {
 
 impl<'a> Attribute<'a> {
     pub fn new(
-        root: &'a Path,
+        project: &'a Project,
         recording: &'a Recording,
         origin: &'a Origin,
         runs: impl Iterator<Item = &'a TestRun>,
@@ -34,7 +35,7 @@ impl<'a> Attribute<'a> {
         let mut runs: Vec<_> = runs.collect();
         runs.sort_by_key(|run| (Outcome::from(run.outcome), &run.reason, &run.arguments, &run.met_by));
         let runs = runs.into_iter().map(|run| ((run.plan, run.requirement, run.side), run)).collect();
-        Self { root, recording, origin, runs, decisions }
+        Self { project, recording, origin, runs, decisions }
     }
 
     /// `asked` has the index `index` in the plan `plan`, and `decisions` are those of the function.
@@ -52,7 +53,11 @@ impl<'a> Attribute<'a> {
             _ => (None, None),
         };
         let sides = 0..asked.tests.len();
-        let names: Vec<String> = sides.clone().map(|side| names::test(self.origin, plan, index, asked, side)).collect();
+        let name = |side: usize| match self.project.is_instrumented() {
+true => asked.tests[side].name(),
+false => names::test(self.origin, plan, index, asked, side),
+};
+let names: Vec<String> = sides.clone().map(name).collect();
         let runs: Vec<_> = sides.clone().map(|side| self.runs.get(&(plan, index, side)).copied()).collect();
         let test = |side: usize| {
             let lost = self.lost(&names[side]);
@@ -75,6 +80,7 @@ impl<'a> Attribute<'a> {
             decision: decision.map(|decision| decision.id.clone()),
             condition: decision.zip(condition).map(|(decision, index)| decision.conditions[index].id.clone()),
             asks_for_rows: matches!(asked.rungs[0].goal, Goal::Rows(_)),
+shows_independence: matches!(&asked.rungs[0].goal, Goal::Rows(goal) if goal.rows.len() == 2 && goal.rows[0].determines == Some(true)),
             outcome,
             relaxed_to: rung.filter(|_| outcome == Outcome::Relaxed).map(|rung| rung.criterion.word()),
             pair: rung.filter(|rung| rung.criterion == Criterion::Mcdc).and_then(|rung| match &rung.goal {
@@ -97,14 +103,14 @@ impl<'a> Attribute<'a> {
     fn test(&self, name: &str, claim: &str, run: &TestRun) -> Test {
         let outcome = Outcome::from(run.outcome);
         let arguments = self.origin.suite.parameters.iter().zip(&run.arguments);
-        let scrubbed = |text: &String| scrubbed(self.root, text.trim());
+        let scrubbed = |text: &String| scrubbed(self.project.root(), text.trim());
         Test {
             name: name.to_owned(),
             claim: claim.to_owned(),
             outcome,
             passed: match outcome {
-                Outcome::Failed | Outcome::NotFound => false,
-                Outcome::Infeasible => !self.recording.failed.contains(name),
+                Outcome::Failed => false,
+Outcome::Infeasible | Outcome::NotFound => !self.recording.failed.contains(name),
                 _ => true,
             },
             reason: Some(scrubbed(&run.reason)).filter(|reason| !reason.is_empty()),

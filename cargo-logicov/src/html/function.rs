@@ -41,21 +41,21 @@ fn decision(decision: &Decision, anchor: &str) -> Markup {
         div.decision id={ (anchor) "-" (decision.id) } {
             p {
                 strong { "Decision " (decision.id) }
-                span.muted { " (" (decision.construct) ", line " (decision.line) ") " }
+                span.muted { " (" @if decision.construct != "decision" { (decision.construct) ", " } "line " (decision.line) ") " }
                 code.formula { (decision.formula) }
             }
             ul.conditions {
                 @for condition in &decision.conditions {
                     li id={ (anchor) "-" (condition.id) } {
                         b { (condition.id) }
+                        @if let Some(outcome) = condition.outcome { (badge(outcome)) }
                         span {
                             code { (condition.text) }
                             @if let Some(first) = &condition.same_as {
                                 span.muted { @if condition.negated { " opposite of " } @else { " same as " } (first) }
                             }
                         }
-                        @if let Some(outcome) = condition.outcome { (badge(outcome)) }
-                    }
+                        }
                 }
             }
         }

@@ -13,7 +13,7 @@ const COLUMNS: usize = 40;
 /// The requirements that ask for rows of `decision`.
 pub(super) fn rows(decision: &Decision, requirements: &[&Requirement]) -> Markup {
     let width = decision.conditions.len();
-    let has_pairs = requirements.iter().any(|requirement| requirement.tests.len() == 2);
+    let has_pairs = requirements.iter().any(|requirement| requirement.shows_independence);
     html! {
         div.scroll { table.rows.wide[width > BESIDE] {
             caption { @if has_pairs { "Independence pairs" } @else { "Rows" } " of " (decision.id) ", line " (decision.line) }
@@ -64,9 +64,10 @@ fn subject(requirement: &Requirement) -> Markup {
     html! {
         div {
             @if let Some(id) = &requirement.condition { b { (id) } " " }
-            @match &requirement.tests[..] {
-                [only] => (prose(&only.claim)),
-                _ => code { (requirement.text) },
+            @if requirement.shows_independence {
+                code { (requirement.text) }
+            } @else {
+                @for (side, test) in requirement.tests.iter().enumerate() { @if side > 0 { "; " } (prose(&test.claim)) }
             }
         }
         div { (badge(requirement.outcome)) @if let Some(manner) = requirement.manner() { " " span.manner { (manner) } } }
@@ -136,7 +137,7 @@ pub(super) fn details(test: &Test, with_reason: bool) -> Markup {
         @if let Some(name) = &test.met_by { "met by " code { (name) } }
         small { (test.name) @if test.outcome == Outcome::Infeasible && !test.passed { " (fails)" } }
         @if let Some(reason) = test.reason.as_ref().filter(|_| with_reason) {
-            @if reason.contains('\n') { pre.reason { (reason) } } @else { p.reason { (prose(reason)) } }
+            div.reason { @for line in reason.lines() { div { (prose(line)) } } }
         }
     }
 }
