@@ -36,8 +36,11 @@ struct Logicov {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the generated tests, and report what they cover
     Report(report::Report),
+    /// Show the rows that wait for approval, to accept or reject
     Review(review::Review),
+    /// Run your own tests, and report the MC/DC level that they reach
     Measure(measure::Measure),
 }
 

@@ -8,7 +8,6 @@ use crate::run::cargo::{Project, Selection};
 use crate::run::{Recorder, names};
 use crate::status::Status;
 
-/// Run the generated tests, and report what they cover
 #[derive(clap::Args)]
 pub struct Report {
     #[command(flatten)]

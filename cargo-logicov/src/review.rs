@@ -18,7 +18,6 @@ use crate::status::{self, Status};
 
 const BOLD: Style = Style::new().bold();
 
-/// Show the rows that wait for approval, to accept or reject
 #[derive(clap::Args)]
 pub struct Review {
     /// Accept every change without asking
@@ -168,14 +167,19 @@ fn ask(out: &mut dyn Write) -> io::Result<Answer> {
 fn other_failures(project: &Project, recording: &Recording) -> bool {
     let proposes =
         |log: &&Log| log.events.iter().any(|event| matches!(event, Event::Pending(own) if !own.changes.is_empty()));
-    let proposers: Vec<_> = recording.logs.iter().filter(proposes).map(|log| &log.origin).collect();
+    let waiting: Vec<_> =
+        recording.logs.iter().filter(proposes).map(|log| (&log.origin.module, names::all(&log.origin))).collect();
     let report = coverage::assemble(Kind::Report, project, recording);
     report.warnings.iter().for_each(status::error);
     let mut any = !report.warnings.is_empty();
     for function in &report.functions {
-        let waits = proposers.iter().any(|own| own.module == function.module && own.suite.function == function.name);
+        let waits = |test: &Test| {
+            waiting
+                .iter()
+                .any(|(module, names)| **module == function.module && names.values().any(|name| *name == test.name))
+        };
         let is_mended =
-            |test: &Test| waits && test.outcome == Outcome::Failed && !recording.lost.contains_key(&test.name);
+            |test: &Test| test.outcome == Outcome::Failed && waits(test) && !recording.lost.contains_key(&test.name);
         let failed: Vec<&Test> = function.tests().filter(|test| !test.passed && !is_mended(test)).collect();
         if let Some(first) = failed.first() {
             let (count, reason) = (counted(failed.len(), "failing test"), first.reason.as_deref().unwrap_or_default());

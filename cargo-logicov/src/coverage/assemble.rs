@@ -95,7 +95,7 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
     let mut worst = BTreeMap::new();
     for requirement in function.requirements() {
         let own = worst.entry(requirement.condition.clone()).or_insert(requirement.outcome);
-        *own = requirement.outcome.max(*own);
+        *own = std::cmp::max_by_key(*own, requirement.outcome, |outcome| (outcome.counts(), *outcome));
     }
     for condition in function.decisions.iter_mut().flat_map(|decision| &mut decision.conditions) {
         let of = |id: &Option<String>| id.as_ref().and_then(|_| worst.get(id)).copied();

@@ -19,6 +19,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Whether a level takes it into account.
+    pub fn counts(self) -> bool {
+        !matches!(self, Self::Waived | Self::Infeasible)
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Met => "met",
@@ -74,7 +79,7 @@ impl FromIterator<Outcome> for Level {
                 Outcome::NotFound => &mut level.not_found,
                 Outcome::Failed => &mut level.failed,
             } += 1;
-            level.counted += usize::from(!matches!(outcome, Outcome::Waived | Outcome::Infeasible));
+            level.counted += usize::from(outcome.counts());
         }
         level.percent = (level.met * 1000).checked_div(level.counted).map(|tenths| tenths as f64 / 10.0);
         level

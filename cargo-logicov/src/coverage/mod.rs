@@ -89,7 +89,7 @@ pub struct Condition {
     pub same_as: Option<String>,
     /// Whether it is the complement of that one.
     pub negated: bool,
-    /// The worst among the requirements about it.
+    /// The worst among the requirements about it. It is infeasible or waived only if all of them are.
     pub outcome: Option<Outcome>,
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-
 use logicov_core::criteria::{self, About, Criterion};
 use logicov_core::logic::{Goal, Link, RowGoal, View};
 use logicov_core::record::{self, Origin, TestRun};
@@ -54,10 +53,10 @@ impl<'a> Attribute<'a> {
         };
         let sides = 0..asked.tests.len();
         let name = |side: usize| match self.project.is_instrumented() {
-true => asked.tests[side].name(),
-false => names::test(self.origin, plan, index, asked, side),
-};
-let names: Vec<String> = sides.clone().map(name).collect();
+            true => asked.tests[side].name(),
+            false => names::test(self.origin, plan, index, asked, side),
+        };
+        let names: Vec<String> = sides.clone().map(name).collect();
         let runs: Vec<_> = sides.clone().map(|side| self.runs.get(&(plan, index, side)).copied()).collect();
         let test = |side: usize| {
             let lost = self.lost(&names[side]);
@@ -80,7 +79,7 @@ let names: Vec<String> = sides.clone().map(name).collect();
             decision: decision.map(|decision| decision.id.clone()),
             condition: decision.zip(condition).map(|(decision, index)| decision.conditions[index].id.clone()),
             asks_for_rows: matches!(asked.rungs[0].goal, Goal::Rows(_)),
-shows_independence: matches!(&asked.rungs[0].goal, Goal::Rows(goal) if goal.rows.len() == 2 && goal.rows[0].determines == Some(true)),
+            shows_independence: matches!(&asked.rungs[0].goal, Goal::Rows(goal) if goal.rows.len() == 2 && goal.rows[0].determines == Some(true)),
             outcome,
             relaxed_to: rung.filter(|_| outcome == Outcome::Relaxed).map(|rung| rung.criterion.word()),
             pair: rung.filter(|rung| rung.criterion == Criterion::Mcdc).and_then(|rung| match &rung.goal {
@@ -110,7 +109,7 @@ shows_independence: matches!(&asked.rungs[0].goal, Goal::Rows(goal) if goal.rows
             outcome,
             passed: match outcome {
                 Outcome::Failed => false,
-Outcome::Infeasible | Outcome::NotFound => !self.recording.failed.contains(name),
+                Outcome::Infeasible | Outcome::NotFound => !self.recording.failed.contains(name),
                 _ => true,
             },
             reason: Some(scrubbed(&run.reason)).filter(|reason| !reason.is_empty()),

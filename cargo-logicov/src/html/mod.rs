@@ -132,7 +132,10 @@ fn legend(kind: Kind) -> Markup {
             dl {
                 @for (outcome, meaning) in own.iter().chain(&shared) { dt { (badge(*outcome)) } dd { (meaning) } }
                 dt { "D1, c1" }
-                dd { "A decision, and a condition: one occurrence of a clause. A boolean " code { "let" } " is folded into the decisions that use it." }
+                dd {
+                    "A decision, and a condition: one occurrence of a clause. A boolean " code { "let" } " is folded into the decisions that use it. "
+                    "A condition bears the sign of the worst of its requirements, and is infeasible or waived only if all are."
+                }
                 dt { code { "T" } ", " code { "F" } ", " b.major { "T" } }
                 dd { "The value of a condition in a row. The condition under test is boxed." }
                 dt { code { "-" } }

@@ -15,7 +15,7 @@ pub(super) fn rows(decision: &Decision, requirements: &[&Requirement]) -> Markup
     let width = decision.conditions.len();
     let has_pairs = requirements.iter().any(|requirement| requirement.shows_independence);
     html! {
-        div.scroll { table.rows.wide[width > BESIDE] {
+        div.scroll { table.rows.wide[width > BESIDE].even[width > BESIDE && width <= COLUMNS] {
             caption { @if has_pairs { "Independence pairs" } @else { "Rows" } " of " (decision.id) ", line " (decision.line) }
             thead { tr {
                 @if width <= BESIDE { th { "Requirement" } }
@@ -126,15 +126,20 @@ pub(super) fn details(test: &Test, with_reason: bool) -> Markup {
         @if !test.arguments.is_empty() {
             @if test.outcome == Outcome::Missing { "call with " }
             @for (index, argument) in test.arguments.iter().enumerate() {
-                @if index > 0 { ", " }
-                code.argument { span.muted { (argument.name) " = " } (argument.value) }
+                code.argument {
+                    span.muted { (argument.name) " = " } (argument.value) @if index + 1 < test.arguments.len() { ", " }
+                }
             }
         }
         @if let Some(result) = &test.result { " → " code.result { (result) } }
         @if let Some(expected) = test.expected.as_ref().filter(|_| test.expected != test.result) {
             ", " strong { "expected " code { (expected) } }
         }
-        @if let Some(name) = &test.met_by { "met by " code { (name) } }
+        @if let Some(name) = &test.met_by {
+            "met by " code { (name) }
+        } @else if test.outcome == Outcome::Met && test.row.is_some() && test.result.is_none() {
+            "met by a doctest, or on a thread with no name"
+        }
         small { (test.name) @if test.outcome == Outcome::Infeasible && !test.passed { " (fails)" } }
         @if let Some(reason) = test.reason.as_ref().filter(|_| with_reason) {
             div.reason { @for line in reason.lines() { div { (prose(line)) } } }

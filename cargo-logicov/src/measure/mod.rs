@@ -19,7 +19,6 @@ use crate::run::harness::{self, Finished};
 use crate::run::{Recorder, Recording, names};
 use crate::status::{self, Status};
 
-/// Run your own tests, and report the MC/DC level that they reach
 #[derive(clap::Args)]
 pub struct Measure {
     #[command(flatten)]

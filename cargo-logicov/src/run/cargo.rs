@@ -145,6 +145,7 @@ impl Project {
 
     fn built(&self, binaries: &[Artifact]) -> Result<Built<'_>> {
         let mut built = Built { packages: Vec::new(), targets: BTreeSet::new() };
+        let mut standard = 0;
         for package in &self.metadata.packages {
             let own: Vec<_> = binaries.iter().filter(|binary| binary.package_id == package.id).collect();
             // Only Cargo understands every way to name a package, and it names only those with a test binary.
@@ -155,12 +156,17 @@ impl Project {
             let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
             let (manifest, _) = DeTable::parse_recoverable(&text);
             for Artifact { target, .. } in own.into_iter().filter(|own| has_harness(manifest.get_ref(), &own.target)) {
+                standard += 1;
                 built.targets.insert(match section(target) {
                     "lib" => "--lib".to_owned(),
                     section => format!("--{section}={}", target.name),
                 });
             }
             built.packages.push(package);
+        }
+        // `--lib` would also build the tests of a library that has `test = false`.
+        if standard == binaries.len() && standard > 0 {
+            built.targets = BTreeSet::from(["--tests".to_owned()]);
         }
         Ok(built)
     }

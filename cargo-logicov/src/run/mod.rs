@@ -129,17 +129,12 @@ impl Run<'_> {
     fn recorded(&self) -> Result<BTreeMap<String, usize>> {
         let mut counts = BTreeMap::new();
         for Log { origin, events } in read(&self.recorder.folder)? {
-            let plans = origin.suite.plans.iter();
-            let requirements: Vec<_> =
-                plans.map(|plan| plan.criterion.requirements(&origin.suite.model).unwrap_or_default()).collect();
+            let paths = names::all(&origin);
             let name = |event: &Event| match event {
                 Event::Test(_) | Event::Unseen(_) if self.recorder.project.is_instrumented() => {
                     Some(names::measure(&origin))
                 }
-                Event::Test(run) => {
-                    let requirement = requirements.get(run.plan)?.get(run.requirement)?;
-                    Some(names::test(&origin, run.plan, run.requirement, requirement, run.side))
-                }
+                Event::Test(run) => paths.get(&(run.plan, run.requirement, run.side)).cloned(),
                 _ => None,
             };
             for name in events.iter().filter_map(name).collect::<BTreeSet<_>>() {

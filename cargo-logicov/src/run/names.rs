@@ -1,5 +1,7 @@
 //! The paths of generated tests, by which they are told from the user's own.
 
+use std::collections::BTreeMap;
+
 use logicov_core::criteria::{Criterion, Requirement};
 use logicov_core::record::Origin;
 
@@ -17,6 +19,19 @@ pub fn test(origin: &Origin, plan: usize, index: usize, requirement: &Requiremen
         _ => plan.test_name(index, requirement, side),
     };
     within(origin, plan.module().into_iter().chain([name]))
+}
+
+/// The path of each test of an attribute, by its plan, requirement and side.
+pub fn all(origin: &Origin) -> BTreeMap<(usize, usize, usize), String> {
+    let mut paths = BTreeMap::new();
+    for (number, plan) in origin.suite.plans.iter().enumerate() {
+        for (index, own) in plan.criterion.requirements(&origin.suite.model).unwrap_or_default().iter().enumerate() {
+            paths.extend(
+                (0..own.tests.len()).map(|side| ((number, index, side), test(origin, number, index, own, side))),
+            );
+        }
+    }
+    paths
 }
 
 /// The path of the one test that a function has in an instrumented build.

@@ -43,7 +43,9 @@ impl Tab {
             .unwrap();
         let (sender, messages) = mpsc::channel();
         let output = BufReader::new(browser.stdout.take().unwrap()).split(0).map_while(Result::ok);
-        std::thread::spawn(move || output.map_while(|bytes| serde_json::from_slice(&bytes).ok()).try_for_each(|own| sender.send(own)));
+        std::thread::spawn(move || {
+            output.map_while(|bytes| serde_json::from_slice(&bytes).ok()).try_for_each(|own| sender.send(own))
+        });
         let mut tab = Self { browser, messages, session: None, calls: 0, events: Vec::new(), _profile: profile };
         let target = tab.call("Target.createTarget", json!({"url": "about:blank"}));
         let attached = tab.call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));

@@ -49,3 +49,11 @@ fn what_cannot_be_seen_is_said() {
     package.write("tests/outside.rs", "#[test]\nfn calls() { assert!(behind::both(true, true)); }");
     package.run("measure", 0).says("could not see what the integration tests of `behind` do with `both`");
 }
+
+#[test]
+fn a_weaker_pair_is_not_counted_as_mcdc() {
+    let library = "#[logicov::logic_cover(racc, infeasible = \"relax\")]\n\
+                   pub fn both(a: bool, b: bool) -> bool { a & b }\n\
+                   #[test]\nfn extremes() { assert!(both(true, true) && !both(false, false)); }";
+    Package::new("weaker", "dependencies", library, "").run("measure", 0).prints("0 of 2 met, 2 missing");
+}

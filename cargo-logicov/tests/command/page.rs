@@ -23,7 +23,8 @@ fn lightness(tab: &mut Tab, media: &str, scheme: &str) -> [u64; 2] {
 #[ignore = "needs Chromium"]
 fn the_page_is_inert_self_contained_and_readable() {
     let mut tab = Tab::open();
-    let library = [include_str!("fixtures/hostile.rs"), &include_str!("../../../examples/insurance.rs").replace("//!", "//")];
+    let library =
+        [include_str!("fixtures/hostile.rs"), &include_str!("../../../examples/insurance.rs").replace("//!", "//")];
     let package = Package::new("hostile", "dev-dependencies", &library.concat(), "");
     package.run("report --html report.html", 0);
     let url = format!("file://{}", package.root.join("report.html").display());
@@ -45,7 +46,10 @@ fn the_page_is_inert_self_contained_and_readable() {
         assert!(shown.as_str().unwrap().contains(text), "{text}");
     }
 
-    assert_eq!(texts(&mut tab, "#f1 mark"), json!([r#"text != "\"><img src=x onerror='window.hacked = 2'>""#, "strict"]));
+    assert_eq!(
+        texts(&mut tab, "#f1 mark"),
+        json!([r#"text != "\"><img src=x onerror='window.hacked = 2'>""#, "strict"])
+    );
     assert_eq!(texts(&mut tab, "#f1 .source sup"), json!(["c1✓", "c2§"]));
     assert_eq!(texts(&mut tab, "#f1 .rows .badge"), json!(["✓ met", "§ waived"]));
     assert_eq!(texts(&mut tab, "#f1 .rows tbody:first-of-type .value"), json!(["T", "F", "T", "F", "-", "F"]));

@@ -30,10 +30,14 @@ fn every_passing_outcome_is_reported() {
     assert_eq!(each(&leap["criteria"], "name"), ["racc", "boundary", "mcdc", "racc_2"]);
     assert_eq!(each(&leap["agrees"], "name"), ["logicov_is_leap::agrees", "logicov_is_leap::agrees_2::agrees"]);
     assert_eq!(each(&leap["decisions"], "formula"), ["c1 && (c2 || c3)"]);
+    assert_eq!(each(&leap["decisions"][0]["conditions"], "outcome"), ["met"; 3], "infeasible boundaries aside");
     assert_eq!(marked(leap), ["year % 4 == 0", "year % 100 != 0", "year % 400 == 0"]);
     let pair = &leap["criteria"][2]["requirements"][0];
     assert_eq!(pair["pair"], "unique_cause");
-    assert_eq!(pair["tests"][1]["row"], json!({"values": ["false", "skipped", "skipped"], "major": ["c1"], "outcome": false}));
+    assert_eq!(
+        pair["tests"][1]["row"],
+        json!({"values": ["false", "skipped", "skipped"], "major": ["c1"], "outcome": false})
+    );
     assert!(each(requirements(&report, "choose"), "pair").contains(&&json!("masking")));
 
     let guarded = &requirements(&report, "exceeds")[0]["tests"][1];
@@ -107,6 +111,14 @@ fn cargo_flags_select_packages_and_features() {
         assert_eq!(files(flags), "member/src/lib.rs");
     }
     package.run("report -p nowhere", 1).says("nowhere");
+}
+
+#[test]
+fn a_library_without_tests_is_not_built_for_them() {
+    let package = Package::new("host", "dev-dependencies", CORRECT, "members = [\"firmware\"]\n");
+    package.write("firmware/Cargo.toml", "[package]\nname = \"firmware\"\nedition = \"2024\"\n[lib]\ntest = false\n");
+    package.write("firmware/src/lib.rs", "#[cfg(test)]\ncompile_error!(\"this has no tests\");");
+    package.run("report --workspace", 0).prints("in 1 function");
 }
 
 #[test]

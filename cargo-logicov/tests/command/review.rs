@@ -11,7 +11,7 @@ pub fn either(a: bool, b: bool) -> bool { a || b }
 ";
 
 fn rows(package: &Package, function: &str) -> usize {
-    let text = std::fs::read_to_string(package.root.join(format!("logicov/{function}.toml")));
+    let text = std::fs::read_to_string(package.root.join(format!("logicov/answers.{function}.toml")));
     text.unwrap_or_default().matches("[[row]]").count()
 }
 
@@ -22,7 +22,7 @@ fn only_accepted_rows_are_written() {
     review("").exits(6).prints("+ (age = 18, member = true) -> true").says("not approved: 6 changes");
     assert!(!package.root.join("logicov").exists());
 
-    review("what?\ny\nn\nq\ny\n").exits(6).says("Approved 1 change in logicov/admits.toml");
+    review("what?\ny\nn\nq\ny\n").exits(6).says("Approved 1 change in logicov/answers.admits.toml");
     assert_eq!([rows(&package, "admits"), rows(&package, "either")], [1, 0]);
     review("s\na\n").exits(6);
     assert_eq!([rows(&package, "admits"), rows(&package, "either")], [1, 3]);
@@ -43,17 +43,23 @@ fn a_changed_result_is_shown_and_a_damaged_table_is_left_alone() {
     package.cargo_test().exits(0);
 
     let damaged = "format = 1\n[[row\n";
-    package.write("logicov/either.toml", damaged);
-    package.run("review --accept", 4).says("logicov/either.toml:2");
-    package.run("report --json report.json", 4).prints("logicov/either.toml:2");
+    package.write("logicov/changed.either.toml", damaged);
+    package.run("review --accept", 4).says("logicov/changed.either.toml:2");
+    package.run("report --json report.json", 4).prints("logicov/changed.either.toml:2");
     assert!(!package.read("report.json").contains(package.root.to_str().unwrap()));
-    assert_eq!(package.read("logicov/either.toml"), damaged);
+    assert_eq!(package.read("logicov/changed.either.toml"), damaged);
 }
 
 #[test]
 fn a_change_that_two_processes_propose_counts_once() {
-    let package = Package::new("twice", "dev-dependencies", "mod shared;", "");
-    package.write("src/main.rs", "mod shared;\nfn main() {}");
-    package.write("src/shared.rs", LIBRARY);
+    let package = Package::new("twice", "dev-dependencies", LIBRARY, "");
+    package.write("tests/twice.rs", LIBRARY);
     package.run("review", 6).says("Running 20 generated tests").says("not approved: 6 changes");
+}
+
+#[test]
+fn a_failure_that_approving_cannot_mend_is_said() {
+    let wrong = "#[cfg_attr(test, logicov::logic_cover(cc, oracle = |_, member| member))]";
+    let package = Package::new("unmended", "dev-dependencies", &format!("{wrong}\n{LIBRARY}"), "");
+    package.run("review --accept", 4).says("Approved 3 changes").says("`admits` disagrees with its oracle");
 }
