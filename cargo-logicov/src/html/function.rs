@@ -26,7 +26,10 @@ pub(super) fn section(function: &Function, anchor: &str) -> Markup {
                     @for excluded in &function.excluded {
                         li {
                             "Line " (excluded.line) ", "
-                            @if excluded.kind == Exclusion::Assertion { code { (excluded.text) } } @else { (prose(&excluded.text)) }
+                            @match excluded.kind {
+                                Exclusion::Assertion => code { (excluded.text) },
+                                Exclusion::Panics => (prose(&excluded.text)),
+                            }
                             ": " (excluded.kind.phrase()) "."
                         }
                     }
@@ -41,7 +44,9 @@ fn decision(decision: &Decision, anchor: &str) -> Markup {
         div.decision id={ (anchor) "-" (decision.id) } {
             p {
                 strong { "Decision " (decision.id) }
-                span.muted { " (" @if decision.construct != "decision" { (decision.construct) ", " } "line " (decision.line) ") " }
+                span.muted {
+                    " (" @if decision.construct != "decision" { (decision.construct) ", " } "line " (decision.line) ") "
+                }
                 code.formula { (decision.formula) }
             }
             ul.conditions {

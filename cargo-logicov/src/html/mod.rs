@@ -31,7 +31,10 @@ pub fn page(report: &Report) -> String {
                 header #top {
                     h1 { (title) }
                     p.muted { (subject) ", on " (counted(report.functions.len(), "function")) " in " (packages) "." }
-                    p.total { strong { (report.level.percentage()) } " " (report.level.counts()) " " (verdict(report.passed, "tests ")) }
+                    p.total {
+                        strong { (report.level.percentage()) } " " (report.level.counts())
+                        " " (verdict(report.passed, "tests "))
+                    }
                     @for warning in &report.warnings { p.warning { strong { "Warning: " } (prose(warning)) } }
                 }
                 main {
@@ -71,7 +74,10 @@ fn summary(report: &Report) -> Markup {
                         }
                     }
                     td { a href={ "#" (anchor) "-" (coverage.name) } { (coverage.name) } }
-                    td.number { strong { (level.percentage()) } span.bar { span style={ "width:" (level.percent.unwrap_or(0.0)) "%" } {} } }
+                    td.number {
+                        strong { (level.percentage()) }
+                        span.bar { span style={ "width:" (level.percent.unwrap_or(0.0)) "%" } {} }
+                    }
                     td.number { (level.met) " of " (level.counted) }
                     @for (_, count) in &columns { td.number.zero[count(level) == 0].some[count(level) > 0] { (count(level)) } }
                     @if position == 0 && has_agrees {
@@ -133,7 +139,8 @@ fn legend(kind: Kind) -> Markup {
                 @for (outcome, meaning) in own.iter().chain(&shared) { dt { (badge(*outcome)) } dd { (meaning) } }
                 dt { "D1, c1" }
                 dd {
-                    "A decision, and a condition: one occurrence of a clause. A boolean " code { "let" } " is folded into the decisions that use it. "
+                    "A decision, and a condition: one occurrence of a clause. "
+                    "A boolean " code { "let" } " is folded into the decisions that use it. "
                     "A condition bears the sign of the worst of its requirements, and is infeasible or waived only if all are."
                 }
                 dt { code { "T" } ", " code { "F" } ", " b.major { "T" } }
@@ -141,7 +148,7 @@ fn legend(kind: Kind) -> Markup {
                 dt { code { "-" } }
                 dd { "Short-circuiting skipped the condition." }
                 dt { code { "?" } }
-                dd { "The condition was skipped and could not be forced, as where it would panic. It may stand for either value." }
+                dd { "It was skipped and could not be forced, as where it would panic. It may stand for either value." }
                 dt { "pair" }
                 dd { "Two rows, each the partner of the other, that make one requirement. It has the worse of their outcomes." }
                 dt { "unique cause" }

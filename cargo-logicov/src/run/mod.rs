@@ -109,7 +109,7 @@ impl Run<'_> {
         // A process that calls `exit(0)` ends early too, and Cargo says nothing of it.
         let is_cut_short = finished.ran.len() < names.iter().map(|name| self.listed[*name]).sum();
         let reason = match finished.abnormal_end() {
-            None if !finished.succeeded && finished.ran.is_empty() => {
+            None if !finished.succeeded && !finished.stderr.contains("error: test failed") => {
                 bail!("cannot run the tests:\n{}", finished.stderr.trim_end())
             }
             end if names.len() > 1 && (end.is_some() || is_cut_short) => return self.halves(&lost),
