@@ -5,7 +5,8 @@ use std::borrow::BorrowMut;
 use std::fmt::{self, Debug, Write};
 use std::rc::Rc;
 
-use crate::input::{Labels, Source};
+use crate::input::{Input, Labels, Source};
+use crate::probe::slot;
 
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;
@@ -25,8 +26,8 @@ pub enum Task {
     Oracle,
 }
 
-/// The generated function. It returns `None` if the choices build no arguments.
-pub type Driver = fn(&mut Call) -> Option<()>;
+/// The generated function. It returns early if the choices build no arguments.
+pub type Driver = fn(&mut Call);
 
 /// What generated code gets from the runtime, and gives back.
 pub(crate) struct Exchange {
@@ -71,8 +72,27 @@ impl Call<'_> {
         own.task
     }
 
-    pub fn show(&mut self, value: Option<&dyn Debug>) {
-        self.own().shown.push(value.map(debug_text));
+    /// Takes the argument with this index, or the result, if its type has a `Debug`.
+    pub fn show(&mut self, index: usize, value: Option<&dyn Debug>) {
+        *slot(&mut self.own().shown, index) = value.map(debug_text);
+    }
+
+    /// Builds the next argument, and shows it if that is the task.
+    pub fn scalar<T: Input + Debug>(&mut self) -> Option<T> {
+        let value = self.argument().draw()?;
+        let own = self.own();
+        if own.task == Task::Show {
+            let index = own.source.arguments() - 1;
+            self.show(index, Some(&value));
+        }
+        Some(value)
+    }
+
+    pub fn returned_scalar<R: Comparable + Debug>(&mut self, value: R) {
+        if self.wants_text(&value) {
+            self.show(0, Some(&value));
+        }
+        self.returned(value);
     }
 
     pub fn admit(&mut self, admitted: bool) {

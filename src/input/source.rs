@@ -45,6 +45,11 @@ impl Source {
         (self.recorded, self.partial)
     }
 
+    /// How many arguments have been begun.
+    pub(crate) fn arguments(&self) -> usize {
+        self.recorded.children(None).len()
+    }
+
     pub(crate) fn next_argument(&mut self) {
         self.depth = 0;
         self.choose(Choice::between(Kind::Variant, 0, 0, ""));

@@ -7,6 +7,7 @@ use std::any::TypeId;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -137,7 +138,31 @@ impl Readable for &u8 {
 /// A readable type, the number of references in front of it, and how to read it.
 type Reader = (TypeId, usize, fn(*const ()) -> *const dyn Readable);
 
-static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+/// Where the search for `id` in [`READERS`] starts. Unoptimised, this is far quicker than a map.
+fn home(id: TypeId) -> usize {
+    struct LastWord(u64);
+    impl Hasher for LastWord {
+        fn write(&mut self, bytes: &[u8]) {
+            bytes.iter().for_each(|&byte| self.0 = self.0 << 8 | u64::from(byte));
+        }
+
+        fn write_u64(&mut self, word: u64) {
+            self.0 = word;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let mut hasher = LastWord(0);
+    id.hash(&mut hasher);
+    hasher.0 as usize % SLOTS
+}
+
+const SLOTS: usize = 512;
+
+/// A hash table. Each reader is in the first free slot from its [`home`] on, and the last slot is free.
+static READERS: LazyLock<Box<[Option<Reader>]>> = LazyLock::new(|| {
     macro_rules! readers {
         ($($ty:ty),*) => {
             [$(
@@ -188,10 +213,15 @@ static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
         Option<char>,
         Option<&str>
     );
-    let mut readers: Vec<Reader> =
-        types.into_iter().flat_map(|(ids, cast)| [0, 1, 2].map(|depth| (ids[depth], depth, cast))).collect();
-    readers.sort_by_key(|reader| reader.0);
-    readers
+    let mut readers = vec![None; 2 * SLOTS];
+    for (ids, cast) in types {
+        for (references, id) in ids.into_iter().enumerate() {
+            if let Some(free) = readers[home(id)..].iter_mut().find(|slot| slot.is_none()) {
+                *free = Some((id, references, cast));
+            }
+        }
+    }
+    readers.into()
 });
 
 /// # Safety
@@ -199,13 +229,19 @@ static READERS: LazyLock<Vec<Reader>> = LazyLock::new(|| {
 /// `pointer` must be valid for a shared borrow of a value whose type, lifetimes aside, has `id`.
 #[expect(unsafe_code)]
 unsafe fn read(id: TypeId, mut pointer: *const ()) -> Operand {
-    let Ok(index) = READERS.binary_search_by(|reader| reader.0.cmp(&id)) else { return Operand::Unknown };
-    let (_, references, cast) = READERS[index];
+    let (readers, mut index): (&[_], _) = (&READERS, home(id));
+    let (mut references, cast) = loop {
+        match readers[index] {
+            Some((own, references, cast)) if own == id => break (references, cast),
+            Some(_) => index += 1,
+            None => return Operand::Unknown,
+        }
+    };
     // SAFETY: the value is a readable type behind this many thin shared references. No borrow of it
     // outlives this call, so its lifetimes do not matter.
     unsafe {
-        for _ in 0..references {
-            pointer = *pointer.cast::<*const ()>();
+        while references > 0 {
+            (pointer, references) = (*pointer.cast::<*const ()>(), references - 1);
         }
         (*cast(pointer)).operand()
     }

@@ -61,7 +61,7 @@ impl Runner {
 
     fn call(&self, task: Task, tape: Tape, chance: Chance, verbose: bool) -> (Exchange, Result<(), Stop>) {
         let mut call = Exchange::new(task, Source::new(tape, chance), verbose);
-        let ended = probe::catch(&mut || _ = (self.subject.driver)(&mut Call(&mut call)));
+        let ended = probe::catch(&mut || (self.subject.driver)(&mut Call(&mut call)));
         let ended = match ended {
             // A constructor may reject its arguments by panicking.
             _ if !call.built => Err(Stop::NoArguments),

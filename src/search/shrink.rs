@@ -13,13 +13,15 @@ pub(super) struct Shrinker<'a> {
     keep: Keep<'a>,
     /// The attempts left.
     fuel: usize,
+    /// The attempts that have changed the tape.
+    kept: usize,
 }
 
 impl<'a> Shrinker<'a> {
     pub fn new(tape: Tape, keep: Keep<'a>) -> Self {
         // A run costs about as much as its tape is long.
         let fuel = (60_000 / tape.0.len().max(1)).min(1500);
-        Self { tape, keep, fuel }
+        Self { tape, keep, fuel, kept: 0 }
     }
 
     pub fn at_most(self, attempts: usize) -> Self {
@@ -32,6 +34,7 @@ impl<'a> Shrinker<'a> {
         }
         self.fuel -= 1;
         let kept = (self.keep)(tape).filter(|kept| *kept != self.tape);
+        self.kept += usize::from(kept.is_some());
         kept.map(|kept| self.tape = kept).is_some()
     }
 
@@ -62,19 +65,21 @@ impl<'a> Shrinker<'a> {
 
     /// The simplest tape found.
     pub fn shrink(mut self) -> Tape {
+        // What follows the last change has been tried on the tape as it is now.
+        let mut last_change = usize::MAX;
         for _ in 0..4 {
-            let before = self.tape.clone();
-            let mut index = 0;
-            while index < self.tape.0.len() && self.fuel > 0 {
+            let (mut index, mut end) = (0, std::mem::take(&mut last_change));
+            while index < self.tape.0.len().min(end) && self.fuel > 0 {
+                let kept = self.kept;
                 match self.tape.0[index].kind {
                     Kind::Variant => self.variant(index),
                     Kind::Length | Kind::Text => self.list(index),
                     _ => self.scalar(index),
                 }
                 index += 1;
-            }
-            if self.tape == before {
-                break;
+                if self.kept > kept {
+                    (last_change, end) = (index, usize::MAX);
+                }
             }
         }
         self.tape

@@ -5,6 +5,8 @@ use crate::logic::{Op, Sort};
 
 /// The term evaluations that one attempt may spend on candidates.
 const WORK: usize = 30_000;
+/// How often it may break a condition that it has met.
+const SETBACKS: usize = 2;
 
 /// Changes `values` one variable at a time until each term has the wanted value.
 pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u128>) -> Option<Vec<u128>> {
@@ -30,34 +32,46 @@ pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u12
     }
     terms.evaluate(&mut values);
     let mut work = WORK + 8 * atoms.len();
-    for (done, &(term, value)) in atoms.iter().enumerate() {
+    let mut setbacks = SETBACKS;
+    // The atoms before this one hold.
+    let mut done = 0;
+    while let Some(&(term, value)) = atoms.get(done) {
         if values[term.0] == value {
+            done += 1;
             continue;
         }
         let cone = terms.cone(term, |_| false);
-        let mut trial = values.clone();
-        let mut fixed = false;
+        let (mut trial, mut best) = (values.clone(), None);
         for (variable, candidate) in candidates(terms, &cone, &values, &mut work)? {
             work = work.checked_sub(cone.len())?;
             trial[variable.0] = candidate;
             cone.iter().for_each(|&part| terms.update(part, &mut trial));
             if trial[term.0] == value {
                 terms.evaluate(&mut trial);
-                fixed = atoms[..done].iter().all(|&(earlier, value)| trial[earlier.0] == value);
-                if fixed {
+                let holding = atoms[..done].iter().take_while(|&&(earlier, value)| trial[earlier.0] == value).count();
+                if best.as_ref().is_none_or(|(most, _)| holding > *most) {
+                    best = Some((holding, trial.clone()));
+                }
+                if holding == done {
                     break;
                 }
                 work = work.checked_sub(trial.len())?;
             }
             trial[variable.0] = values[variable.0];
         }
-        values = fixed.then_some(trial)?;
+        let (holding, repaired) = best?;
+        if holding < done {
+            // It is kept, and the atom that it breaks is mended after it: `x % 7 == 0` after `x > 999`.
+            setbacks = setbacks.checked_sub(1)?;
+            atoms[holding..=done].rotate_right(1);
+        }
+        (values, done) = (repaired, holding);
     }
     Some(values)
 }
 
 /// New values for the variables of `cone`: those that close the gap of one of its comparisons, its
-/// constants, and their neighbours.
+/// constants, and their neighbours; the next multiples of a modulus; and a mask cleared or set.
 fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -> Option<Vec<(Term, u128)>> {
     let value = |term: Term| terms.sort(term).extend(values[term.0]);
     let mut candidates = Vec::new();
@@ -68,19 +82,27 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
             candidates.push((variable, current ^ 1));
             continue;
         }
-        let mut centres = Vec::new();
+        let (mut centres, mut exact) = (Vec::new(), vec![0, 1]);
         for term in cone.iter().rev() {
             match terms.entries[term.0].node {
                 Node::Binary(Op::Less | Op::Equal, a, b) => {
                     let gap = value(b).wrapping_sub(value(a));
                     centres.extend([current.wrapping_add(gap), current.wrapping_sub(gap)]);
                 }
+                Node::Binary(Op::Rem, a, b) if a == variable => {
+                    let multiple = current.wrapping_sub(value(*term));
+                    exact.extend([multiple.wrapping_add(value(b)), multiple.wrapping_sub(value(b))]);
+                }
+                Node::Binary(Op::And, a, b) if terms.sort(a) == sort => {
+                    let mask = value(if a == variable { b } else { a });
+                    exact.extend([current & !mask, current | mask & mask.wrapping_neg()]);
+                }
                 Node::Const(_) => centres.push(value(*term)),
                 _ => {}
             }
         }
         let near = |centre: u128| [centre, centre.wrapping_add(1), centre.wrapping_sub(1)];
-        let mut own: Vec<u128> = centres.into_iter().flat_map(near).chain([0, 1]).map(|v| sort.truncate(v)).collect();
+        let mut own: Vec<u128> = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect();
         own.sort_unstable_by_key(|&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
         own.dedup();
         candidates.extend(own.into_iter().map(|candidate| (variable, candidate)));

@@ -1,7 +1,7 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
 use logicov_core::syntax::{Substitution, meaning, render};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
@@ -16,7 +16,7 @@ use crate::target::{Parameter, Target};
 const OWNED: &str =
     "bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 String Option Result Vec Ordering Duration";
 
-/// Whether a type is certainly an `Input`, so that rustc need not look for another source.
+/// Whether a type is certainly `Input` and `Debug`, so that rustc need not look for other ways.
 fn is_scalar(ty: &TokenStream) -> bool {
     let name = ty.to_string();
     name.starts_with(char::is_lowercase) && OWNED.split(' ').any(|owned| name == owned)
@@ -43,10 +43,10 @@ fn argument(
     let span = parameter.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
     let build = |ty: TokenStream, mutability: Option<TokenStream>, coerces: bool| {
         if parameter.source.is_none() && is_scalar(&ty) {
-            return quote!(let #mutability #name: #ty = #call.argument().draw()?;);
+            return quote!(let __logicov::Some(#mutability #name) = #call.scalar::<#ty>() else { return };);
         }
         let value = draw(&ty, parameter.source.as_ref(), coerces, span);
-        quote!(let #source = #call.argument(); let #mutability #name: #ty = #value?;)
+        quote!(let #source = #call.argument(); let __logicov::Some::<#ty>(#mutability #name) = #value else { return };)
     };
     let Type::Reference(reference) = &parameter.ty else {
         return (
@@ -96,7 +96,10 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         let (statement, show, argument) =
             argument(parameter, &instance.types, &local(&format!("__argument{index}")), leaks);
         build.push(statement);
-        shown.push(show);
+        if parameter.source.is_some() || !is_scalar(&parameter.ty.to_token_stream()) {
+            let index = Literal::usize_unsuffixed(index);
+            shown.push(quote!(#call.show(#index, (&__logicov::Shown(&#show)).__logicov_debug());));
+        }
         arguments.push(argument);
     }
 
@@ -124,16 +127,20 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     let span = located(output.span());
     let storable = oracle.is_none().then(|| quote_spanned!(span=> __logicov::storable::<#output>();));
     let oracle = oracle.iter().map(|oracle| apply(oracle, &arguments, &quote!(#output)));
-    let returned = quote_spanned! {span=>
-        let #result: #output = #result;
-        if #call.wants_text(&#result) { #call.show((&__logicov::Shown(&#result)).__logicov_debug()); }
-        #call.returned(#result);
+    let returned = if is_scalar(&output.to_token_stream()) {
+        quote!(#call.returned_scalar::<#output>(#result);)
+    } else {
+        quote_spanned! {span=>
+            let #result: #output = #result;
+            if #call.wants_text(&#result) { #call.show(0, (&__logicov::Shown(&#result)).__logicov_debug()); }
+            #call.returned(#result);
+        }
     };
     let levels =
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
     let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
     let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
-    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call<'_>) -> __logicov::Option<()>);
+    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call<'_>));
     let driver = quote! {
         #(#levels)*
         #signature {
@@ -142,12 +149,11 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
                 __logicov::Task::Probe => #probe,
                 __logicov::Task::Function => #function,
                 #(__logicov::Task::Oracle => #oracle,)*
-                #(__logicov::Task::Assume => { #call.admit(#assume); return __logicov::None })*
-                _ => { #(#call.show((&__logicov::Shown(&#shown)).__logicov_debug());)* return __logicov::None }
+                #(__logicov::Task::Assume => { #call.admit(#assume); return })*
+                _ => { #(#shown)* return }
             };
             #storable
             #returned
-            __logicov::None
         }
     };
     let aliases = &instance.aliases;

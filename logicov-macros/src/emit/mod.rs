@@ -138,7 +138,7 @@ fn measure(target: &Target, unit: &Unit) -> TokenStream {
 pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
     let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
-    let subject = subject(target, unit, &quote!(""), &quote!(|_| __logicov::None));
+    let subject = subject(target, unit, &quote!(""), &quote!(|_| ()));
     let body = quote! {
         #imports
         static __LOGICOV_WATCHED: __logicov::Subject = #subject;
