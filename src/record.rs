@@ -1,6 +1,6 @@
 //! Telling `cargo logicov` what happened, if it has asked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{LazyLock, MutexGuard, PoisonError};
 
@@ -16,7 +16,12 @@ pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
 #[derive(Default)]
 pub(crate) struct Log {
     writer: Option<Writer>,
-    /// The rows and the points that the user's own tests have shown.
+    /// The rows and the points that each of the user's own tests has shown.
+    pub shown: BTreeMap<Option<String>, Shown>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shown {
     pub rows: BTreeSet<(usize, Vec<Option<bool>>)>,
     pub points: BTreeSet<usize>,
 }
@@ -35,12 +40,21 @@ impl Subject {
         self.cache().log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Records an event. A report that lacked one would mislead, so a failure is a panic.
+    /// Records that the subject exists, in case a test ends the process.
+    pub(crate) fn announce(&self) {
+        self.write(|_| Ok(()));
+    }
+
     pub(crate) fn record(&self, event: impl FnOnce() -> Event) {
+        self.write(|writer| writer.add(&event()));
+    }
+
+    /// A report that lacked an event would mislead, so a failure is a panic.
+    fn write(&self, action: impl FnOnce(&mut Writer) -> std::io::Result<()>) {
         let Some(folder) = &*FOLDER else { return };
-        let (event, mut log) = (event(), self.log());
+        let mut log = self.log();
         let writer = log.writer.take().map_or_else(|| Writer::create(folder, &self.origin()), Ok);
-        if let Err(error) = writer.and_then(|writer| log.writer.insert(writer).add(&event)) {
+        if let Err(error) = writer.and_then(|writer| action(log.writer.insert(writer))) {
             panic!("logicov cannot write to {}, which `{}` names: {error}", folder.display(), record::VARIABLE);
         }
     }

@@ -37,7 +37,7 @@ pub enum Event {
     Test(TestRun),
     /// Its approved table should change. Each process may say so once.
     Pending(Proposal),
-    /// A call of the instrumented function showed something that was new to the process.
+    /// A call of the instrumented function showed something that was new to its test.
     Observed(Observed),
     /// It is not instrumented, for this reason.
     Unseen(String),

@@ -5,7 +5,7 @@ const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
 const ADDRESS: usize = 9;
 
-/// `text` with the entries of each map and set sorted, shorter ones first: a hash map has no order.
+/// `text` with the entries of each map and set sorted, shorter keys first: a hash map has no order.
 pub(super) fn canonical(text: &str) -> String {
     /// An open bracket: whether it is a map's or a set's, and its entries so far.
     struct Level(bool, Vec<String>);
@@ -26,7 +26,7 @@ pub(super) fn canonical(text: &str) -> String {
             ('}' | ']' | ')', Some(Level(is_unordered, entries))) => {
                 entries.push(current);
                 if *is_unordered {
-                    entries[1..].sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                    entries[1..].sort_by_cached_key(|entry| (entry.find(": ").unwrap_or(entry.len()), entry.clone()));
                 }
                 current = format!("{}{}{first}", entries[0], entries[1..].join(", "));
                 open.pop();

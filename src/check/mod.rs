@@ -33,6 +33,7 @@ impl Subject {
     /// Runs one test of one requirement of one plan.
     #[track_caller]
     pub fn check(&'static self, plan: usize, requirement: usize, side: usize) {
+        self.announce();
         let loaded = self.loaded();
         let mut test = Test {
             subject: self,

@@ -32,6 +32,7 @@ impl Subject {
     /// Records what each test of the one plan comes to, or that the function `is_const`.
     pub fn measure(&'static self, is_const: bool, ignored: &[Ignored]) {
         watch::stop();
+        self.announce();
         if is_const {
             return self.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
         }

@@ -55,14 +55,15 @@ impl Drop for Watch {
             });
             Some((observation.decision, observation.values(decision, View::Conditions).filter(|_| is_whole)?))
         };
+        let test = std::thread::current().name().filter(|name| *name != "main").map(str::to_owned);
         let mut log = self.subject.log();
+        let shown = log.shown.entry(test.clone()).or_default();
         let rows: Vec<_> =
-            trace.evaluations.iter().filter_map(row).filter(|row| log.rows.insert(row.clone())).collect();
+            trace.evaluations.iter().filter_map(row).filter(|row| shown.rows.insert(row.clone())).collect();
         let points = trace.points.iter().chain(trace.exits.last());
-        let points: Vec<_> = points.copied().filter(|&point| log.points.insert(point)).collect();
+        let points: Vec<_> = points.copied().filter(|&point| shown.points.insert(point)).collect();
         drop(log);
         if !rows.is_empty() || !points.is_empty() {
-            let test = std::thread::current().name().filter(|name| *name != "main").map(str::to_owned);
             self.subject.record(|| Event::Observed(Observed { test, rows, points }));
         }
     }

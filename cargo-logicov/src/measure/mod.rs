@@ -52,13 +52,8 @@ impl Measure {
 
 fn own_tests(recorder: &Recorder) -> Result<Finished> {
     status::progress("Running", "your own tests, instrumented");
-    let mut command = recorder.test();
-    // A row is credited to the first test of a process that gives it, which must not be left to a race.
-    if std::env::var_os("RUST_TEST_THREADS").is_none() {
-        command.env("RUST_TEST_THREADS", "1");
-    }
     let bar = harness::bar(None);
-    let finished = harness::run(command, &[], &bar);
+    let finished = harness::run(recorder.test(), &[], &bar);
     bar.finish_and_clear();
     let finished = finished?;
     if !finished.succeeded && finished.failed.is_empty() {

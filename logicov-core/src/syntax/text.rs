@@ -8,7 +8,7 @@ use syn::Lit;
 use crate::logic::Literal;
 use crate::suite::Place;
 
-const KEYWORDS: [&str; 11] = ["if", "in", "let", "match", "mut", "return", "else", "move", "while", "as", "ref"];
+const KEYWORDS: [&str; 12] = ["if", "for", "in", "let", "match", "mut", "return", "else", "move", "while", "as", "ref"];
 const COMPOUND: [&str; 24] = [
     "..=", "<<=", ">>=", "&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "::", "..", "->", "=>", "+=", "-=", "*=",
     "/=", "%=", "&=", "|=", "^=", "...",
