@@ -1,14 +1,20 @@
 //! `cargo logicov`: finds predicates, and reports and measures their logic coverage.
 
+mod analysis;
 mod coverage;
+mod explain;
 mod html;
 mod measure;
 mod output;
 mod report;
 mod review;
 mod run;
+mod scan;
+mod source;
+mod status;
 mod status;
 mod summary;
+mod words;
 
 use std::process::ExitCode;
 
@@ -36,6 +42,10 @@ struct Logicov {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the predicates of a codebase, most complex first, without compiling it
+    Scan(scan::Scan),
+    /// Show the clauses of an expression or a function, and the rows that cover them
+    Explain(explain::Explain),
     /// Run the generated tests, and report what they cover
     Report(report::Report),
     /// Show the rows that wait for approval, to accept or reject
@@ -53,6 +63,8 @@ fn main() -> ExitCode {
     }
     .write_global();
     status::exit(match command {
+        Command::Scan(scan) => scan.run(),
+        Command::Explain(explain) => explain.run(),
         Command::Report(report) => report.run(),
         Command::Review(review) => review.run(),
         Command::Measure(measure) => measure.run(),

@@ -2,9 +2,14 @@
 
 #[cfg(unix)]
 mod chromium;
+mod explain;
+mod manual;
 mod measure;
 mod package;
 #[cfg(unix)]
 mod page;
+mod pasted;
 mod report;
 mod review;
+mod scan;
+mod scratch;

@@ -1,0 +1,195 @@
+//! Running the macro's lowering and planner on a function, and asking the planner for proofs.
+
+use logicov_core::criteria::{About, Criterion, Requirement, Rung};
+use logicov_core::logic::{Goal, Model, RowGoal, View};
+use logicov_core::solve::{self, Solution};
+use logicov_core::suite::{Entry, Policy};
+use logicov_core::syntax::attribute::args::{Args, Named, TypeOrConst};
+use logicov_core::syntax::attribute::blocks::partitions;
+use logicov_core::syntax::attribute::target::{Instance, Target};
+use logicov_core::syntax::attribute::waive::Waivers;
+use logicov_core::syntax::{self, Lowered, check_size, mentions, parameter};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, GenericParam, Pat};
+
+use crate::words::written;
+
+/// A function, lowered under the options of one attribute.
+pub struct Analysis {
+    pub instance: Instance,
+    lowered: Lowered,
+    args: Args,
+}
+
+/// What the macro plans for one criterion.
+pub struct Planned {
+    pub requirements: Vec<Requirement>,
+    pub solution: Solution,
+}
+
+/// Why something cannot happen.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Proof {
+    pub why: String,
+    /// Whether it takes for granted that equal calls give equal results.
+    pub presumes: bool,
+}
+
+impl Proof {
+    pub fn of(entry: &Entry) -> Option<Self> {
+        match entry {
+            Entry::Infeasible(why) => Some(Self { why: why.clone(), presumes: false }),
+            Entry::Doubtful(why) => Some(Self { why: why.clone(), presumes: true }),
+            _ => None,
+        }
+    }
+}
+
+/// A clause, or one occurrence of it, that a constant could replace without changing its decision.
+pub struct Redundancy {
+    pub decision: usize,
+    pub condition: usize,
+    /// Whether only this occurrence is redundant, and not the clause as a whole.
+    pub is_repeat: bool,
+    pub proof: Proof,
+}
+
+/// The options of an attribute with these arguments.
+pub fn options(arguments: TokenStream) -> syn::Result<Args> {
+    check_size(arguments.clone(), 0)?;
+    Args::parse(arguments, Span::call_site())
+}
+
+/// The names for which an attribute on `target` has to give `types`.
+pub fn generic_names(target: &Target) -> Vec<Ident> {
+    let declared = target.generics().flat_map(|generics| &generics.params).filter_map(|generic| match generic {
+        GenericParam::Type(generic) => Some(generic.ident.clone()),
+        GenericParam::Const(generic) => Some(generic.ident.clone()),
+        GenericParam::Lifetime(_) => None,
+    });
+    let opaque = target.signature.inputs.iter().map(parameter).filter_map(|(pattern, ty)| match pattern {
+        Pat::Ident(name) => mentions(ty.to_token_stream(), &["impl"]).map(|_| name.ident),
+        _ => None,
+    });
+    declared.chain(opaque).collect()
+}
+
+impl Analysis {
+    /// Lowers `target` as the macro does. A generic parameter that `args` gives no type stays
+    /// unknown, so that what is proved holds for every type.
+    pub fn new(target: &Target, mut args: Args) -> syn::Result<Self> {
+        let Target { signature, body, .. } = *target;
+        check_size(quote!(#signature #body), 1)?;
+        for name in generic_names(target) {
+            if args.types.iter().all(|given| given.name != name) {
+                args.types.push(Named { name, value: TypeOrConst(syn::parse_quote!(_)) });
+            }
+        }
+        let instance = target.instance(&args)?;
+        let asks = |test: fn(Criterion) -> bool| args.criteria.iter().any(|&(criterion, _)| test(criterion));
+        let mutates = asks(|criterion| criterion == Criterion::Mutants);
+        if mutates && syntax::is_unsafe(signature, body) {
+            return Err(Error::new_spanned(&signature.ident, "a function with `unsafe` code has no `mutants`"));
+        }
+        let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
+        let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
+        // Lowering takes each path to end in a result, since the macro refuses a function that has none.
+        let traces = asks(Criterion::follows_flow);
+        let ended = (traces && written(&instance.output) == "()").then(|| {
+            let own = syn::ExprBlock { attrs: Vec::new(), label: None, block: body.clone() };
+            let stmts = vec![
+                syn::Stmt::Expr(syn::Expr::Block(own), Some(Default::default())),
+                syn::Stmt::Expr(syn::parse_quote!(return), Some(Default::default())),
+            ];
+            syn::Block { brace_token: body.brace_token, stmts }
+        });
+        let mut lowered = syntax::lower(&syntax::Function {
+            signature,
+            body: ended.as_ref().unwrap_or(body),
+            parameters: &parameters,
+            output: &instance.output,
+            types: &instance.types,
+            assume: args.assume.as_ref(),
+            oracle: args.oracle.as_ref().filter(|_| args.agrees),
+            mutates,
+            traces,
+            inputs: &inputs,
+            force: args.force,
+            watches: false,
+            subject: quote!(subject),
+        })?;
+        lowered.model.partitions = partitions(&args, &instance)?;
+        Ok(Self { instance, lowered, args })
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.lowered.model
+    }
+
+    /// The plan for `criterion`, unless that needs more tests than the limit.
+    pub fn plan(&mut self, criterion: Criterion) -> Option<Planned> {
+        let Lowered { model, facts, mutant_facts, sources, .. } = &mut self.lowered;
+        criterion.prepare(model);
+        let requirements = criterion.requirements(model).ok()?;
+        let mut waivers = Waivers::new(&self.args.waivers);
+        let is_waived =
+            |requirement| waivers.reasons(model, sources, criterion, requirement).iter().all(Option::is_some);
+        let waived: Vec<bool> = requirements.iter().map(is_waived).collect();
+        let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
+        // `"error"` and `"skip"` plan alike.
+        let policy = self.args.policy.unwrap_or(Policy::Skip);
+        let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
+        Some(Planned { requirements, solution })
+    }
+
+    /// For each goal of one row, the proof that no input meets it, if the planner finds one.
+    pub fn refute(&mut self, goals: &[RowGoal]) -> Vec<Option<Proof>> {
+        let Lowered { model, facts, .. } = &mut self.lowered;
+        let requirement = |goal: &RowGoal| Requirement {
+            about: About::Decision(goal.decision),
+            tests: Vec::new(),
+            rungs: vec![Rung { criterion: Criterion::Gacc, goal: Goal::Rows(goal.clone()) }],
+        };
+        let requirements: Vec<_> = goals.iter().map(requirement).collect();
+        let solution =
+            solve::plan(model, facts, Criterion::Gacc, Policy::Skip, &requirements, &vec![false; goals.len()]);
+        solution.plan.entries.iter().map(Proof::of).collect()
+    }
+
+    /// What cannot determine its decision while it is true, or cannot while it is false. The other
+    /// value could stand in its place.
+    pub fn redundancies(&mut self) -> Vec<Redundancy> {
+        let mut goals = Vec::new();
+        for (index, decision) in self.model().covered_decisions() {
+            let occurrences = decision.by_clause.occurrences(decision.clauses.len());
+            let clauses = decision.variables(View::Clauses).map(|clause| (View::Clauses, clause));
+            let repeats = decision
+                .variables(View::Conditions)
+                .filter(|&condition| occurrences[decision.conditions[condition].clause] > 1)
+                .map(|condition| (View::Conditions, condition));
+            goals.extend(clauses.chain(repeats).flat_map(|(view, major)| {
+                [true, false].map(|value| RowGoal { view, ..RowGoal::determining(index, major, Some(value)) })
+            }));
+        }
+        let mut found: Vec<Redundancy> = Vec::new();
+        for (goal, proof) in goals.iter().zip(self.refute(&goals)) {
+            let (Some(major), Some(mut proof)) = (goal.major, proof) else { continue };
+            let (decision, is_repeat) = (&self.model().decisions[goal.decision], goal.view == View::Conditions);
+            let condition = if is_repeat { major } else { decision.clauses[major].first };
+            let covers = |known: &Redundancy| {
+                known.decision == goal.decision
+                    && decision.conditions[known.condition].clause == decision.conditions[condition].clause
+                    && (!known.is_repeat || known.condition == condition)
+            };
+            // Such a test is often there for narrower targets.
+            if ["usize", "isize"].iter().any(|name| decision.conditions[condition].text.contains(name)) {
+                proof.why += " [where `usize` has 64 bits]";
+            }
+            if !found.iter().any(covers) {
+                found.push(Redundancy { decision: goal.decision, condition, is_repeat, proof });
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,167 @@
+//! When a clause determines its decision, as a condition on the other clauses that a person can read.
+
+use logicov_core::logic::{Connective, Formula};
+
+/// The most clauses for which the condition is worked out from the truth table.
+const MAX_TABULATED: usize = 10;
+
+/// The condition under which `major` determines `formula`, which has `width` variables.
+pub fn condition(formula: &Formula, width: usize, major: usize) -> Formula {
+    let has_repeats = formula.occurrences(width).iter().any(|&count| count > 1);
+    if has_repeats && width <= MAX_TABULATED {
+        from_table(formula, width, major)
+    } else {
+        from_structure(formula, width, major)
+    }
+}
+
+/// No operand beside the way down to `major` may settle its gate.
+fn from_structure(formula: &Formula, width: usize, major: usize) -> Formula {
+    let Formula::Gate { connective, operands, .. } = formula else {
+        return match formula {
+            Formula::Not(inner) => from_structure(inner, width, major),
+            other => Formula::Const(*other == Formula::Var(major)),
+        };
+    };
+    let (holders, others): (Vec<_>, Vec<_>) = operands.iter().partition(|operand| holds(operand, major));
+    let inner = if let [only] = holders[..] {
+        from_structure(only, width, major)
+    } else {
+        let together = gate(*connective, holders.into_iter().cloned());
+        gate(Connective::Xor, [true, false].into_iter().map(|value| with(&together, major, value)))
+    };
+    let open = others.into_iter().filter_map(|other| Some(other.clone().negated_if(connective.dominant()?)));
+    gate(Connective::And, open.chain([inner]))
+}
+
+fn holds(formula: &Formula, variable: usize) -> bool {
+    match formula {
+        Formula::Const(_) => false,
+        Formula::Var(own) => *own == variable,
+        Formula::Not(inner) => holds(inner, variable),
+        Formula::Gate { operands, .. } => operands.iter().any(|operand| holds(operand, variable)),
+    }
+}
+
+/// `formula` where `variable` has `value`.
+fn with(formula: &Formula, variable: usize, value: bool) -> Formula {
+    match formula {
+        Formula::Var(own) if *own == variable => Formula::Const(value),
+        Formula::Const(_) | Formula::Var(_) => formula.clone(),
+        Formula::Not(inner) => with(inner, variable, value).negated_if(true),
+        Formula::Gate { connective, operands, .. } => {
+            gate(*connective, operands.iter().map(|operand| with(operand, variable, value)))
+        }
+    }
+}
+
+/// The operands joined, with no constant and no gate of the same kind among them.
+fn gate(connective: Connective, operands: impl Iterator<Item = Formula>) -> Formula {
+    let (mut kept, mut constant) = (Vec::new(), connective.neutral());
+    for operand in operands {
+        match operand {
+            Formula::Gate { connective: own, operands, .. } if own == connective => kept.extend(operands),
+            Formula::Const(value) => constant = connective.apply(constant, value),
+            Formula::Not(ref inner) if let Formula::Const(value) = **inner => {
+                constant = connective.apply(constant, !value)
+            }
+            other => kept.push(other),
+        }
+    }
+    if kept.is_empty() || connective.dominant() == Some(constant) {
+        return Formula::Const(constant);
+    }
+    kept.sort_by_key(Formula::first_variable);
+    let joined =
+        if kept.len() == 1 { kept.remove(0) } else { Formula::Gate { connective, lazy: true, operands: kept } };
+    joined.negated_if(connective == Connective::Xor && constant)
+}
+
+/// A sum of products from which no product and no factor can be left out.
+fn from_table(formula: &Formula, width: usize, major: usize) -> Formula {
+    let value = |row: usize| formula.evaluate(&(0..width).map(|bit| row >> bit & 1 == 1).collect::<Vec<_>>());
+    let determines: Vec<bool> = (0..1 << width).map(|row| value(row) != value(row ^ 1 << major)).collect();
+    // A product is one of its rows, and the mask of the variables that it names.
+    let covers = |(own, mask): (usize, usize), row: usize| (own ^ row) & mask == 0;
+    let rows_of = |product| (0..1usize << width).filter(move |&row| covers(product, row));
+    let mut products = Vec::new();
+    for row in (0..1 << width).rev().filter(|&row| determines[row]) {
+        if !products.iter().any(|&product| covers(product, row)) {
+            let widen = |mask: usize, bit: usize| {
+                let wider = mask & !(1 << bit);
+                if rows_of((row, wider)).all(|row| determines[row]) { wider } else { mask }
+            };
+            products.push((row, (0..width).fold((1 << width) - 1, widen)));
+        }
+    }
+    for position in (0..products.len()).rev() {
+        let product = products.remove(position);
+        if !rows_of(product).all(|row| products.iter().any(|&other| covers(other, row))) {
+            products.insert(position, product);
+        }
+    }
+    let product = |(row, mask): (usize, usize)| {
+        let named = (0..width).filter(|bit| mask >> bit & 1 == 1);
+        gate(Connective::And, named.map(|bit| Formula::Var(bit).negated_if(row >> bit & 1 == 0)))
+    };
+    gate(Connective::Or, products.into_iter().map(product))
+}
+
+/// `formula` as Rust, with `names` for its variables.
+pub fn text(formula: &Formula, names: &[String]) -> String {
+    let operand = |formula: &Formula| match formula {
+        Formula::Gate { operands, .. } if operands.len() > 1 => format!("({})", text(formula, names)),
+        _ => text(formula, names),
+    };
+    match formula {
+        Formula::Const(value) => value.to_string(),
+        Formula::Var(variable) => names[*variable].clone(),
+        Formula::Not(inner) => format!("!{}", operand(inner)),
+        Formula::Gate { connective, operands, .. } => {
+            let sign = match connective {
+                Connective::And => " && ",
+                Connective::Or => " || ",
+                Connective::Xor => " ^ ",
+            };
+            operands.iter().map(operand).collect::<Vec<_>>().join(sign)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use logicov_core::logic::Random;
+
+    use super::*;
+
+    fn random_formula(random: &mut Random, width: usize, depth: usize) -> Formula {
+        let formula = match random.below(12) {
+            0 => Formula::Const(random.below(2) == 0),
+            choice if choice < 3 || depth == 0 => Formula::Var(random.below(width)),
+            choice => Formula::Gate {
+                connective: [Connective::And, Connective::Or, Connective::Xor][choice % 3],
+                lazy: true,
+                operands: (0..2 + random.below(2)).map(|_| random_formula(random, width, depth - 1)).collect(),
+            },
+        };
+        formula.negated_if(random.below(3) == 0)
+    }
+
+    #[test]
+    fn a_condition_holds_exactly_where_flipping_the_clause_flips_the_decision() {
+        const WIDTH: usize = 5;
+        let mut random = Random::new(1);
+        for _ in 0..300 {
+            let (formula, major) = (random_formula(&mut random, WIDTH, 3), random.below(WIDTH));
+            let conditions = [from_table(&formula, WIDTH, major), from_structure(&formula, WIDTH, major)];
+            for row in 0..1 << WIDTH {
+                let values = |row: usize| (0..WIDTH).map(|bit| row >> bit & 1 == 1).collect::<Vec<_>>();
+                let flips = formula.evaluate(&values(row)) != formula.evaluate(&values(row ^ 1 << major));
+                for condition in &conditions {
+                    assert_eq!(condition.evaluate(&values(row)), flips, "{major} in {formula:?}: {condition:?}");
+                    assert!(!holds(condition, major));
+                }
+            }
+        }
+    }
+}

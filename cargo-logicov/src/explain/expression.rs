@@ -1,0 +1,102 @@
+//! Explaining an expression, as the body of a function that takes its variables.
+
+use anyhow::{anyhow, bail};
+use logicov_core::criteria::Criterion;
+use logicov_core::syntax::attribute::target::Target;
+use logicov_core::syntax::{bare, check_size, mentions};
+use proc_macro2::Span;
+use quote::{ToTokens, quote};
+use syn::{BinOp, Expr, Lit, Pat, UnOp};
+
+use super::print::Page;
+use super::study::Study;
+use super::variables::{Variable, variables};
+use crate::analysis::options;
+use crate::source;
+use crate::words::written;
+
+pub fn explain(text: &str, criterion: Criterion) -> anyhow::Result<String> {
+    let (expr, declared) = parse(text)?;
+    let variables = variables(&expr, declared)?;
+    let assumed: Vec<_> = variables.iter().filter(|variable| variable.is_assumed).collect();
+    let study = study_with(&expr, &variables, true, criterion)?;
+    if study.decisions.is_empty() {
+        bail!("`{}` has no clause: it is a constant", text.trim());
+    } else if assumed.is_empty() {
+        return Ok(Page { title: None, notes: Vec::new(), study: &study, unassuming: None }.text());
+    }
+    let types: Vec<_> =
+        assumed.iter().map(|variable| format!("{}: {}", variable.name, written(&variable.ty))).collect();
+    let notes = vec![format!("Assumed types: |{}|. To give others, put such a list in front.", types.join(", "))];
+    // A criterion that cannot do without the types leaves every proof resting on them.
+    let unassuming = study_with(&expr, &variables, false, criterion).unwrap_or_default();
+    Ok(Page { title: None, notes, study: &study, unassuming: Some(&unassuming) }.text())
+}
+
+/// The expression, and the variables that a closure around it gives types to.
+fn parse(text: &str) -> anyhow::Result<(Expr, Vec<Variable>)> {
+    let refuse = |why: String| {
+        anyhow!(
+            "this is neither a Rust expression nor FILE:LINE: {why}\n\nhelp: write it as 'a && (b || !c)', or as src/lib.rs:12"
+        )
+    };
+    let tokens = source::tokens(text).map_err(|fault| refuse(fault.message))?;
+    check_size(tokens.clone(), 0)?;
+    let expr = syn::parse2(tokens).map_err(|error| match error.span().source_text() {
+        Some(token) if !error.span().byte_range().is_empty() => refuse(format!("{error}, at `{token}`")),
+        _ => refuse(error.to_string()),
+    })?;
+    let Expr::Closure(closure) = expr else { return Ok((expr, Vec::new())) };
+    let mut declared = Vec::new();
+    for input in closure.inputs {
+        match input {
+            Pat::Type(ref typed) if let Pat::Ident(name) = &*typed.pat => {
+                declared.push(Variable { name: name.ident.clone(), ty: (*typed.ty).clone(), is_assumed: false })
+            }
+            Pat::Ident(_) => {}
+            other => bail!("`{}` is no parameter of the form `name: Type`", written(&other)),
+        }
+    }
+    Ok((*closure.body, declared))
+}
+
+/// Whether `expr` cannot be a `bool`, whatever the types of its variables.
+pub fn is_no_bool(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(literal) => !matches!(literal.lit, Lit::Bool(_)),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)),
+        Expr::Binary(binary) => {
+            !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_))
+                && !is_comparison(binary.op)
+        }
+        other => matches!(
+            other,
+            Expr::Array(_) | Expr::Assign(_) | Expr::Closure(_) | Expr::Range(_) | Expr::Struct(_) | Expr::Tuple(_)
+        ),
+    }
+}
+
+pub fn is_comparison(op: BinOp) -> bool {
+    matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
+}
+
+/// Without `assumes`, a variable whose type is assumed has an unknown one.
+fn study_with(expr: &Expr, variables: &[Variable], assumes: bool, criterion: Criterion) -> syn::Result<Study> {
+    let parameters = variables.iter().map(
+        |Variable { name, ty, is_assumed }| {
+            if *is_assumed && !assumes { quote!(#name: _) } else { quote!(#name: #ty) }
+        },
+    );
+    // A `let` is an expression only in a condition.
+    let has_let =
+        matches!(expr, Expr::Binary(_) | Expr::Let(_)) && mentions(expr.to_token_stream(), &["let"]).is_some();
+    let body = if has_let { quote!(if #expr { true } else { false }) } else { quote!(return #expr) };
+    let function: syn::ItemFn = syn::parse2(quote!(fn __expression(#(#parameters),*) -> bool { #body }))?;
+    let mut args = options(quote!(racc))?;
+    args.criteria = vec![(criterion, Span::call_site())];
+    Study::new(
+        &Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None },
+        args,
+        criterion,
+    )
+}

@@ -1,0 +1,103 @@
+//! The types that the scanned files define, and the traits that they implement.
+//!
+//! Names are resolved by their spelling and the imports of their file. Re-exports and glob imports
+//! are not followed: the nearest definition of that name in the package is taken.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::outline::{Definition, Outline};
+
+const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
+
+/// What a path stands for.
+pub enum Meaning<'a> {
+    Defined(&'a Outline, &'a Definition),
+    /// A type with this name from the standard library, if that has one.
+    Standard(String),
+    Foreign,
+}
+
+pub struct Index {
+    files: BTreeMap<PathBuf, Outline>,
+    /// By its name, the file and the position of each definition.
+    definitions: HashMap<String, Vec<(PathBuf, usize)>>,
+    modules: BTreeSet<(Option<PathBuf>, String)>,
+    /// Each trait with a type that has it.
+    implementations: BTreeSet<(String, String)>,
+}
+
+impl Index {
+    pub fn new(outlines: Vec<Outline>) -> Self {
+        let (files, definitions, modules, implementations) = Default::default();
+        let mut index = Self { files, definitions, modules, implementations };
+        for file in outlines {
+            for (position, definition) in file.definitions.iter().enumerate() {
+                index.definitions.entry(definition.name.clone()).or_default().push((file.path.clone(), position));
+            }
+            index.modules.extend(file.modules.iter().map(|name| (file.package.clone(), name.clone())));
+            index.implementations.extend(file.implementations.iter().map(|(bound, ty, _)| (bound.clone(), ty.clone())));
+            index.files.insert(file.path.clone(), file);
+        }
+        index
+    }
+
+    /// Whether a type of this name has an `impl` of a trait of this name.
+    pub fn implements(&self, ty: &str, bound: &str) -> bool {
+        self.implementations.contains(&(bound.to_owned(), ty.to_owned()))
+    }
+
+    /// Whether `definition` derives or implements `Input`, `Debug` or `PartialEq`, as `bound` says.
+    pub fn has(&self, definition: &Definition, bound: &str) -> bool {
+        definition.derives.contains(bound) || self.implements(&definition.name, bound)
+    }
+
+    /// The types with the trait `bound` that the file at `from` can name.
+    pub fn implementers(&self, bound: &str, from: &Path) -> Vec<&str> {
+        let Some(here) = self.files.get(from) else { return Vec::new() };
+        let is_in_scope = |ty: &str| {
+            ty.starts_with(char::is_lowercase) && ty != "str"
+                || here.imports.contains_key(ty)
+                || here.definitions.iter().any(|definition| definition.name == ty)
+        };
+        let near = self.files.values().filter(|file| file.package == here.package);
+        let all = near.flat_map(|file| &file.implementations);
+        all.filter(|(name, ty, is_plain)| name == bound && *is_plain && is_in_scope(ty))
+            .map(|(_, ty, _)| &**ty)
+            .collect()
+    }
+
+    /// What `path` stands for in the file at `from`.
+    pub fn resolve(&self, path: &[String], from: &Path) -> Meaning<'_> {
+        let Some(here) = self.files.get(from) else { return Meaning::Foreign };
+        let is_own = path.len() == 1 && here.definitions.iter().any(|definition| definition.name == path[0]);
+        let import = here.imports.get(&path[0]).filter(|_| !is_own);
+        let path = import.map_or(path.to_vec(), |import| [import, &path[1..]].concat());
+        let Some((name, qualifiers)) = path.split_last() else { return Meaning::Foreign };
+        match qualifiers.first().map(String::as_str) {
+            Some("std" | "core" | "alloc") => return Meaning::Standard(name.clone()),
+            None | Some("crate" | "self" | "super") => {}
+            Some(module) if self.modules.contains(&(here.package.clone(), module.to_owned())) => {}
+            Some(_) => return Meaning::Foreign,
+        }
+        let named =
+            self.definitions.get(name).into_iter().flatten().map(|(file, position)| (&self.files[file], *position));
+        let nearest = named.filter(|(file, _)| file.package == here.package).max_by_key(|(file, _)| {
+            let home = file.path.with_extension("");
+            let home = if home.ends_with("mod") { home.parent().unwrap_or(&home) } else { &home };
+            let is_named =
+                qualifiers.last().is_some_and(|module| home.ends_with(module) || file.modules.contains(module));
+            let is_here = file.path == here.path;
+            let shared = file.path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+            (is_named, is_here == qualifiers.is_empty(), shared, std::cmp::Reverse(home.components().count()))
+        });
+        match nearest {
+            // A bare `Result` or `String` is the prelude's, unless this very file says otherwise.
+            Some(_) if qualifiers.is_empty() && !is_own && PRELUDE.contains(&name.as_str()) => {
+                Meaning::Standard(name.clone())
+            }
+            Some((file, position)) => Meaning::Defined(file, &file.definitions[position]),
+            None => Meaning::Standard(name.clone()),
+        }
+    }
+}

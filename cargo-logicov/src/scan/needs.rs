@@ -1,0 +1,138 @@
+//! What the tests of a function need of its types: `Input` of the parameters, and a result to compare.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use logicov_core::syntax::attribute::target::Instance;
+use serde::Serialize;
+
+use super::index::{Index, Meaning};
+use super::outline::{Kind, Mention, mentioned};
+
+/// The names of the standard types that have `Input`, or whose references have it.
+const INPUTS: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize Arc AtomicBool AtomicI32 \
+    AtomicI64 AtomicU8 AtomicU32 AtomicU64 AtomicUsize BTreeMap BTreeSet BinaryHeap Bound Box Bytes CStr CString Cell Chars Cow \
+    Duration HashMap HashSet IpAddr Ipv4Addr Ipv6Addr LinkedList Mutex Option Ordering OsStr OsString Path PathBuf Pin Range \
+    RangeFrom RangeInclusive RangeTo RangeToInclusive Rc RefCell Result Reverse RwLock Saturating SocketAddr SocketAddrV4 \
+    SocketAddrV6 String Vec VecDeque Wrapping";
+
+/// A derive that a type lacks.
+#[derive(Serialize)]
+pub struct Derive {
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub file: String,
+    pub line: usize,
+    pub attribute: String,
+}
+
+#[derive(Default)]
+pub struct Needs {
+    pub derives: Vec<Derive>,
+    /// What no derive settles.
+    pub notes: Vec<String>,
+}
+
+/// A type that is still to be looked at, with the file that names it and the type that holds it.
+type Pending<'a> = (Mention, &'a Path, Option<&'a str>);
+
+impl Needs {
+    pub fn new(path: &Path, instance: &Instance, index: &Index) -> Self {
+        let mut needs = Self::default();
+        let mut seen = BTreeSet::new();
+        for parameter in &instance.parameters {
+            // Where the attribute says how to make the argument, the types to make are those that it starts from.
+            let types: Vec<_> = match &parameter.source {
+                Some(syn::Expr::Closure(closure)) => closure.inputs.iter().filter_map(declared_type).collect(),
+                _ => vec![&parameter.ty],
+            };
+            let start = types.into_iter().flat_map(|ty| concrete(ty, instance)).map(|mention| (mention, path, None));
+            let lacking = needs.require("Input", start.collect(), index, &mut seen);
+            let name = &parameter.name;
+            needs.notes.extend(lacking.into_iter().map(|(ty, holder)| match holder {
+                Some(holder) => format!(
+                    "`{holder}` holds `{ty}`, which has no `Input` in sight: give the field `#[input(from = ..)]`, or add `inputs({name} = ..)`"
+                ),
+                None => format!("`{ty}` has no `Input` in sight: add `inputs({name} = ..)`, or the derive if the type is yours"),
+            }));
+        }
+        for bound in ["Debug", "PartialEq"] {
+            let start = concrete(&instance.output, instance).into_iter().map(|mention| (mention, path, None));
+            let lacking = needs.require(bound, start.collect(), index, &mut BTreeSet::new());
+            let notes =
+                lacking.iter().map(|(ty, _)| format!("the result holds `{ty}`, which needs `Debug` and `PartialEq`"));
+            needs.notes.extend(notes);
+        }
+        let mut said = BTreeSet::new();
+        needs.notes.retain(|note| said.insert(note.clone()));
+        needs
+    }
+
+    /// Adds a derive of `bound` for each of the `pending` types, and of those that they hold, that
+    /// lacks it. Returns the types that cannot be given one, each with its holder.
+    fn require<'a>(
+        &mut self,
+        bound: &str,
+        mut pending: Vec<Pending<'a>>,
+        index: &'a Index,
+        seen: &mut BTreeSet<(&'a Path, usize)>,
+    ) -> Vec<(String, Option<&'a str>)> {
+        let mut lacking = Vec::new();
+        pending.reverse();
+        while let Some((mention, from, holder)) = pending.pop() {
+            let path = match mention {
+                Mention::Path(path) => path,
+                Mention::Other(ty) => {
+                    lacking.push((ty, holder));
+                    continue;
+                }
+            };
+            match index.resolve(&path, from) {
+                Meaning::Standard(name)
+                    if name.starts_with("NonZero") || INPUTS.split(' ').any(|known| known == name) => {}
+                Meaning::Defined(_, definition) if index.has(definition, bound) => {}
+                Meaning::Defined(file, definition) if definition.kind != Kind::Union => {
+                    if !seen.insert((&file.path, definition.line)) {
+                        continue;
+                    }
+                    let mut holder = holder;
+                    if definition.kind == Kind::Data {
+                        let prefix = if bound == "Input" { "logicov::" } else { "" };
+                        self.derives.push(Derive {
+                            ty: definition.name.clone(),
+                            file: file.path.display().to_string(),
+                            line: definition.line,
+                            attribute: format!("#[cfg_attr(test, derive({prefix}{bound}))]"),
+                        });
+                        holder = Some(&definition.name);
+                    }
+                    pending.extend(definition.parts.iter().rev().map(|part| (part.clone(), &*file.path, holder)));
+                }
+                _ => lacking.push((path.join("::"), holder)),
+            }
+        }
+        lacking
+    }
+}
+
+fn declared_type(pattern: &syn::Pat) -> Option<&syn::Type> {
+    if let syn::Pat::Type(typed) = pattern { Some(&typed.ty) } else { None }
+}
+
+/// The types that `ty` names, with `Self` and the generic parameters replaced by what they stand for.
+fn concrete(ty: &syn::Type, instance: &Instance) -> Vec<Mention> {
+    let (mut pending, mut found, mut replaced) = (mentioned(ty, &[]), Vec::new(), BTreeSet::new());
+    while let Some(mention) = pending.pop() {
+        let meaning = |(name, _): &&(String, _)| matches!(&mention, Mention::Path(path) if path[..] == [name.as_str()]);
+        match instance.types.iter().find(meaning) {
+            // A constant is kept as a verbatim type.
+            Some((name, ty)) if !matches!(ty, syn::Type::Verbatim(_)) && replaced.insert(name) => {
+                pending.extend(mentioned(ty, &[]))
+            }
+            Some(_) => {}
+            None => found.push(mention),
+        }
+    }
+    found.reverse();
+    found
+}

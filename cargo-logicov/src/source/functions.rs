@@ -1,0 +1,140 @@
+//! The functions of a file, wherever they stand, and their annotations.
+
+use std::ops::RangeInclusive;
+
+use logicov_core::syntax::attribute::target::Target;
+use logicov_core::syntax::attribute::{Annotation, annotations_of};
+use logicov_core::syntax::{place, render};
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Block, Ident, ImplItem, ItemImpl, Signature};
+
+/// A function with a body.
+pub struct Function<'a> {
+    pub target: Target<'a>,
+    /// Each use of `logic_cover` on it, with the predicate of any `cfg_attr` around that.
+    pub annotations: Vec<Annotation>,
+    /// Whether it is a test, or stands under a `#[cfg(test)]` in its file.
+    pub is_test_code: bool,
+    /// The trait whose default method it is.
+    default_of: Option<&'a Ident>,
+    /// Whether it stands inside a block.
+    is_local: bool,
+}
+
+impl Function<'_> {
+    /// The name that the tests' messages use.
+    pub fn name(&self) -> String {
+        let name = self.target.display_name();
+        self.default_of.map(|owner| format!("{owner}::{name}")).unwrap_or(name)
+    }
+
+    /// The line of its name.
+    pub fn line(&self) -> usize {
+        self.target.signature.ident.span().start().line
+    }
+
+    /// From its first attribute to its closing brace.
+    pub fn lines(&self) -> RangeInclusive<usize> {
+        let Target { attributes, signature, body, .. } = self.target;
+        let start = place(&signature.to_token_stream()).start.0;
+        let first = attributes.first().map_or(start, |attribute| attribute.pound_token.span.start().line);
+        first.min(start)..=body.brace_token.span.close().end().line
+    }
+
+    /// Why the attribute cannot stand on it.
+    pub fn obstacle(&self) -> Option<String> {
+        if self.default_of.is_some() {
+            Some("a trait's default methods are not supported; move the body into a free function".to_owned())
+        } else if self.is_local {
+            Some("tests cannot stand inside a body; move the function out to its module".to_owned())
+        } else {
+            self.target.check().err().map(|error| error.to_string().replace("\n\nhelp: ", "; "))
+        }
+    }
+}
+
+/// Every function of `file` that has a body, outer ones first. Macros are not looked into.
+pub fn functions(file: &syn::File) -> Vec<Function<'_>> {
+    let mut finder = Finder { found: Vec::new(), in_tests: is_for_tests(&file.attrs), in_block: false };
+    finder.visit_file(file);
+    finder.found
+}
+
+/// Whether an item with these attributes is a test, or exists only for tests.
+pub fn is_for_tests(attributes: &[Attribute]) -> bool {
+    attributes.iter().any(|attribute| {
+        attribute.path().segments.last().is_some_and(|last| last.ident == "test" || last.ident == "bench")
+            || attribute.path().is_ident("cfg") && render(attribute.meta.to_token_stream()) == "cfg(test)"
+    })
+}
+
+struct Finder<'a> {
+    found: Vec<Function<'a>>,
+    in_tests: bool,
+    in_block: bool,
+}
+
+impl<'a> Finder<'a> {
+    fn under(&mut self, attributes: &[Attribute], walk: impl FnOnce(&mut Self)) {
+        let outer = self.in_tests;
+        self.in_tests |= is_for_tests(attributes);
+        walk(self);
+        self.in_tests = outer;
+    }
+
+    fn add(
+        &mut self,
+        (attributes, signature, body): (&'a [Attribute], &'a Signature, &'a Block),
+        owner: Option<&'a ItemImpl>,
+        default_of: Option<&'a Ident>,
+    ) {
+        self.under(attributes, |this| {
+            this.found.push(Function {
+                target: Target { attributes, signature, body, owner },
+                annotations: annotations_of(attributes),
+                is_test_code: this.in_tests,
+                default_of,
+                is_local: this.in_block,
+            });
+            this.visit_block(body);
+        });
+    }
+}
+
+impl<'a> Visit<'a> for Finder<'a> {
+    fn visit_item_mod(&mut self, module: &'a syn::ItemMod) {
+        self.under(&module.attrs, |this| visit::visit_item_mod(this, module));
+    }
+
+    fn visit_item_fn(&mut self, function: &'a syn::ItemFn) {
+        self.add((&function.attrs, &function.sig, &function.block), None, None);
+    }
+
+    fn visit_item_impl(&mut self, owner: &'a ItemImpl) {
+        self.under(&owner.attrs, |this| {
+            for item in &owner.items {
+                match item {
+                    ImplItem::Fn(method) => this.add((&method.attrs, &method.sig, &method.block), Some(owner), None),
+                    other => this.visit_impl_item(other),
+                }
+            }
+        });
+    }
+
+    fn visit_item_trait(&mut self, owner: &'a syn::ItemTrait) {
+        self.under(&owner.attrs, |this| {
+            for item in &owner.items {
+                if let syn::TraitItem::Fn(syn::TraitItemFn { attrs, sig, default: Some(body), .. }) = item {
+                    this.add((attrs, sig, body), None, Some(&owner.ident));
+                }
+            }
+        });
+    }
+
+    fn visit_block(&mut self, block: &'a Block) {
+        let outer = std::mem::replace(&mut self.in_block, true);
+        visit::visit_block(self, block);
+        self.in_block = outer;
+    }
+}
