@@ -11,7 +11,7 @@ use logicov_core::syntax::attribute::waive::Waivers;
 use logicov_core::syntax::{self, Lowered, check_size, mentions, parameter};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, GenericParam, Pat};
+use syn::{Error, Expr, GenericParam, Pat, Stmt};
 
 use crate::words::written;
 
@@ -94,14 +94,11 @@ impl Analysis {
         }
         let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
         let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
-        // Lowering takes each path to end in a result, since the macro refuses a function that has none.
         let traces = asks(Criterion::follows_flow);
+        // Lowering takes each path to end in a result, since the macro refuses a function that has none.
         let ended = (traces && written(&instance.output) == "()").then(|| {
-            let own = syn::ExprBlock { attrs: Vec::new(), label: None, block: body.clone() };
-            let stmts = vec![
-                syn::Stmt::Expr(syn::Expr::Block(own), Some(Default::default())),
-                syn::Stmt::Expr(syn::parse_quote!(return), Some(Default::default())),
-            ];
+            let own = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: body.clone() });
+            let stmts = vec![Stmt::Expr(own, Some(Default::default())), Stmt::Expr(syn::parse_quote!(()), None)];
             syn::Block { brace_token: body.brace_token, stmts }
         });
         let mut lowered = syntax::lower(&syntax::Function {

@@ -12,7 +12,6 @@ mod run;
 mod scan;
 mod source;
 mod status;
-mod status;
 mod summary;
 mod words;
 

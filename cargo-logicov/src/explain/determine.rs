@@ -11,21 +11,21 @@ pub fn condition(formula: &Formula, width: usize, major: usize) -> Formula {
     if has_repeats && width <= MAX_TABULATED {
         from_table(formula, width, major)
     } else {
-        from_structure(formula, width, major)
+        from_structure(formula, major)
     }
 }
 
 /// No operand beside the way down to `major` may settle its gate.
-fn from_structure(formula: &Formula, width: usize, major: usize) -> Formula {
+fn from_structure(formula: &Formula, major: usize) -> Formula {
     let Formula::Gate { connective, operands, .. } = formula else {
         return match formula {
-            Formula::Not(inner) => from_structure(inner, width, major),
+            Formula::Not(inner) => from_structure(inner, major),
             other => Formula::Const(*other == Formula::Var(major)),
         };
     };
     let (holders, others): (Vec<_>, Vec<_>) = operands.iter().partition(|operand| holds(operand, major));
     let inner = if let [only] = holders[..] {
-        from_structure(only, width, major)
+        from_structure(only, major)
     } else {
         let together = gate(*connective, holders.into_iter().cloned());
         gate(Connective::Xor, [true, false].into_iter().map(|value| with(&together, major, value)))
@@ -153,7 +153,7 @@ mod tests {
         let mut random = Random::new(1);
         for _ in 0..300 {
             let (formula, major) = (random_formula(&mut random, WIDTH, 3), random.below(WIDTH));
-            let conditions = [from_table(&formula, WIDTH, major), from_structure(&formula, WIDTH, major)];
+            let conditions = [from_table(&formula, WIDTH, major), from_structure(&formula, major)];
             for row in 0..1 << WIDTH {
                 let values = |row: usize| (0..WIDTH).map(|bit| row >> bit & 1 == 1).collect::<Vec<_>>();
                 let flips = formula.evaluate(&values(row)) != formula.evaluate(&values(row ^ 1 << major));
