@@ -183,6 +183,10 @@ impl Analysis {
             if ["usize", "isize"].iter().any(|name| decision.conditions[condition].text.contains(name)) {
                 proof.why += " [where `usize` has 64 bits]";
             }
+            // Other uses of the variable may still need it.
+            if decision.conditions[condition].circuit != decision.circuit {
+                proof.why += &format!(" [as `{}` on line {} uses its `let`]", decision.text, decision.line);
+            }
             if !found.iter().any(covers) {
                 found.push(Redundancy { decision: goal.decision, condition, is_repeat, proof });
             }

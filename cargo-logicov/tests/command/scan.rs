@@ -108,6 +108,15 @@ fn only_what_is_proved_is_called_redundant() {
 }
 
 #[test]
+fn a_clause_in_a_let_is_redundant_only_for_one_use() {
+    let found =
+        predicates("fn f(x: u8) -> u8 { let big = x > 2;\nif x > 9 && big { 1 } else if big { 2 } else { 3 } }");
+    let reason = "`x > 2` cannot be false while `x > 9` is true, so it never decides the result \
+        [as `x > 9 && big` on line 2 uses its `let`]";
+    assert_eq!(column(&found[0]["redundant"], "reason"), json!([reason]));
+}
+
+#[test]
 fn a_weaker_criterion_is_proposed_where_racc_cannot_be_met() {
     // The other two clauses are both true exactly where the first is false.
     let found = predicates("fn f(x: u8) -> bool { x % 6 != 0 && (x % 2 == 0 || x % 3 == 0) }");
