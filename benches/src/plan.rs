@@ -2,34 +2,22 @@
 
 use anyhow::{Context, Result};
 use logicov_core::criteria::Criterion;
-use logicov_core::solve::{self, Solution};
-use logicov_core::suite::Policy;
-use logicov_core::syntax::{self, Function, Lowered};
+use logicov_core::solve::Solution;
+use logicov_core::syntax::Lowered;
+use logicov_core::syntax::attribute::args::Args;
+use logicov_core::syntax::attribute::target::Target;
+use logicov_core::syntax::attribute::waive::Waivers;
+use proc_macro2::Span;
+use quote::quote;
 
-/// Lowers the source of a free function that returns `bool`.
+/// Lowers the source of a free function.
 pub fn lower(source: &str) -> Result<Lowered> {
-    let item: syn::ItemFn = syn::parse_str(source)?;
-    let parameters: Vec<_> = item.sig.inputs.iter().map(|argument| syntax::parameter(argument).1).collect();
-    let function = Function {
-        signature: &item.sig,
-        body: &item.block,
-        parameters: &parameters,
-        output: &syn::parse_quote!(bool),
-        types: &Vec::new(),
-        assume: None,
-        oracle: None,
-        mutates: false,
-        traces: false,
-        inputs: &vec![None; parameters.len()],
-        force: true,
-        watches: false,
-        subject: quote::quote!(SUBJECT),
-    };
-    Ok(syntax::lower(&function)?)
+    let (item, args): (syn::ItemFn, _) = (syn::parse_str(source)?, Args::parse(quote!(racc), Span::call_site())?);
+    let target = Target { attributes: &[], signature: &item.sig, body: &item.block, owner: None };
+    Ok(target.lower(&args, &target.instance(&args)?, quote!(SUBJECT), false)?)
 }
 
 /// Plans `criterion` for a lowered function.
-pub fn solve(Lowered { model, mut facts, .. }: Lowered, criterion: Criterion) -> Result<Solution> {
-    let requirements = criterion.requirements(&model).ok().context("too many tests")?;
-    Ok(solve::plan(&model, &mut facts, criterion, Policy::Skip, &requirements, &vec![false; requirements.len()]))
+pub fn solve(mut lowered: Lowered, criterion: Criterion) -> Result<Solution> {
+    Ok(lowered.plan(criterion, None, &mut Waivers::new(&[])).ok().context("too many tests")?.solution)
 }

@@ -5,13 +5,12 @@ use logicov_core::logic::{Goal, Model, RowGoal, View};
 use logicov_core::solve::{self, Solution};
 use logicov_core::suite::{Entry, Policy};
 use logicov_core::syntax::attribute::args::{Args, Named, TypeOrConst};
-use logicov_core::syntax::attribute::blocks::partitions;
 use logicov_core::syntax::attribute::target::{Instance, Target};
 use logicov_core::syntax::attribute::waive::Waivers;
-use logicov_core::syntax::{self, Lowered, check_size, mentions, parameter};
+use logicov_core::syntax::{Lowered, attribute, check_size, mentions, parameter};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Error, Expr, GenericParam, Pat, Stmt};
+use syn::{Expr, GenericParam, Pat, Stmt};
 
 use crate::words::written;
 
@@ -87,36 +86,15 @@ impl Analysis {
             }
         }
         let instance = target.instance(&args)?;
-        let asks = |test: fn(Criterion) -> bool| args.criteria.iter().any(|&(criterion, _)| test(criterion));
-        let mutates = asks(|criterion| criterion == Criterion::Mutants);
-        if mutates && syntax::is_unsafe(signature, body) {
-            return Err(Error::new_spanned(&signature.ident, "a function with `unsafe` code has no `mutants`"));
-        }
-        let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
-        let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
-        let traces = asks(Criterion::follows_flow);
+        let traces = args.criteria.iter().any(|(criterion, _)| criterion.follows_flow());
         // Lowering takes each path to end in a result, since the macro refuses a function that has none.
         let ended = (traces && written(&instance.output) == "()").then(|| {
             let own = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: body.clone() });
             let stmts = vec![Stmt::Expr(own, Some(Default::default())), Stmt::Expr(syn::parse_quote!(()), None)];
             syn::Block { brace_token: body.brace_token, stmts }
         });
-        let mut lowered = syntax::lower(&syntax::Function {
-            signature,
-            body: ended.as_ref().unwrap_or(body),
-            parameters: &parameters,
-            output: &instance.output,
-            types: &instance.types,
-            assume: args.assume.as_ref(),
-            oracle: args.oracle.as_ref().filter(|_| args.agrees),
-            mutates,
-            traces,
-            inputs: &inputs,
-            force: args.force,
-            watches: false,
-            subject: quote!(subject),
-        })?;
-        lowered.model.partitions = partitions(&args, &instance)?;
+        let target = Target { body: ended.as_ref().unwrap_or(body), ..*target };
+        let lowered = target.lower(&args, &instance, quote!(subject), false)?;
         Ok(Self { instance, lowered, args })
     }
 
@@ -126,17 +104,8 @@ impl Analysis {
 
     /// The plan for `criterion`, unless that needs more tests than the limit.
     pub fn plan(&mut self, criterion: Criterion) -> Option<Planned> {
-        let Lowered { model, facts, mutant_facts, sources, .. } = &mut self.lowered;
-        criterion.prepare(model);
-        let requirements = criterion.requirements(model).ok()?;
-        let mut waivers = Waivers::new(&self.args.waivers);
-        let is_waived =
-            |requirement| waivers.reasons(model, sources, criterion, requirement).iter().all(Option::is_some);
-        let waived: Vec<bool> = requirements.iter().map(is_waived).collect();
-        let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
-        // `"error"` and `"skip"` plan alike.
-        let policy = self.args.policy.unwrap_or(Policy::Skip);
-        let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
+        let planned = self.lowered.plan(criterion, self.args.policy, &mut Waivers::new(&self.args.waivers));
+        let attribute::Planned { requirements, solution, .. } = planned.ok()?;
         Some(Planned { requirements, solution })
     }
 

@@ -13,8 +13,9 @@ use logicov_core::table::{self, Change};
 use crate::coverage::{self, Kind, Outcome, Test, relative};
 use crate::output::NOTHING_ANNOTATED;
 use crate::run::cargo::{Project, Selection};
-use crate::run::{Recorder, Recording, counted, names};
+use crate::run::{Recorder, Recording, names};
 use crate::status::{self, Status};
+use crate::words::counted;
 
 const BOLD: Style = Style::new().bold();
 

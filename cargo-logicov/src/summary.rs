@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::coverage::{Function, Kind, Outcome, Report, Requirement, Test, Value};
-use crate::run::counted;
+use crate::words::counted;
 
 const BOLD: Style = Style::new().bold();
 

@@ -2,8 +2,8 @@
 
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
+use logicov_core::syntax;
 use logicov_core::syntax::attribute::Annotation;
-use logicov_core::syntax::{self, Function};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Block, Error, Expr};
@@ -33,14 +33,7 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
     let mut questions = std::collections::BTreeSet::new();
     for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
         let built = args.clone().and_then(|mut args| {
-            // Stacked attributes need not repeat what describes the function rather than the tests.
-            for other in parsed.iter().flatten() {
-                args.oracle = args.oracle.or(other.oracle.clone());
-                args.krate = args.krate.or(other.krate.clone());
-                if args.types.is_empty() {
-                    args.types.clone_from(&other.types);
-                }
-            }
+            args.inherit(parsed.iter().flatten());
             let question = |args: &Args| {
                 let Args { oracle, assume, inputs, types, .. } = args;
                 let (inputs, types) =
@@ -102,37 +95,11 @@ fn unit(
         (),
     )?;
 
-    let mutants = args.criteria.iter().find(|(criterion, _)| *criterion == Criterion::Mutants);
-    if let Some(&(_, span)) = mutants.filter(|_| syntax::is_unsafe(target.signature, target.body)) {
-        return Err(Error::new(
-            span,
-            "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
-        ));
-    }
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", target.module_name());
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
-    let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
-    let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
-    let function = Function {
-        signature: target.signature,
-        body: target.body,
-        parameters: &parameters,
-        types: &instance.types,
-        assume: args.assume.as_ref(),
-        oracle: args.oracle.as_ref().filter(|_| args.agrees),
-        mutates: mutants.is_some(),
-        output: &instance.output,
-        traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
-        inputs: &inputs,
-        force: args.force,
-        watches: false,
-        subject: quote!(#subject),
-    };
-    let mut lowered = syntax::lower(&function)?;
-    let watching = || syntax::lower(&Function { watches: true, subject: quote!(__LOGICOV_WATCHED), ..function });
-    let watched = measures.then(watching).transpose()?.map(|lowered| lowered.probe);
-    lowered.model.partitions = crate::blocks::partitions(&args, &instance)?;
+    let mut lowered = target.lower(&args, &instance, quote!(#subject), false)?;
+    let watched = measures.then(|| target.lower(&args, &instance, quote!(__LOGICOV_WATCHED), true)).transpose()?;
     let planned = plan::plan(&args, &mut lowered, measures)?;
     let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
     let (places, end) = (lowered.sources.places(), target.body.brace_token.span.close().end());
@@ -157,7 +124,7 @@ fn unit(
         condition: annotation.condition.clone(),
         instance,
         probe: lowered.probe,
-        watched,
+        watched: watched.map(|lowered| lowered.probe),
         oracle: lowered.oracle.or(args.oracle),
         assume: lowered.assume,
         suite,

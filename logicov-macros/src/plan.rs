@@ -4,7 +4,7 @@ use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::Model;
 use logicov_core::solve::{self, Facts, Remark, World};
 use logicov_core::suite::{Entry, Plan, Policy};
-use logicov_core::syntax::{Lowered, Sources};
+use logicov_core::syntax::{Lowered, Sources, attribute};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Error;
@@ -40,23 +40,18 @@ pub struct Planned {
 
 /// When `measures`, the criteria are not the user's, so they may ask nothing, and waivers may name nothing.
 pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<Vec<Planned>> {
-    let Lowered { model, facts, mutant_facts, sources, .. } = lowered;
     let mut waivers = Waivers::new(&args.waivers);
     let (mut all, mut errors) = (Vec::new(), Vec::new());
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
     for &(criterion, span) in &args.criteria {
         let word = criterion.word();
-        criterion.prepare(model);
-        let Ok(requirements) = criterion.requirements(model) else {
+        let Ok(attribute::Planned { requirements, reasons, solution }) =
+            lowered.plan(criterion, args.policy, &mut waivers)
+        else {
             errors.push(Error::new(span, format!("`{word}` needs more than 4,096 tests here, which is logicov's limit; choose a cheaper criterion, or split the function")));
             continue;
         };
-        let reasons: Vec<_> =
-            requirements.iter().map(|requirement| waivers.reasons(model, sources, criterion, requirement)).collect();
-        let waived: Vec<bool> = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect();
-        let policy = args.policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
-        let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
-        let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
+        let Lowered { model, sources, .. } = &*lowered;
         let (plan, mut tests) = (solution.plan, Vec::new());
         for (index, (requirement, remark)) in requirements.iter().zip(&solution.remarks).enumerate() {
             let ignored = match &plan.entries[index] {
@@ -82,6 +77,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         }
         all.push(Planned { plan, tests, span });
     }
+    let Lowered { model, facts, .. } = lowered;
     if measures {
         return crate::unless_any(errors, all);
     } else if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {

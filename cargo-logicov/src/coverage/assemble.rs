@@ -13,7 +13,8 @@ use super::{
     Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Outcome, Report, Source, relative,
 };
 use crate::run::cargo::Project;
-use crate::run::{Recording, counted, names};
+use crate::run::{Recording, names};
+use crate::words::counted;
 
 /// The report on what `recording` holds. Nothing in it depends on the order of the logs.
 pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Report {

@@ -51,13 +51,7 @@ fn arguments(function: &Function, criterion: Criterion) -> syn::Result<Args> {
     let all = parsed.collect::<syn::Result<Vec<Args>>>()?;
     let names_it = |args: &&Args| args.criteria.iter().any(|(named, _)| *named == criterion);
     let mut args = all.iter().find(names_it).or(all.first()).cloned().map_or_else(|| options(quote!(racc)), Ok)?;
-    // A stacked attribute takes these from the others.
-    for other in &all {
-        args.oracle = args.oracle.or(other.oracle.clone());
-        if args.types.is_empty() {
-            args.types.clone_from(&other.types);
-        }
-    }
+    args.inherit(&all);
     if !names_it(&&args) {
         args.criteria.push((criterion, Span::call_site()));
     }

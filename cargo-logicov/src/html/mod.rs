@@ -7,7 +7,7 @@ mod source;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::coverage::{Function, Kind, Level, Outcome, Report};
-use crate::run::counted;
+use crate::words::counted;
 
 pub fn page(report: &Report) -> String {
     let (title, subject) = match report.command {

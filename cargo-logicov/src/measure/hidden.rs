@@ -5,12 +5,12 @@ use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Package};
 use logicov_core::syntax::attribute::annotations_of;
-use proc_macro2::{TokenStream, TokenTree};
-use syn::visit::{self, Visit};
-use syn::{Attribute, Ident, ImplItemFn, ItemFn, ItemImpl};
+use logicov_core::syntax::mentions;
+use syn::Attribute;
 
 use crate::coverage::Function;
 use crate::run::cargo::{Project, section};
+use crate::source;
 
 /// One warning for each package that has such tests and such functions. `ran` are the tests that ran.
 pub(super) fn warnings(project: &Project, functions: &[Function], ran: &[String]) -> Vec<String> {
@@ -58,49 +58,15 @@ fn is_only_for_tests(package: &Package) -> bool {
 }
 
 fn is_behind_test(root: &Path, function: &Function) -> bool {
-    let text = std::fs::read_to_string(root.join(&function.file)).unwrap_or_default();
-    let mut finder = Finder { line: function.line, in_hidden_impl: false, found: false };
-    syn::parse_file(&text).iter().for_each(|file| finder.visit_file(file));
-    finder.found
-}
-
-/// Looks for a function that has its name on `line`, and is annotated only under `test`.
-struct Finder {
-    line: usize,
-    in_hidden_impl: bool,
-    found: bool,
-}
-
-impl Finder {
-    fn is_at(&self, name: &Ident) -> bool {
-        name.span().start().line == self.line
-    }
-}
-
-impl Visit<'_> for Finder {
-    fn visit_item_fn(&mut self, item: &ItemFn) {
-        self.found |= self.is_at(&item.sig.ident) && needs_test(&item.attrs);
-    }
-
-    fn visit_item_impl(&mut self, item: &ItemImpl) {
-        self.in_hidden_impl = needs_test(&item.attrs);
-        visit::visit_item_impl(self, item);
-    }
-
-    fn visit_impl_item_fn(&mut self, item: &ImplItemFn) {
-        self.found |= self.is_at(&item.sig.ident) && (self.in_hidden_impl || needs_test(&item.attrs));
-    }
+    let Ok(file) = source::read(&root.join(&function.file)) else { return false };
+    source::functions(&file)
+        .iter()
+        .filter(|own| own.line() == function.line)
+        .any(|own| needs_test(own.target.attributes) || own.target.owner.is_some_and(|owner| needs_test(&owner.attrs)))
 }
 
 fn needs_test(attributes: &[Attribute]) -> bool {
-    let annotations = annotations_of(attributes);
-    !annotations.is_empty() && annotations.into_iter().all(|annotation| annotation.condition.is_some_and(mentions_test))
-}
-
-fn mentions_test(predicate: TokenStream) -> bool {
-    predicate.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "test",
-        TokenTree::Group(group) => mentions_test(group.stream()),
-        _ => false,
-    })
+    let conditions: Vec<_> = annotations_of(attributes).into_iter().map(|annotation| annotation.condition).collect();
+    !conditions.is_empty()
+        && conditions.into_iter().all(|own| own.is_some_and(|own| mentions(own, &["test"]).is_some()))
 }

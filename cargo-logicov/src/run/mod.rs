@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use self::cargo::{Built, Project};
 use crate::status;
+use crate::words::counted;
 
 /// How many bytes of test names go on one command line.
 const COMMAND_LINE: usize = if cfg!(windows) { 24_000 } else { 100_000 };
@@ -147,9 +148,4 @@ impl Run<'_> {
 
 fn read(folder: &Path) -> Result<Vec<Log>> {
     record::read(folder).context("cannot read what the tests recorded")
-}
-
-/// `1 row`, `2 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

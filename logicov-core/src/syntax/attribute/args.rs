@@ -132,6 +132,17 @@ impl Args {
         super::unless_any(errors, args)
     }
 
+    /// Takes from the stacked attributes what describes the function rather than the tests, where this has none.
+    pub fn inherit<'a>(&mut self, others: impl IntoIterator<Item = &'a Self>) {
+        for other in others {
+            self.oracle = self.oracle.take().or(other.oracle.clone());
+            self.krate = self.krate.take().or(other.krate.clone());
+            if self.types.is_empty() {
+                self.types.clone_from(&other.types);
+            }
+        }
+    }
+
     fn add(&mut self, word: &str, meta: &Meta) -> syn::Result<()> {
         match word {
             "oracle" => self.oracle = Some(callable(word, meta)?),

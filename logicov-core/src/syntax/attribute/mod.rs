@@ -2,13 +2,15 @@
 
 mod annotation;
 pub mod args;
-pub mod blocks;
+mod blocks;
 pub mod edition;
 pub mod fragments;
+mod lowering;
 pub mod target;
 pub mod waive;
 
 pub use annotation::{Annotation, annotations_of, extract};
+pub use lowering::Planned;
 
 /// All of `errors` as one, or `value` if there are none.
 pub fn unless_any<T>(errors: Vec<syn::Error>, value: T) -> syn::Result<T> {
