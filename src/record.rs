@@ -1,6 +1,6 @@
 //! Telling `cargo logicov` what happened, if it has asked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{LazyLock, MutexGuard, PoisonError};
 
@@ -16,14 +16,8 @@ pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
 #[derive(Default)]
 pub(crate) struct Log {
     writer: Option<Writer>,
-    /// The rows and the points that each of the user's own tests has shown.
-    pub shown: BTreeMap<Option<String>, Shown>,
-}
-
-#[derive(Default)]
-pub(crate) struct Shown {
-    pub rows: BTreeSet<(usize, Vec<Option<bool>>)>,
-    pub points: BTreeSet<usize>,
+    /// The hash of each row and point that one of the user's own tests has shown, with that test.
+    pub shown: BTreeSet<u64>,
 }
 
 impl Subject {

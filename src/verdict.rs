@@ -73,7 +73,7 @@ impl Subject {
                 None => {
                     let Findings { outcomes, corpus, reach, .. } = self.findings(plan);
                     runner.reach = reach.clone();
-                    (outcomes[&index].clone(), corpus.clone())
+                    (outcomes[index].clone().expect("a requirement with tests to run is surveyed"), corpus.clone())
                 }
             };
             match outcome {

@@ -41,6 +41,15 @@ impl Scratch {
         Ok(scratch)
     }
 
+    /// Makes logicov come from the last commit of this repository, which Cargo builds as it does a published crate.
+    pub fn use_git(&self) -> Result<()> {
+        let path = self.package.join("Cargo.toml");
+        let mut manifest: toml::Value = toml::from_str(&fs::read_to_string(&path)?)?;
+        let url = format!("file://{}", cargo::logicov_root().display());
+        manifest["dev-dependencies"]["logicov"] = toml::toml!(git = url).into();
+        cargo::write(&path, toml::to_string(&manifest)?)
+    }
+
     /// Builds the tests, and returns their program.
     pub fn build(&self) -> Result<PathBuf> {
         let build = cargo::build_tests(&self.package, &self.target)?;

@@ -97,7 +97,7 @@ impl Approved {
             rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay));
             Survey::new(self.subject, plan).among(&rows.into_iter().filter_map(Stored::tape).collect::<Vec<_>>())
         });
-        let Outcome::Met { rung, inputs } = findings.outcomes.get(&index)? else { return None };
+        let Outcome::Met { rung, inputs } = findings.outcomes[index].as_ref()? else { return None };
         let mut runner = self.subject.runner(plan);
         runner.reach = findings.reach.clone();
         let goal =

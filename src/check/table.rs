@@ -71,13 +71,11 @@ impl Test {
     }
 
     fn replays(&self, approved: &Approved) -> Result<(), Message> {
-        let mut faulty: Vec<&Stored> = approved.rows.iter().filter(|stored| stored.change.is_some()).collect();
-        faulty.sort_by_key(|stored| stored.rebuilds);
-        let Some(first) = faulty.first() else { return Ok(()) };
-        let headline = if first.rebuilds {
-            "disagrees with its approved table"
-        } else {
-            "has approved rows that cannot be replayed"
+        let faulty: Vec<&Stored> = approved.rows.iter().filter(|stored| stored.change.is_some()).collect();
+        let headline = match faulty[..] {
+            [] => return Ok(()),
+            _ if faulty.iter().all(|stored| stored.rebuilds) => "disagrees with its approved table",
+            _ => "has approved rows that cannot be replayed",
         };
         let mut message = Message::new(self.subject, headline, 0);
         for stored in faulty {

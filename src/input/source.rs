@@ -111,7 +111,8 @@ impl Source {
     #[doc(hidden)]
     pub fn label(&mut self, name: &'static str, fields: &'static [&'static str]) {
         if let Some(labels) = &mut self.labels {
-            labels.insert(self.recorded.0.len() - 1, (name, fields));
+            labels.resize(self.recorded.0.len() - 1, None);
+            labels.push(Some((name, fields)));
         }
     }
 
@@ -119,7 +120,7 @@ impl Source {
     fn forget(&mut self, position: usize) {
         self.recorded.0.truncate(position);
         if let Some(labels) = &mut self.labels {
-            labels.split_off(&position);
+            labels.truncate(position);
         }
     }
 

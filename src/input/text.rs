@@ -1,11 +1,9 @@
 //! A tape as text: for a person, where a value has no `Debug`, and for the approved table.
 
-use std::collections::BTreeMap;
-
 use super::{Choice, Kind, Tape};
 
-/// For the choices of variants that the user's code names: that name, and those of the fields.
-pub(crate) type Labels = BTreeMap<usize, (&'static str, &'static [&'static str])>;
+/// Per choice, the name of its variant and those of the fields, if the user's code has any. It may end early.
+pub(crate) type Labels = Vec<Option<(&'static str, &'static [&'static str])>>;
 
 impl Tape {
     /// The subtree at `index`, as much like a derived `Debug` as its choices allow.
@@ -16,7 +14,8 @@ impl Tape {
         let ty = choice.ty.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
         let tuple =
             |name: &str| if parts.is_empty() { name.to_owned() } else { format!("{name}({})", parts.join(", ")) };
-        match (choice.kind, labels.get(&index)) {
+        let label = |index: usize| labels.get(index).copied().flatten();
+        match (choice.kind, label(index)) {
             (Kind::Char, _) => format!("{:?}", char_at(index)),
             (Kind::Text, _) => format!("{:?}", children.iter().map(|&child| char_at(child)).collect::<String>()),
             (Kind::Length, _) => format!("[{}]", parts.join(", ")),
@@ -28,8 +27,7 @@ impl Tape {
             }
             (Kind::Variant, None) if ty == "bool" => (choice.value == 1).to_string(),
             (Kind::Variant, None)
-                if choice.depth == 0
-                    || matches!(children[..], [only] if labels.contains_key(&only) && choice.max == 0) =>
+                if choice.depth == 0 || matches!(children[..], [only] if label(only).is_some() && choice.max == 0) =>
             {
                 parts.join(", ")
             }
@@ -47,10 +45,14 @@ impl Tape {
     /// Tables are committed, so this form, and the choices that each standard type makes, must stay.
     pub(crate) fn replay_text(&self, labels: &Labels) -> String {
         let arguments: Vec<String> = self.children(None).into_iter().map(|index| self.numbers(index)).collect();
-        let words = labels.values().flat_map(|(name, fields)| std::iter::once(name).chain(*fields));
+        let words = labels.iter().flatten().flat_map(|(name, fields)| std::iter::once(name).chain(*fields));
         let bytes = words.flat_map(|word| word.bytes().chain([0]));
         let hash = bytes.fold(0x811C_9DC5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-        if labels.is_empty() { arguments.join(", ") } else { format!("{} @{hash:08x}", arguments.join(", ")) }
+        if labels.iter().all(Option::is_none) {
+            arguments.join(", ")
+        } else {
+            format!("{} @{hash:08x}", arguments.join(", "))
+        }
     }
 
     /// The choices below `parent`.

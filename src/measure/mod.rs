@@ -2,12 +2,11 @@
 
 mod watch;
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use logicov_core::criteria::Rung;
 use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
-use logicov_core::record::{self, Event, Log, Outcome, TestRun};
+use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
 use logicov_core::suite::Entry;
 
 use crate::check::{Ignored, excused};
@@ -25,7 +24,7 @@ static LOGS: LazyLock<Vec<Log>> = LazyLock::new(|| {
 struct Measurement {
     subject: &'static Subject,
     pools: Vec<Pool<Option<String>>>,
-    points: BTreeMap<usize, Option<String>>,
+    calls: Vec<&'static Observed>,
 }
 
 impl Subject {
@@ -57,21 +56,18 @@ impl Measurement {
     fn new(subject: &'static Subject) -> Self {
         let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
         let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
-        let calls: Vec<_> =
+        let mut calls: Vec<&Observed> =
             events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect();
-        // Sorted, so that the order in which the tests ran does not show.
-        let mut rows: Vec<_> =
-            calls.iter().flat_map(|call| call.rows.iter().map(|row| (row, call.test.is_none(), &call.test))).collect();
-        rows.sort();
+        // The order in which the tests ran must not show.
+        calls.sort_by_key(|call| (call.test.is_none(), &call.test));
         let mut pools: Vec<_> = decisions.iter().map(|_| Pool::default()).collect();
-        for ((decision, values), _, test) in rows {
-            pools[*decision]
-                .insert(Row::new(decisions[*decision].formula(View::Conditions), values.clone()), test.clone());
+        for call in &calls {
+            for (decision, values) in &call.rows {
+                let row = Row::new(decisions[*decision].formula(View::Conditions), values.clone());
+                pools[*decision].insert(row, call.test.clone());
+            }
         }
-        let mut points: Vec<_> =
-            calls.iter().flat_map(|call| call.points.iter().map(|&point| (point, call.test.clone()))).collect();
-        points.sort_by(|a, b| (b.1.is_none(), b).cmp(&(a.1.is_none(), a)));
-        Self { subject, pools, points: points.into_iter().collect() }
+        Self { subject, pools, calls }
     }
 
     /// The test for a row that the user's tests have shown.
@@ -89,7 +85,8 @@ impl Measurement {
                 Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect())
             }
             Goal::Run(RunGoal::Reach(point)) => {
-                Some(vec![TestRun { rung: Some(rung), met_by: self.points.get(point)?.clone(), ..TestRun::default() }])
+                let call = self.calls.iter().find(|call| call.points.contains(point))?;
+                Some(vec![TestRun { rung: Some(rung), met_by: call.test.clone(), ..TestRun::default() }])
             }
             Goal::Run(_) => None,
         })

@@ -1,5 +1,6 @@
 //! Recording what an instrumented function does when the user's own tests call it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use logicov_core::logic::{Role, View};
@@ -57,11 +58,13 @@ impl Drop for Watch {
         };
         let test = std::thread::current().name().filter(|name| *name != "main").map(str::to_owned);
         let mut log = self.subject.log();
-        let shown = log.shown.entry(test.clone()).or_default();
+        let mut is_new = |index: usize, values: &[Option<bool>]| {
+            log.shown.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&test, index, values)))
+        };
         let rows: Vec<_> =
-            trace.evaluations.iter().filter_map(row).filter(|row| shown.rows.insert(row.clone())).collect();
+            trace.evaluations.iter().filter_map(row).filter(|(decision, values)| is_new(*decision, values)).collect();
         let points = trace.points.iter().chain(trace.exits.last());
-        let points: Vec<_> = points.copied().filter(|&point| shown.points.insert(point)).collect();
+        let points: Vec<_> = points.copied().filter(|&point| is_new(point, &[])).collect();
         drop(log);
         if !rows.is_empty() || !points.is_empty() {
             self.subject.record(|| Event::Observed(Observed { test, rows, points }));

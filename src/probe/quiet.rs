@@ -1,8 +1,9 @@
 //! Catching panics without printing them, on this thread only.
 
 use std::cell::RefCell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Why a call gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,20 +27,43 @@ pub(super) fn stop(reason: Stop) -> ! {
     panic::resume_unwind(Box::new(reason))
 }
 
-/// Runs `call`. A panic anywhere else still goes to the hook that was there before.
+/// Whether the hook is set. A user's `set_hook` drops it, and it is then set again, around theirs.
+static IS_SET: AtomicBool = AtomicBool::new(false);
+
+struct Hook(Box<dyn Fn(&PanicHookInfo) + Send + Sync>);
+
+impl Hook {
+    fn set() {
+        static SETTING: Mutex<()> = Mutex::new(());
+        let _alone = SETTING.lock();
+        if !IS_SET.load(Ordering::Acquire) {
+            let hook = Self(panic::take_hook());
+            panic::set_hook(Box::new(move |info| hook.call(info)));
+            IS_SET.store(true, Ordering::Release);
+        }
+    }
+
+    fn call(&self, info: &PanicHookInfo) {
+        let place =
+            || info.location().map(|place| format!(" (at {}:{})", place.file(), place.line())).unwrap_or_default();
+        let caught = CATCHING.try_with(|catching| catching.borrow_mut().as_mut().map(|last| *last = place()));
+        if !matches!(caught, Ok(Some(()))) {
+            self.0(info);
+        }
+    }
+}
+
+impl Drop for Hook {
+    fn drop(&mut self) {
+        IS_SET.store(false, Ordering::Release);
+    }
+}
+
+/// Runs `call`. A panic anywhere else still goes to the user's hook.
 pub(crate) fn catch(call: &mut dyn FnMut()) -> Result<(), Stop> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            let place =
-                || info.location().map(|place| format!(" (at {}:{})", place.file(), place.line())).unwrap_or_default();
-            let caught = CATCHING.try_with(|catching| catching.borrow_mut().as_mut().map(|last| *last = place()));
-            if !matches!(caught, Ok(Some(()))) {
-                previous(info);
-            }
-        }));
-    });
+    if !IS_SET.load(Ordering::Acquire) {
+        Hook::set();
+    }
     let outer = CATCHING.replace(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(call));
     let place = CATCHING.replace(outer).unwrap_or_default();

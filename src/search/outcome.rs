@@ -1,7 +1,5 @@
 //! What a survey has found, requirement by requirement.
 
-use std::collections::BTreeMap;
-
 use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 
 use super::aim::Aim;
@@ -12,8 +10,8 @@ use crate::input::Tape;
 
 /// All that the tests need of a survey.
 pub(crate) struct Findings {
-    /// The outcome for each requirement that has tests to run.
-    pub outcomes: BTreeMap<usize, Outcome>,
+    /// Per requirement, its outcome, if it has tests to run.
+    pub outcomes: Vec<Option<Outcome>>,
     /// The witnesses that showed something new.
     pub corpus: Vec<Tape>,
     /// Where forcing is known to be safe.
@@ -51,25 +49,24 @@ pub(crate) enum Ending {
 impl Survey {
     /// Chooses the fewest rows that meet what can be met.
     pub(super) fn findings(self, enumerated: Option<&Enumerated>) -> Findings {
-        let mut outcomes = BTreeMap::new();
-        // Per pool: each requirement, the rung that it meets, and that rung's goal.
-        let mut met: BTreeMap<(usize, View), Vec<_>> = BTreeMap::new();
+        let mut outcomes = vec![None; self.plan.entries.len()];
+        // Each requirement about rows that is met, with its rung and that rung's goal.
+        let mut met = Vec::new();
         for need in &self.needs {
             let Some((requirement, first)) = need.origin else { continue };
             let rung = first + need.open;
             match need.rungs.get(need.open).map(|rung| &rung.goal) {
-                Some(Goal::Rows(goal)) => {
-                    met.entry((goal.decision, goal.view)).or_default().push((requirement, rung, goal))
-                }
+                Some(Goal::Rows(goal)) => met.push((requirement, rung, goal)),
                 Some(Goal::Run(_)) => {
                     let inputs = need.witness.iter().map(|sample| (sample.tape.clone(), Vec::new())).collect();
-                    outcomes.insert(requirement, Outcome::Met { rung, inputs });
+                    outcomes[requirement] = Some(Outcome::Met { rung, inputs });
                 }
-                None => _ = outcomes.insert(requirement, self.unmet(need, enumerated)),
+                None => outcomes[requirement] = Some(self.unmet(need, enumerated)),
             }
         }
-        for (key, met) in met {
-            let (pool, goals) = (&self.pools[&key], met.iter().map(|(.., goal)| *goal).collect::<Vec<_>>());
+        for (&key, pool) in &self.pools {
+            let met: Vec<_> = met.iter().copied().filter(|(.., goal)| (goal.decision, goal.view) == key).collect();
+            let goals: Vec<_> = met.iter().map(|(.., goal)| *goal).collect();
             let planned = self
                 .plan
                 .seeds
@@ -80,10 +77,8 @@ impl Survey {
                 met.iter().zip(pool.select(self.runner.model.decisions[key.0].formula(key.1), &goals, &planned))
             {
                 let input = |index: usize| (pool.entries[index].1.tape.clone(), pool.row(index).values.clone());
-                outcomes.insert(
-                    requirement,
-                    Outcome::Met { rung, inputs: witness.into_iter().flatten().map(input).collect() },
-                );
+                outcomes[requirement] =
+                    Some(Outcome::Met { rung, inputs: witness.into_iter().flatten().map(input).collect() });
             }
         }
         let corpus = self.corpus.iter().filter(|sample| sample.is_valid()).map(|sample| sample.tape.clone()).collect();
@@ -94,7 +89,7 @@ impl Survey {
         let (calls, last) = (self.runner.calls, &need.rungs[need.rungs.len() - 1].goal);
         let ending = match (last, enumerated) {
             _ if need.is_void => Ending::NoSuchValue,
-            (Goal::Rows(goal), _) if goal.view == View::Clauses && self.inconsistent.contains(&goal.decision) => {
+            (Goal::Rows(goal), _) if goal.view == View::Clauses && self.inconsistent[goal.decision] => {
                 Ending::Inconsistent(calls)
             }
             (_, Some(all)) if self.runner.partial => Ending::RanOut(all.count),

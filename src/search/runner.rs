@@ -161,7 +161,7 @@ impl Runner {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
         let Trace { evaluations, mut points, path, ticks, switches, forcing, .. } = trace;
-        points.extend(path.iter().collect::<std::collections::BTreeSet<_>>());
+        points.extend(path.iter().copied().collect::<std::collections::BTreeSet<_>>());
         let observe = |evaluation| Observation::of(self.subject.loaded(), evaluation);
         let sample = Sample {
             tape,

@@ -35,10 +35,10 @@ pub(crate) struct Survey {
     pub(super) corpus: Vec<Rc<Sample>>,
     /// The hash of each such thing.
     pub(super) features: BTreeSet<u64>,
-    /// Each decision and outcome seen in a run that returned.
-    outcomes: BTreeSet<(usize, bool)>,
-    /// The decisions in which two occurrences of a clause disagreed.
-    pub(super) inconsistent: BTreeSet<usize>,
+    /// Per decision, whether it was false, and true, in a run that returned.
+    outcomes: Vec<[bool; 2]>,
+    /// Per decision, whether two occurrences of a clause disagreed.
+    pub(super) inconsistent: Vec<bool>,
     pub(super) budget: usize,
     pub(super) has_enumerated: bool,
     /// The first input on which the probe ran out of fuel.
@@ -48,7 +48,7 @@ pub(crate) struct Survey {
     /// How much of the corpus has been swept.
     pub(super) swept: usize,
     /// Per decision and condition, the choice that last took it to its boundary.
-    pub(super) levers: BTreeMap<(usize, usize), usize>,
+    pub(super) levers: Vec<Vec<Option<usize>>>,
     /// Whether each run is tried on every mutant, rather than on one.
     pub(super) thorough: bool,
     /// What the paths that have been handed to needs span.
@@ -85,14 +85,14 @@ impl Survey {
             needs,
             corpus: Vec::new(),
             features: BTreeSet::new(),
-            outcomes: BTreeSet::new(),
-            inconsistent: BTreeSet::new(),
+            outcomes: vec![[false; 2]; model.decisions.len()],
+            inconsistent: vec![false; model.decisions.len()],
             budget: loaded.suite.tries.unwrap_or(usual),
             has_enumerated: false,
             endless: None,
             reserve: Vec::new(),
             swept: 0,
-            levers: BTreeMap::new(),
+            levers: model.decisions.iter().map(|decision| vec![None; decision.conditions.len()]).collect(),
             thorough: false,
             span: Span::default(),
         }
@@ -210,7 +210,7 @@ impl Survey {
     fn opening_aims(&self) -> Vec<Aim> {
         let is_unreached = |need: usize| match &self.needs[need].rungs[0].goal {
             Goal::Rows(goal) => self.pools[&(goal.decision, goal.view)].entries.len() < 2,
-            Goal::Run(goal) => *goal != RunGoal::Disagree || self.outcomes.is_empty(),
+            Goal::Run(goal) => *goal != RunGoal::Disagree || !self.outcomes.as_flattened().contains(&true),
         };
         if !(0..self.needs.len()).any(|need| self.is_wanting(need) && is_unreached(need)) {
             return Vec::new();
@@ -233,7 +233,7 @@ impl Survey {
                 Vec::new(),
             )
         };
-        outcomes.filter(|outcome| !self.outcomes.contains(outcome)).map(aim).collect()
+        outcomes.filter(|&(decision, outcome)| !self.outcomes[decision][usize::from(outcome)]).map(aim).collect()
     }
 
     /// The hash of the values in an observation.
@@ -353,8 +353,8 @@ impl Survey {
             }
             is_new = true;
             if valid {
-                self.outcomes
-                    .insert((observation.decision, observation.outcome(&model.decisions[observation.decision])));
+                let outcome = observation.outcome(&model.decisions[observation.decision]);
+                self.outcomes[observation.decision][usize::from(outcome)] = true;
                 [View::Clauses, View::Conditions].into_iter().for_each(|view| self.add_row(&sample, observation, view));
             }
         }
@@ -373,7 +373,7 @@ impl Survey {
         let decision = &self.runner.model.decisions[observation.decision];
         let Some(pool) = self.pools.get_mut(&(observation.decision, view)) else { return };
         if observation.values(decision, view).is_none() {
-            self.inconsistent.insert(observation.decision);
+            self.inconsistent[observation.decision] = true;
         }
         let (Some(row), known) = (observation.row(decision, view), pool.entries.len()) else { return };
         if pool.insert(row, Rc::clone(sample)) < known {

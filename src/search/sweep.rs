@@ -52,7 +52,7 @@ impl Survey {
         let mut numbers = line::numbers(&sample.tape);
         let is_operand =
             |index: usize| operands.iter().any(|operand| operand.bits() == Some(sample.tape.0[index].bits()));
-        numbers.sort_by_key(|&index| (self.levers.get(&key) != Some(&index), !is_operand(index)));
+        numbers.sort_by_key(|&index| (self.levers[key.0][key.1] != Some(index), !is_operand(index)));
         let (deadline, thorough) = (self.runner.calls + 300, std::mem::replace(&mut self.thorough, true));
         for number in numbers {
             let mut is_on_boundary = false;
@@ -63,7 +63,7 @@ impl Survey {
                 Some(moved)
             });
             if is_on_boundary {
-                self.levers.insert(key, number);
+                self.levers[key.0][key.1] = Some(number);
             }
             if is_on_boundary || self.runner.calls > deadline {
                 break;

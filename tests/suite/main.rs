@@ -4,5 +4,6 @@ mod cases;
 mod compiler;
 mod generated;
 mod readme;
+mod steady;
 mod table;
 mod ui;

@@ -1,7 +1,6 @@
 //! `ecc`, `pwc`, `twc`, `acoc`, `bcc` and `mbcc`: combinations of the blocks listed in `inputs`.
 
-use super::covering::covering_array;
-use super::{About, Criterion, MAX_TESTS, Requirement, Test, slug};
+use super::{About, Criterion, Requirement, Test, slug};
 use crate::logic::{Model, Partition, RunGoal};
 
 /// Of how many parameters `criterion` covers every combination.
@@ -16,7 +15,11 @@ fn strength(criterion: Criterion, partitions: &[Partition]) -> usize {
 }
 
 /// The rows, each with one block per parameter, unless there are too many.
+#[cfg(feature = "solve")]
 pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
+    use super::MAX_TESTS;
+    use super::covering::covering_array;
+
     let sizes: Vec<usize> = partitions.iter().map(|partition| partition.blocks.len()).collect();
     let base_count = match criterion {
         _ if partitions.is_empty() => return Some(Vec::new()),

@@ -3,6 +3,7 @@
 mod active;
 mod basic;
 mod blocks;
+#[cfg(feature = "solve")]
 mod covering;
 mod faults;
 mod flow;
@@ -153,6 +154,7 @@ impl Criterion {
     }
 
     /// Adds to `model` what is too costly for [`requirements`](Self::requirements) to work out each time.
+    #[cfg(feature = "solve")]
     pub fn prepare(self, model: &mut Model) {
         let rows = self.combines_blocks().then(|| blocks::table(self, &model.partitions)).flatten();
         model.tables.extend(rows.map(|rows| (self.word().to_owned(), rows)));

@@ -1,5 +1,6 @@
 //! Decisions, rows and goals, and the one checker that says whether rows meet a goal.
 
+#[cfg(feature = "solve")]
 mod fewest;
 mod formula;
 mod goal;
@@ -10,6 +11,7 @@ mod pool;
 mod random;
 mod row;
 
+#[cfg(feature = "solve")]
 pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};

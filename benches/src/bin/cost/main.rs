@@ -72,8 +72,11 @@ fn growth(rounds: usize) -> Result<()> {
 
 fn first(rounds: usize) -> Result<()> {
     let sides = twins(1)?;
-    let usages = usage::compare(rounds, |side| usage::from_nothing(&sides[side]))?;
-    print("a first `cargo test`, against rstest", usages.map(|usage| usage.time), "s");
+    for from in ["a path", "git"] {
+        let usages = usage::compare(rounds, |side| usage::from_nothing(&sides[side]))?;
+        print(&format!("a first `cargo test` from {from}, against rstest"), usages.map(|usage| usage.time), "s");
+        sides[0].use_git()?;
+    }
     Ok(())
 }
 
