@@ -2,14 +2,12 @@
 
 use std::any::Any;
 use std::borrow::BorrowMut;
-use std::fmt::{self, Debug, Write};
+use std::fmt::Debug;
 use std::rc::Rc;
 
+use crate::debug::{canonical, debug_text};
 use crate::input::{Input, Labels, Source};
 use crate::probe::slot;
-
-/// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
-pub(crate) const MAX_TEXT: usize = 1 << 14;
 
 /// What to do with the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +86,13 @@ impl Call<'_> {
         Some(value)
     }
 
+    /// Takes a result that is compared by its text alone, as a table does.
+    pub fn returned_text<R: Storable>(&mut self, value: &R) {
+        let text = value.text();
+        self.own().shown = vec![Some(text.clone())];
+        self.returned(text);
+    }
+
     pub fn returned_scalar<R: Comparable + Debug>(&mut self, value: R) {
         if self.wants_text(&value) {
             self.show(0, Some(&value));
@@ -109,22 +114,6 @@ impl Call<'_> {
         own.result =
             Some(Returned { is_nan: !value.equals(&value), value: Rc::new(value), text: own.shown.pop().flatten() });
     }
-}
-
-/// The start of the `Debug` text of `value`.
-pub(crate) fn debug_text(value: &dyn Debug) -> String {
-    struct Bounded(String);
-    impl Write for Bounded {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0.push_str(text);
-            if self.0.len() < MAX_TEXT { Ok(()) } else { Err(fmt::Error) }
-        }
-    }
-    let mut text = Bounded(String::new());
-    if write!(text, "{value:?}").is_err() {
-        text.0.push('…');
-    }
-    text.0
 }
 
 /// Calls a closure that may move what it has captured, or hand it out.
@@ -155,12 +144,16 @@ impl<T: PartialEq + 'static> Comparable for T {
     label = "without an `oracle`, the `Debug` text of each result is stored",
     note = "add `#[cfg_attr(test, derive(Debug))]` to the type, or `oracle = ..` to the attribute"
 )]
-pub trait Storable {}
+pub trait Storable {
+    fn text(&self) -> String;
+}
 
 #[diagnostic::do_not_recommend]
-impl<T: Debug> Storable for T {}
-
-pub fn storable<T: Storable>() {}
+impl<T: Debug> Storable for T {
+    fn text(&self) -> String {
+        canonical(&debug_text(self))
+    }
+}
 
 /// A result of the function, its probe or its oracle.
 #[derive(Clone)]

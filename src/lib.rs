@@ -19,6 +19,7 @@ mod approved;
 mod call;
 mod check;
 mod combine;
+mod debug;
 mod input;
 mod measure;
 mod message;
@@ -65,7 +66,7 @@ pub mod __private {
     pub use std::vec::Vec;
     pub use std::{include_str, module_path, option_env};
 
-    pub use crate::call::{Call, Task, once, storable};
+    pub use crate::call::{Call, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, moderate,

@@ -26,6 +26,7 @@ impl Subject {
             package: self.package.unwrap_or_default().to_owned(),
             module: self.module.to_owned(),
             file: self.file.to_owned(),
+            table: self.loaded().suite.table.map(|_| self.table_name()),
             suite: self.loaded().suite.clone(),
         }
     }

@@ -2,9 +2,11 @@
 
 use std::borrow::Borrow;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use logicov_core::criteria::Requirement;
+use logicov_core::logic::Role;
 use logicov_core::suite::Suite;
 
 use crate::call::Driver;
@@ -22,6 +24,8 @@ pub struct Subject {
     pub package: Option<&'static str>,
     /// The name of the binary, if the crate is one.
     pub binary: Option<&'static str>,
+    /// A folder that Cargo names only to integration tests and benchmarks.
+    pub test_folder: Option<&'static str>,
     /// The text of the source file, if the function calls code whose constants may be in it.
     pub nearby: &'static str,
     pub driver: Driver,
@@ -45,6 +49,8 @@ pub(crate) struct Cache {
     loaded: OnceLock<Loaded>,
     pub verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
     pub approved: OnceLock<Result<crate::approved::Approved, logicov_core::table::Error>>,
+    /// Whether a decision of the probe has run on another thread, where it is not seen.
+    pub has_escaped: AtomicBool,
     pub log: Mutex<crate::record::Log>,
 }
 
@@ -101,6 +107,13 @@ impl Subject {
         std::env::var_os("CARGO_MANIFEST_DIR").map_or(self.package.unwrap_or_default().into(), PathBuf::from)
     }
 
+    /// The path of its table within the package. A binary or a test may have the name of the library.
+    pub(crate) fn table_name(&self) -> String {
+        let (module, function) = (self.module.replace("::", ".").replace("r#", ""), &self.loaded().suite.module);
+        let kind = self.binary.and(Some("bin-")).or(self.test_folder.and(Some("test-"))).unwrap_or_default();
+        format!("logicov/{kind}{module}.{}.toml", function.strip_prefix("logicov_").unwrap_or(function))
+    }
+
     /// Begins an evaluation of a circuit in the probe.
     pub fn enter(&'static self, circuit: usize) -> Evaluator {
         let loaded = self.loaded();
@@ -108,6 +121,12 @@ impl Subject {
             Some((swapped, program)) if *swapped == circuit => program,
             _ => &loaded.programs[circuit],
         };
-        Evaluator::new(circuit, &loaded.suite.model.circuits[circuit], program)
+        let evaluator = Evaluator::new(circuit, &loaded.suite.model.circuits[circuit], program);
+        if !evaluator.is_traced()
+            && loaded.decisions[circuit].is_some_and(|index| loaded.suite.model.decisions[index].role == Role::Body)
+        {
+            self.cache().has_escaped.store(true, Ordering::Relaxed);
+        }
+        evaluator
     }
 }

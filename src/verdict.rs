@@ -129,8 +129,9 @@ pub(crate) fn finding(criterion: Criterion, entry: &Entry, ending: Ending) -> (b
         (Ending::Forbidden, _) => {
             (true, "these arguments are forbidden by the preconditions, or make the function panic".to_owned())
         }
-        (Ending::NoSuchValue, _) => {
-            (true, "the type that is compared has no such value, or none that logicov can tell".to_owned())
+        (Ending::NoSuchValue, _) => (true, "the type that is compared has no such value".to_owned()),
+        (Ending::Unreadable, _) => {
+            (false, "not tested, since logicov cannot tell how near two values of this type are".to_owned())
         }
         (Ending::Enumerated(count), _) if criterion == Criterion::Mutants => {
             (true, format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))

@@ -1,11 +1,15 @@
 //! `cargo logicov report`: runs the generated tests, and says what they cover.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use crate::coverage::{self, Kind};
+use anyhow::Result;
+use cargo_metadata::Package;
+
+use crate::coverage::{self, Kind, relative};
 use crate::output::Output;
 use crate::run::cargo::{Project, Selection};
-use crate::run::{Recorder, names};
+use crate::run::{Recorder, Recording, names};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -21,6 +25,24 @@ impl Report {
         let project = Project::open(&self.selection)?;
         let Some(built) = project.build(&["--tests"])? else { return Ok(Status::BuildFailed) };
         let recording = Recorder::new(&project)?.run(&built, names::is_generated, "generated test")?;
-        self.output.deliver(&coverage::assemble(Kind::Report, &project, &recording))
+        let mut report = coverage::assemble(Kind::Report, &project, &recording);
+        report.warnings.extend(built.packages.iter().flat_map(|package| unused_tables(&project, package, &recording)));
+        self.output.deliver(&report)
     }
+}
+
+/// A warning for each table that no test has replayed, and that may contradict the code unnoticed.
+fn unused_tables(project: &Project, package: &Package, recording: &Recording) -> Vec<String> {
+    let origins =
+        recording.logs.iter().map(|log| &log.origin).filter(|own| project.package(&own.package) == Some(package));
+    let root = package.manifest_path.as_std_path().with_file_name("");
+    let used: Vec<_> = origins.filter_map(|origin| Some(root.join(origin.table.as_ref()?))).collect();
+    let files = std::fs::read_dir(root.join("logicov")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_table = |path: &PathBuf| path.extension().is_some_and(|end| end == "toml") && !path.ends_with("Cargo.toml");
+    let unused: BTreeSet<_> = files.filter(|path| is_table(path) && !used.contains(path)).collect();
+    let warning = |path: PathBuf| {
+        let path = relative(project.root(), &path);
+        format!("no test of this build replays {path}; rename it if its function has moved, or else delete it")
+    };
+    unused.into_iter().map(warning).collect()
 }

@@ -26,6 +26,8 @@ pub struct Origin {
     pub module: String,
     /// The source file, as rustc names it: mostly from the root of the workspace.
     pub file: String,
+    /// The path of its approved table within the package, if that is its oracle.
+    pub table: Option<String>,
     /// All that its tests know.
     pub suite: Suite,
 }

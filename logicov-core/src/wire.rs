@@ -222,7 +222,7 @@ const _: () = {
     use crate::table::{Change, Row};
 
     structs! {
-        Origin { package, module, file, suite }
+        Origin { package, module, file, table, suite }
         TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
         Proposal { path, changes }
         Observed { test, rows, points }

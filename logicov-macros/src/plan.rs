@@ -82,7 +82,13 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         return crate::unless_any(errors, all);
     } else if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
         let message = "this function has nothing to cover: the criteria ask nothing of it\n\nhelp: choose another criterion, or put the attribute on the function that decides";
-        errors.push(Error::new(args.criteria[0].1, message));
+        let panics = all.iter().any(|planned| planned.plan.entries.contains(&Entry::Panics));
+        let note = if panics {
+            "\nnote: a decision with an outcome that leads only to a panic has no requirements"
+        } else {
+            ""
+        };
+        errors.push(Error::new(args.criteria[0].1, format!("{message}{note}")));
     } else if all.len() == args.criteria.len() {
         errors.extend(waivers.stale(model));
     }

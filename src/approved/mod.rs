@@ -4,7 +4,6 @@
 //! others. Its witnesses are then the rows to add.
 
 mod row;
-mod text;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -34,13 +33,6 @@ pub(crate) struct Approved {
 }
 
 impl Subject {
-    /// The path of its table within the package. A binary may have the name of the library.
-    pub(crate) fn table_name(&self) -> String {
-        let (module, function) = (self.module.replace("::", ".").replace("r#", ""), &self.loaded().suite.module);
-        let kind = if self.binary.is_some() { "bin-" } else { "" };
-        format!("logicov/{kind}{module}.{}.toml", function.strip_prefix("logicov_").unwrap_or(function))
-    }
-
     /// Its table, if that is its oracle; with `LOGICOV_APPROVE=1`, after bringing it up to date.
     pub(crate) fn approved(&'static self) -> Option<&'static Result<Approved, table::Error>> {
         let attribute = self.loaded().suite.table?;
@@ -50,8 +42,12 @@ impl Subject {
                 let function = &self.loaded().suite.function;
                 let changes = table::update(&path, function, |table| Approved::new(self, attribute, table).changes())?;
                 let lines: String = changes.iter().map(|change| format!("{change}\n")).collect();
-                if !changes.is_empty() {
-                    say(&format!("logicov: approved for `{function}` in {}:\n{lines}", self.table_name()));
+                let report = format!("approved for `{function}` in {}:\n{lines}", self.table_name());
+                // nextest shows nothing of a test that passes.
+                if std::env::var_os("NEXTEST").is_some() && changes.iter().any(|change| change.old.is_some()) {
+                    panic!("{report}\nThis test fails once, so that nextest shows the stored rows that have changed.");
+                } else if !changes.is_empty() {
+                    say(&format!("logicov: {report}"));
                 }
             }
             let approved = Approved::new(self, attribute, &Table::open(&path)?);
@@ -81,7 +77,7 @@ impl Approved {
 
     /// The stored row that builds these arguments.
     pub fn row(&self, tape: &Tape) -> Option<&Stored> {
-        self.rows.iter().find(|stored| stored.tape() == Some(tape))
+        self.rows.iter().find(|stored| stored.tape.as_ref() == Some(tape))
     }
 
     /// The change that would add a row for `tape`, or why it cannot be stored.
@@ -94,8 +90,9 @@ impl Approved {
         let findings = self.findings[plan].get_or_init(|| {
             // The order of the rows in the file is the user's business.
             let mut rows: Vec<&Stored> = self.rows.iter().collect();
-            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay));
-            Survey::new(self.subject, plan).among(&rows.into_iter().filter_map(Stored::tape).collect::<Vec<_>>())
+            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
+            Survey::new(self.subject, plan)
+                .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
         });
         let Outcome::Met { rung, inputs } = findings.outcomes[index].as_ref()? else { return None };
         let mut runner = self.subject.runner(plan);
@@ -131,7 +128,7 @@ impl Approved {
     /// Stored arguments that are in the same blocks as `tape`, or else `tape`.
     pub fn like(&self, tape: Tape) -> Tape {
         let partitions = &self.subject.loaded().suite.model.partitions;
-        let mut stored = self.rows.iter().filter_map(Stored::tape);
+        let mut stored = self.rows.iter().filter_map(|stored| stored.tape.as_ref());
         stored.find(|stored| blocks(partitions, stored) == blocks(partitions, &tape)).cloned().unwrap_or(tape)
     }
 
@@ -156,7 +153,9 @@ impl Approved {
                 for (side, tape) in tapes.into_iter().enumerate() {
                     if self.row(&tape).is_none() && !added.contains(&tape) {
                         let test = &requirement.tests[side.min(requirement.tests.len() - 1)];
-                        changes.extend(self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim)));
+                        let addition = self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim));
+                        let is_new = |addition: &Change| changes.iter().all(|change| change.new != addition.new);
+                        changes.extend(addition.ok().filter(is_new));
                         added.push(tape);
                     }
                 }

@@ -3,22 +3,21 @@
 use logicov_core::criteria::Criterion;
 use logicov_core::table::{Change, Row};
 
-use super::text::{argument_text, canonical};
-use crate::call::{MAX_TEXT, Task};
+use crate::call::Task;
+use crate::debug::{MAX_TEXT, argument_text, canonical};
 use crate::input::Tape;
 use crate::message::result_text;
+use crate::probe::Stop;
 use crate::search::Runner;
 use crate::subject::Subject;
 
 pub(crate) struct Stored {
     pub row: Row,
     pub line: usize,
-    /// The choices that it builds now, if the function returns on them.
-    tape: Option<Tape>,
+    /// Its choices, if they still build the arguments that it shows, and the function returns on them.
+    pub tape: Option<Tape>,
     /// What approving would do to it, unless it holds.
     pub change: Option<Change>,
-    /// Whether it builds the arguments that it shows.
-    pub rebuilds: bool,
 }
 
 /// The choices that `tape` comes to and their row, or why there is none.
@@ -28,7 +27,11 @@ pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -
     let sample = runner.run(tape);
     let result = sample.result.and_then(|_| runner.result(Task::Function, &sample.tape));
     let text = result_text(&result);
-    if result.is_err() {
+    if matches!(result, Err(Stop::Inadmissible)) {
+        return Err("a precondition rejects these arguments".to_owned());
+    } else if matches!(result, Err(Stop::NoArguments)) {
+        return Err("its `replay` builds no arguments: a type or `inputs` has changed".to_owned());
+    } else if result.is_err() {
         return Err(format!("the function {text}"));
     } else if text.len() >= MAX_TEXT {
         return Err("the result is too long to be stored".to_owned());
@@ -37,50 +40,72 @@ pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -
     // Only `_` can stand twice.
     let name = |index: usize| if names[index] == "_" { format!("_{}", index + 1) } else { names[index].clone() };
     let arguments = texts.iter().enumerate().map(|(index, text)| (name(index), argument_text(text))).collect();
-    Ok((sample.tape, Row { attribute, arguments, result: canonical(&text), replay }))
+    Ok((sample.tape, Row { attribute, arguments, result: text, replay }))
 }
 
-/// Whether two rows show the same arguments. A parameter that has been renamed goes by its position.
+/// The stored text of each of the parameters `names`. One that has been renamed goes by its position.
+fn in_order<'a>(stored: &'a Row, names: &[&String]) -> Option<Vec<&'a str>> {
+    let named = |name: &String| stored.arguments.iter().find(|(own, _)| own == name);
+    let mut renamed = stored.arguments.iter().filter(|(own, _)| !names.contains(&own));
+    let texts = names.iter().map(|name| Some(named(name).or_else(|| renamed.next())?.1.as_str()));
+    texts.collect::<Option<_>>().filter(|_| stored.arguments.len() == names.len())
+}
+
 fn has_arguments(stored: &Row, now: &Row) -> bool {
-    let named = |name: &str| stored.arguments.iter().find(|(own, _)| own == name);
-    let mut renamed = stored.arguments.iter().filter(|(own, _)| now.arguments.iter().all(|(name, _)| name != own));
-    stored.arguments.len() == now.arguments.len()
-        && now
-            .arguments
-            .iter()
-            .all(|(name, text)| named(name).or_else(|| renamed.next()).is_some_and(|(_, own)| own == text))
+    let (names, texts): (Vec<_>, Vec<_>) = now.arguments.iter().map(|(name, text)| (name, text.as_str())).unzip();
+    in_order(stored, &names) == Some(texts)
+}
+
+/// A number or a `bool` is its own choice, so a row of them can be written and edited by hand.
+fn plain_tape(subject: &Subject, row: &Row) -> Option<Tape> {
+    let texts = in_order(row, &subject.loaded().suite.parameters.iter().collect::<Vec<_>>())?;
+    let choice = |text| match text {
+        "true" => Some("1"),
+        "false" => Some("0"),
+        number => number.parse::<f64>().ok().map(|_| number),
+    };
+    Tape::from_replay_text(&texts.into_iter().map(choice).collect::<Option<Vec<_>>>()?.join(", "))
+}
+
+/// What `row` comes to now, if it builds the arguments that it shows. Else, the row to put in its
+/// place, if any, and why.
+fn rebuilt(subject: &'static Subject, attribute: usize, row: &Row) -> Result<(Tape, Row), (Option<Row>, String)> {
+    const CAUSE: &str = "a type or `inputs` has changed, or the row was edited";
+    if row.attribute != attribute {
+        return Err((None, format!("the function has no attribute {} any more", row.attribute)));
+    }
+    let replay = |tape| current(subject, attribute, tape);
+    let stored = Tape::from_replay_text(&row.replay).filter(|_| !row.replay.is_empty()).map(replay);
+    let is_exact =
+        |now: &Row| has_arguments(row, now) && now.replay.split_whitespace().eq(row.replay.split_whitespace());
+    match stored {
+        Some(Ok((tape, now))) if is_exact(&now) => Ok((tape, now)),
+        stored => match (plain_tape(subject, row).map(replay), stored) {
+            (Some(Ok((tape, now))), _) if has_arguments(row, &now) => Ok((tape, now)),
+            (_, Some(Ok((_, now)))) if has_arguments(row, &now) => {
+                Err((Some(now), format!("the arguments print alike, but are built differently: {CAUSE}")))
+            }
+            (_, Some(Ok((_, now)))) | (Some(Ok((_, now))), None) => {
+                Err((None, format!("it now builds {now}: {CAUSE}")))
+            }
+            (_, Some(Err(why))) | (Some(Err(why)), None) => Err((None, why)),
+            (None, None) => {
+                Err((None, "it has no `replay` that can be read, and only numbers and `bool`s need none".to_owned()))
+            }
+        },
+    }
 }
 
 impl Stored {
     pub(super) fn replay(subject: &'static Subject, attribute: usize, row: &Row, line: usize) -> Self {
-        let now = match Tape::from_replay_text(&row.replay) {
-            _ if row.attribute != attribute => Err(format!("the function has no attribute {} any more", row.attribute)),
-            None => Err("its `replay` cannot be read".to_owned()),
-            Some(tape) => current(subject, attribute, tape),
-        };
-        let rebuilds = now.as_ref().is_ok_and(|(_, now)| {
-            has_arguments(row, now) && now.replay.split_whitespace().eq(row.replay.split_whitespace())
-        });
-        let change = |new, why: &str| Some(Change { old: Some(row.clone()), new, why: why.to_owned() });
-        let change = match &now {
-            Err(why) => change(None, why),
-            Ok((_, now)) if !rebuilds && has_arguments(row, now) => change(
-                Some(now.clone()),
-                "the arguments print alike, but are built differently: a type or `inputs` has changed",
-            ),
-            Ok((_, now)) if !rebuilds => change(
-                Some(now.clone()),
-                "the row no longer rebuilds the same arguments: a type or `inputs` has changed",
-            ),
-            Ok((_, now)) if now.result != canonical(&row.result) => {
-                change(Some(Row { result: now.result.clone(), ..row.clone() }), "the result has changed")
+        let (tape, fault) = match rebuilt(subject, attribute, row) {
+            Ok((tape, now)) if now.result == canonical(&row.result) => (Some(tape), None),
+            Ok((tape, Row { result, .. })) => {
+                (Some(tape), Some((Some(Row { result, ..row.clone() }), "the result has changed".to_owned())))
             }
-            Ok(_) => None,
+            Err(fault) => (None, Some(fault)),
         };
-        Self { row: row.clone(), line, tape: now.ok().map(|(tape, _)| tape), change, rebuilds }
-    }
-
-    pub(super) fn tape(&self) -> Option<&Tape> {
-        self.tape.as_ref()
+        let change = fault.map(|(new, why)| Change { old: Some(row.clone()), new, why });
+        Self { row: row.clone(), line, tape, change }
     }
 }

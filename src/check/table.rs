@@ -40,7 +40,7 @@ impl Test {
         failure: impl Fn(&Self, &str) -> Message,
     ) -> Result<(), Message> {
         let own = approved.row(&inputs[self.run.side].tape);
-        if let Some(stored) = own.filter(|stored| stored.rebuilds && stored.change.is_some()) {
+        if let Some(stored) = own.filter(|stored| stored.change.is_some()) {
             let message = failure(self, "disagrees with its approved table").field("approved", &stored.row.result);
             return Err(self.if_intended(message.finding("row", &self.place(stored))));
         }
@@ -48,7 +48,7 @@ impl Test {
             inputs.iter().enumerate().filter(|(_, input)| approved.row(&input.tape).is_none()).collect();
         let is_alone = self.subject.loaded().suite.plans.iter().all(|plan| plan.criterion != Criterion::Agrees);
         // A row that has changed is what matters most, and without `agrees` no other test would tell.
-        if is_alone || !lacking.is_empty() || own.is_some_and(|stored| stored.change.is_some()) {
+        if is_alone || !lacking.is_empty() {
             self.replays(approved)?;
         }
         if lacking.is_empty() {
@@ -74,7 +74,7 @@ impl Test {
         let faulty: Vec<&Stored> = approved.rows.iter().filter(|stored| stored.change.is_some()).collect();
         let headline = match faulty[..] {
             [] => return Ok(()),
-            _ if faulty.iter().all(|stored| stored.rebuilds) => "disagrees with its approved table",
+            _ if faulty.iter().all(|stored| stored.tape.is_some()) => "disagrees with its approved table",
             _ => "has approved rows that cannot be replayed",
         };
         let mut message = Message::new(self.subject, headline, 0);

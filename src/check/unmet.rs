@@ -15,7 +15,7 @@ impl Test {
     pub(super) fn unmet(&mut self, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
         let (proved, finding) = finding(self.plan.criterion, self.entry, ending);
         self.run.outcome = if proved { Outcome::Infeasible } else { Outcome::NotFound };
-        if ending == Ending::NoSuchValue {
+        if matches!(ending, Ending::NoSuchValue | Ending::Unreadable) {
             self.remark(&finding);
             return Ok(());
         } else if proved && self.plan.policy != Policy::Error {

@@ -11,6 +11,7 @@ use logicov_core::suite::Entry;
 
 use crate::check::{Ignored, excused};
 use crate::record::FOLDER;
+use crate::search::Ending;
 use crate::subject::Subject;
 use crate::verdict::{Verdict, confirm, finding, replay};
 
@@ -32,10 +33,12 @@ impl Subject {
     pub fn measure(&'static self, is_const: bool, ignored: &[Ignored]) {
         watch::stop();
         self.announce();
+        let (measurement, plan) = (Measurement::new(self), &self.loaded().suite.plans[0]);
         if is_const {
             return self.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
+        } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
+            return self.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
         }
-        let (measurement, plan) = (Measurement::new(self), &self.loaded().suite.plans[0]);
         let ignored: Vec<TestRun> = ignored.iter().filter_map(|&test| excused(0, test)).collect();
         for (index, requirement) in self.loaded().requirements[0].iter().enumerate() {
             let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
@@ -100,11 +103,14 @@ impl Measurement {
         let (rung, goal, inputs) = match self.subject.verdict(0, index) {
             Verdict::Met { rung, goal, inputs } => (*rung, goal, inputs),
             Verdict::Unmet { ending, .. } => {
-                let run = match finding(plan.criterion, &plan.entries[index], *ending) {
-                    (true, reason) => TestRun { outcome: Outcome::Infeasible, reason, ..missing },
-                    (false, reason) => TestRun { reason: format!("no arguments were found {reason}"), ..missing },
+                // The tests may vary what the search cannot: other types, or state outside the arguments.
+                let reason = match (ending, finding(plan.criterion, &plan.entries[index], *ending)) {
+                    (Ending::Enumerated(count), _) => {
+                        format!("none of all {count} arguments gives it; if nothing else can, waive it")
+                    }
+                    (_, (_, finding)) => format!("no arguments were found {finding}"),
                 };
-                return vec![run; requirement.tests.len()];
+                return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }
         };
         let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect();

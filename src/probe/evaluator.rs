@@ -58,6 +58,11 @@ impl Evaluator {
         Self(Box::new(Running { id, circuit, program: program(mutant), ordinal, wanted, state }))
     }
 
+    /// Whether this thread keeps a trace.
+    pub(crate) fn is_traced(&self) -> bool {
+        self.running().ordinal.is_some() || with_trace(|_| ()).is_some()
+    }
+
     fn running(&self) -> &Running {
         (*self.0).borrow()
     }

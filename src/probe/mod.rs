@@ -280,7 +280,7 @@ pub fn wants_constants() -> bool {
 }
 
 pub fn constant(value: Option<&dyn Debug>) {
-    let text = value.map(crate::call::debug_text);
+    let text = value.map(crate::debug::debug_text);
     with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
 }
 

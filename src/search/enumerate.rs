@@ -26,6 +26,7 @@ impl Enumerated {
     pub fn refutes(&self, survey: &Survey, goal: &Goal) -> bool {
         let hides = |decision: usize, clause: usize| self.withheld.contains(&(decision, clause));
         !self.gave_up
+            && !survey.runner.subject.cache().has_escaped.load(std::sync::atomic::Ordering::Relaxed)
             && match goal {
                 Goal::Rows(goal) if goal.view == View::Clauses => {
                     let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
@@ -64,7 +65,8 @@ impl Survey {
         let mut all = Enumerated { count: 0, gave_up: false, withheld: Default::default() };
         let mut next = Some(Tape::default());
         while let Some(tape) = next {
-            if self.is_spent() || self.needs.iter().all(|need| need.open == 0 || need.origin.is_none() || need.is_void)
+            if self.is_spent()
+                || self.needs.iter().all(|need| need.open == 0 || need.origin.is_none() || need.void.is_some())
             {
                 return None;
             }

@@ -6,7 +6,7 @@ use logicov_core::criteria::{Criterion, Rung};
 use logicov_core::logic::{Goal, Model, Role, RowGoal, View};
 use logicov_core::suite::Entry;
 
-use super::Sample;
+use super::{Ending, Sample};
 use crate::subject::Loaded;
 
 /// How much of the budget a need may use.
@@ -29,13 +29,13 @@ pub(super) struct Need {
     pub priority: Priority,
     /// The run that meets it, if its goal is about one run.
     pub witness: Option<Rc<Sample>>,
-    /// Whether it asks for a value that a type turns out not to have.
-    pub is_void: bool,
+    /// Why the search for it was given up, if it asks for a value that a type does not show.
+    pub void: Option<Ending>,
 }
 
 impl Need {
     fn new(origin: Option<(usize, usize)>, rungs: Vec<Rung>, priority: Priority) -> Self {
-        Self { origin, open: rungs.len(), rungs, priority, witness: None, is_void: false }
+        Self { origin, open: rungs.len(), rungs, priority, witness: None, void: None }
     }
 
     /// The needs of the plan with this index.

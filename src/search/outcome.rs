@@ -42,6 +42,8 @@ pub(crate) enum Ending {
     Inconsistent(usize),
     /// It asks for a value that a type does not have.
     NoSuchValue,
+    /// It asks for a value next to one of a type whose order logicov cannot read.
+    Unreadable,
     /// It asks for one set of arguments, which is no witness.
     Forbidden,
 }
@@ -88,7 +90,7 @@ impl Survey {
     fn unmet(&self, need: &Need, enumerated: Option<&Enumerated>) -> Outcome {
         let (calls, last) = (self.runner.calls, &need.rungs[need.rungs.len() - 1].goal);
         let ending = match (last, enumerated) {
-            _ if need.is_void => Ending::NoSuchValue,
+            _ if let Some(ending) = need.void => ending,
             (Goal::Rows(goal), _) if goal.view == View::Clauses && self.inconsistent[goal.decision] => {
                 Ending::Inconsistent(calls)
             }

@@ -2,7 +2,7 @@
 
 use logicov_core::logic::{Decision, Relation, RunGoal, Side, View};
 
-use super::{Observation, Runner, Sample};
+use super::{Ending, Observation, Runner, Sample};
 use crate::probe::{Operand, Stop};
 
 impl Runner {
@@ -66,24 +66,25 @@ impl Runner {
         })
     }
 
-    /// Whether `sample` shows that the type of a comparison has no value where `goal` wants one.
-    pub(super) fn lacks_value(&self, goal: &RunGoal, sample: &Sample) -> bool {
-        let RunGoal::Boundary { decision, clause, side } = *goal else { return false };
+    /// Why it is no use to search on, if `sample` shows that of the type of a comparison.
+    pub(super) fn lacks_value(&self, goal: &RunGoal, sample: &Sample) -> Option<Ending> {
+        let RunGoal::Boundary { decision, clause, side } = *goal else { return None };
         let own = &self.model.decisions[decision];
         let step = self.model.step(own.condition(View::Clauses, clause));
         let mut evaluated = sample
             .of(decision)
             .map(|(_, observation)| &observation.conditions[own.clauses[clause].first])
             .filter(|seen| seen.value.is_some());
-        evaluated.any(|seen| {
+        evaluated.find_map(|seen| {
             // A constant at the end of its type has nothing beyond it.
             let is_at_end = |index: usize, greatest: bool| {
                 step.constant[index] && matches!(seen.operands[index], Operand::Integer(sort, bits) if bits == if greatest { sort.max() } else { sort.min() })
             };
-            match side {
-                Side::On => seen.operands[0] == Operand::Unknown && step.relation.is_some_and(Relation::is_ordering),
-                _ if matches!(seen.operands[0], Operand::Unknown | Operand::Text(_)) => true,
-                _ => is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above),
+            match (side, &seen.operands[0]) {
+                (_, Operand::Unknown) if step.relation.is_some_and(Relation::is_ordering) => Some(Ending::Unreadable),
+                (Side::On, _) => None,
+                (_, Operand::Unknown | Operand::Text(_)) => Some(Ending::NoSuchValue),
+                _ => (is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above)).then_some(Ending::NoSuchValue),
             }
         })
     }

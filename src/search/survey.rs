@@ -170,14 +170,14 @@ impl Survey {
 
     /// Whether it is worth searching on for a need.
     fn is_wanting(&self, need: usize) -> bool {
-        let Need { rungs, open, priority, is_void, .. } = &self.needs[need];
+        let Need { rungs, open, priority, void, .. } = &self.needs[need];
         let is_content = rungs.get(*open).is_some_and(|met| met.criterion == rungs[0].criterion);
         let share = match priority {
             Priority::Full if !is_content => 1,
             Priority::Guide => 2,
             _ => SIDE_EFFORT,
         };
-        *open > 0 && !is_void && self.runner.calls < self.budget / share
+        *open > 0 && void.is_none() && self.runner.calls < self.budget / share
     }
 
     fn widen_palette(&mut self) {
@@ -317,7 +317,7 @@ impl Survey {
             if self.random.one_in(odds) && self.runner.meets(goal, sample) {
                 (need.open, need.witness) = (0, Some(Rc::clone(sample)));
             }
-            need.is_void |= is_new && self.runner.lacks_value(goal, sample);
+            need.void = need.void.or_else(|| is_new.then(|| self.runner.lacks_value(goal, sample))?);
         }
     }
 

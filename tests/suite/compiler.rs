@@ -107,7 +107,11 @@ impl Build {
     pub fn command(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Command {
         let mut command = Command::new(self.folder.join("case"));
         command.args(arguments).current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
-        command.env("RUST_BACKTRACE", "0").env_remove("LOGICOV_APPROVE").envs(variables.iter().copied());
+        command
+            .env("RUST_BACKTRACE", "0")
+            .env_remove("LOGICOV_APPROVE")
+            .env_remove("NEXTEST")
+            .envs(variables.iter().copied());
         command
     }
 

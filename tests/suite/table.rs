@@ -130,6 +130,39 @@ fn what_is_edited_by_hand_is_honoured() {
 }
 
 #[test]
+fn plain_arguments_need_no_replay_and_follow_their_names() {
+    let package = Package::approved("plain-rows", ADULT);
+    let table = package.table();
+    let added = |result| {
+        format!(
+            "{table}[[row]]\narguments = {{ age = 99, id = true }}\nresult = {result}\n\
+             [[row]]\narguments = {{ age = 5, id = true }}\nresult = false\nreplay = '18, 1'\n"
+        )
+    };
+    fs::write(package.path(), added(false)).unwrap();
+    package.fails(&["+ (age = 99, id = true) -> true  // the result has changed"]);
+    fs::write(package.path(), added(true)).unwrap();
+    package.passes();
+    package.edit(&ADULT.replace("age: u8, id: bool", "id: bool, age: u8")).passes();
+}
+
+#[test]
+fn a_narrower_type_drops_the_rows_that_it_cannot_hold() {
+    let source = |ty, limit| {
+        format!(
+            "#[logic_cover(racc)] pub fn f(n: {ty}) -> std::io::Result<bool> {{ if n >= {limit} {{ Ok(true) }} else {{ Err(std::io::ErrorKind::Other.into()) }} }}"
+        )
+    };
+    let package = Package::approved("narrower", &source("u16", 300)).edit(&source("u8", 30));
+    package.fails(&["- (n = 300) -> Ok(true)  // it now builds (n = 255)"]);
+    // nextest would hide the rows that go.
+    let run = package.build.run_with(&["agrees"], &[("LOGICOV_APPROVE", "1"), ("NEXTEST", "1")]);
+    assert!(!run.succeeded && run.output.contains("- (n = 299)"), "{}", run.output);
+    package.passes();
+    assert_eq!(package.table().matches("[[row]]").count(), 2);
+}
+
+#[test]
 fn a_damaged_or_newer_file_is_named_and_left() {
     let package = Package::approved("damaged", ADULT);
     let table = package.table();
@@ -161,7 +194,7 @@ fn a_row_that_builds_other_arguments_says_so() {
     };
     Package::approved("listed", &listed("[E::A, E::B]"))
         .edit(&listed("[E::B, E::A]"))
-        .fails(&["- (e = E::A)", "+ (e = E::B)"]);
+        .fails(&["- (e = E::A)", "it now builds (e = E::B)"]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::words::counted;
 pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Report {
     let mut groups: BTreeMap<_, Vec<&Log>> = BTreeMap::new();
     for log in &recording.logs {
-        let Origin { package, module, file, suite } = &log.origin;
+        let Origin { package, module, file, suite, .. } = &log.origin;
         groups.entry((package, file, suite.line, module, &suite.module)).or_default().push(log);
     }
     let functions: Vec<Function> = groups.values().map(|logs| function(project, recording, logs)).collect();
@@ -60,7 +60,7 @@ fn strays<'a>(recording: &'a Recording, functions: &[Function]) -> BTreeMap<(&'a
 }
 
 fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function {
-    let Origin { package, module, file, suite } = &logs[0].origin;
+    let Origin { package, module, file, suite, .. } = &logs[0].origin;
     let mut paths = [project.root(), Path::new(package)].into_iter().map(|folder| folder.join(file));
     let text = paths.find_map(|path| std::fs::read_to_string(path).ok());
     let mut function = Function {

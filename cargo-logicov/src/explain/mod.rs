@@ -41,7 +41,7 @@ impl Explain {
 
 /// Reads a criterion as the attribute does.
 fn criterion(text: &str) -> Result<Criterion, String> {
-    let tokens = text.to_lowercase().parse().map_err(|_| "expected a word such as `racc`")?;
+    let tokens = text.to_lowercase().replace('/', "").parse().map_err(|_| "expected a word such as `racc`")?;
     match options(tokens).map_err(|error| error.to_string())?.criteria[..] {
         [(criterion, _)] => Ok(criterion),
         _ => Err("name one criterion".to_owned()),

@@ -47,7 +47,7 @@ impl Index {
         self.implementations.contains(&(bound.to_owned(), ty.to_owned()))
     }
 
-    /// Whether `definition` derives or implements `Input`, `Debug` or `PartialEq`, as `bound` says.
+    /// Whether `definition` derives or implements `Input` or `Debug`, as `bound` says.
     pub fn has(&self, definition: &Definition, bound: &str) -> bool {
         definition.derives.contains(bound) || self.implements(&definition.name, bound)
     }

@@ -48,6 +48,9 @@ pub struct Scan {
     workspace: clap_cargo::Workspace,
     #[command(flatten)]
     manifest: clap_cargo::Manifest,
+    /// The code of every feature is scanned, whichever are named.
+    #[command(flatten)]
+    _features: clap_cargo::Features,
 }
 
 /// All that a scan finds.

@@ -56,13 +56,9 @@ impl Needs {
                 None => format!("`{ty}` has no `Input` in sight: add `inputs({name} = ..)`, or the derive if the type is yours"),
             }));
         }
-        for bound in ["Debug", "PartialEq"] {
-            let start = concrete(&instance.output, instance).into_iter().map(|mention| (mention, path, None));
-            let lacking = needs.require(bound, start.collect(), index, &mut BTreeSet::new());
-            let notes =
-                lacking.iter().map(|(ty, _)| format!("the result holds `{ty}`, which needs `Debug` and `PartialEq`"));
-            needs.notes.extend(notes);
-        }
+        let start = concrete(&instance.output, instance).into_iter().map(|mention| (mention, path, None));
+        let lacking = needs.require("Debug", start.collect(), index, &mut BTreeSet::new());
+        needs.notes.extend(lacking.iter().map(|(ty, _)| format!("the result holds `{ty}`, which needs `Debug`")));
         let mut said = BTreeSet::new();
         needs.notes.retain(|note| said.insert(note.clone()));
         needs

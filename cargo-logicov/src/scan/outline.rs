@@ -67,7 +67,7 @@ pub struct Definition {
 }
 
 /// The traits whose derive matters to the tests.
-const DERIVES: [&str; 3] = ["Input", "PartialEq", "Debug"];
+const DERIVES: [&str; 2] = ["Input", "Debug"];
 
 /// What one file declares.
 #[derive(Default)]

@@ -16,7 +16,6 @@ struct Valve<T> {
 }
 
 #[cfg_attr(test, derive(Debug))]
-#[cfg_attr(test, derive(PartialEq))]
 enum Action {
     Vent,
     Wait,

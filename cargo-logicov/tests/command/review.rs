@@ -51,10 +51,10 @@ fn a_changed_result_is_shown_and_a_damaged_table_is_left_alone() {
 }
 
 #[test]
-fn a_change_that_two_processes_propose_counts_once() {
+fn a_test_with_the_name_of_the_library_has_its_own_tables() {
     let package = Package::new("twice", "dev-dependencies", LIBRARY, "");
     package.write("tests/twice.rs", LIBRARY);
-    package.run("review", 6).says("Running 20 generated tests").says("not approved: 6 changes");
+    package.run("review", 6).says("Running 20 generated tests").says("not approved: 12 changes");
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Row {
     pub arguments: Vec<(String, String)>,
     /// The text of the result.
     pub result: String,
-    /// The choices that build the arguments.
+    /// The choices that build the arguments. A row that is written by hand may have none.
     pub replay: String,
 }
 

@@ -50,7 +50,7 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
     let fields = entry.get_ref().as_table().ok_or_else(|| expected(entry, "`[[row]]`"))?;
     only(fields, &["attribute", "arguments", "result", "replay"])?;
     let field = |key: &str| fields.get(key).ok_or_else(|| (entry.span().start, format!("this row has no `{key}`")));
-    let (given, replay) = (field("arguments")?, field("replay")?);
+    let (given, replay) = (field("arguments")?, fields.get("replay"));
     let given = given.get_ref().as_table().ok_or_else(|| expected(given, "`{ name = value }`"))?;
     let mut given: Vec<_> = given.iter().collect();
     given.sort_by_key(|(name, _)| name.span().start);
@@ -59,7 +59,9 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
         attribute: fields.get("attribute").map_or(Ok(1), count)?,
         arguments: arguments.collect::<Result<_, Fault>>()?,
         result: shown(text, field("result")?)?,
-        replay: replay.get_ref().as_str().ok_or_else(|| expected(replay, "a string"))?.to_owned(),
+        replay: replay
+            .map_or(Ok(""), |text| text.get_ref().as_str().ok_or_else(|| expected(text, "a string")))?
+            .to_owned(),
     };
     let entries = fields.iter().map(|(key, value)| (key.get_ref().to_string(), key.span().start, value.span()));
     Ok((row, Layout { header: entry.span(), entries: entries.collect() }))

@@ -125,10 +125,12 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     });
     let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
     let span = located(output.span());
-    let storable = oracle.is_none().then(|| quote_spanned!(span=> __logicov::storable::<#output>();));
+    let has_oracle = oracle.is_some();
     let oracle = oracle.iter().map(|oracle| apply(oracle, &arguments, &quote!(#output)));
     let returned = if is_scalar(&output.to_token_stream()) {
         quote!(#call.returned_scalar::<#output>(#result);)
+    } else if !has_oracle {
+        quote_spanned!(span=> #call.returned_text::<#output>(&#result);)
     } else {
         quote_spanned! {span=>
             let #result: #output = #result;
@@ -152,7 +154,6 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
                 #(__logicov::Task::Assume => { #call.admit(#assume); return })*
                 _ => { #(#shown)* return }
             };
-            #storable
             #returned
         }
     };

@@ -156,6 +156,7 @@ fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStr
         module: __logicov::module_path!(),
         package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
         binary: __logicov::option_env!("CARGO_BIN_NAME"),
+        test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
         nearby: #nearby,
         driver: #driver,
         cache: __logicov::Slot::new(),

@@ -1,12 +1,32 @@
-//! `Debug` texts in a form that is the same on every run.
+//! `Debug` texts of a bounded length, and in a form that is the same on every run.
 
+use std::fmt::{self, Debug, Write};
+
+/// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
+pub(crate) const MAX_TEXT: usize = 1 << 14;
 /// The longest argument that is stored whole. Its `replay` has the rest.
 const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
 const ADDRESS: usize = 9;
 
+/// The start of the `Debug` text of `value`.
+pub(crate) fn debug_text(value: &dyn Debug) -> String {
+    struct Bounded(String);
+    impl Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.push_str(text);
+            if self.0.len() < MAX_TEXT { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+    let mut text = Bounded(String::new());
+    if write!(text, "{value:?}").is_err() {
+        text.0.push('…');
+    }
+    text.0
+}
+
 /// `text` with the entries of each map and set sorted, shorter keys first: a hash map has no order.
-pub(super) fn canonical(text: &str) -> String {
+pub(crate) fn canonical(text: &str) -> String {
     /// An open bracket: whether it is a map's or a set's, and its entries so far.
     struct Level(bool, Vec<String>);
     let (mut open, mut current) = (Vec::<Level>::new(), String::new());
@@ -50,7 +70,7 @@ fn literal(text: &str) -> Option<usize> {
 }
 
 /// The text that is stored for an argument: canonical, without addresses, and not too long.
-pub(super) fn argument_text(text: &str) -> String {
+pub(crate) fn argument_text(text: &str) -> String {
     let text = canonical(text);
     let mut parts = text.split("0x");
     let mut text = parts.next().unwrap_or_default().to_owned();
