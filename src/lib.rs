@@ -17,10 +17,11 @@
 mod approved;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
+mod callees;
 mod check;
-mod combine;
 mod debug;
 mod input;
+mod leftovers;
 mod measure;
 mod message;
 #[expect(missing_docs, reason = "public only for generated code")]

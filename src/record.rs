@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{LazyLock, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use logicov_core::record::{self, Event, Origin, Writer};
 
@@ -32,7 +32,7 @@ impl Subject {
     }
 
     pub(crate) fn log(&self) -> MutexGuard<'_, Log> {
-        self.cache().log.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared::<Mutex<Log>>().lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Records that the subject exists, in case a test ends the process.

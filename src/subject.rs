@@ -1,9 +1,10 @@
 //! An annotated function, as its generated tests know it.
 
+use std::any::Any;
 use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use logicov_core::criteria::Requirement;
 use logicov_core::logic::Role;
@@ -32,26 +33,15 @@ pub struct Subject {
     pub cache: Slot,
 }
 
-/// Where the first test puts the [`Cache`].
-pub struct Slot(OnceLock<&'static (dyn Borrow<Cache> + Sync)>);
+/// Where the first test puts what all share. It follows from the source alone, so a test gets the
+/// same whether it computes it or finds it.
+pub struct Slot(OnceLock<&'static (dyn Borrow<Loaded> + Sync)>);
 
 impl Slot {
     #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
     pub const fn new() -> Self {
         Self(OnceLock::new())
     }
-}
-
-/// What the tests of a [`Subject`] share. All of it follows from the source alone, so a test gets
-/// the same whether it computes it or finds it.
-#[derive(Default)]
-pub(crate) struct Cache {
-    loaded: OnceLock<Loaded>,
-    pub verdicts: OnceLock<Vec<crate::verdict::Verdicts>>,
-    pub approved: OnceLock<Result<crate::approved::Approved, logicov_core::table::Error>>,
-    /// Whether a decision of the probe has run on another thread, where it is not seen.
-    pub has_escaped: AtomicBool,
-    pub log: Mutex<crate::record::Log>,
 }
 
 pub(crate) struct Loaded {
@@ -66,39 +56,56 @@ pub(crate) struct Loaded {
     pub ceiling: Option<f64>,
     /// Per circuit, its decision.
     pub decisions: Vec<Option<usize>>,
+    /// Whether a decision of the probe has run on another thread, where it is not seen.
+    pub has_escaped: AtomicBool,
+    /// What later stages keep, one value of each type.
+    kept: Mutex<Vec<&'static (dyn Any + Sync)>>,
+}
+
+impl Loaded {
+    fn new(subject: &Subject) -> Self {
+        let suite = Suite::decode(subject.suite).expect("`logicov` and `logicov-macros` have the same version");
+        let model = &suite.model;
+        let mut decisions = vec![None; model.circuits.len()];
+        model.decisions.iter().enumerate().for_each(|(index, decision)| decisions[decision.circuit] = Some(index));
+        Self {
+            requirements: suite
+                .plans
+                .iter()
+                .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
+                .collect(),
+            programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
+            swaps: model
+                .mutants
+                .iter()
+                .map(|mutant| {
+                    mutant.swap.map(|(circuit, step)| {
+                        (circuit, Program::new(&model.circuits[circuit].shape.swapped_before(step)))
+                    })
+                })
+                .collect(),
+            ceiling: crate::callees::ceiling(subject.nearby, &model.callees),
+            decisions,
+            suite,
+            has_escaped: AtomicBool::new(false),
+            kept: Mutex::default(),
+        }
+    }
 }
 
 impl Subject {
-    pub(crate) fn cache(&self) -> &'static Cache {
-        (**self.cache.0.get_or_init(|| Box::leak(Box::<Cache>::default()))).borrow()
+    pub(crate) fn loaded(&self) -> &'static Loaded {
+        (**self.cache.0.get_or_init(|| Box::leak(Box::new(Loaded::new(self))))).borrow()
     }
 
-    pub(crate) fn loaded(&self) -> &'static Loaded {
-        self.cache().loaded.get_or_init(|| {
-            let suite = Suite::decode(self.suite).expect("`logicov` and `logicov-macros` have the same version");
-            let model = &suite.model;
-            let mut decisions = vec![None; model.circuits.len()];
-            model.decisions.iter().enumerate().for_each(|(index, decision)| decisions[decision.circuit] = Some(index));
-            Loaded {
-                requirements: suite
-                    .plans
-                    .iter()
-                    .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
-                    .collect(),
-                programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
-                swaps: model
-                    .mutants
-                    .iter()
-                    .map(|mutant| {
-                        mutant.swap.map(|(circuit, step)| {
-                            (circuit, Program::new(&model.circuits[circuit].shape.swapped_before(step)))
-                        })
-                    })
-                    .collect(),
-                ceiling: crate::search::ceiling(self.nearby, &model.callees),
-                decisions,
-                suite,
-            }
+    /// The one value of type `T` that the tests of this subject share.
+    pub(crate) fn shared<T: Default + Any + Sync>(&self) -> &'static T {
+        let mut kept = self.loaded().kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = kept.iter().find_map(|&value| (value as &dyn Any).downcast_ref());
+        found.unwrap_or_else(|| {
+            let value: &T = Box::leak(Box::default());
+            kept.push(value);
+            value
         })
     }
 
@@ -125,7 +132,7 @@ impl Subject {
         if !evaluator.is_traced()
             && loaded.decisions[circuit].is_some_and(|index| loaded.suite.model.decisions[index].role == Role::Body)
         {
-            self.cache().has_escaped.store(true, Ordering::Relaxed);
+            loaded.has_escaped.store(true, Ordering::Relaxed);
         }
         evaluator
     }

@@ -29,7 +29,7 @@ impl Verdict {
 }
 
 /// The verdicts of one plan, each worked out when a test first asks for it.
-pub(crate) struct Verdicts {
+struct Verdicts {
     survey: OnceLock<Findings>,
     requirements: Vec<OnceLock<Verdict>>,
 }
@@ -44,7 +44,8 @@ impl Subject {
             survey: OnceLock::new(),
             requirements: all.iter().map(|_| OnceLock::new()).collect(),
         };
-        &self.cache().verdicts.get_or_init(|| self.loaded().requirements.iter().map(empty).collect())[plan]
+        &self.shared::<OnceLock<Vec<Verdicts>>>().get_or_init(|| self.loaded().requirements.iter().map(empty).collect())
+            [plan]
     }
 
     pub(crate) fn findings(&'static self, plan: usize) -> &'static Findings {
@@ -84,6 +85,17 @@ impl Subject {
                 Outcome::Unmet { ending, nearest } => Verdict::Unmet { ending, nearest },
             }
         })
+    }
+
+    /// The outcome for one row of a criterion that combines blocks.
+    fn combination(&'static self, runner: &mut Runner, plan: usize, index: usize, row: &[usize]) -> Outcome {
+        let plan = &self.loaded().suite.plans[plan];
+        let seed = if let Entry::Open { seeds, .. } = &plan.entries[index] { seeds.first() } else { None };
+        let row: Vec<_> = row.iter().copied().map(Some).collect();
+        match runner.in_blocks(&row, seed.map_or(&[], |&seed| &plan.seeds[seed].arguments)) {
+            Ok(tape) => Outcome::Met { rung: 0, inputs: vec![(tape, Vec::new())] },
+            Err(ending) => Outcome::Unmet { ending, nearest: vec![None] },
+        }
     }
 
     /// The solver's own witness, if it knows all about the function and the probe confirms it. Then

@@ -2,8 +2,8 @@
 //!
 //! This crate is an implementation detail with no stable interface. Depend on `logicov`.
 //!
-//! Imports run one way: `syntax` → `solve` → [`suite`], and `record` → `table` and [`suite`]; then
-//! [`suite`] → [`criteria`] → [`logic`].
+//! Imports run one way: `syntax` → `solve` → [`suite`] → [`criteria`] → [`logic`]. Beside those, `record` uses
+//! `table` and [`suite`].
 
 pub mod criteria;
 pub mod logic;

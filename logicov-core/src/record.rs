@@ -9,8 +9,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::suite::Suite;
-use crate::table::Change;
-use crate::wire::Wire;
+use crate::table::{Change, Row};
+use crate::wire::{Wire, enums, structs};
 
 /// The environment variable that names the folder for the records.
 pub const VARIABLE: &str = "LOGICOV_RECORD";
@@ -165,4 +165,18 @@ pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
         logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect() });
     }
     Ok(logs)
+}
+
+structs! {
+    Origin { package, module, file, table, suite }
+    TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
+    Proposal { path, changes }
+    Observed { test, rows, points }
+    Change { old, new, why }
+    Row { attribute, arguments, result, replay }
+}
+
+enums! {
+    Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
+    Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing }
 }

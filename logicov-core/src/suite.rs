@@ -2,7 +2,6 @@
 
 use crate::criteria::{Criterion, Requirement, Rung};
 use crate::logic::{Model, View};
-use crate::wire::Wire;
 
 /// The environment variable under which the macro instruments functions, and generates no other
 /// test than the ignored `measure`. Cargo does not know of it, so such a build needs its own folder.
@@ -33,20 +32,6 @@ pub struct Suite {
     pub tries: Option<usize>,
     /// One plan per criterion.
     pub plans: Vec<Plan>,
-}
-
-impl Suite {
-    /// The suite as one string, which costs rustc far less than the same data as an expression.
-    pub fn encode(&self) -> String {
-        let mut text = String::new();
-        self.put(&mut text);
-        text
-    }
-
-    /// The suite that [`encode`](Self::encode) gave `text` for.
-    pub fn decode(mut text: &str) -> Option<Self> {
-        Self::take(&mut text)
-    }
 }
 
 /// How a closure over `parameters` starts: `|this, limit|`.

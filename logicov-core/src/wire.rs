@@ -9,6 +9,20 @@ use crate::logic::{
 };
 use crate::suite::{Attribute, Entry, Hint, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
+impl Suite {
+    /// The suite as one string, which costs rustc far less than the same data as an expression.
+    pub fn encode(&self) -> String {
+        let mut text = String::new();
+        self.put(&mut text);
+        text
+    }
+
+    /// The suite that [`encode`](Self::encode) gave `text` for.
+    pub fn decode(mut text: &str) -> Option<Self> {
+        Self::take(&mut text)
+    }
+}
+
 pub(crate) trait Wire: Sized {
     fn put(&self, out: &mut String);
     fn take(text: &mut &str) -> Option<Self>;
@@ -174,6 +188,9 @@ macro_rules! enums {
     )*};
 }
 
+#[cfg(feature = "files")]
+pub(crate) use {enums, structs};
+
 structs! {
     Suite { function, module, line, extent, places, parameters, model, assumes, table, tries, plans }
     Place { start, end }
@@ -215,23 +232,3 @@ enums! {
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }
     Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }
 }
-
-#[cfg(feature = "files")]
-const _: () = {
-    use crate::record::{Event, Observed, Origin, Outcome, Proposal, TestRun};
-    use crate::table::{Change, Row};
-
-    structs! {
-        Origin { package, module, file, table, suite }
-        TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
-        Proposal { path, changes }
-        Observed { test, rows, points }
-        Change { old, new, why }
-        Row { attribute, arguments, result, replay }
-    }
-
-    enums! {
-        Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
-        Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing }
-    }
-};

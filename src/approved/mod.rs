@@ -16,10 +16,9 @@ use logicov_core::table::{self, Change, Table};
 
 pub(crate) use row::Stored;
 
-use crate::combine::blocks;
 use crate::input::Tape;
 use crate::message::say;
-use crate::search::{Findings, Outcome, Survey, unpolished};
+use crate::search::{Findings, Outcome, Survey, blocks, unpolished};
 use crate::subject::Subject;
 use crate::verdict::{Verdict, settled};
 
@@ -36,7 +35,7 @@ impl Subject {
     /// Its table, if that is its oracle; with `LOGICOV_APPROVE=1`, after bringing it up to date.
     pub(crate) fn approved(&'static self) -> Option<&'static Result<Approved, table::Error>> {
         let attribute = self.loaded().suite.table?;
-        Some(self.cache().approved.get_or_init(|| {
+        Some(self.shared::<OnceLock<_>>().get_or_init(|| {
             let path: PathBuf = self.package().join(self.table_name());
             if std::env::var_os("LOGICOV_APPROVE").is_some_and(|value| value == "1") {
                 let function = &self.loaded().suite.function;

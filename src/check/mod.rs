@@ -15,7 +15,7 @@ use crate::input::Tape;
 use crate::message::{Message, result_text};
 use crate::probe::Stop;
 use crate::record::FOLDER;
-use crate::search::{Runner, Witness};
+use crate::search::{Runner, Witness, blocks};
 use crate::subject::Subject;
 use crate::verdict::{Verdict, confirm, replay};
 
@@ -183,7 +183,7 @@ impl Test {
             self.remark(&format!("{count} more rows are run; no allowed row was found for {impossible} combinations"));
         }
         witnesses.into_iter().try_for_each(|tape| {
-            let goal = Goal::Run(RunGoal::Combination(crate::combine::blocks(&self.runner.model.partitions, &tape)));
+            let goal = Goal::Run(RunGoal::Combination(blocks(&self.runner.model.partitions, &tape)));
             let tape = if let Some(approved) = self.approved { approved.like(tape) } else { tape };
             self.met(0, &goal, &[Witness { tape, withheld: false }])
         })

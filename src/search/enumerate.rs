@@ -26,7 +26,7 @@ impl Enumerated {
     pub fn refutes(&self, survey: &Survey, goal: &Goal) -> bool {
         let hides = |decision: usize, clause: usize| self.withheld.contains(&(decision, clause));
         !self.gave_up
-            && !survey.runner.subject.cache().has_escaped.load(std::sync::atomic::Ordering::Relaxed)
+            && !survey.runner.subject.loaded().has_escaped.load(std::sync::atomic::Ordering::Relaxed)
             && match goal {
                 Goal::Rows(goal) if goal.view == View::Clauses => {
                     let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);

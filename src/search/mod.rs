@@ -5,11 +5,12 @@
 //! uses. Every step is seeded and counted, so the result is the same on every machine.
 
 mod aim;
-mod callees;
 mod climb;
+mod combination;
 mod enumerate;
 mod forcing;
 mod guided;
+mod learn;
 mod line;
 mod mutate;
 mod need;
@@ -22,7 +23,7 @@ mod shrink;
 mod survey;
 mod sweep;
 
-pub(crate) use callees::ceiling;
+pub(crate) use combination::blocks;
 use forcing::Reach;
 pub(crate) use outcome::{Ending, Findings, Outcome};
 pub(crate) use polish::{Witness, polish, simplify_miss, unpolished};

@@ -23,7 +23,7 @@ impl Runner {
             RunGoal::Iterations { fork, least, most } => {
                 self.model.graph.iterations(fork, &sample.path).iter().any(|count| (least..=most).contains(count))
             }
-            RunGoal::Combination(ref row) => crate::combine::blocks(&self.model.partitions, &sample.tape) == *row,
+            RunGoal::Combination(ref row) => super::blocks(&self.model.partitions, &sample.tape) == *row,
             // No run meets these on its own.
             RunGoal::Independent | RunGoal::Leftovers(_) => false,
             RunGoal::Kill(mutant) => {

@@ -1,0 +1,54 @@
+//! The allowed combinations of blocks that only forbidden rows hold.
+
+use std::collections::BTreeSet;
+
+use logicov_core::logic::{Goal, RunGoal};
+use logicov_core::suite::Entry;
+
+use crate::input::Tape;
+use crate::search::blocks;
+use crate::subject::Subject;
+use crate::verdict::Verdict;
+
+/// Each way to keep `count` of the blocks of `row`, from position `from` on, with their positions.
+fn subsets(row: &[usize], from: usize, count: usize) -> Vec<Vec<(usize, usize)>> {
+    let Some(rest) = count.checked_sub(1) else { return vec![Vec::new()] };
+    let starting = |first: usize| {
+        subsets(row, first + 1, rest).into_iter().map(move |tail| [vec![(first, row[first])], tail].concat())
+    };
+    (from..row.len()).flat_map(starting).collect()
+}
+
+impl Subject {
+    /// Witnesses for the combinations of `strength` blocks that only forbidden rows of the plan hold,
+    /// and how many of these no allowed row was found for.
+    pub(crate) fn leftovers(&'static self, plan: usize, strength: usize) -> (Vec<Tape>, usize) {
+        let (loaded, mut runner) = (self.loaded(), self.runner(plan));
+        let (mut allowed, mut held) = (Vec::new(), BTreeSet::new());
+        for (index, requirement) in loaded.requirements[plan].iter().enumerate() {
+            let Goal::Run(RunGoal::Combination(row)) = &requirement.rungs[0].goal else { continue };
+            match loaded.suite.plans[plan].entries[index] {
+                Entry::Open { .. } if matches!(self.verdict(plan, index), Verdict::Met { .. }) => {
+                    allowed.push(row.clone())
+                }
+                _ => held.extend(subsets(row, 0, strength)),
+            }
+        }
+        let (mut witnesses, mut impossible) = (Vec::new(), 0);
+        for combination in held {
+            if allowed.iter().any(|row| combination.iter().all(|&(parameter, block)| row[parameter] == block)) {
+                continue;
+            }
+            let mut row = vec![None; runner.model.partitions.len()];
+            combination.into_iter().for_each(|(parameter, block)| row[parameter] = Some(block));
+            match runner.in_blocks(&row, &[]) {
+                Ok(tape) => {
+                    allowed.push(blocks(&runner.model.partitions, &tape));
+                    witnesses.push(tape);
+                }
+                Err(_) => impossible += 1,
+            }
+        }
+        (witnesses, impossible)
+    }
+}

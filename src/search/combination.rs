@@ -1,0 +1,60 @@
+//! Arguments for the criteria that combine blocks. Their rows are given, so only the values within
+//! ranges, and the other arguments of a partial row, are left to find.
+
+use std::rc::Rc;
+
+use logicov_core::logic::{Partition, Random};
+use logicov_core::suite::Hint;
+
+use super::{Ending, Runner};
+use crate::input::{Choice, Palette, Tape};
+
+/// The calls spent on one row, unless the user sets a budget.
+const TRIES: usize = 2000;
+
+/// The block of each argument of `tape`.
+pub(crate) fn blocks(partitions: &[Partition], tape: &Tape) -> Vec<usize> {
+    let block =
+        |(partition, start): (&Partition, usize)| match tape.0.get(start + if partition.is_bool { 1 } else { 2 }) {
+            Some(choice) if partition.is_bool => usize::from(choice.value == 0),
+            choice => choice.map_or(0, |choice| choice.value as usize),
+        };
+    partitions.iter().zip(tape.children(None)).map(block).collect()
+}
+
+/// The choices that select the blocks of `row`, with the solver's `values` inside them.
+fn pinned(partitions: &[Partition], row: &[Option<usize>], values: &[Hint]) -> Tape {
+    let mut choices = Vec::new();
+    for (index, (partition, block)) in partitions.iter().zip(row).enumerate() {
+        choices.push(Choice::loose(0, 0));
+        match (block, values.get(index)) {
+            (None, _) => {}
+            (Some(block), _) if partition.is_bool => choices.push(Choice::loose(u128::from(*block == 0), 1)),
+            (Some(block), value) => {
+                choices.extend([Choice::loose(0, 1), Choice::loose(*block as u128, 2)]);
+                choices.extend(if let Some(Hint::Scalar(bits)) = value { Some(Choice::loose(*bits, 3)) } else { None });
+            }
+        }
+    }
+    Tape(choices)
+}
+
+impl Runner {
+    /// A witness whose arguments are in the blocks of `row`, or why there is none.
+    pub(crate) fn in_blocks(&mut self, row: &[Option<usize>], values: &[Hint]) -> Result<Tape, Ending> {
+        let (model, tries) = (self.model, self.subject.loaded().suite.tries.unwrap_or(TRIES));
+        let mut palette = Palette { bold: true, ..Palette::default() };
+        model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
+        let palette = Rc::new(palette);
+        for attempt in 0..tries.max(2) {
+            let chance = (attempt > 1).then(|| (Random::new(attempt as u64), Rc::clone(&palette)));
+            let sample = self.run_with(pinned(&model.partitions, row, if attempt == 0 { values } else { &[] }), chance);
+            if sample.is_valid() {
+                return Ok(sample.tape);
+            } else if row.iter().all(Option::is_some) && sample.tape.0.iter().all(|choice| choice.depth < 3) {
+                return Err(Ending::Forbidden);
+            }
+        }
+        Err(Ending::Spent(tries))
+    }
+}
