@@ -31,8 +31,8 @@ struct State {
     offered: usize,
     /// The first step of what is running although the function skips it.
     forced: Option<usize>,
-    /// The ticks of the run when that step was offered.
-    ticks: usize,
+    /// The ticks of the run when that step was offered, unless it is too plain to spend any.
+    ticks: Option<usize>,
     finished: bool,
 }
 
@@ -83,7 +83,10 @@ impl Evaluator {
         let own = self.running();
         let state = &mut *own.state.borrow_mut();
         let seen = &mut state.steps[state.offered - 1];
-        (seen.value, seen.ticks) = (Some(value), ticks() - state.ticks);
+        seen.value = Some(value);
+        if let Some(before) = state.ticks {
+            seen.ticks = ticks() - before;
+        }
         state.end_forced();
     }
 
@@ -165,8 +168,9 @@ impl Running {
         if state.finished || step < state.offered {
             return How::Skipped;
         }
-        (state.offered, state.ticks) = (step + count, ticks());
         let force = self.circuit.steps[step].force;
+        (state.offered, state.ticks) =
+            (step + count, if matches!(force, Force::Freely) { None } else { Some(ticks()) });
         let how = match self.ordinal {
             _ if self.program.resume(&mut state.machine, &state.steps, step) == Some(step) => How::Evaluated,
             Some(ordinal) if Some(force) <= self.wanted => {
