@@ -1,11 +1,17 @@
 //! The limits on a function's size, checked on its tokens before anything recurses over them.
+//!
+//! A macro runs on rustc's stack, and brackets are not all that nests a syntax tree: each operator
+//! of `a + b + c` or `a.b.c` does, and each `else`. So the check measures how long a chain of those
+//! leads down to any one operand.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree, token_stream};
+use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree, token_stream};
 
 /// The most clauses in one function.
 pub const MAX_CLAUSES: usize = 1024;
 /// The deepest nesting of brackets and blocks in a function's body.
 pub const MAX_NESTING: usize = 128;
+/// The longest chain: one of all the clauses, and some operators within them.
+const MAX_CHAIN: usize = MAX_CLAUSES + 64;
 
 pub(super) fn too_many_clauses(span: Span) -> syn::Error {
     syn::Error::new(
@@ -14,62 +20,119 @@ pub(super) fn too_many_clauses(span: Span) -> syn::Error {
     )
 }
 
-/// The most operators, method calls or `else`s in a row. Each nests the syntax tree one deeper.
-const MAX_CHAIN: usize = 512;
+/// What joins operands, from the loosest to the tightest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Link {
+    /// The end of a statement, an element or a pattern.
+    End,
+    Else,
+    LazyOr,
+    LazyAnd,
+    Or,
+    Xor,
+    And,
+    Other,
+    Jump,
+}
 
 /// A group of tokens that is being read.
 struct Level {
-    tokens: token_stream::IntoIter,
-    /// The length of the chain so far.
+    tokens: std::iter::Peekable<token_stream::IntoIter>,
+    last: Option<TokenTree>,
+    /// The links that wait for their right side, each with the longest chain on its left.
+    waiting: Vec<(Link, usize)>,
+    /// The longest chain in the operand at hand.
     chain: usize,
-    /// Whether the last token ends an operand.
-    after_operand: bool,
-    /// Whether it is a block.
-    is_block: bool,
+    /// The longest chain that has ended.
+    longest: usize,
+}
+
+impl Level {
+    fn new(tokens: TokenStream) -> Self {
+        Self { tokens: tokens.into_iter().peekable(), last: None, waiting: Vec::new(), chain: 0, longest: 0 }
+    }
+
+    /// The link that starts with `token`, if one does. The rest of it is skipped.
+    fn link(&mut self, token: &TokenTree) -> Option<Link> {
+        let last = self.last.replace(token.clone());
+        let after_group = if let Some(TokenTree::Group(group)) = &last { Some(group.delimiter()) } else { None };
+        let punct = match token {
+            TokenTree::Punct(punct) => punct,
+            TokenTree::Ident(word) if word == "else" => return Some(Link::Else),
+            TokenTree::Ident(word) if word == "as" => return Some(Link::Other),
+            TokenTree::Ident(word) if word == "return" || word == "break" => return Some(Link::Jump),
+            // A statement can end without a semicolon, in a block.
+            TokenTree::Ident(_) => return (after_group == Some(Delimiter::Brace)).then_some(Link::End),
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => return None,
+            _ => return after_group.map(|last| if last == Delimiter::Brace { Link::End } else { Link::Other }),
+        };
+        let is_infix = !matches!(last, Some(TokenTree::Punct(last)) if last.as_char() != '?');
+        let mut goes_on = |rest: &str| {
+            let fits = |next: &TokenTree| matches!(next, TokenTree::Punct(next) if rest.contains(next.as_char()));
+            punct.spacing() == Spacing::Joint && self.tokens.next_if(fits).is_some()
+        };
+        Some(match punct.as_char() {
+            ';' | ',' | '#' => Link::End,
+            '=' if goes_on(">") => Link::End,
+            ':' | '\'' => return None,
+            '|' if is_infix && goes_on("|") => Link::LazyOr,
+            '&' if is_infix && goes_on("&") => Link::LazyAnd,
+            '|' if is_infix => Link::Or,
+            '^' => Link::Xor,
+            '&' if is_infix => Link::And,
+            first => {
+                goes_on(if "<>".contains(first) { "<>=" } else { "=" });
+                Link::Other
+            }
+        })
+    }
+
+    /// Adds `link`, and returns the longest chain that this shows.
+    fn add(&mut self, link: Link) -> usize {
+        // A chain of `else`s leans right.
+        while let Some((own, left)) =
+            self.waiting.pop_if(|(own, _)| *own >= link && (*own, link) != (Link::Else, Link::Else))
+        {
+            // A jump takes as much of the stack as a bracket does.
+            self.chain = self.chain.max(left) + if own == Link::Jump { MAX_CLAUSES / MAX_NESTING } else { 1 };
+        }
+        let chain = std::mem::take(&mut self.chain);
+        self.waiting.extend((link != Link::End).then_some((link, chain)));
+        self.longest = self.longest.max(chain + self.waiting.len());
+        self.longest
+    }
 }
 
 /// Refuses an item whose bodies, which stand `level` groups deep, are too large to walk.
 pub fn check_size(item: TokenStream, level: usize) -> syn::Result<()> {
-    let start =
-        |tokens: TokenStream| Level { tokens: tokens.into_iter(), chain: 0, after_operand: false, is_block: false };
-    let (mut stack, mut connectives) = (vec![start(item)], 0);
-    while let Some(Level { tokens, chain, after_operand, is_block }) = stack.last_mut() {
-        let Some(token) = tokens.next() else {
-            stack.pop();
-            continue;
-        };
-        let is_infix = std::mem::replace(after_operand, !matches!(token, TokenTree::Punct(_)));
-        let after_block = std::mem::replace(
-            is_block,
-            matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace),
-        );
-        match &token {
-            TokenTree::Punct(punct) if "&|^".contains(punct.as_char()) && is_infix => {
-                (connectives, *chain) = (connectives + 1, 0)
-            }
-            TokenTree::Punct(punct) if ";,".contains(punct.as_char()) => *chain = 0,
-            TokenTree::Punct(punct) if "+-*/%.?!".contains(punct.as_char()) => *chain += 1,
-            TokenTree::Ident(word) if word == "else" || word == "as" => *chain += 1,
-            // A statement can end without a semicolon, in a block that a word other than `else` follows.
-            TokenTree::Ident(_) if after_block => *chain = 0,
-            _ => {}
+    let (mut stack, mut tests, mut span) = (vec![Level::new(item)], 0, Span::call_site());
+    while let Some(own) = stack.last_mut() {
+        let token = own.tokens.next();
+        let link = token.as_ref().map_or(Some(Link::End), |token| own.link(token));
+        span = token.as_ref().map_or(span, TokenTree::span);
+        let is_if = matches!(&token, Some(TokenTree::Ident(word)) if word == "if");
+        tests += usize::from(is_if || link.is_some_and(|link| Link::Else < link && link < Link::Other));
+        // Not every `&`, `|` or `if` brings a clause. Lowering counts exactly.
+        if tests > 4 * MAX_CLAUSES {
+            return Err(too_many_clauses(span));
+        } else if link.is_some_and(|link| own.add(link) > MAX_CHAIN) {
+            let message = "this expression chains more than 1,024 clauses, operators or `else`s, which is logicov's limit; move a part into a function";
+            return Err(syn::Error::new(span, message));
         }
-        // Not every `&` or `|` is a connective. Lowering counts exactly.
-        if connectives > 3 * MAX_CLAUSES {
-            return Err(too_many_clauses(token.span()));
-        } else if *chain > MAX_CHAIN {
-            return Err(syn::Error::new(
-                token.span(),
-                "this expression chains more than 512 operators, which is logicov's limit; split it with a `let`",
-            ));
-        } else if let TokenTree::Group(group) = token {
-            if stack.len() > MAX_NESTING + level {
+        match token {
+            Some(TokenTree::Group(group)) if stack.len() > MAX_NESTING + level => {
                 let message = "nesting is more than 128 deep here, which is logicov's limit; move the inner part into a `let` or a function";
                 return Err(syn::Error::new(group.span_open(), message));
-            } else if stack.len() <= level {
-                connectives = 0;
             }
-            stack.push(start(group.stream()));
+            Some(TokenTree::Group(group)) => {
+                tests = if stack.len() <= level { 0 } else { tests };
+                stack.push(Level::new(group.stream()));
+            }
+            Some(_) => {}
+            None => {
+                let inner = stack.pop().map_or(0, |inner| inner.longest);
+                stack.last_mut().into_iter().for_each(|outer| outer.chain = outer.chain.max(inner));
+            }
         }
     }
     Ok(())
