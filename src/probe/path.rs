@@ -22,9 +22,24 @@ pub fn amounts_to<T>(number: &T, value: u128) -> bool {
 }
 
 /// The items of a `for` loop. `point` is passed when they run out, and so not after a `break`.
-pub fn until<I: IntoIterator>(point: usize, items: I) -> impl Iterator<Item = I::Item> {
-    items.into_iter().chain(std::iter::from_fn(move || {
-        pass(point);
-        None
-    }))
+pub fn until<I: IntoIterator>(point: usize, items: I) -> Until<I::IntoIter> {
+    Until { point, items: items.into_iter() }
+}
+
+/// The borrow checker would take an `impl Iterator` to have a destructor, which keeps its list borrowed.
+pub struct Until<I> {
+    point: usize,
+    items: I,
+}
+
+impl<I: Iterator> Iterator for Until<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        let item = self.items.next();
+        if item.is_none() {
+            pass(self.point);
+        }
+        item
+    }
 }

@@ -39,6 +39,7 @@ impl Lowerer<'_> {
     /// Lowers the outermost block of the function or of a closure in the attribute.
     pub(super) fn body(&mut self, block: &mut Block) {
         self.constants.clear();
+        super::macros::mark_own(block);
         let mark = if self.traces() { self.basic_block(quote!(entry)) } else { quote!() };
         self.block(block, Position::Result);
         tap::start_with(block, mark);
@@ -197,7 +198,8 @@ impl Lowerer<'_> {
         }
         let is_named = is_plain && matches!(bare(&init.expr), Expr::Call(_) | Expr::MethodCall(_) | Expr::Field(_));
         let origin = is_named.then(|| render(bare(&init.expr).to_token_stream()));
-        let is_integer = matches!(&local.pat, Pat::Type(typed) if !render(typed.ty.to_token_stream()).starts_with('&') && sort_of(&typed.ty, self.function.types).is_some());
+        // A generic parameter does not count as its concrete type here.
+        let is_integer = matches!(&local.pat, Pat::Type(typed) if !render(typed.ty.to_token_stream()).starts_with('&') && sort_of(&typed.ty, &Vec::new()).is_some());
         let site =
             self.site(&init.expr).filter(|_| is_integer && matches!(*init.expr, Expr::Call(_) | Expr::MethodCall(_)));
         let (mut value, borrows) = self.scrutinee(&mut init.expr);

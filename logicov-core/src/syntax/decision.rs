@@ -76,7 +76,9 @@ impl Lowerer<'_> {
     fn operand_decisions(&mut self, expr: &mut Expr, construct: &str) -> Term {
         let assigns = initializes(&self.scope, expr) && !matches!(expr, Expr::Let(_));
         match expr {
-            Expr::Paren(inner) => self.operand_decisions(&mut inner.expr, construct),
+            Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+                self.operand_decisions(expr, construct)
+            }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
                 let value = self.operand_decisions(&mut unary.expr, construct);
                 self.values.terms.not(value)
@@ -92,7 +94,8 @@ impl Lowerer<'_> {
                 // Even a step that always runs would hide the assignment behind an `if`.
                 let tokens = expr.to_token_stream();
                 let result = tap::local("__result");
-                let value = self.expr(expr);
+                // With `&` or `==` as a connective, it would be this same decision again.
+                let value = if self.has_connective(expr) { self.binary(expr) } else { self.expr(expr) };
                 let value = super::value::Value::Scalar(self.values.coerce(&value, crate::logic::Sort::BOOL));
                 self.scoped(|this| {
                     this.scope.bind(&result, value, false, false);
@@ -208,7 +211,7 @@ impl Lowerer<'_> {
     fn finish(&mut self, builder: Builder, shape: Formula, reached: Term, tokens: TokenStream) -> Fold {
         let mut occurrences: Vec<Occurrence> = Vec::new();
         let formula = shape.substitute(&mut |step| match &builder.leaves[step] {
-            _ if occurrences.len() > MAX_CLAUSES => Formula::Const(false),
+            _ if occurrences.len() > MAX_CLAUSES || self.error.is_some() => Formula::Const(false),
             Leaf::Exit(value) => Formula::Const(*value),
             Leaf::Test(occurrence) => {
                 occurrences.push(occurrence.clone());
@@ -221,20 +224,26 @@ impl Lowerer<'_> {
                 fold.formula.substitute(&mut |inner| Formula::Var(first + inner))
             }
         });
+        self.limit(occurrences.len(), &tokens);
         self.model.circuits[builder.id] = Circuit { shape, steps: builder.steps };
         let reached = self.values.terms.and(reached, builder.completes);
         Fold { circuit: builder.id, formula, occurrences, tokens, reached, stands_alone: false }
+    }
+
+    /// Ends the walk if the decision `tokens` makes for too many `conditions`.
+    fn limit(&mut self, conditions: usize, tokens: &TokenStream) {
+        if conditions > MAX_CLAUSES && self.error.is_none() {
+            let span = tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
+            self.error = Some(limits::too_many_clauses(span));
+        }
     }
 
     /// Adds the decision that `fold` is, unless it has no clause.
     fn register(&mut self, fold: Fold, construct: &str) -> Option<usize> {
         let Fold { circuit, formula, occurrences, tokens, reached, .. } = fold;
         self.conditions += if self.role == Role::Body { occurrences.len() } else { 0 };
-        if self.conditions.max(occurrences.len()) > MAX_CLAUSES {
-            let span = tokens.into_iter().next().map_or_else(Span::call_site, |token| token.span());
-            self.error.get_or_insert(limits::too_many_clauses(span));
-            return None;
-        } else if occurrences.is_empty() {
+        self.limit(self.conditions, &tokens);
+        if self.error.is_some() || occurrences.is_empty() {
             return None;
         }
         let (conditions, clauses) = self.merge(&occurrences);

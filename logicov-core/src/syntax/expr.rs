@@ -96,7 +96,7 @@ impl Lowerer<'_> {
             Expr::Cast(cast) => {
                 let value = self.unmutated(is_constant(&cast.expr), |this| this.expr(&mut cast.expr));
                 match (&value, sort_of(&cast.ty, self.function.types)) {
-                    (Value::Scalar(term), Some(sort)) => Value::Scalar(self.values.terms.cast(*term, sort)),
+                    (Value::Scalar(_), Some(sort)) => Value::Scalar(self.values.coerce(&value, sort)),
                     (_, Some(sort)) if matches!(bare(&cast.expr), Expr::Lit(syn::ExprLit { lit: Lit::Int(_), .. })) => {
                         Value::Scalar(self.values.coerce(&value, sort))
                     }

@@ -4,7 +4,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Macro, Meta, Pat, Token};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Block, Expr, Ident, Macro, Meta, Pat, Token};
 
 use super::value::Value;
 use super::{Lowerer, render, tap, text};
@@ -31,7 +32,32 @@ const PLAIN: [&str; 12] = [
 pub(super) fn name(call: &Macro) -> String {
     let segments = &call.path.segments;
     let standard = segments.len() == 1 || ["std", "core", "alloc"].iter().any(|root| segments[0].ident == root);
-    segments.last().filter(|_| standard).map(|last| last.ident.to_string()).unwrap_or_default()
+    let name = segments.last().map(|last| last.ident.to_string());
+    name.filter(|name| standard && !name.starts_with("r#")).unwrap_or_default()
+}
+
+/// Spells as `r#assert!` each call of a macro that `body` defines under a standard name. That is the
+/// same macro to rustc, but has no [`name`].
+pub(super) fn mark_own(body: &mut Block) {
+    struct Marker(Vec<Ident>);
+    impl VisitMut for Marker {
+        fn visit_block_mut(&mut self, block: &mut Block) {
+            let outer = self.0.len();
+            visit_mut::visit_block_mut(self, block);
+            self.0.truncate(outer);
+        }
+
+        fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+            self.0.extend(item.ident.clone());
+        }
+
+        fn visit_macro_mut(&mut self, call: &mut Macro) {
+            if let Some(own) = call.path.get_ident().filter(|own| self.0.contains(own) && !Lowerer::may_declare(call)) {
+                call.path = Ident::new_raw(&own.to_string(), own.span()).into();
+            }
+        }
+    }
+    Marker(Vec::new()).visit_block_mut(body);
 }
 
 pub(super) fn is_panic(call: &Macro) -> bool {

@@ -13,6 +13,10 @@ use super::{Lowerer, bare, render, tap, text};
 use crate::logic::{Mutant, Op, Relation, Role, Sort};
 use crate::solve::Term;
 
+/// The most tokens of a comparison's operands that its mutant repeats. That keeps inference as it is
+/// and borrows no packed field, but doubles the probe for each comparison within another.
+const MAX_REPEATED: usize = 256;
+
 /// The operator that a mutant has in place of `op`, plain and assigning.
 fn replacement(op: Op) -> Option<(Op, TokenStream, TokenStream)> {
     Some(match op {
@@ -105,9 +109,16 @@ impl Lowerer<'_> {
             Relation::Greater => (Relation::AtLeast, quote!(>=)),
             Relation::Equal | Relation::Unequal => return value,
         };
-        let (Some(site), Expr::Binary(syn::ExprBinary { left, right, .. })) = (site, &*expr) else { return value };
+        let (Some(site), Expr::Binary(syn::ExprBinary { left, op, right, .. })) = (site, &*expr) else { return value };
         let (number, switch) = self.mutant(site, "boundary", &format!("has `{operator}`"));
-        *expr = tap::block(quote!(if __logicov::is(#number) { (#left) #operator (#right) } else { #expr }));
+        let (first, second) = (tap::local("__left"), tap::local("__right"));
+        *expr = tap::block(if text::leaves(quote!(#left #right)).count() <= MAX_REPEATED {
+            quote!(if __logicov::is(#number) { (#left) #operator (#right) } else { #expr })
+        } else {
+            quote!(match (&(#left), &(#right)) {
+                (#first, #second) => if __logicov::is(#number) { *#first #operator *#second } else { *#first #op *#second },
+            })
+        });
         let moved = self.compare(moved, a, b);
         self.values.terms.choose(switch, moved, value)
     }

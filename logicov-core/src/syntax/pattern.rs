@@ -64,6 +64,11 @@ pub(super) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
                 Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => *pattern = (**inner).clone(),
                 Pat::Ident(ident) if is_binding(ident, self.0) => *pattern = syn::parse_quote!(_),
                 Pat::Paren(inner) => inner.paren_token = Default::default(),
+                // `[0 | 9..]` is a pattern, but `[9..]` is not.
+                Pat::Slice(slice) => {
+                    let ranges = slice.elems.iter_mut().filter(|element| matches!(element, Pat::Range(_)));
+                    ranges.for_each(|range| *range = syn::parse_quote!((#range)));
+                }
                 _ => {}
             }
         }

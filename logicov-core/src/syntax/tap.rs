@@ -171,7 +171,7 @@ impl Tap {
         let value = local("__value");
         *root = Expr::Verbatim(match self.root {
             Root::Path => return look,
-            Root::Element => quote!((*match &#root { #value => { #look #value } })),
+            Root::Element => quote!((*match &(#root) { #value => { #look #value } })),
             Root::Value => quote!((match (#root) { #value => { #look #value } })),
         });
         TokenStream::new()

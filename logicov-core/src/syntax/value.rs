@@ -121,6 +121,10 @@ impl Values {
     /// `value`, which the surrounding code shows to have type `sort`.
     pub fn coerce(&mut self, value: &Value, sort: Sort) -> Term {
         let id = match value {
+            // That is a type error, which is for rustc to report.
+            Value::Scalar(term) if sort == Sort::BOOL && self.terms.sort(*term) != sort => {
+                return self.terms.unknown(sort);
+            }
             Value::Scalar(term) => return self.terms.cast(*term, sort),
             Value::Untyped(id) | Value::Foreign { id, .. } => *id,
             Value::Never => return self.terms.number(sort, 0),
