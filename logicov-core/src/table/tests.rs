@@ -107,6 +107,14 @@ fn what_cannot_be_changed_faithfully_is_refused() {
     assert!(edited(TEXT, Some(row(1, "x")), None).unwrap_err().contains("any more"));
 }
 
+#[test]
+fn deep_nesting_is_a_fault() {
+    for part in ["[", "{ a = "] {
+        assert_eq!(read::parse(format!("format = 1\nrow = {}", part.repeat(100_000)).into()).unwrap_err().0, 2);
+    }
+    assert!(read::parse(format!("format = 1\n{}a = 1", "a.".repeat(100_000)).into()).is_err());
+}
+
 /// Damage is an error or leaves rows, and no edit of those panics or loses another.
 #[test]
 fn random_damage_never_panics() {
