@@ -124,10 +124,10 @@ impl Diagnostic {
     }
 }
 
-/// The result of building a package's unit tests.
+/// The result of building a package's tests.
 pub struct Build {
-    /// The test program, if it was built.
-    pub program: Option<PathBuf>,
+    /// The test programs that were built.
+    pub programs: Vec<PathBuf>,
     /// The compiler's errors.
     pub errors: Vec<Diagnostic>,
     /// The compiler's warnings.
@@ -138,19 +138,22 @@ pub struct Build {
 
 /// Builds the unit tests of the library in `package`. Packages that share `target` build logicov once.
 pub fn build_tests(package: &Path, target: &Path) -> Result<Build> {
+    build(cargo(package).args(["test", "--lib", "--no-run"]), target)
+}
+
+/// Runs a Cargo `command` that builds tests.
+pub fn build(command: &mut Command, target: &Path) -> Result<Build> {
     #[derive(Deserialize)]
     struct Line {
         executable: Option<PathBuf>,
         message: Option<Diagnostic>,
     }
 
-    let mut command = cargo(package);
-    command.args(["test", "--lib", "--no-run", "--quiet", "--message-format=json", "--target-dir"]).arg(target);
-    let output = process::run(&mut command, LIMIT)?;
+    let output = process::run(command.args(["--quiet", "--message-format=json", "--target-dir"]).arg(target), LIMIT)?;
     let log = if output.status.is_some() { output.stderr } else { "the build did not end".to_owned() };
-    let mut build = Build { program: None, errors: Vec::new(), warnings: Vec::new(), log };
+    let mut build = Build { programs: Vec::new(), errors: Vec::new(), warnings: Vec::new(), log };
     for line in output.stdout.lines().filter_map(|line| serde_json::from_str::<Line>(line).ok()) {
-        build.program = line.executable.or(build.program);
+        build.programs.extend(line.executable);
         match line.message {
             Some(diagnostic) if diagnostic.level.starts_with("error") => build.errors.push(diagnostic),
             Some(diagnostic) if diagnostic.level == "warning" => build.warnings.push(diagnostic),

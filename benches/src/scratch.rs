@@ -52,8 +52,8 @@ impl Scratch {
 
     /// Builds the tests, and returns their program.
     pub fn build(&self) -> Result<PathBuf> {
-        let build = cargo::build_tests(&self.package, &self.target)?;
-        let Some(program) = build.program else {
+        let mut build = cargo::build_tests(&self.package, &self.target)?;
+        let Some(program) = build.programs.pop() else {
             let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
             bail!("cannot build the tests:\n{errors}{}", build.log);
         };

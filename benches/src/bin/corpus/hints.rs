@@ -19,6 +19,8 @@ pub struct Hints {
     pub derive: Vec<String>,
     /// `#[input(from = ..)]`, by `module::Type` or `module::Type.field`.
     pub from: BTreeMap<String, String>,
+    /// Parts of the names of the crate's own tests that `--probes` leaves out.
+    pub slow: Vec<String>,
     functions: BTreeMap<String, FunctionHints>,
 }
 

@@ -1,13 +1,15 @@
 //! How often logicov finds arguments for functions that were not written with it in mind.
 //!
 //! Each listed function is annotated in a scratch copy of its crate, as its own oracle, and is
-//! measured with as little aid as it needs: see [`plan::Aid`].
+//! measured with as little aid as it needs: see [`plan::Aid`]. With `--probes`, it is about all the
+//! functions of those crates instead: see [`probes`].
 
 mod hints;
 mod measure;
 mod outcome;
 mod package;
 mod plan;
+mod probes;
 mod reach;
 mod report;
 mod source;
@@ -21,7 +23,7 @@ use serde::Deserialize;
 
 use crate::hints::Hints;
 use crate::measure::Bench;
-use crate::package::Package;
+use crate::package::{Package, Tests};
 
 /// Annotates functions of published crates, and reports which of them logicov covers.
 #[derive(argh::FromArgs)]
@@ -44,6 +46,9 @@ struct Options {
     /// the seconds that one function's tests may take (default: 300)
     #[argh(option, default = "300")]
     timeout: u64,
+    /// check the probe of every function in the listed crates instead
+    #[argh(switch)]
+    probes: bool,
     /// show the errors, warnings, failures and proofs in full
     #[argh(switch)]
     verbose: bool,
@@ -77,13 +82,18 @@ fn main() -> Result<()> {
     let mut hints = hints::read(options.hints.as_ref().unwrap_or(&own_hints))?;
     let scratch = cargo::scratch("corpus")?;
 
+    let crates = rows.chunk_by(|a, b| (&a.krate, &a.version) == (&b.krate, &b.version));
+    let limit = Duration::from_secs(options.timeout);
+    if options.probes {
+        return probes::check(crates.map(|rows| (&*rows[0].krate, &*rows[0].version)), &hints, &scratch, limit);
+    }
+
     let mut results = Vec::new();
-    for rows in rows.chunk_by(|a, b| (&a.krate, &a.version) == (&b.krate, &b.version)) {
+    for rows in crates {
         let Row { krate, version, .. } = &rows[0];
         println!("{krate} {version}");
-        let package = Package::fetch(krate, version, &scratch)?;
+        let package = Package::fetch(krate, version, &scratch, Tests::Generated)?;
         let hints: &Hints = hints.entry(krate.clone()).or_default();
-        let limit = Duration::from_secs(options.timeout);
         let bench = Bench { package: &package, hints, criterion: &options.criterion, limit, verbose: options.verbose };
         for (row, attempts) in rows.iter().zip(bench.measure(rows)?) {
             report::function(row, &attempts, options.verbose);

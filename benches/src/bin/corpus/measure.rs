@@ -90,7 +90,7 @@ impl Bench<'_> {
             return Ok(());
         }
         let build = self.package.build(jobs.iter().flat_map(|job| &job.plan.insertions))?;
-        if let Some(program) = &build.program {
+        if let Some(program) = build.programs.first() {
             let warnings = build.warnings.iter().filter(|warning| self.verbose && warning.is_in_generated_code());
             warnings.filter_map(|warning| warning.rendered.as_ref()).for_each(|warning| println!("{warning}"));
             return self.run(program, &jobs, round);
@@ -115,7 +115,7 @@ impl Bench<'_> {
 
         let plain = self.package.build(std::iter::empty())?;
         let errors: String = plain.errors.iter().filter_map(|error| error.rendered.as_deref()).collect();
-        ensure!(plain.program.is_some(), "the crate does not build even with no attributes:\n{errors}{}", plain.log);
+        ensure!(!plain.programs.is_empty(), "the crate does not build even with no attributes:\n{errors}{}", plain.log);
         if let [only] = &jobs[..] {
             let outcome =
                 build.errors.first().map_or(Outcome::broken("the build failed", &build.log), Outcome::of_error);

@@ -25,44 +25,63 @@ impl Insertion {
     }
 }
 
+/// Which tests a copy is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tests {
+    Generated,
+    Own,
+}
+
 pub struct Package {
     pub index: Index,
+    /// The file of the library's top module.
+    root: PathBuf,
     files: BTreeMap<PathBuf, Vec<u8>>,
     /// There is only one: Cargo would take one copy's build for another's, since they share a target folder.
-    copy: PathBuf,
-    target: PathBuf,
+    pub copy: PathBuf,
+    pub target: PathBuf,
 }
 
 impl Package {
-    pub fn fetch(name: &str, version: &str, scratch: &Path) -> Result<Self> {
+    pub fn fetch(name: &str, version: &str, scratch: &Path, tests: Tests) -> Result<Self> {
         let mut files = BTreeMap::new();
         read_tree(&cargo::fetch(name, version, scratch)?, Path::new(""), &mut files)?;
         files.remove(Path::new("Cargo.lock"));
+        let library = files.iter().filter(|(file, _)| file.starts_with("src"));
+        let library: String = library.map(|(_, content)| String::from_utf8_lossy(content)).collect();
         let manifest = files.get_mut(Path::new("Cargo.toml")).context("the crate has no manifest")?;
         let original: Table = toml::from_slice(manifest)?;
         let root = PathBuf::from(original.get("lib").and_then(|lib| lib.get("path")?.as_str()).unwrap_or("src/lib.rs"));
         let edition = original.get("package").and_then(|package| package.get("edition")?.as_str());
         let needs_extern_crate = edition.is_none_or(|edition| edition == "2015");
-        *manifest = scratch_manifest(original).to_string().into_bytes();
+        *manifest = scratch_manifest(original, tests, &library).to_string().into_bytes();
         if needs_extern_crate {
             files.entry(root.clone()).or_default().extend(b"\n#[cfg(test)]\nextern crate logicov;\n");
         }
 
-        let mut index = Index::default();
-        for (file, content) in &files {
-            if let Some(module) = module_of(file, &root)
-                && let Ok(parsed) = syn::parse_file(&String::from_utf8_lossy(content))
-            {
-                index.add(file, &module, &parsed.items);
-            }
+        let (copy, target) = (scratch.join(format!("{name}-{version}")), scratch.join("target"));
+        let (package, mut index) = (Self { index: Index::default(), root, files, copy, target }, Index::default());
+        for (file, parsed) in package.sources() {
+            index.add(file, &module_of(file, &package.root).unwrap_or_default(), &parsed.items);
         }
-        Ok(Self { index, files, copy: scratch.join(format!("{name}-{version}")), target: scratch.join("target") })
+        Ok(Self { index, ..package })
+    }
+
+    /// The files of the library.
+    pub fn sources(&self) -> impl Iterator<Item = (&Path, syn::File)> {
+        let own = self.files.iter().filter(|(file, _)| module_of(file, &self.root).is_some());
+        own.filter_map(|(file, content)| Some((&**file, syn::parse_file(&String::from_utf8_lossy(content)).ok()?)))
     }
 
     /// Builds the tests of the copy, with these insertions and without the crate's own tests.
     pub fn build<'a>(&self, insertions: impl Iterator<Item = &'a Insertion>) -> Result<Build> {
         let disabled = self.index.tests.iter().map(|test| Insertion::new(&test.file, test.start, "#[cfg(any())]"));
-        let insertions: BTreeSet<Insertion> = insertions.cloned().chain(disabled).collect();
+        self.write(&insertions.cloned().chain(disabled).collect())?;
+        cargo::build_tests(&self.copy, &self.target)
+    }
+
+    /// Writes the copy, with these insertions.
+    pub fn write(&self, insertions: &BTreeSet<Insertion>) -> Result<()> {
         let folder = &self.copy;
         for (file, content) in &self.files {
             let own: Vec<_> = insertions.iter().filter(|insertion| insertion.file == *file).collect();
@@ -75,7 +94,7 @@ impl Package {
         if !folder.join("Cargo.lock").exists() {
             fs::copy(cargo::logicov_root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         }
-        cargo::build_tests(folder, &self.target)
+        Ok(())
     }
 }
 
@@ -99,8 +118,9 @@ fn module_of(file: &Path, root: &Path) -> Option<Vec<String>> {
     Some(module)
 }
 
-/// `manifest` with logicov as its only dev-dependency, as a workspace of its own.
-fn scratch_manifest(mut manifest: Table) -> Table {
+/// `manifest` as a workspace of its own that depends on logicov. For the crate's own tests, it keeps
+/// the dev-dependencies that the source of its `library` names.
+fn scratch_manifest(mut manifest: Table, tests: Tests, library: &str) -> Table {
     for key in ["dev_dependencies", "bin", "test", "bench", "example"] {
         manifest.remove(key);
     }
@@ -111,11 +131,25 @@ fn scratch_manifest(mut manifest: Table) -> Table {
     if let Some(lib) = manifest.get_mut("lib").and_then(Value::as_table_mut) {
         lib.remove("harness");
     }
-    let root = cargo::logicov_root().display().to_string();
+    let is_named = |name: &str| [format!("{name}::"), format!("crate {name};")].iter().any(|own| library.contains(own));
+    if let Some(Value::Table(own)) = manifest.get_mut("dev-dependencies") {
+        own.retain(|name, _| tests == Tests::Own && is_named(&name.replace('-', "_")));
+    }
+    let [root, in_place] = ["", "benches/in-place"].map(|path| cargo::logicov_root().join(path).display().to_string());
+    let (kind, added) = match tests {
+        Tests::Generated => ("dev-dependencies", toml::toml! { logicov = { path = root } }),
+        Tests::Own => {
+            ("dependencies", toml::toml! { logicov = { path = root } logicov-in-place = { path = in_place } })
+        }
+    };
+    if let Value::Table(own) = manifest.entry(kind).or_insert(Table::new().into()) {
+        own.extend(added);
+    }
+    if let Some(Value::Table(package)) = manifest.get_mut("package") {
+        package.insert("autotests".to_owned(), (tests == Tests::Own).into());
+    }
     manifest.extend(toml::toml! {
         [workspace]
-        [dev-dependencies]
-        logicov = { path = root }
         [profile.dev]
         debug = false
     });
