@@ -48,6 +48,7 @@ fn body(target: &Target, words: &[&str]) -> Option<Block> {
             module: "",
             package: __logicov::None,
             binary: __logicov::None,
+            test_folder: __logicov::None,
             nearby: "",
             driver: |_| (),
             cache: __logicov::Slot::new(),
