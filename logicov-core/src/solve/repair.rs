@@ -25,6 +25,11 @@ pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u12
     if !stack.is_empty() {
         return None;
     }
+    // An equation leaves one value, which settles much else: all earlier arms of a `match`, say.
+    let is_equation =
+        |&(term, value): &(Term, u128)| value == 1 && matches!(terms.entries[term.0].node, Node::Binary(Op::Equal, ..));
+    let (equations, others): (Vec<_>, Vec<_>) = atoms.into_iter().partition(is_equation);
+    let mut atoms = [equations, others].concat();
     values.resize(terms.entries.len(), 0);
     // Setting all boolean variables at once keeps a wide decision from costing a pass for each.
     for &(term, value) in atoms.iter().filter(|(term, _)| terms.entries[term.0].node == Node::Variable) {

@@ -22,6 +22,7 @@ mod operators;
 mod pattern;
 mod pattern_test;
 mod scope;
+mod sources;
 mod tap;
 mod text;
 mod types;
@@ -34,6 +35,7 @@ use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
+pub use sources::Sources;
 pub use text::{mentions, place, render};
 pub use types::{Substitution, bare, bare_type, meaning};
 
@@ -41,11 +43,10 @@ use self::decision::Fold;
 use self::flow::Flow;
 use self::graph::Routes;
 use self::scope::Scope;
+use self::sources::Source;
 use self::value::{Value, Values};
-use crate::criteria::About;
 use crate::logic::{Force, Model, Role, Sort};
 use crate::solve::{DecisionFacts, Facts, LoopFacts, PointFacts, Term};
-use crate::suite::Place;
 
 /// A function to lower, with the options that bear on its meaning.
 pub struct Function<'a> {
@@ -93,48 +94,6 @@ pub struct Lowered {
     pub oracle: Option<Expr>,
     /// Where the parts of the model stand in the source.
     pub sources: Sources,
-}
-
-/// The user's tokens for each part of a model.
-#[derive(Default)]
-pub struct Sources {
-    decisions: Vec<(TokenStream, Vec<Source>)>,
-    points: Vec<TokenStream>,
-    mutants: Vec<TokenStream>,
-    function: TokenStream,
-    /// The predicate of each of [`Facts::options`].
-    pub options: Vec<TokenStream>,
-}
-
-/// Where a condition stands.
-#[derive(Clone)]
-struct Source {
-    tokens: TokenStream,
-    /// Other texts by which a user may name it.
-    aliases: Vec<String>,
-}
-
-impl Sources {
-    /// The tokens of a piece of source.
-    pub fn tokens(&self, about: About) -> &TokenStream {
-        match about {
-            About::Decision(decision) => &self.decisions[decision].0,
-            About::Condition(decision, condition) => &self.decisions[decision].1[condition].tokens,
-            About::Point(point) => &self.points[point],
-            About::Mutant(mutant) => &self.mutants[mutant],
-            About::Function(_) => &self.function,
-        }
-    }
-
-    /// Per decision, where each condition stands.
-    pub fn places(&self) -> Vec<Vec<Place>> {
-        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect()).collect()
-    }
-
-    /// The texts other than its own by which a user may name a condition.
-    pub fn aliases(&self, decision: usize, condition: usize) -> &[String] {
-        &self.decisions[decision].1[condition].aliases
-    }
 }
 
 /// Lowers a function whose tokens have passed [`check_size`].

@@ -14,7 +14,7 @@ pub type Substitution = Vec<(String, Type)>;
 /// How deep a type is looked into. It also ends `types(T = Option<T>)`.
 const MAX_DEPTH: usize = 6;
 /// The longest array whose elements each get a variable.
-const MAX_ARRAY: usize = 32;
+const MAX_ARRAY: usize = 256;
 /// The lengths of lists that the solver is asked to stay within, from the most wanted on.
 const WISHED_LENGTHS: [u128; 3] = [64, 4096, 1 << 20];
 

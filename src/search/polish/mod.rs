@@ -47,8 +47,8 @@ pub(crate) fn polish(
         runner.reach.allow(runner.model, goal.decision, tape);
     }
     // A run costs as much as the function is wide, and a wide one has that many more tests.
-    let width = runner.model.decisions[goal.decision].conditions.len()
-        + inputs.first().map_or(0, |(tape, _)| tape.children(None).len());
+    let conditions: usize = runner.model.covered_decisions().map(|(_, decision)| decision.conditions.len()).sum();
+    let width = conditions + inputs.first().map_or(0, |(tape, _)| tape.children(None).len());
     let mut polisher = Polisher { deadline: runner.calls + (EFFORT / (width * width)).max(4), runner, goal };
     let mut sides: Vec<Side> = inputs
         .iter()

@@ -3,6 +3,7 @@
 mod annotation;
 pub mod args;
 mod blocks;
+mod concrete;
 pub mod edition;
 pub mod fragments;
 mod lowering;
