@@ -12,7 +12,7 @@ use proc_macro2::{Ident, Span};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, Stmt};
 
-/// Takes the words of [`functions::lower`]. Each function is logged in the file that `PROBED` names.
+/// Takes the words of `functions::lower`. Each function is logged in the file that `PROBED` names.
 #[proc_macro_attribute]
 pub fn probed(words: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let (words, mut item) = (words.to_string(), syn::parse_macro_input!(item as syn::Item));

@@ -13,7 +13,7 @@ pub struct Sources {
     pub(super) points: Vec<TokenStream>,
     pub(super) mutants: Vec<TokenStream>,
     pub(super) function: TokenStream,
-    /// The predicate of each of [`Facts::options`].
+    /// The predicate of each of [`Facts::options`](crate::solve::Facts::options).
     pub options: Vec<TokenStream>,
 }
 
