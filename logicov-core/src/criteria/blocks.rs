@@ -17,6 +17,8 @@ fn strength(criterion: Criterion, partitions: &[Partition]) -> usize {
 /// The rows, each with one block per parameter, unless there are too many.
 #[cfg(feature = "solve")]
 pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
+    use std::collections::BTreeSet;
+
     use super::MAX_TESTS;
     use super::covering::covering_array;
 
@@ -27,24 +29,23 @@ pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Ve
         Criterion::Mbcc => partitions.iter().map(|partition| partition.bases.len()).max()?,
         _ => return covering_array(&sizes, strength(criterion, partitions), MAX_TESTS),
     };
-    let mut rows = Vec::new();
+    let (mut rows, mut seen) = (Vec::new(), BTreeSet::new());
     for turn in 0..base_count {
         let base: Vec<usize> =
             partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect();
-        rows.push(base.clone());
+        let mut own_rows = vec![base.clone()];
         for (parameter, partition) in partitions.iter().enumerate() {
             for block in
                 (0..sizes[parameter]).filter(|block| !partition.bases.iter().take(base_count).any(|own| own == block))
             {
-                rows.push([&base[..parameter], &[block], &base[parameter + 1..]].concat());
+                own_rows.push([&base[..parameter], &[block], &base[parameter + 1..]].concat());
             }
         }
+        rows.extend(own_rows.into_iter().filter(|row| seen.insert(row.clone())));
         if rows.len() > MAX_TESTS {
             return None;
         }
     }
-    let mut seen = std::collections::BTreeSet::new();
-    rows.retain(|row| seen.insert(row.clone()));
     Some(rows)
 }
 
