@@ -6,6 +6,8 @@
 //! `table` and [`suite`].
 
 pub mod criteria;
+#[cfg(test)]
+mod fixtures;
 pub mod logic;
 #[cfg(feature = "files")]
 pub mod record;

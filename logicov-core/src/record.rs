@@ -3,6 +3,9 @@
 //! While [`VARIABLE`] names a folder, each process appends to one file there per attribute: the
 //! version of this crate, an [`Origin`], and then [`Event`]s.
 
+#[cfg(test)]
+mod tests;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,5 +1,8 @@
 //! What the macro hands to the tests: the model, the options and the plan.
 
+#[cfg(test)]
+mod tests;
+
 use crate::criteria::{Criterion, Requirement, Rung};
 use crate::logic::{Model, View};
 

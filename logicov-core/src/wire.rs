@@ -2,6 +2,9 @@
 //! to the command. Both ends are the same version of this crate, so it has no names or tags. A
 //! serialization crate would be built by every user, twice.
 
+#[cfg(test)]
+mod tests;
+
 use crate::criteria::Criterion;
 use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,

@@ -10,6 +10,8 @@ mod flow;
 mod inactive;
 mod name;
 mod points;
+#[cfg(test)]
+mod tests;
 
 pub use name::slug;
 

@@ -163,33 +163,3 @@ pub(super) fn make_unique(requirements: &mut [Requirement]) {
         taken.extend(group.iter().flat_map(|&r| &requirements[r].tests).map(super::Test::name));
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::slug;
-
-    #[test]
-    fn names_read_as_their_source() {
-        for (text, name) in [
-            ("age >= 18", "age_ge_18"),
-            ("r#in == -7", "in_eq_minus_7"),
-            ("c == 'A'", "c_eq_upper_a"),
-            ("c == b'a'", "c_eq_a"),
-            (r"c == '\\'", "c_eq_backslash"),
-            ("s.starts_with(\"--\")", "s_starts_with_dash_dash"),
-            ("s == \"\"", "s_eq_empty"),
-            ("0 < *n", "is_0_lt_n"),
-            ("self.kind is Kind::NotEqual", "self_kind_is_kind_not_equal"),
-            ("größe > 1", "gruf6udfe_gt_1"),
-        ] {
-            assert_eq!(slug(text), name);
-        }
-    }
-
-    #[test]
-    fn long_texts_that_differ_late_get_short_distinct_names() {
-        let [a, b] = ["a", "b"].map(|end| slug(&format!("a_rather_long_function_name(with, many, arguments, {end})")));
-        assert_ne!(a, b);
-        assert!(a.len() <= 40, "{a}");
-    }
-}

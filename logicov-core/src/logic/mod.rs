@@ -10,6 +10,8 @@ mod model;
 mod pool;
 mod random;
 mod row;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "solve")]
 pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};

@@ -2,6 +2,8 @@
 //!
 //! People read and edit it, so a change is made to the text, and every other byte stays.
 
+#[cfg(test)]
+mod file_tests;
 mod read;
 #[cfg(test)]
 mod tests;

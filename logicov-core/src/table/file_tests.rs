@@ -1,0 +1,63 @@
+//! Tables as real files.
+
+use std::fs;
+
+use super::{Change, Row, Table, apply, update};
+use crate::fixtures::Folder;
+
+fn row(age: usize, result: &str) -> Row {
+    let arguments = vec![("age".to_owned(), age.to_string())];
+    Row { attribute: 1, arguments, result: result.to_owned(), replay: age.to_string() }
+}
+
+fn added(row: Row) -> Change {
+    Change { old: None, new: Some(row), why: "new".to_owned() }
+}
+
+#[test]
+fn a_file_is_written_only_for_a_change_and_in_the_documented_form() {
+    let folder = Folder::new("written");
+    let path = folder.0.join("logicov/f.toml");
+    assert_eq!(update(&path, "f", |_| Vec::new()), Ok(Vec::new()));
+    assert!(!path.exists() && Table::open(&path).unwrap().rows.is_empty());
+
+    let changes = vec![added(row(18, "0.5")), added(Row { attribute: 2, ..row(17, "true") })];
+    assert_eq!(update(&path, "f", |_| changes.clone()), Ok(changes));
+    let text = fs::read_to_string(&path).unwrap();
+    let expected = "format = 1\nfunction = \"f\"\n\n[[row]]\narguments = { age = 18 }\nresult = 0.5\nreplay = \"18\"\n\n\
+        [[row]]\nattribute = 2\narguments = { age = 17 }\nresult = true\nreplay = \"17\"\n";
+    assert!(text.ends_with(expected), "{text}");
+    let (table, lines): (_, Vec<_>) = (Table::open(&path).unwrap(), text.lines().collect());
+    assert_eq!([0, 1].map(|row| lines[table.line(row) - 1]), ["[[row]]"; 2]);
+    assert_eq!(table.line(1) - table.line(0), 5);
+}
+
+#[test]
+fn a_fault_names_the_file_and_leaves_it_as_it_was() {
+    let folder = Folder::new("faults");
+    let path = folder.0.join("f.toml");
+    fs::write(&path, "\nformat = 0\n").unwrap();
+    let error = apply(&path, "f", &[added(row(1, "true"))]).unwrap_err();
+    assert_eq!(error.to_string(), format!("{}:2: expected a whole number, 1 or more", path.display()));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "\nformat = 0\n");
+    // What cannot be read is not an empty table.
+    assert_eq!(Table::open(&folder.0).unwrap_err().line, None);
+}
+
+#[test]
+fn updates_in_parallel_lose_nothing() {
+    let folder = Folder::new("parallel");
+    let path = folder.0.join("f.toml");
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| update(&path, "f", |table| vec![added(row(table.rows.len(), "true"))]).unwrap());
+        }
+    });
+    assert_eq!(Table::open(&path).unwrap().rows, [0, 1, 2, 3].map(|age| row(age, "true")));
+}
+
+#[test]
+fn a_change_reads_as_a_diff() {
+    let change = Change { old: Some(row(18, "false")), ..added(row(18, "true")) };
+    assert_eq!(change.to_string(), "- (age = 18) -> false\n+ (age = 18) -> true  // new");
+}
