@@ -1,5 +1,8 @@
 //! Bit-vector expressions with Rust's integer semantics, shared so that equal terms have equal ids.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 
 use crate::logic::{Algebra, Connective, Op, Relation, Sort};

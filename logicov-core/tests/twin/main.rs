@@ -3,6 +3,8 @@
 mod fewest;
 mod order;
 mod predicate;
+mod runs;
+mod verdicts;
 
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
@@ -11,11 +13,20 @@ use logicov_core::suite::{Entry, Hint, Plan, Policy};
 use logicov_core::syntax::{Function, Lowered, lower};
 use predicate::{Arguments, Predicate};
 
-fn lowered(source: &str) -> Lowered {
-    lowered_with(source, false)
+/// What an attribute would ask of lowering.
+#[derive(Default)]
+struct Options {
+    traces: bool,
+    mutates: bool,
+    assume: Option<syn::Expr>,
+    oracle: Option<syn::Expr>,
 }
 
-fn lowered_with(source: &str, traces: bool) -> Lowered {
+fn lowered(source: &str) -> Lowered {
+    lowered_with(source, &Options::default())
+}
+
+fn lowered_with(source: &str, options: &Options) -> Lowered {
     let item: syn::ItemFn = syn::parse_str(source).unwrap();
     let parameters: Vec<_> =
         item.sig.inputs.iter().map(|argument| logicov_core::syntax::parameter(argument).1).collect();
@@ -26,10 +37,10 @@ fn lowered_with(source: &str, traces: bool) -> Lowered {
         parameters: &parameters,
         types: &types,
         output: &syn::parse_quote!(bool),
-        assume: None,
-        oracle: None,
-        mutates: false,
-        traces,
+        assume: options.assume.as_ref(),
+        oracle: options.oracle.as_ref(),
+        mutates: options.mutates,
+        traces: options.traces,
         inputs: &inputs,
         force: true,
         watches: false,

@@ -6,7 +6,7 @@ use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Goal, Model, Partition, Pool, Random, Row, RunGoal, Span, View};
 
 use crate::predicate::Predicate;
-use crate::{lowered, lowered_with};
+use crate::{Options, lowered, lowered_with};
 
 /// Which requirements of `criterion` the `rows` meet.
 fn met(model: &Model, criterion: Criterion, rows: &[Vec<bool>]) -> Vec<bool> {
@@ -95,7 +95,8 @@ fn paths_are_distinct_take_every_edge_and_span_the_cyclomatic_complexity() {
     for round in 0..200 {
         let (size, mut span) = (round % 7, Span::default());
         let (body, ways) = statements(&mut random, size);
-        let graph = lowered_with(&format!("fn f(mut n: u8) -> bool {{ {body} n > 0 }}"), true).model.graph;
+        let options = Options { traces: true, ..Options::default() };
+        let graph = lowered_with(&format!("fn f(mut n: u8) -> bool {{ {body} n > 0 }}"), &options).model.graph;
         let paths: Vec<_> = graph.paths().collect();
         assert_eq!(paths.iter().collect::<BTreeSet<_>>().len(), ways.unwrap_or(paths.len()), "{body}");
         assert_eq!(paths.iter().flatten().collect::<BTreeSet<_>>().len(), 2 * size, "{body}");
