@@ -105,6 +105,9 @@ fn what_cannot_be_changed_faithfully_is_refused() {
     let inline = "format = 1\nrow = [{ arguments = {}, result = 1, replay = '' }]\n";
     assert!(edited(inline, None, Some(row(1, "x"))).unwrap_err().contains("layout"));
     assert!(edited(TEXT, Some(row(1, "x")), None).unwrap_err().contains("any more"));
+    // The stored row has no `attribute` key to edit, so the text would keep the old row.
+    let first = table(TEXT).rows.remove(0);
+    assert!(edited(TEXT, Some(first.clone()), Some(Row { attribute: 2, ..first })).is_err());
 }
 
 #[test]

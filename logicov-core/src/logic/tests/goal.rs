@@ -82,6 +82,36 @@ fn a_missing_minor_stands_for_the_same_value_in_both_rows() {
     assert_eq!([meets(&kinds[7], false), meets(&kinds[7], true)], [false, true]);
 }
 
+/// Where only skipped variables are missing, the two outcomes alone settle this.
+#[test]
+fn rows_that_lack_what_the_outcome_rests_on_pair_only_if_one_completion_serves_both() {
+    let (mut random, mut refused) = (Random::new(9), 0);
+    for _ in 0..400 {
+        let formula = random_formula(&mut random, 2);
+        for [_, b, c, d] in assignments().step_by(2) {
+            let first = Row::new(&formula, vec![Some(true), Some(b), None, Some(d)]);
+            let second = Row::new(&formula, vec![Some(false), None, Some(c), Some(d)]);
+            let goal = &goals(0, true)[5];
+            if first.determining[0] && second.determining[0] && first.outcome != second.outcome {
+                let expected = determines(&formula, [true, b, c, d], 0);
+                assert_eq!(goal.is_met_by(&formula, &[&first, &second]), expected, "{formula:?} {first:?} {second:?}");
+                refused += usize::from(!expected);
+            }
+        }
+    }
+    assert!(refused > 3, "{refused}");
+}
+
+#[test]
+fn a_missing_variable_has_one_value_in_all_its_occurrences_and_an_observed_one_keeps_its_own() {
+    // `a && (b ^ b || c)`
+    let [a, b, c] = [0, 1, 2].map(Formula::Var);
+    let formula = gate(And, [a, gate(Or, [gate(Xor, [b.clone(), b]), c])]);
+    for c in [true, false] {
+        assert_eq!(Row::new(&formula, vec![Some(false), None, Some(c)]).determining[0], c);
+    }
+}
+
 #[test]
 fn a_search_for_completions_that_runs_out_claims_nothing() {
     // `a && (b ^ b ^ c ^ c ^ ..)` is always false, which shows only once all 40 have a value.

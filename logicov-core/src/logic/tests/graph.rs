@@ -130,3 +130,44 @@ fn a_path_widens_a_span_exactly_if_it_is_not_a_combination_of_earlier_ones() {
         }
     }
 }
+
+#[test]
+fn counts_that_are_powers_of_two_do_not_cancel() {
+    let graph = graph_of(&[], &[&[Next::Exit, Next::Exit]]);
+    let (mut span, many) = (Span::default(), 1 << 16);
+    for path in [vec![], vec![(0, 0); many], [(0, 0), (0, 1)].repeat(many)] {
+        assert!(span.is_widened_by(&graph, &path, true));
+    }
+}
+
+/// The graph that starts at its first fork, with these heads of loops and these targets of each fork.
+fn graph_of(loops: &[usize], targets: &[&[Next]]) -> Graph {
+    let edges = |targets: &[Next]| targets.iter().map(|&next| (0, "", next)).collect::<Vec<_>>();
+    let mut forks: Vec<_> = targets.iter().map(|targets| fork("", &edges(targets))).collect();
+    loops.iter().for_each(|&at| forks[at].repeats = Some(Repeats { start: 0, bounds: None, beyond: Vec::new() }));
+    Graph { entry: Next::Fork(0), forks, blocks: Vec::new() }
+}
+
+#[test]
+fn an_inner_loop_is_left_as_often_as_the_outer_one_comes_to_it() {
+    // `loop { while a {} if b { return } }`
+    let graph = graph_of(&[0, 1], &[&[Next::Fork(1)], &[Next::Fork(1), Next::Fork(2)], &[Next::Exit, Next::Fork(0)]]);
+    // One round, with the `while` entered or not; or two, with it entered in the first, the second or neither.
+    assert_eq!(graph.paths().count(), 5);
+}
+
+#[test]
+fn countless_ways_to_a_panic_neither_hang_nor_hide_a_path() {
+    let with_forty_ifs = |mut graph: Graph, end| {
+        for next in (graph.forks.len() + 1..).map(Next::Fork).take(39).chain([end]) {
+            graph.forks.push(fork("", &[(0, "", next), (0, "", next)]));
+        }
+        graph.paths().collect::<Vec<_>>()
+    };
+    // `if a { forty ifs; panic!() } if b { return } panic!()`
+    let graph = graph_of(&[], &[&[Next::Fork(2), Next::Fork(1)], &[Next::Exit, Next::Nowhere]]);
+    assert_eq!(with_forty_ifs(graph, Next::Nowhere), [[(0, 1), (1, 0)]]);
+    // `while a { if b { return } forty ifs } panic!()`, where the ifs lead out only by a second iteration.
+    let graph = graph_of(&[0], &[&[Next::Fork(1), Next::Nowhere], &[Next::Exit, Next::Fork(2)]]);
+    assert_eq!(with_forty_ifs(graph, Next::Fork(0)), [[(0, 0), (1, 0)]]);
+}

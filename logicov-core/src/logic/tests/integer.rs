@@ -45,3 +45,9 @@ fn an_operation_gives_the_low_bits_of_the_exact_result() {
         }
     }
 }
+
+#[test]
+fn the_top_bit_of_a_u128_is_no_sign() {
+    let results = [Op::Div, Op::Rem, Op::Shr].map(|op| op.apply(Sort::unsigned(128), u128::MAX, 7));
+    assert_eq!(results, [u128::MAX / 7, u128::MAX % 7, u128::MAX >> 7]);
+}
