@@ -6,7 +6,8 @@ use super::{Event, Log, Origin, Outcome, TestRun, Writer, read};
 use crate::fixtures::{Folder, suite};
 
 fn origin(module: &str) -> Origin {
-    Origin { package: "p".to_owned(), module: module.to_owned(), file: "src/lib.rs".to_owned(), suite: suite() }
+    let [package, module, file] = ["p", module, "src/lib.rs"].map(str::to_owned);
+    Origin { package, module, file, table: None, suite: suite() }
 }
 
 #[test]

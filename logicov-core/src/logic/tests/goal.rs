@@ -104,11 +104,11 @@ fn rows_that_lack_what_the_outcome_rests_on_pair_only_if_one_completion_serves_b
 
 #[test]
 fn a_missing_variable_has_one_value_in_all_its_occurrences_and_an_observed_one_keeps_its_own() {
-    // `a && (b ^ b || c)`
+    // `a && (b || c ^ c)`
     let [a, b, c] = [0, 1, 2].map(Formula::Var);
-    let formula = gate(And, [a, gate(Or, [gate(Xor, [b.clone(), b]), c])]);
-    for c in [true, false] {
-        assert_eq!(Row::new(&formula, vec![Some(false), None, Some(c)]).determining[0], c);
+    let formula = gate(And, [a, gate(Or, [b, gate(Xor, [c.clone(), c])])]);
+    for b in [true, false] {
+        assert_eq!(Row::new(&formula, vec![Some(false), Some(b), None]).determining[0], b);
     }
 }
 
