@@ -82,6 +82,14 @@ fn a_loop_runs_as_often_as_its_range_allows() {
 }
 
 #[test]
+fn a_path_takes_a_loop_exactly_as_often_as_it_says() {
+    let meets = |_: &Model, goal: &RunGoal, x: u8| {
+        *goal == RunGoal::Path([vec![(0, 0); x.into()], vec![(0, 1), (1, usize::from(x <= 9))]].concat())
+    };
+    assert_eq!(check(Criterion::Paths, "for _ in 0..x {} if x > 9 { return true; } false", None, meets), (2, 2));
+}
+
+#[test]
 fn a_loop_that_may_be_left_early_is_not_held_to_its_length() {
     let source = "fn f(x: u8) -> bool { for i in 0..5 { if i == x { return true; } } false }";
     for criterion in [Criterion::Loops, Criterion::Paths, Criterion::BasisPaths] {

@@ -70,6 +70,8 @@ fn a_precondition_is_blamed_for_what_it_alone_forbids() {
 fn what_only_panics_or_rests_on_equal_calls_is_not_called_infeasible() {
     for (criterion, body, expected) in [
         (Pc, "if a { unreachable!() } b", "P000"),
+        (Pc, "if x > 9 && x < 2 { unreachable!() } b", "P000"),
+        (Pc, "a && !a", "I0"),
         (Pc, "match x { 0 => true, _ => unreachable!() }", "0P"),
         (Racc, "g(x) || g(x) && b", "0D"),
         (Mcdc, "g(x) || g(x) && b", "000"),
@@ -108,8 +110,17 @@ fn a_configuration_cuts_off_only_what_it_makes_infeasible() {
 
 #[test]
 fn a_seed_is_exact_only_if_nothing_unknown_can_spoil_it() {
-    for (body, exact) in [("a && x > 3", true), ("a && g(x)", false), ("assert!(g(x)); a && b", false)] {
+    for (body, exact) in
+        [("a && x > 3", true), ("a && g(x)", false), ("a & (x > LIMIT)", false), ("assert!(g(x)); a && b", false)]
+    {
         let seeds = solved(Racc, Policy::Error, body).plan.seeds;
         assert!(!seeds.is_empty() && seeds.iter().all(|seed| seed.exact == exact), "{body}: {seeds:?}");
     }
+}
+
+#[test]
+fn what_only_an_ungainly_witness_meets_is_still_feasible() {
+    let mut lowered = lowered("fn f(v: &[u8]) -> bool { v.len() > 5_000_000 }");
+    let entries = planned(&mut lowered, Pc).entries;
+    assert!(entries.iter().all(|entry| matches!(entry, Entry::Open { .. })), "{entries:?}");
 }
