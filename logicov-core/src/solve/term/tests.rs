@@ -61,6 +61,7 @@ fn the_same_test_in_other_words_is_the_same_term() {
     let (less, at_least) = (test(Less, 5), test(AtLeast, 5));
     assert_eq!(terms.strip_negation(at_least), (less, true));
     assert_eq!([terms.or(less, at_least), terms.and(less, at_least)], [Term::TRUE, Term::FALSE]);
+    assert_eq!([terms.or(less, Term::FALSE), terms.or(less, Term::TRUE)], [less, Term::TRUE]);
     let y = terms.argument(sort);
     assert_eq!(terms.compare(Equal, x, y), terms.compare(Equal, y, x));
     assert_eq!([terms.compare(Equal, x, x), terms.compare(Less, x, x)], [Term::TRUE, Term::FALSE]);
