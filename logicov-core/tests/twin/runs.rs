@@ -61,10 +61,10 @@ fn a_boundary_is_met_next_to_the_bound_while_the_clause_decides() {
 fn a_guard_decides_at_its_boundary_although_what_it_guards_is_missing() {
     let meets = |_: &Model, goal: &RunGoal, x: u8| {
         let RunGoal::Boundary { clause, side, .. } = *goal else { panic!() };
-        let (left, bound) = if clause == 0 { (Some(x), 0) } else { (9_u8.checked_div(x), 3) };
+        let (left, bound) = if clause == 0 { (Some(x), 0) } else { (x.checked_sub(1), 3) };
         left.is_some_and(|left| left.abs_diff(bound) <= 1 && left.cmp(&bound) == side.ordering())
     };
-    assert_eq!(check(Criterion::Boundary, "x > 0 && 9 / x > 3", None, meets), (5, 0));
+    assert_eq!(check(Criterion::Boundary, "x > 0 && x - 1 < 3", None, meets), (5, 0));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_precondition_is_blamed_for_what_it_alone_forbids() {
 fn what_only_panics_or_rests_on_equal_calls_is_not_called_infeasible() {
     for (criterion, body, expected) in [
         (Pc, "if a { unreachable!() } b", "P000"),
-        (Pc, "if x > 9 && x < 2 { unreachable!() } b", "P000"),
+        (Pc, "if a && !a { unreachable!() } b", "P000"),
         (Pc, "a && !a", "I0"),
         (Pc, "match x { 0 => true, _ => unreachable!() }", "0P"),
         (Racc, "g(x) || g(x) && b", "0D"),
