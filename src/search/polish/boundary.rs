@@ -10,6 +10,14 @@ use crate::search::{Observation, line};
 /// The small values that one number is given, so that another can close a gap.
 const NUDGES: u8 = 6;
 
+#[derive(Clone, Copy)]
+struct Target {
+    /// Which evaluation of the decision to steer by.
+    repeat: usize,
+    /// The least distance from the boundary that the row allows.
+    nearest: f64,
+}
+
 impl Polisher<'_> {
     /// Moves `side` next to the boundary of its clause. `opposite` lies beyond that.
     pub(super) fn find_boundary(&mut self, side: &mut Side, opposite: Option<&Tape>) {
@@ -31,52 +39,70 @@ impl Polisher<'_> {
         side.distance = gap.abs();
         // Whether a gap of 1 is the nearest depends on the side; one step inwards tells.
         let nearest = if is_whole && !self.may_touch(observation) { 1.0 } else { 0.0 };
+        let target = Target { repeat, nearest };
         let (limit, numbers) = (self.deadline.min(self.runner.calls + 600), line::numbers(&side.tape));
-        for &choice in &numbers {
+        // A number that is itself an operand most likely closes the gap.
+        let operands = self
+            .own_condition(observation)
+            .map(|own| observation.conditions[own].operands.each_ref().map(Operand::bits));
+        let is_operand = |&index: &usize| operands.is_some_and(|both| both.contains(&Some(before.0[index].bits())));
+        let (likely, others): (Vec<usize>, Vec<usize>) = numbers.into_iter().partition(is_operand);
+        let mut is_direct = false;
+        for &choice in likely.iter().chain(&others) {
             if side.distance > nearest && self.runner.calls <= limit {
-                gap = self.close_gap(side, side.tape.clone(), choice, gap, repeat);
+                let matters = self.close_gap(side, side.tape.clone(), choice, &mut gap, target);
+                is_direct |= matters && likely.contains(&choice) && before.0[choice].bits() != 0;
             }
         }
-        // No one number closes the gap of `3 * a + 5 * b` or of `a * b`, until another has moved.
-        let (limit, start) = (self.deadline.min(self.runner.calls + 600), side.tape.clone());
-        let numbers: Vec<usize> =
-            line::numbers(&start).into_iter().take(if is_whole && is_ordering { 8 } else { 0 }).collect();
-        for (step, &other) in (1..=NUDGES).flat_map(|step| numbers.iter().map(move |other| (step, other))) {
-            if side.distance <= nearest || self.runner.calls > limit || numbers.len() < 2 {
-                break;
-            }
-            let from = start.with(other, start.0[other].simplest().plus(step.into()));
-            let Some(moved) =
-                self.run(from.clone()).and_then(|sample| self.gap(sample.of(self.goal.decision).nth(repeat)?.1))
-            else {
-                continue;
-            };
-            for &choice in numbers.iter().filter(|&&choice| choice != other) {
-                if side.distance > nearest && (moved != gap || step == 1) {
-                    self.close_gap(side, from.clone(), choice, moved, repeat);
-                }
-            }
+        if is_whole && is_ordering && !is_direct {
+            self.close_gap_with_two(side, target);
         }
         if side.tape != before {
             side.tape = self.shrink(side);
         }
     }
 
+    /// No one number closes the gap of `3 * a + 5 * b` or of `a * b`, until another has moved.
+    fn close_gap_with_two(&mut self, side: &mut Side, target: Target) {
+        let Target { repeat, nearest } = target;
+        let (limit, start) = (self.deadline.min(self.runner.calls + 600), side.tape.clone());
+        let mut numbers = line::numbers(&start);
+        numbers.truncate(8);
+        for step in 1..=NUDGES {
+            for other in numbers.clone() {
+                if side.distance <= nearest || self.runner.calls > limit || numbers.len() < 2 {
+                    return;
+                }
+                let from = start.with(other, start.0[other].simplest().plus(step.into()));
+                let sample = self.run(from.clone());
+                let Some(gap) = sample.and_then(|sample| self.gap(sample.of(self.goal.decision).nth(repeat)?.1)) else {
+                    continue;
+                };
+                let mut matters = |choice| {
+                    side.distance > nearest && self.close_gap(side, from.clone(), choice, &mut { gap }, target)
+                };
+                // What changes nothing beside a number that is not zero has no part in the comparison.
+                let idle: Vec<usize> =
+                    numbers.iter().copied().filter(|&choice| choice != other && !matters(choice)).collect();
+                if idle.len() + 1 < numbers.len() {
+                    numbers.retain(|choice| !idle.contains(choice));
+                }
+            }
+        }
+    }
+
     /// Changes one number of `from`, where the gap is `gap`, and moves `side` to whatever is nearer
-    /// than it is. Returns the gap of the last such input. `repeat` says which evaluation to steer by.
-    fn close_gap(&mut self, side: &mut Side, from: Tape, choice: usize, gap: f64, repeat: usize) -> f64 {
-        let mut least = gap;
-        if from.0.get(choice).is_some_and(|choice| choice.kind != Kind::Variant) {
-            line::close_gap(&from, choice, gap, &mut |tape| {
-                let mut sample = self.run(tape)?;
+    /// than it is. Says whether the number matters.
+    fn close_gap(&mut self, side: &mut Side, from: Tape, choice: usize, gap: &mut f64, target: Target) -> bool {
+        from.0.get(choice).is_some_and(|choice| choice.kind != Kind::Variant)
+            && line::close_gap(&from, choice, *gap, &mut |tape| {
+                let mut sample = (side.distance > target.nearest).then(|| self.run(tape))??;
                 let moved = self.find(side, &mut sample).and_then(|found| self.gap(&sample.observations[found]));
                 if let Some(moved) = moved.filter(|moved| moved.abs() < side.distance) {
-                    (side.tape, side.distance, least) = (sample.tape.clone(), moved.abs(), moved);
+                    (side.tape, side.distance, *gap) = (sample.tape.clone(), moved.abs(), moved);
                 }
-                moved.or_else(|| self.gap(sample.of(self.goal.decision).nth(repeat)?.1))
-            });
-        }
-        least
+                moved.or_else(|| self.gap(sample.of(self.goal.decision).nth(target.repeat)?.1))
+            })
     }
 
     /// Whether the major clause keeps its value when its two sides are equal.
