@@ -38,10 +38,8 @@ pub struct Subject {
 pub struct Slot(OnceLock<&'static (dyn Borrow<Loaded> + Sync)>);
 
 impl Slot {
-    #[expect(clippy::new_without_default, reason = "only a `static` is built with it")]
-    pub const fn new() -> Self {
-        Self(OnceLock::new())
-    }
+    #[expect(clippy::declare_interior_mutable_const, reason = "each `static` is to get a copy of its own")]
+    pub const EMPTY: Self = Self(OnceLock::new());
 }
 
 pub(crate) struct Loaded {

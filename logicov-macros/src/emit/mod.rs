@@ -159,7 +159,7 @@ fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStr
         test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
         nearby: #nearby,
         driver: #driver,
-        cache: __logicov::Slot::new(),
+        cache: __logicov::Slot::EMPTY,
     })
 }
 
