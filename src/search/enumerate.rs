@@ -1,7 +1,5 @@
 //! Trying every input of a small domain, which turns "not found" into a proof.
 
-use std::collections::BTreeSet;
-
 use logicov_core::logic::{Goal, Row, RunGoal, View};
 
 use super::{Observation, Sample, Survey};
@@ -17,7 +15,7 @@ pub(super) struct Enumerated {
     /// Whether a run was given up, and may have hidden anything.
     gave_up: bool,
     /// Each decision and clause that could not be forced on some input.
-    withheld: BTreeSet<(usize, usize)>,
+    withheld: Vec<(usize, usize)>,
 }
 
 impl Enumerated {
@@ -75,7 +73,9 @@ impl Survey {
             all.count += usize::from(!matches!(sample.result, Err(Stop::NoArguments)));
             all.gave_up |=
                 matches!(sample.result, Err(Stop::OutOfFuel)) || sample.observations.len() >= crate::probe::MAX_KEPT;
-            all.withheld.extend(self.force_all(&mut sample));
+            for clause in self.force_all(&mut sample) {
+                all.withheld.extend((!all.withheld.contains(&clause)).then_some(clause));
+            }
             // The size of the domain was weighed as one call per input.
             next = self.learn(sample).tape.successor();
             self.runner.calls = calls;

@@ -161,7 +161,11 @@ impl Runner {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
         let Trace { evaluations, mut points, path, ticks, switches, forcing, .. } = trace;
-        points.extend(path.iter().copied().collect::<std::collections::BTreeSet<_>>());
+        if !path.is_empty() {
+            points.extend(&path);
+            points.sort_unstable();
+            points.dedup();
+        }
         let observe = |evaluation| Observation::of(self.subject.loaded(), evaluation);
         let sample = Sample {
             tape,

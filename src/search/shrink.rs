@@ -178,7 +178,7 @@ impl<'a> Shrinker<'a> {
         // Most values come from the solver or a comparison, and are at their bound already.
         let current = self.tape.0[indices[0]];
         let nearer = current.plus(-current.above(zero).signum());
-        if current.above(zero).abs() > 64.0 && !choice.kind.is_float() && !self.set(indices, nearer) {
+        if current.above(zero).abs() > 8.0 && !choice.kind.is_float() && !self.set(indices, nearer) {
             // A periodic clause has small solutions that bisection would miss.
             let small = [8.0, 10.0, 16.0, 100.0, 256.0, 400.0, 1000.0].map(|step| zero.plus(step));
             small

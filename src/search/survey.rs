@@ -183,7 +183,10 @@ impl Survey {
         let (calls, bold) = (self.runner.calls, self.palette.bold);
         if self.features.insert(0) || !bold && calls >= TIMID_CALLS {
             let tapes: Vec<Tape> = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect();
-            let texts: BTreeSet<String> = tapes.iter().flat_map(|tape| self.runner.constants(tape)).collect();
+            let mut texts: Vec<String> = Vec::new();
+            for text in tapes.iter().flat_map(|tape| self.runner.constants(tape)) {
+                texts.extend((!texts.contains(&text)).then_some(text));
+            }
             let palette = Rc::make_mut(&mut self.palette);
             texts.iter().for_each(|text| palette.own.scan(text));
             palette.bold = calls >= TIMID_CALLS;

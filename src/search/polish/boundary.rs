@@ -51,13 +51,16 @@ impl Polisher<'_> {
         for &choice in likely.iter().chain(&others) {
             if side.distance > nearest && self.runner.calls <= limit {
                 let matters = self.close_gap(side, side.tape.clone(), choice, &mut gap, target);
-                is_direct |= matters && likely.contains(&choice) && before.0[choice].bits() != 0;
+                // At zero, a factor cannot be told from its product.
+                is_direct |=
+                    matters && likely.contains(&choice) && (before.0[choice].bits() != 0 || side.distance <= nearest);
             }
         }
         if is_whole && is_ordering && !is_direct {
             self.close_gap_with_two(side, target);
         }
-        if side.tape != before {
+        // The input was simple before, and an operand at its boundary can be no simpler.
+        if side.tape != before && !is_direct {
             side.tape = self.shrink(side);
         }
     }
