@@ -21,6 +21,7 @@ impl Suite {
     }
 
     /// The suite that [`encode`](Self::encode) gave `text` for.
+    #[inline]
     pub fn decode(mut text: &str) -> Option<Self> {
         Self::take(&mut text)
     }
@@ -150,6 +151,7 @@ impl<T: Wire> Wire for Box<T> {
     }
 }
 
+// `#[inline]` spares the macro's build of this crate the code that only the tests need.
 macro_rules! structs {
     ($($name:ident { $($field:ident),* })*) => {$(
         impl Wire for $name {
@@ -157,6 +159,7 @@ macro_rules! structs {
                 $(self.$field.put(out);)*
             }
 
+            #[inline]
             fn take(text: &mut &str) -> Option<Self> {
                 Some(Self { $($field: Wire::take(text)?),* })
             }
@@ -177,6 +180,7 @@ macro_rules! enums {
                 )*}
             }
 
+            #[inline]
             fn take(text: &mut &str) -> Option<Self> {
                 match u128::take(text)? {
                     $($tag => {

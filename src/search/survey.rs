@@ -174,6 +174,8 @@ impl Survey {
         let share = match priority {
             Priority::Full if !is_content => 1,
             Priority::Guide => 2,
+            // The solver has proved the two equal, and a few runs hold that against the real function.
+            _ if self.plan.criterion == Criterion::Agrees => 3 * SIDE_EFFORT,
             _ => SIDE_EFFORT,
         };
         *open > 0 && void.is_none() && self.runner.calls < self.budget / share
