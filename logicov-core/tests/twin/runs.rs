@@ -55,6 +55,7 @@ fn a_boundary_is_met_next_to_the_bound_while_the_clause_decides() {
         decides && x == bound - u8::from(side == Side::Below) + u8::from(side == Side::Above)
     };
     assert_eq!(check(Criterion::Boundary, "x >= 10 && x < 11", None, meets), (5, 1));
+    assert_eq!(check(Criterion::Boundary, "!(x >= 10 && x < 11)", None, meets), (5, 1));
 }
 
 #[test]

@@ -73,12 +73,28 @@ fn what_only_panics_or_rests_on_equal_calls_is_not_called_infeasible() {
         (Pc, "if a && !a { unreachable!() } b", "P000"),
         (Pc, "a && !a", "I0"),
         (Pc, "match x { 0 => true, _ => unreachable!() }", "0P"),
+        (Pc, "match x { 0..=9 => true, 5 => false, _ => a }", "000I0"),
+        (Pc, "match x { 0 => { let _n = 9 / x; true } _ => a }", "00P0"),
+        (Racc, "if x > 0 { return b; } let _n = 9 / x; true", "P0"),
         (Racc, "g(x) || g(x) && b", "0D"),
         (Mcdc, "g(x) || g(x) && b", "000"),
         (Racc, "g(x) && h(x)", "00"),
     ] {
         assert_eq!(verdicts(&solved(criterion, Policy::Skip, body)), expected, "{criterion:?} {body}");
     }
+}
+
+#[test]
+fn a_skipped_condition_stands_for_either_value() {
+    // With `x > 2` false, `x > 9` is false too. It is skipped there, so the pair has a unique cause.
+    assert_eq!(verdicts(&solved(Mcdc, Policy::Skip, "x > 2 && x > 9")), "00");
+    assert_eq!(verdicts(&solved(Mcdc, Policy::Skip, "!(x <= 2) && x > 9")), "00");
+}
+
+#[test]
+fn the_reason_for_a_dead_arm_names_it() {
+    let entries = solved(Pc, Policy::Skip, "match x { 0..=9 => true, 5 => false, _ => a }").plan.entries;
+    assert!(matches!(&entries[3], Entry::Infeasible(why) if why.contains("`5`")), "{entries:?}");
 }
 
 #[test]
