@@ -110,7 +110,7 @@ fn unit(
         extent: Place { start: syntax::place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
         places,
         table: args.oracle.is_none().then_some(attribute),
-        parameters: names(&instance),
+        parameters: instance.names(),
         model: lowered.model,
         assumes: args.assume.is_some(),
         tries: args.tries,
@@ -132,14 +132,10 @@ fn unit(
     })
 }
 
-fn names(instance: &Instance) -> Vec<String> {
-    instance.parameters.iter().map(|parameter| parameter.name.clone()).collect()
-}
-
 fn wrong_arity(word: &str, callable: &Expr, instance: &Instance) -> Option<Error> {
     let Expr::Closure(syn::ExprClosure { inputs_begin, inputs, inputs_end, .. }) = callable else { return None };
     let message =
-        format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(&names(instance)));
+        format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(&instance.names()));
     (inputs.len() != instance.parameters.len())
         .then(|| Error::new_spanned(quote!(#inputs_begin #inputs #inputs_end), message))
 }

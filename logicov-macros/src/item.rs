@@ -5,7 +5,7 @@ use logicov_core::syntax::{check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Error, ImplItem, ImplItemFn, Item};
+use syn::{Error, ImplItem, ImplItemFn, Item, ItemFn};
 
 use crate::edition;
 use crate::expand::{self, Expansion};
@@ -49,7 +49,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
     let mut item = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2).map_err(unreadable)?;
     Parenthesize.visit_item_mut(&mut item);
     match item {
-        Item::Fn(mut function) => {
+        Item::Fn(function) => {
             let (signature, body) = (&function.sig, &function.block);
             // Items inside the body have a `Self` of their own.
             let statements = body.stmts.iter().filter(|statement| !matches!(statement, syn::Stmt::Item(_)));
@@ -69,7 +69,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
             annotations.extend(annotations_of(&function.attrs));
             let target = Target { attributes: &function.attrs, signature, body, owner: None };
             let Expansion { items, body } = expand::function(&target, annotations);
-            Ok((body.map(|body| *function.block = body).map(|()| function.into_token_stream()), items))
+            Ok((body.map(|body| ItemFn { block: Box::new(body), ..function }.into_token_stream()), items))
         }
         Item::Impl(_) if !arguments.is_empty() => Err(Error::new_spanned(
             arguments,

@@ -72,15 +72,15 @@ impl<'a> Attribute<'a> {
         let outcome = tests.iter().map(|test| test.outcome).max().unwrap_or(Outcome::Failed);
         let rung = runs.iter().find_map(|run| asked.rungs.get((*run)?.rung?));
         let rung = rung.filter(|_| matches!(outcome, Outcome::Met | Outcome::Relaxed));
-        let rows = if let Goal::Rows(goal) = &asked.rungs[0].goal { &goal.rows[..] } else { &[] };
+        let rows = if let Goal::Rows(goal) = &asked.rungs[0].goal { Some(goal) } else { None };
         let (text, line) = asked.about.source(&suite.model);
         Requirement {
             text: text.to_owned(),
             line: if line == 0 { suite.line } else { line },
             decision: decision.map(|decision| decision.id.clone()),
             condition: decision.zip(condition).map(|(decision, index)| decision.conditions[index].id.clone()),
-            asks_for_rows: !rows.is_empty(),
-            shows_independence: rows.len() == 2 && rows[0].determines == Some(true),
+            asks_for_rows: rows.is_some(),
+            shows_independence: rows.is_some_and(RowGoal::is_active_pair),
             outcome,
             relaxed_to: rung.filter(|_| outcome == Outcome::Relaxed).map(|rung| rung.criterion.word()),
             pair: rung.filter(|rung| rung.criterion == Criterion::Mcdc).and_then(|rung| match &rung.goal {

@@ -96,8 +96,7 @@ impl Study {
             let claim = claims.join(", and ");
             match own {
                 Some((own, goal)) => {
-                    let is_active_pair = goal.rows.len() == 2 && goal.rows[0].determines == Some(true);
-                    let pair = goal.major.filter(|_| is_active_pair).map(|major| (goal.view, major));
+                    let pair = goal.major.filter(|_| goal.is_active_pair()).map(|major| (goal.view, major));
                     own.demands.push(Demand { claim, pair, outcome });
                 }
                 None => study.others.push(Demand { claim, pair: None, outcome }),

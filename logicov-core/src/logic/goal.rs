@@ -131,6 +131,11 @@ impl RowGoal {
         Self { decision, view: View::Clauses, major: Some(major), rows: vec![spec], link: Link::Free }
     }
 
+    /// Whether it asks for a pair of rows in which the major determines the decision.
+    pub fn is_active_pair(&self) -> bool {
+        self.rows.len() == 2 && self.rows[0].determines == Some(true)
+    }
+
     /// Whether `row` can be the row at position `side`.
     pub fn admits(&self, formula: &Formula, side: usize, row: &Row) -> bool {
         let spec = &self.rows[side];

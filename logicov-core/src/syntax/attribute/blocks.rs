@@ -19,7 +19,7 @@ fn entries(list: &Expr) -> Option<Vec<&Expr>> {
 
 /// One partition per parameter, or none if no criterion combines blocks.
 pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition>> {
-    let names: Vec<String> = instance.parameters.iter().map(|parameter| parameter.name.clone()).collect();
+    let names = instance.names();
     let mut errors: Vec<Error> =
         args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect();
     let Some((criterion, _)) = args.criteria.iter().find(|(criterion, _)| criterion.combines_blocks()) else {

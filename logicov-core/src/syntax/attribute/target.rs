@@ -46,6 +46,13 @@ pub struct Instance {
     pub output: Type,
 }
 
+impl Instance {
+    /// The name or pattern of each parameter.
+    pub fn names(&self) -> Vec<String> {
+        self.parameters.iter().map(|parameter| parameter.name.clone()).collect()
+    }
+}
+
 impl Target<'_> {
     /// The name that messages use: `is_leap`, `Valve::must_vent`, `<Point as PartialEq>::eq`.
     pub fn display_name(&self) -> String {
