@@ -142,6 +142,10 @@ pub(crate) fn finding(criterion: Criterion, entry: &Entry, ending: Ending) -> (b
             (true, "these arguments are forbidden by the preconditions, or make the function panic".to_owned())
         }
         (Ending::NoSuchValue, _) => (true, "the type that is compared has no such value".to_owned()),
+        (Ending::Constant, _) => (
+            true,
+            "the comparison never changes, since the type of each side has only one value in this build".to_owned(),
+        ),
         (Ending::Unreadable, _) => {
             (false, "not tested, since logicov cannot tell how near two values of this type are".to_owned())
         }

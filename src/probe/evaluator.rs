@@ -90,16 +90,16 @@ impl Evaluator {
         state.end_forced();
     }
 
-    /// Passes the left side of the running comparison through.
-    pub fn left<T>(&self, value: T) -> T {
-        self.operand(0, Operand::of(&value));
+    /// Passes a side of the running comparison through: 0 is the left, and 1 the right.
+    pub fn side<T>(&self, side: usize, value: T) -> T {
+        self.operand(side, Operand::of(&value));
         value
     }
 
-    /// Passes its right side through.
-    pub fn right<T>(&self, value: T) -> T {
-        self.operand(1, Operand::of(&value));
-        value
+    /// Likewise, for a side that stays in its place.
+    pub fn side_at<'a, T: ?Sized>(&self, side: usize, place: &'a T) -> &'a T {
+        self.operand(side, Operand::at(place));
+        place
     }
 
     fn operand(&self, side: usize, operand: Operand) {

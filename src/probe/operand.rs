@@ -23,6 +23,8 @@ const MAX_TEXT: usize = 256;
 pub(crate) enum Operand {
     #[default]
     Unknown,
+    /// The one value of a type that has no size.
+    Only,
     Integer(Sort, u128),
     /// A character, or another value that is ordered as a number but has no overflow of its own.
     Ordinal(u128),
@@ -34,11 +36,19 @@ pub(crate) enum Operand {
 
 impl Operand {
     pub fn of<T>(value: &T) -> Self {
+        if size_of::<T>() == 0 {
+            return Self::Only;
+        }
         // SAFETY: the pointer comes from a reference to a `T`, whose id this is.
         #[expect(unsafe_code)]
         unsafe {
             read(typeid::of::<T>(), std::ptr::from_ref(value).cast())
         }
+    }
+
+    /// As [`of`](Self::of), for a type that may be unsized. An empty slice is not its type's only value.
+    pub fn at<T: ?Sized>(place: &T) -> Self {
+        if size_of::<&T>() == size_of::<&()>() && size_of_val(place) == 0 { Self::Only } else { Self::of(&place) }
     }
 
     /// The value in two's complement, if it is a whole number.

@@ -8,7 +8,7 @@ use logicov_core::logic::{Goal, RunGoal, View};
 use super::aim::MAX_TICKS;
 use super::need::Need;
 use super::survey::mix;
-use super::{Observation, Sample, Survey};
+use super::{Ending, Observation, Sample, Survey};
 use crate::probe::{How, Stop};
 
 impl Survey {
@@ -165,8 +165,21 @@ impl Survey {
             };
             (goal.decision, goal.view) == (observation.decision, view) && (0..goal.rows.len()).any(with)
         };
+        let constants = observation.constants(decision, view);
+        let is_void = |rung: &Rung| {
+            let Goal::Rows(goal) = &rung.goal else { return false };
+            (goal.decision, goal.view) == (observation.decision, view)
+                && goal
+                    .rows
+                    .iter()
+                    .flat_map(|row| &row.values)
+                    .any(|&(variable, value)| constants.contains(&(variable, !value)))
+        };
         for need in &mut self.needs {
             need.open = need.rungs[..need.open].iter().position(is_met).unwrap_or(need.open);
+            if !constants.is_empty() && need.rungs.iter().all(is_void) {
+                need.void = Some(Ending::Constant);
+            }
         }
     }
 }

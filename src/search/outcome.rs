@@ -42,6 +42,8 @@ pub(crate) enum Ending {
     Inconsistent(usize),
     /// It asks for a value that a type does not have.
     NoSuchValue,
+    /// It asks for a change in a comparison of two things that each have only one value.
+    Constant,
     /// It asks for a value next to one of a type whose order logicov cannot read.
     Unreadable,
     /// It asks for one set of arguments, which is no witness.

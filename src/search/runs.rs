@@ -83,7 +83,7 @@ impl Runner {
             match (side, &seen.operands[0]) {
                 (_, Operand::Unknown) if step.relation.is_some_and(Relation::is_ordering) => Some(Ending::Unreadable),
                 (Side::On, _) => None,
-                (_, Operand::Unknown | Operand::Text(_)) => Some(Ending::NoSuchValue),
+                (_, Operand::Unknown | Operand::Only | Operand::Text(_)) => Some(Ending::NoSuchValue),
                 _ => (is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above)).then_some(Ending::NoSuchValue),
             }
         })

@@ -6,7 +6,7 @@ use logicov_core::logic::{Decision, Row, View};
 
 use crate::call::Returned;
 use crate::input::Tape;
-use crate::probe::{Evaluation, How, Seen, Stop};
+use crate::probe::{Evaluation, How, Operand, Seen, Stop};
 use crate::subject::Loaded;
 
 /// An input, and what the probe did with it.
@@ -75,6 +75,20 @@ impl Observation {
     /// The values known so far, unless two occurrences of a clause disagree.
     pub fn values(&self, decision: &Decision, view: View) -> Option<Vec<Option<bool>>> {
         decision.values(view, &self.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>())
+    }
+
+    /// The variables of `view` that no input can change, since they compare types with one value each, and what they are.
+    pub fn constants(&self, decision: &Decision, view: View) -> Vec<(usize, bool)> {
+        let mut constants = Vec::new();
+        for (index, (seen, condition)) in self.conditions.iter().zip(&decision.conditions).enumerate() {
+            if let ([Operand::Only, Operand::Only], Some(value)) = (&seen.operands, seen.value) {
+                constants.push(match view {
+                    View::Conditions => (index, value),
+                    View::Clauses => (condition.clause, value != condition.negated),
+                });
+            }
+        }
+        constants
     }
 
     /// The row, if all of it is known.

@@ -288,26 +288,25 @@ impl Lowerer<'_> {
         let may_mutate = !tap::is_pure(right) && self.scope.bindings.iter().any(Binding::is_mutable);
         let names_variant = [&left, &right].into_iter().any(|operand| is_variant(operand));
         let (circuit, mut front) = (evaluator(), TokenStream::new());
-        let [(a, left_text), (b, right_text)] =
-            [(left, quote!(left)), (right, quote!(right))].map(|(operand, side)| {
-                let (tap, text) = (Tap::new(operand, self), render(bare(operand).to_token_stream()));
-                let is_item = matches!(bare(operand), Expr::Path(_)) && self.scope.variable(operand).is_none();
-                let value = self.expr(operand);
-                if matches!(bare(operand), Expr::Lit(syn::ExprLit { lit: Lit::ByteStr(_), .. })) {
-                    front.extend(quote!(#circuit.#side(&#operand[..]);));
-                } else if tap.is_plain_value() {
-                    **operand = Expr::Verbatim(quote!(#circuit.#side(#operand)));
-                } else if !tap.keeps_place() && may_mutate {
-                    // A borrow of one side would keep the other from changing it.
-                } else if !is_item {
-                    let reference = tap.reference();
-                    front.extend(tap.apply(operand, quote!(#circuit.#side(#reference);)));
-                } else if !self.is_unsafe {
-                    // It may be a `static`, which cannot be moved, or `None`, which has no type alone.
-                    **operand = Expr::Verbatim(quote!(*#circuit.#side(&#operand)));
-                }
-                (value, text)
-            });
+        let [(a, left_text), (b, right_text)] = [(left, index(0)), (right, index(1))].map(|(operand, side)| {
+            let (tap, text) = (Tap::new(operand, self), render(bare(operand).to_token_stream()));
+            let is_item = matches!(bare(operand), Expr::Path(_)) && self.scope.variable(operand).is_none();
+            let value = self.expr(operand);
+            if matches!(bare(operand), Expr::Lit(syn::ExprLit { lit: Lit::ByteStr(_), .. })) {
+                front.extend(quote!(#circuit.side_at(#side, &#operand[..]);));
+            } else if tap.is_plain_value() {
+                **operand = Expr::Verbatim(quote!(#circuit.side(#side, #operand)));
+            } else if !tap.keeps_place() && may_mutate {
+                // A borrow of one side would keep the other from changing it.
+            } else if !is_item {
+                let reference = tap.reference();
+                front.extend(tap.apply(operand, quote!(#circuit.side_at(#side, #reference);)));
+            } else if !self.is_unsafe {
+                // It may be a `static`, which cannot be moved, or `None`, which has no type alone.
+                **operand = Expr::Verbatim(quote!(*#circuit.side_at(#side, &#operand)));
+            }
+            (value, text)
+        });
         let value = self.mutate_boundary(site.as_ref(), expr, relation, &a, &b);
         tap::prepend(expr, front);
         let operands = self.values.pair(&a, &b);
