@@ -5,22 +5,21 @@ use logicov_core::syntax::{check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Error, ImplItem, ImplItemFn, Item, ItemFn};
+use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
 
 use crate::edition;
 use crate::expand::{self, Expansion};
 use crate::fragments::{self, Parenthesize};
-use crate::target::Target;
+use crate::target::{Target, blanket};
 
 /// The item, which survives every error, followed by its tests or the errors.
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let is_impl = header(&item).any(|word| word == "impl") && !header(&item).any(|word| word == "fn");
-    let is_trait = header(&item).any(|word| word == "trait");
-    let generated = check_size(item.clone(), 1 + usize::from(is_impl))
+    let has_methods = header(&item).any(|word| word == "impl" || word == "trait");
+    let generated = check_size(item.clone(), 1 + usize::from(has_methods))
         .and_then(|()| check_size(arguments.clone(), 0))
         .and_then(|()| generate(arguments, &item));
     let (instrumented, generated) = generated.unwrap_or_else(|error| (None, edition::compile_errors(error)));
-    let item = strip(instrumented.unwrap_or(item), is_impl || is_trait);
+    let item = strip(instrumented.unwrap_or(item), has_methods);
     quote!(#item #generated)
 }
 
@@ -60,7 +59,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
                 let message = format!(
                     "`{}` belongs to an `impl`, and tests cannot stand inside one\n\n\
                      help: add `#[logic_cover]` to the `impl` block too, or `#[cfg_attr(test, logicov::logic_cover)]`\n\
-                     note: a trait's default method is not supported; move its body into a free function",
+                     note: for a trait's default method, add it to the trait, and `types(Self = ..)` to this attribute",
                     signature.ident
                 );
                 return Err(Error::new(span, message));
@@ -71,42 +70,70 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
             let Expansion { items, body } = expand::function(&target, annotations);
             Ok((body.map(|body| ItemFn { block: Box::new(body), ..function }.into_token_stream()), items))
         }
-        Item::Impl(_) if !arguments.is_empty() => Err(Error::new_spanned(
-            arguments,
-            "on an `impl`, `#[logic_cover]` takes no arguments; put them on each method, in a `#[logic_cover(..)]` of its own",
-        )),
-        Item::Impl(mut owner) => {
-            let (mut generated, mut is_instrumented) = (TokenStream::new(), false);
-            for index in 0..owner.items.len() {
-                let ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) = &owner.items[index] else { continue };
-                let annotations = annotations_of(attrs);
-                if annotations.is_empty() {
-                    continue;
-                }
-                let target = Target { attributes: attrs, signature: sig, body: block, owner: Some(&owner) };
-                let Expansion { items, body } = expand::function(&target, annotations);
-                generated.extend(items);
-                if let (Some(body), ImplItem::Fn(method)) = (body, &mut owner.items[index]) {
-                    (method.block, is_instrumented) = (body, true);
-                }
-            }
-            if generated.is_empty() {
-                return Err(Error::new(
-                    here,
-                    "no method of this `impl` is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test\n\nnote: a method that another macro writes inside the `impl` cannot be seen; let that macro write the whole `impl`",
-                ));
-            }
-            Ok((is_instrumented.then(|| owner.into_token_stream()), generated))
+        Item::Impl(mut item) => {
+            let mut all = std::mem::take(&mut item.items);
+            let mut members = all.iter_mut().filter_map(|member| match member {
+                ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) => Some((&attrs[..], &*sig, block)),
+                _ => None,
+            });
+            let (is_instrumented, generated) = methods("`impl`", arguments, &item, &mut members)?;
+            Ok((is_instrumented.then(|| ItemImpl { items: all, ..item }.into_token_stream()), generated))
         }
-        Item::Trait(_) => Err(Error::new(
-            here,
-            "a trait's default methods are not supported; move the body into a free function, and annotate that",
-        )),
+        Item::Trait(mut item) => {
+            let is_misplaced = |member: &&TraitItem| matches!(member, TraitItem::Fn(method) if method.default.is_none() && !annotations_of(&method.attrs).is_empty());
+            if let Some(TraitItem::Fn(method)) = item.items.iter().find(is_misplaced) {
+                let message = "this method has no body; annotate it in an `impl` of the trait";
+                return Err(Error::new(method.sig.ident.span(), message));
+            }
+            let owner = blanket(&item);
+            let mut members = item.items.iter_mut().filter_map(|member| match member {
+                TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) => Some((&attrs[..], &*sig, default.as_mut()?)),
+                _ => None,
+            });
+            let (is_instrumented, generated) = methods("trait", arguments, &owner, &mut members)?;
+            Ok((is_instrumented.then(|| item.into_token_stream()), generated))
+        }
         _ => Err(Error::new(
             here,
-            "`#[logic_cover]` goes on a function with a body, or on the `impl` block around annotated methods",
+            "`#[logic_cover]` goes on a function with a body, or on the `impl` block or the trait around annotated methods",
         )),
     }
+}
+
+/// Whether any of the methods in a block of this `kind` has been instrumented, and what follows the block.
+fn methods(
+    kind: &str,
+    arguments: TokenStream,
+    owner: &ItemImpl,
+    members: &mut dyn Iterator<Item = (&[Attribute], &Signature, &mut Block)>,
+) -> syn::Result<(bool, TokenStream)> {
+    if !arguments.is_empty() {
+        let message = format!(
+            "on this {kind}, `#[logic_cover]` takes no arguments; put them on each method, in a `#[logic_cover(..)]` of its own"
+        );
+        return Err(Error::new_spanned(arguments, message));
+    }
+    let (mut generated, mut is_instrumented) = (TokenStream::new(), false);
+    for (attributes, signature, block) in members {
+        let annotations = annotations_of(attributes);
+        if annotations.is_empty() {
+            continue;
+        }
+        let target = Target { attributes, signature, body: block, owner: Some(owner) };
+        let Expansion { items, body } = expand::function(&target, annotations);
+        generated.extend(items);
+        if let Some(body) = body {
+            (*block, is_instrumented) = (body, true);
+        }
+    }
+    if generated.is_empty() {
+        let message = format!(
+            "no method of this {kind} is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test\n\n\
+             note: a method that another macro writes inside the {kind} cannot be seen; let that macro write the whole {kind}"
+        );
+        return Err(Error::new(Span::call_site(), message));
+    }
+    Ok((is_instrumented, generated))
 }
 
 /// `tokens` without the uses of `logic_cover` on the item and, with `descend`, on its members.

@@ -24,6 +24,12 @@ trait Opens {
     fn opens(&self, key: bool) -> bool { key }
 }
 
+#[logic_cover]
+trait Shuts {
+    #[logic_cover(racc, oracle = |_, key| key)]
+    fn shuts(&self, key: bool) -> bool;
+}
+
 #[logic_cover(racc)]
 struct NoFunction;
 

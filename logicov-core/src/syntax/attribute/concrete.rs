@@ -1,40 +1,33 @@
 //! The types of a signature, as they are written outside the function.
 
-use proc_macro2::Span;
-use quote::ToTokens;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Ident, Lifetime, Type, TypeParamBound};
+use syn::{GenericArgument, Ident, Lifetime, PathArguments, Type, TypeParamBound};
 
 use super::target::Target;
 use crate::syntax::{bare_type, render};
 
-/// Bounds that have no associated types.
-const PLAIN_BOUNDS: [&str; 14] = [
-    "Copy",
-    "Clone",
-    "Debug",
-    "Display",
-    "Default",
-    "Eq",
-    "PartialEq",
-    "Ord",
-    "PartialOrd",
-    "Hash",
-    "Send",
-    "Sync",
-    "Sized",
-    "Unpin",
-];
+/// How many associated types may each stand in the bounds of the last one's owner.
+const MAX_DEPTH: usize = 3;
 
 /// Rewrites a type of the signature so that it can be written outside the function.
 pub(super) struct Concrete<'a> {
-    pub target: &'a Target<'a>,
+    target: &'a Target<'a>,
     /// What an `impl Trait` stands for.
     pub opaque: Option<Type>,
     pub has_opaque: bool,
+    /// The aliases that the rewritten types name.
+    pub aliases: Vec<TokenStream>,
+    /// The owners whose bounds are being rewritten, the outermost first.
+    owners: Vec<Ident>,
 }
 
-impl Concrete<'_> {
+impl<'a> Concrete<'a> {
+    pub fn new(target: &'a Target<'a>) -> Self {
+        Self { target, opaque: None, has_opaque: false, aliases: Vec::new(), owners: Vec::new() }
+    }
+
     /// With `all_static`, the outermost reference is `'static` as well.
     pub fn ty(&mut self, ty: &Type, all_static: bool) -> Type {
         let mut ty = bare_type(ty).clone();
@@ -50,44 +43,61 @@ impl Concrete<'_> {
         ty
     }
 
-    /// The trait that an associated type of `owner`, which is `Self` or a generic parameter, is from.
-    fn trait_of(&self, owner: &Ident) -> Option<syn::Path> {
-        if owner == "Self" {
-            return self.target.owner?.trait_.as_ref().map(|(path, _)| path.clone());
-        }
-        let bounds = self.target.generics().flat_map(|generics| {
-            let declared =
-                generics.type_params().filter(|generic| generic.ident == *owner).flat_map(|generic| &generic.bounds);
-            let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-            declared.chain(
-                predicates
-                    .filter_map(|predicate| match predicate {
-                        syn::WherePredicate::Type(bounded)
-                            if *owner == render(bounded.bounded_ty.to_token_stream()) =>
-                        {
-                            Some(&bounded.bounds)
-                        }
-                        _ => None,
-                    })
-                    .flatten(),
-            )
-        });
-        let mut traits = bounds
-            .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(bound.path.clone()) } else { None });
-        let mut path = traits.find(|path| {
-            path.segments.last().is_some_and(|last| !PLAIN_BOUNDS.iter().any(|plain| last.ident == plain))
-        })?;
-        if let Some(syn::PathArguments::AngleBracketed(arguments)) =
-            path.segments.last_mut().map(|last| &mut last.arguments)
+    /// The traits that `owner` is known to implement, if it is `Self` or a generic parameter.
+    fn traits_of(&self, owner: &Ident) -> Vec<syn::TraitBound> {
+        let mut bounds: Vec<TypeParamBound> = Vec::new();
+        if owner == "Self"
+            && let Some(syn::ItemImpl { trait_: Some((path, _)), .. }) = self.target.owner
         {
-            arguments.args = arguments
-                .args
-                .iter()
-                .filter(|argument| !matches!(argument, syn::GenericArgument::AssocType(_)))
-                .cloned()
-                .collect();
+            bounds.push(syn::parse_quote!(#path));
         }
-        Some(path)
+        for generics in self.target.generics() {
+            for generic in generics.type_params().filter(|generic| generic.ident == *owner) {
+                bounds.extend(generic.bounds.clone());
+            }
+            for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+                if let syn::WherePredicate::Type(bounded) = predicate
+                    && bounded.lifetimes.is_none()
+                    && *owner == render(bounded.bounded_ty.to_token_stream())
+                {
+                    bounds.extend(bounded.bounds.clone());
+                }
+            }
+        }
+        bounds
+            .into_iter()
+            .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(bound) } else { None })
+            .collect()
+    }
+
+    /// `T::Name` for a concrete `T`. Only rustc knows which bound, or which supertrait of one, has
+    /// that name, and it looks only where `T` is generic. So it is, in an alias of its own.
+    fn associated(&mut self, path: &syn::Path) -> Option<Type> {
+        let (owner, mut name) = (&path.segments[0].ident, path.segments.get(1)?.clone());
+        let mut traits = self.traits_of(owner);
+        if traits.is_empty() || path.segments.len() > 2 || self.owners.len() == MAX_DEPTH {
+            return None;
+        } else if self.owners.last() == Some(owner) {
+            return Some(syn::parse_quote!(__LogicovOwner::#name));
+        }
+        self.owners.push(owner.clone());
+        for bound in &mut traits {
+            // What is asked of an associated type does not help to find one, and rustc may fail to prove it here.
+            if let Some(PathArguments::AngleBracketed(list)) =
+                bound.path.segments.last_mut().map(|last| &mut last.arguments)
+            {
+                let is_kept =
+                    |argument: &_| !matches!(argument, GenericArgument::AssocType(_) | GenericArgument::Constraint(_));
+                list.args = std::mem::take(&mut list.args).into_iter().filter(is_kept).collect();
+            }
+            self.visit_trait_bound_mut(bound);
+        }
+        self.visit_path_segment_mut(&mut name);
+        self.owners.pop();
+        let alias = format_ident!("__LogicovAssociated{}", self.aliases.len());
+        self.aliases
+            .push(quote!(type #alias<__LogicovOwner> where #(__LogicovOwner: #traits,)* = __LogicovOwner::#name;));
+        Some(syn::parse_quote!(#alias<#owner>))
     }
 }
 
@@ -102,12 +112,16 @@ impl VisitMut for Concrete<'_> {
             }
             // Its lifetimes are its own.
             Type::FnPtr(_) => return,
+            Type::Path(syn::TypePath { qself: None, path, .. }) if let Some(alias) = self.associated(path) => {
+                *ty = alias
+            }
+            // An alias stands outside the `impl`.
             Type::Path(syn::TypePath { qself: None, path, .. })
-                if path.segments.len() > 1
-                    && let Some(bound) = self.trait_of(&path.segments[0].ident) =>
+                if path.is_ident("Self")
+                    && !self.owners.is_empty()
+                    && let Some(owner) = self.target.owner =>
             {
-                let (owner, rest) = (&path.segments[0], path.segments.iter().skip(1));
-                *ty = syn::parse_quote!(<#owner as #bound>#(::#rest)*);
+                *ty = (*owner.self_ty).clone();
             }
             _ => {}
         }

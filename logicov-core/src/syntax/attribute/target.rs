@@ -18,7 +18,7 @@ pub struct Target<'a> {
     pub signature: &'a Signature,
     /// Its body.
     pub body: &'a Block,
-    /// The `impl` block of a method.
+    /// The `impl` block of a method; for a trait's default method, the [`blanket`] one.
     pub owner: Option<&'a ItemImpl>,
 }
 
@@ -53,12 +53,29 @@ impl Instance {
     }
 }
 
+/// The generic parameter of a [`blanket`] impl, which `types` calls `Self`.
+const IMPLEMENTOR: &str = "__LogicovImplementor";
+
+/// An impl of `item` for every type. A method of it sees `Self` as a default method of `item` does.
+pub fn blanket(item: &syn::ItemTrait) -> ItemImpl {
+    let (syn::ItemTrait { attrs, ident, generics, .. }, any) = (item, Ident::new(IMPLEMENTOR, Span::call_site()));
+    let (_, arguments, _) = generics.split_for_impl();
+    let mut owner: ItemImpl = syn::parse_quote!(impl #ident #arguments for #any {});
+    (owner.attrs, owner.generics) = (attrs.clone(), generics.clone());
+    // The defaults would have to come last.
+    owner.generics.type_params_mut().for_each(|generic| generic.default = None);
+    owner.generics.const_params_mut().for_each(|generic| generic.default = None);
+    owner.generics.params.push(syn::parse_quote!(#any: ?::core::marker::Sized + #ident #arguments));
+    owner
+}
+
 impl Target<'_> {
     /// The name that messages use: `is_leap`, `Valve::must_vent`, `<Point as PartialEq>::eq`.
     pub fn display_name(&self) -> String {
         let name = self.signature.ident.unraw();
         match self.owner.map(|owner| (render(owner.self_ty.to_token_stream()), &owner.trait_)) {
             None => name.to_string(),
+            Some((ty, Some((path, _)))) if ty == IMPLEMENTOR => format!("{}::{name}", path.segments[0].ident),
             Some((ty, None)) => format!("{}::{name}", ty.replace(" < ", "<").replace(" >", ">")),
             Some((ty, Some((path, _)))) => {
                 format!("<{ty} as {}>::{name}", render(path.to_token_stream())).replace(" < ", "<").replace(" >", ">")
@@ -120,15 +137,22 @@ impl Target<'_> {
     pub fn instance(&self, args: &Args) -> syn::Result<Instance> {
         let mut errors = Vec::new();
         let given = |name: &str| args.types.iter().find(|entry| entry.name.unraw() == name).map(|entry| &entry.value.0);
-        let mut concrete = Concrete { target: self, opaque: None, has_opaque: false };
+        let mut concrete = Concrete::new(self);
         let (mut types, mut aliases, mut missing) = (Substitution::new(), TokenStream::new(), Vec::new());
+        let mut known = Vec::new();
         for generic in self.generics().flat_map(|generics| &generics.params) {
             let name = match generic {
                 GenericParam::Type(generic) => &generic.ident,
                 GenericParam::Const(generic) => &generic.ident,
                 GenericParam::Lifetime(_) => continue,
             };
-            let Some(value) = given(&name.unraw().to_string()) else {
+            let key = if name == IMPLEMENTOR { "Self".to_owned() } else { name.unraw().to_string() };
+            let Some(value) = given(&key) else {
+                if name == IMPLEMENTOR {
+                    let message = "a trait's default method is tested through a type that implements the trait\n\n\
+                                   help: add `types(Self = ..)` to the attribute, with a type whose `impl` does not override it";
+                    return Err(Error::new(self.signature.ident.span(), message));
+                }
                 missing.push((
                     name.to_token_stream(),
                     format!("{name} = {}", if matches!(generic, GenericParam::Const(_)) { "4" } else { "i32" }),
@@ -142,8 +166,8 @@ impl Target<'_> {
                 _ => quote!(type #alias = #value;),
             });
             types.push((name.to_string(), value));
+            known.push(key);
         }
-        let mut known: Vec<String> = types.iter().map(|(name, _)| name.clone()).collect();
         types.extend(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
 
         let mut parameters = Vec::new();
@@ -190,6 +214,7 @@ impl Target<'_> {
             ReturnType::Type(_, ty) => concrete.ty(ty, true),
             ReturnType::Default => syn::parse_quote!(()),
         };
+        aliases.extend(concrete.aliases);
         super::unless_any(errors, Instance { parameters, types, aliases, output })
     }
 }
@@ -233,7 +258,7 @@ fn type_words(tokens: TokenStream, words: &mut Vec<String>) {
                 type_words(group.stream(), words);
             }
             TokenTree::Ident(name)
-                if ["std", "core", "alloc", "crate", "self", "super"].iter().any(|root| name == root) => {}
+                if ["std", "core", "alloc", "crate", "self", "super", IMPLEMENTOR].iter().any(|root| name == root) => {}
             TokenTree::Ident(name) => words.push(slug(&name.to_string())),
             TokenTree::Literal(value) => words.push(slug(&format!("n{value}"))),
         };
