@@ -1,5 +1,6 @@
 //! Small pieces of text for the output.
 
+use logicov_core::logic::{Connective, Formula};
 use logicov_core::syntax::render;
 use quote::ToTokens;
 
@@ -16,4 +17,27 @@ pub fn on_one_line(text: &str) -> String {
 /// A type or a bound, spaced as a type and not as a comparison.
 pub fn written(tokens: &impl ToTokens) -> String {
     render(tokens.to_token_stream()).replace(" < ", "<").replace(" >", ">")
+}
+
+/// `formula` as Rust, with each inner gate in parentheses and the `name` of each variable.
+pub fn formula_text(formula: &Formula, name: &dyn Fn(usize) -> String) -> String {
+    let operand = |formula: &Formula| match formula {
+        Formula::Gate { operands, .. } if operands.len() > 1 => format!("({})", formula_text(formula, name)),
+        _ => formula_text(formula, name),
+    };
+    match formula {
+        Formula::Const(value) => value.to_string(),
+        Formula::Var(variable) => name(*variable),
+        Formula::Not(inner) => format!("!{}", operand(inner)),
+        Formula::Gate { connective, lazy, operands } => {
+            let sign = match (connective, lazy) {
+                (Connective::And, true) => " && ",
+                (Connective::And, false) => " & ",
+                (Connective::Or, true) => " || ",
+                (Connective::Or, false) => " | ",
+                (Connective::Xor, _) => " ^ ",
+            };
+            operands.iter().map(operand).collect::<Vec<_>>().join(sign)
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::logic::{self, Connective, Formula, Role};
+use logicov_core::logic::{self, Role};
 use logicov_core::record::{Event, Log, Origin};
 use logicov_core::suite::{Entry, Place};
 
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::run::cargo::Project;
 use crate::run::{Recording, names};
-use crate::words::counted;
+use crate::words::{counted, formula_text};
 
 /// The report on what `recording` holds. Nothing in it depends on the order of the logs.
 pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Report {
@@ -147,28 +147,8 @@ fn described(function: &Function, decision: &logic::Decision, places: &[Place]) 
         construct: decision.construct.clone(),
         text: decision.text.clone(),
         line: decision.line,
-        formula: written(&decision.by_condition, &id, false),
+        formula: formula_text(&decision.by_condition, &id),
         conditions: decision.conditions.iter().enumerate().map(condition).collect(),
-    }
-}
-
-/// `formula` as Rust, with every inner gate in parentheses.
-fn written(formula: &Formula, id: &dyn Fn(usize) -> String, is_inner: bool) -> String {
-    match formula {
-        Formula::Const(value) => value.to_string(),
-        Formula::Var(index) => id(*index),
-        Formula::Not(inner) => format!("!{}", written(inner, id, true)),
-        Formula::Gate { connective, lazy, operands } => {
-            let sign = match (connective, lazy) {
-                (Connective::And, true) => " && ",
-                (Connective::And, false) => " & ",
-                (Connective::Or, true) => " || ",
-                (Connective::Or, false) => " | ",
-                (Connective::Xor, _) => " ^ ",
-            };
-            let text = operands.iter().map(|operand| written(operand, id, true)).collect::<Vec<_>>().join(sign);
-            if is_inner { format!("({text})") } else { text }
-        }
     }
 }
 

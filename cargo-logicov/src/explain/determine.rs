@@ -107,27 +107,6 @@ fn from_table(formula: &Formula, width: usize, major: usize) -> Formula {
     gate(Connective::Or, products.into_iter().map(product))
 }
 
-/// `formula` as Rust, with `names` for its variables.
-pub fn text(formula: &Formula, names: &[String]) -> String {
-    let operand = |formula: &Formula| match formula {
-        Formula::Gate { operands, .. } if operands.len() > 1 => format!("({})", text(formula, names)),
-        _ => text(formula, names),
-    };
-    match formula {
-        Formula::Const(value) => value.to_string(),
-        Formula::Var(variable) => names[*variable].clone(),
-        Formula::Not(inner) => format!("!{}", operand(inner)),
-        Formula::Gate { connective, operands, .. } => {
-            let sign = match connective {
-                Connective::And => " && ",
-                Connective::Or => " || ",
-                Connective::Xor => " ^ ",
-            };
-            operands.iter().map(operand).collect::<Vec<_>>().join(sign)
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use logicov_core::logic::Random;

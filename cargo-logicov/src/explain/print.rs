@@ -9,7 +9,7 @@ use tabwriter::TabWriter;
 use super::determine;
 use super::study::{DecisionStudy, Demand, MAX_TABLE, Outcome, Study};
 use crate::analysis::Proof;
-use crate::words::{counted, on_one_line};
+use crate::words::{counted, formula_text, on_one_line};
 
 /// Marks what is proved only for the assumed types.
 const ASSUMED: &str = " [with the assumed types]";
@@ -139,6 +139,10 @@ impl Part<'_> {
         }
     }
 
+    fn formula(&self, over_clauses: &Formula) -> String {
+        formula_text(over_clauses, &|clause| self.names[clause].clone())
+    }
+
     fn clauses(&self) -> String {
         let Decision { by_clause, conditions, clauses, .. } = &self.study.decision;
         let has_own_names = self.has_own_names();
@@ -155,7 +159,7 @@ impl Part<'_> {
             let when = match determine::condition(by_clause, clauses.len(), clause) {
                 Formula::Const(true) => "always determines".to_owned(),
                 Formula::Const(false) => "never determines".to_owned(),
-                condition => format!("determines when {}", determine::text(&condition, &self.names)),
+                condition => format!("determines when {}", self.formula(&condition)),
             };
             if has_own_names && spellings.len() == 1 {
                 vec![name.clone(), when]
@@ -163,8 +167,7 @@ impl Part<'_> {
                 vec![name.clone(), text, when]
             }
         };
-        let shape =
-            if has_own_names { String::new() } else { format!(": {}", determine::text(by_clause, &self.names)) };
+        let shape = if has_own_names { String::new() } else { format!(": {}", self.formula(by_clause)) };
         section(&format!("Clauses{shape}"), self.names.iter().enumerate().map(line).collect())
     }
 

@@ -42,6 +42,11 @@ fn repeated_clauses_get_a_simplified_condition_and_redundant_ones_are_named() {
 }
 
 #[test]
+fn a_connective_that_does_not_short_circuit_is_shown_as_written() {
+    assert_has(&explain(&["a & (b | (x > 3)) || c"]), &["Clauses: (c1 & (c2 | c3)) || c4"]);
+}
+
+#[test]
 fn the_criterion_chooses_the_rows() {
     assert_has(&explain(&["a && b", "--criterion", "coc"]), &["Rows for coc: 4 rows, minimum"]);
     assert_has(&explain(&["a && b", "-c", "mcdc"]), &["1 T T T", "2 T F F", "3 F - F", "a rows 1 and 3"]);
