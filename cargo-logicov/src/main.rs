@@ -30,7 +30,7 @@ enum Cargo {
 
 /// Finds predicates, and reports and measures their logic coverage
 #[derive(clap::Args)]
-#[command(version, after_help = Status::HELP)]
+#[command(version, display_name = "cargo-logicov", after_help = Status::HELP)]
 struct Logicov {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value_t)]

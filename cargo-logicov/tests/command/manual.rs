@@ -1,16 +1,22 @@
-//! The sessions in `docs/scan.md`. Each runs on the page's `rs` block, as `src/lib.rs`.
+//! What the docs say that the command prints.
 
 use crate::scratch::Scratch;
 
+/// Each example in `docs/scan.md` runs on the page's `rs` block, as `src/lib.rs`.
 #[test]
 fn the_commands_print_what_the_manual_shows() {
     let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/scan.md")).unwrap();
     let blocks = |language: &'static str| page.split("```").filter_map(move |block| block.strip_prefix(language));
     let scratch = Scratch::with(&[("src/lib.rs", blocks("rs\n").next().unwrap())]);
-    let sessions: Vec<_> = blocks("console\n$ cargo logicov ").map(|block| block.split_once('\n').unwrap()).collect();
-    assert_eq!(sessions.len(), 3);
-    for (command, shown) in sessions {
+    let examples: Vec<_> = blocks("console\n$ cargo logicov ").map(|block| block.split_once('\n').unwrap()).collect();
+    assert_eq!(examples.len(), 3);
+    for (command, shown) in examples {
         let words = shlex::split(command).unwrap();
         assert_eq!(scratch.stdout(&words.iter().map(String::as_str).collect::<Vec<_>>()), shown, "{command}");
     }
+}
+
+#[test]
+fn the_version_follows_the_name_of_the_package() {
+    assert_eq!(Scratch::with(&[]).stdout(&["--version"]), format!("cargo-logicov {}\n", env!("CARGO_PKG_VERSION")));
 }
