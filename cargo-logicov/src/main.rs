@@ -13,6 +13,7 @@ mod scan;
 mod source;
 mod status;
 mod summary;
+mod terminal;
 mod words;
 
 use std::process::ExitCode;

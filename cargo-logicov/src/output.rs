@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::coverage::Report;
-use crate::status::{self, Status};
-use crate::{html, summary};
+use crate::status::Status;
+use crate::{html, summary, terminal};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -39,7 +39,7 @@ help: if they are in another package or behind a feature, add `--workspace` or `
 impl Output {
     pub fn deliver(&self, report: &Report) -> Result<Status> {
         if report.functions.is_empty() && report.level.counted == 0 {
-            report.warnings.iter().for_each(status::warn);
+            report.warnings.iter().for_each(terminal::warn);
             if report.warnings.is_empty() {
                 bail!(NOTHING_ANNOTATED);
             }
@@ -50,7 +50,7 @@ impl Output {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             printed => printed?,
         }
-        report.warnings.iter().for_each(status::warn);
+        report.warnings.iter().for_each(terminal::warn);
         if let Some(path) = &self.json {
             write(path, &(serde_json::to_string_pretty(report)? + "\n"))?;
         }
@@ -59,10 +59,10 @@ impl Output {
         }
         let missed = self.fail_under.filter(|&least| !report.level.reaches(least));
         if let Some(least) = missed {
-            status::error(format!("the coverage level is {}, which does not reach {least}%", report.level));
+            terminal::error(format!("the coverage level is {}, which does not reach {least}%", report.level));
         }
         if !report.passed {
-            status::error("some tests failed");
+            terminal::error("some tests failed");
             return Ok(Status::TestsFailed);
         }
         Ok(if missed.is_some() { Status::BelowThreshold } else { Status::Success })
@@ -72,6 +72,6 @@ impl Output {
 fn write(path: &Path, text: &str) -> Result<()> {
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
     written.with_context(|| format!("cannot write {}", path.display()))?;
-    status::progress("Wrote", path.display());
+    terminal::progress("Wrote", path.display());
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use anyhow::{Result, anyhow, bail};
 use logicov_core::record::{Event, Log};
 use logicov_core::suite::Suite;
@@ -14,10 +14,9 @@ use crate::coverage::{self, Kind, Outcome, Test, relative};
 use crate::output::NOTHING_ANNOTATED;
 use crate::run::cargo::{Project, Selection};
 use crate::run::{Recorder, Recording, names};
-use crate::status::{self, Status};
+use crate::status::Status;
+use crate::terminal::{self, BOLD};
 use crate::words::counted;
-
-const BOLD: Style = Style::new().bold();
 
 #[derive(clap::Args)]
 pub struct Review {
@@ -65,9 +64,11 @@ impl Review {
             remaining += pending.changes.len() - accepted.len();
             if !accepted.is_empty() {
                 match table::apply(Path::new(path), &pending.suite.function, &accepted) {
-                    Ok(()) => status::progress("Approved", format!("{} in {shown}", counted(accepted.len(), "change"))),
+                    Ok(()) => {
+                        terminal::progress("Approved", format!("{} in {shown}", counted(accepted.len(), "change")))
+                    }
                     Err(error) => {
-                        status::error(error);
+                        terminal::error(error);
                         has_erred = true;
                     }
                 }
@@ -75,9 +76,9 @@ impl Review {
         }
         let has_failures = other_failures(&project, &recording);
         if remaining > 0 {
-            status::warn(format!("not approved: {}", counted(remaining, "change")));
+            terminal::warn(format!("not approved: {}", counted(remaining, "change")));
         } else if tables.is_empty() {
-            status::progress("Finished", "no rows wait for approval");
+            terminal::progress("Finished", "no rows wait for approval");
         }
         let statuses =
             [(has_erred, Status::Error), (remaining > 0, Status::Pending), (has_failures, Status::TestsFailed)];
@@ -171,7 +172,7 @@ fn other_failures(project: &Project, recording: &Recording) -> bool {
     let waiting: Vec<_> =
         recording.logs.iter().filter(proposes).map(|log| (&log.origin.module, names::all(&log.origin))).collect();
     let report = coverage::assemble(Kind::Report, project, recording);
-    report.warnings.iter().for_each(status::error);
+    report.warnings.iter().for_each(terminal::error);
     let mut any = !report.warnings.is_empty();
     for function in &report.functions {
         let waits = |test: &Test| {
@@ -184,7 +185,7 @@ fn other_failures(project: &Project, recording: &Recording) -> bool {
         let failed: Vec<&Test> = function.tests().filter(|test| !test.passed && !is_mended(test)).collect();
         if let Some(first) = failed.first() {
             let (count, reason) = (counted(failed.len(), "failing test"), first.reason.as_deref().unwrap_or_default());
-            status::error(format!(
+            terminal::error(format!(
                 "`{}` has {count} that approving cannot mend; `cargo logicov report` shows each\n  {}: {}",
                 function.name,
                 first.name,

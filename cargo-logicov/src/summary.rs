@@ -5,9 +5,8 @@ use std::io::{Result, Write};
 use anstyle::{AnsiColor, Style};
 
 use crate::coverage::{Function, Kind, Outcome, Report, Requirement, Test, Value};
+use crate::terminal::BOLD;
 use crate::words::counted;
-
-const BOLD: Style = Style::new().bold();
 
 fn style(outcome: Outcome) -> Style {
     match outcome {

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use anstyle::Style;
 use logicov_core::logic::{Decision, Formula, Row, View};
 use tabwriter::TabWriter;
 
 use super::determine;
 use super::study::{DecisionStudy, Demand, MAX_TABLE, Outcome, Study};
 use crate::analysis::Proof;
+use crate::terminal::BOLD;
 use crate::words::{counted, formula_text, on_one_line};
 
 /// Marks what is proved only for the assumed types.
@@ -43,8 +43,7 @@ fn section(heading: &str, lines: Vec<Vec<String>>) -> String {
 }
 
 fn bold(line: &str) -> String {
-    let style = Style::new().bold();
-    format!("{style}{}{style:#}\n", on_one_line(line))
+    format!("{BOLD}{}{BOLD:#}\n", on_one_line(line))
 }
 
 impl Page<'_> {

@@ -17,7 +17,8 @@ use crate::output::Output;
 use crate::run::cargo::{Project, Selection};
 use crate::run::harness::{self, Finished};
 use crate::run::{Recorder, Recording, names};
-use crate::status::{self, Status};
+use crate::status::Status;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Measure {
@@ -51,8 +52,8 @@ impl Measure {
 }
 
 fn own_tests(recorder: &Recorder) -> Result<Finished> {
-    status::progress("Running", "your own tests, instrumented");
-    let bar = harness::bar(None);
+    terminal::progress("Running", "your own tests, instrumented");
+    let bar = terminal::bar("Testing", None, "{pos} done, {elapsed}");
     let finished = harness::run(recorder.test(), &[], &bar);
     bar.finish_and_clear();
     let finished = finished?;

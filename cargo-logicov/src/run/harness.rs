@@ -2,10 +2,9 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 /// How one call of `cargo test` went.
 #[derive(Default)]
@@ -23,17 +22,6 @@ impl Finished {
         let line = self.stderr.lines().rfind(|line| line.contains("process didn't exit successfully"))?;
         line.rsplit_once("` (")?.1.strip_suffix(')')
     }
-}
-
-/// A bar on standard error, if that is a terminal. Without a total, it only counts.
-pub fn bar(total: Option<usize>) -> ProgressBar {
-    let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total as u64), "     Testing [{bar:25}] {pos}/{len} {elapsed} {wide_msg}"),
-        None => (ProgressBar::no_length(), "     Testing {pos} done, {elapsed} {wide_msg}"),
-    };
-    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "));
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
 }
 
 /// The name of each test that `cargo_test` would run, ignored ones too, once per binary that has it.

@@ -14,7 +14,7 @@ use logicov_core::record::{self, Event, Log};
 use tempfile::TempDir;
 
 use self::cargo::{Built, Project};
-use crate::status;
+use crate::terminal;
 use crate::words::counted;
 
 /// How many bytes of test names go on one command line.
@@ -63,13 +63,13 @@ impl<'a> Recorder<'a> {
         }
         let total = listed.values().sum();
         if total > 0 {
-            status::progress("Running", counted(total, noun));
+            terminal::progress("Running", counted(total, noun));
         }
         let mut run = Run {
             recorder: self,
             built,
             listed: &listed,
-            bar: harness::bar(Some(total)),
+            bar: terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}"),
             recording: Recording::default(),
         };
         let names: Vec<&str> = listed.keys().map(String::as_str).collect();

@@ -17,7 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -25,7 +25,8 @@ use self::index::Index;
 use self::outline::Outline;
 use self::predicate::Predicate;
 use crate::source::{self, Fault, Files};
-use crate::status::{self, Status};
+use crate::status::Status;
+use crate::terminal;
 use crate::words::counted;
 
 /// The version of the JSON. Adding a field does not change it.
@@ -82,15 +83,13 @@ impl Scan {
     pub fn run(self) -> anyhow::Result<Status> {
         let files = self.files()?;
         if files.paths.len() >= MANY_FILES {
-            status::progress("Scanning", counted(files.paths.len(), "file"));
+            terminal::progress("Scanning", counted(files.paths.len(), "file"));
         }
-        let style = ProgressStyle::with_template("{prefix:>12} [{bar:25}] {percent}% {wide_msg}")?;
-        let bar = ProgressBar::new(2 * files.paths.len() as u64).with_style(style.progress_chars("=> "));
-        let bar = bar.with_prefix("Scanning");
+        let bar = terminal::bar("Scanning", Some(2 * files.paths.len()), "[{bar:25}] {percent}%");
         let findings = source::workers()?.install(|| self.scan(files, &bar));
         bar.finish_and_clear();
 
-        findings.skipped.iter().for_each(|skipped| status::warn(print::skipped(skipped)));
+        findings.skipped.iter().for_each(|skipped| terminal::warn(print::skipped(skipped)));
         let text = if self.json { serde_json::to_string_pretty(&findings)? } else { print::findings(&findings) };
         writeln!(anstream::stdout(), "{text}")?;
         if findings.files == 0 {

@@ -1,9 +1,10 @@
 //! The findings of a scan as text.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 
 use super::predicate::Predicate;
 use super::{Findings, Skipped};
+use crate::terminal::BOLD;
 use crate::words::{counted, on_one_line};
 
 pub fn skipped(Skipped { file, line, function, reason }: &Skipped) -> String {
@@ -34,10 +35,10 @@ fn entry(predicate: &Predicate) -> String {
         (true, true) => "annotated".to_owned(),
         (true, false) => format!("annotated ({})", criteria.join(", ")),
     };
-    let (bold, clauses) = (Style::new().bold(), counted(*clauses, "clause"));
+    let clauses = counted(*clauses, "clause");
     let arms = if *arms == 0 { String::new() } else { format!(", {}", counted(*arms, "arm")) };
     let mut text =
-        format!("{bold}{function}{bold:#}  {file}:{line}\n  {clauses}{arms}, complexity {complexity}, {state}\n");
+        format!("{BOLD}{function}{BOLD:#}  {file}:{line}\n  {clauses}{arms}, complexity {complexity}, {state}\n");
     let mut add = |colour: AnsiColor, label: &str, what: &str| {
         let style = colour.on_default();
         text += &format!("  {style}{label}:{style:#} {}\n", on_one_line(what));
