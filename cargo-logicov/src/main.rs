@@ -1,6 +1,7 @@
 //! `cargo logicov`: finds predicates, and reports and measures their logic coverage.
 
 mod analysis;
+mod cargo;
 mod coverage;
 mod explain;
 mod html;

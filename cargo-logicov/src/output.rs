@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::coverage::Report;
+use crate::run::NOTHING_ANNOTATED;
 use crate::status::Status;
 use crate::{html, summary, terminal};
 
@@ -29,12 +30,6 @@ fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
     number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a number from 0 to 100")
 }
-
-pub const NOTHING_ANNOTATED: &str = "\
-the selected packages have no tests from `#[logic_cover]`
-
-help: `cargo logicov scan` lists functions, and the attribute to paste
-help: if they are in another package or behind a feature, add `--workspace` or `--features`";
 
 impl Output {
     pub fn deliver(&self, report: &Report) -> Result<Status> {

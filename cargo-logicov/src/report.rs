@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use cargo_metadata::Package;
 
+use crate::cargo::{Project, Selection};
 use crate::coverage::{self, Kind, relative};
 use crate::output::Output;
-use crate::run::cargo::{Project, Selection};
-use crate::run::{Recorder, Recording, names};
+use crate::run::{self, Recording};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -23,8 +23,7 @@ pub struct Report {
 impl Report {
     pub fn run(self) -> Result<Status> {
         let project = Project::open(&self.selection)?;
-        let Some(built) = project.build(&["--tests"])? else { return Ok(Status::BuildFailed) };
-        let recording = Recorder::new(&project)?.run(&built, names::is_generated, "generated test")?;
+        let Some((built, recording)) = run::generated_tests(&project)? else { return Ok(Status::BuildFailed) };
         let mut report = coverage::assemble(Kind::Report, &project, &recording);
         report.warnings.extend(built.packages.iter().flat_map(|package| unused_tables(&project, package, &recording)));
         self.output.deliver(&report)

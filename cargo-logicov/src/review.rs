@@ -10,10 +10,9 @@ use logicov_core::record::{Event, Log};
 use logicov_core::suite::Suite;
 use logicov_core::table::{self, Change};
 
+use crate::cargo::{Project, Selection};
 use crate::coverage::{self, Kind, Outcome, Test, relative};
-use crate::output::NOTHING_ANNOTATED;
-use crate::run::cargo::{Project, Selection};
-use crate::run::{Recorder, Recording, names};
+use crate::run::{self, NOTHING_ANNOTATED, Recording, names};
 use crate::status::Status;
 use crate::terminal::{self, BOLD};
 use crate::words::counted;
@@ -47,8 +46,7 @@ enum Answer {
 impl Review {
     pub fn run(self) -> Result<Status> {
         let project = Project::open(&self.selection)?;
-        let Some(built) = project.build(&["--tests"])? else { return Ok(Status::BuildFailed) };
-        let recording = Recorder::new(&project)?.run(&built, names::is_generated, "generated test")?;
+        let Some((_, recording)) = run::generated_tests(&project)? else { return Ok(Status::BuildFailed) };
         if recording.logs.is_empty() && recording.lost.is_empty() {
             bail!(NOTHING_ANNOTATED);
         }

@@ -12,7 +12,7 @@ use super::requirement::Attribute;
 use super::{
     Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Outcome, Report, Source, relative,
 };
-use crate::run::cargo::Project;
+use crate::cargo::Project;
 use crate::run::{Recording, names};
 use crate::words::{counted, formula_text};
 

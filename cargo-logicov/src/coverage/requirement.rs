@@ -8,7 +8,7 @@ use logicov_core::record::{self, Origin, TestRun};
 
 use super::paths::scrubbed;
 use super::{Argument, Decision, Outcome, Pair, Requirement, Row, Test, Value};
-use crate::run::cargo::Project;
+use crate::cargo::Project;
 use crate::run::{Recording, names};
 
 /// What all processes recorded for one attribute.

@@ -8,8 +8,8 @@ use logicov_core::syntax::attribute::annotations_of;
 use logicov_core::syntax::mentions;
 use syn::Attribute;
 
+use crate::cargo::{Project, section};
 use crate::coverage::Function;
-use crate::run::cargo::{Project, section};
 use crate::source;
 
 /// One warning for each package that has such tests and such functions. `ran` are the tests that ran.

@@ -12,9 +12,9 @@ use std::path::Path;
 use anyhow::Result;
 use logicov_core::record::{Event, Log, Origin};
 
+use crate::cargo::{Project, Selection};
 use crate::coverage::{self, Kind, relative};
 use crate::output::Output;
-use crate::run::cargo::{Project, Selection};
 use crate::run::harness::{self, Finished};
 use crate::run::{Recorder, Recording, names};
 use crate::status::Status;

@@ -1,6 +1,5 @@
 //! Running the generated tests, and collecting what they record.
 
-pub mod cargo;
 pub mod harness;
 pub mod names;
 
@@ -13,12 +12,18 @@ use indicatif::ProgressBar;
 use logicov_core::record::{self, Event, Log};
 use tempfile::TempDir;
 
-use self::cargo::{Built, Project};
+use crate::cargo::{Built, Project};
 use crate::terminal;
 use crate::words::counted;
 
 /// How many bytes of test names go on one command line.
 const COMMAND_LINE: usize = if cfg!(windows) { 24_000 } else { 100_000 };
+
+pub const NOTHING_ANNOTATED: &str = "\
+the selected packages have no tests from `#[logic_cover]`
+
+help: `cargo logicov scan` lists functions, and the attribute to paste
+help: if they are in another package or behind a feature, add `--workspace` or `--features`";
 
 /// All that a run of generated tests leaves behind.
 #[derive(Default)]
@@ -28,6 +33,13 @@ pub struct Recording {
     pub failed: BTreeSet<String>,
     /// The tests that recorded nothing although they ran alone, each with why.
     pub lost: BTreeMap<String, String>,
+}
+
+/// Builds and runs the generated tests. If the code does not compile, Cargo has said why, and the result is `None`.
+pub fn generated_tests(project: &Project) -> Result<Option<(Built<'_>, Recording)>> {
+    let Some(built) = project.build(&["--tests"])? else { return Ok(None) };
+    let recording = Recorder::new(project)?.run(&built, names::is_generated, "generated test")?;
+    Ok(Some((built, recording)))
 }
 
 /// The folder that the tests record in, which lasts as long as this does.

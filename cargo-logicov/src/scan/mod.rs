@@ -16,7 +16,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -26,8 +26,8 @@ use self::outline::Outline;
 use self::predicate::Predicate;
 use crate::source::{self, Fault, Files};
 use crate::status::Status;
-use crate::terminal;
 use crate::words::counted;
+use crate::{cargo, terminal};
 
 /// The version of the JSON. Adding a field does not change it.
 const VERSION: u32 = 1;
@@ -103,13 +103,8 @@ impl Scan {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
             return Ok(source::files_under(path));
         }
-        let metadata = self.manifest.metadata().no_deps().exec().map_err(|error| {
-            let said = match error {
-                cargo_metadata::Error::CargoMetadata { stderr } => anstream::adapter::strip_str(&stderr).to_string(),
-                other => other.to_string(),
-            };
-            let said = said.trim().trim_start_matches("error: ");
-            anyhow::anyhow!("{said}\n\nhelp: a file or a folder needs no package, as in `cargo logicov scan .`")
+        let metadata = cargo::metadata(&self.manifest).map_err(|error| {
+            anyhow!("{error:#}\n\nhelp: a file or a folder needs no package, as in `cargo logicov scan .`")
         })?;
         let members: Vec<&str> = metadata.workspace_packages().iter().map(|package| package.name.as_str()).collect();
         if let Some(name) = self.workspace.package.iter().find(|name| !members.contains(&name.as_str())) {

@@ -54,6 +54,16 @@ impl Selection {
     }
 }
 
+/// The members of the workspace. An error of Cargo's is passed on in its own words.
+pub fn metadata(manifest: &clap_cargo::Manifest) -> Result<Metadata> {
+    match manifest.metadata().no_deps().exec() {
+        Err(cargo_metadata::Error::CargoMetadata { stderr }) => {
+            bail!("{}", anstream::adapter::strip_str(&stderr).to_string().trim().trim_start_matches("error: "))
+        }
+        metadata => metadata.context("cannot run `cargo metadata`"),
+    }
+}
+
 /// A workspace, and how to run the tests of the selected part.
 pub struct Project {
     pub metadata: Metadata,
@@ -74,12 +84,7 @@ pub struct Built<'a> {
 
 impl Project {
     pub fn open(selection: &Selection) -> Result<Self> {
-        let metadata = match selection.manifest.metadata().no_deps().exec() {
-            Err(cargo_metadata::Error::CargoMetadata { stderr }) => {
-                bail!("{}", anstream::adapter::strip_str(&stderr).to_string().trim().trim_start_matches("error: "))
-            }
-            metadata => metadata.context("cannot run `cargo metadata`")?,
-        };
+        let metadata = metadata(&selection.manifest)?;
         Ok(Self { metadata, workspace: selection.workspace.clone(), flags: selection.flags(), instrumented: None })
     }
 
