@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::{badge, prose, requirements, source, verdict};
+use super::parts::{badge, prose, verdict};
+use super::{requirements, source};
 use crate::coverage::{Coverage, Decision, Exclusion, Function, Requirement};
 
 /// `anchor` starts every id in it.
@@ -59,7 +60,7 @@ fn decision(decision: &Decision, anchor: &str) -> Markup {
                             @if let Some(first) = &condition.same_as {
                                 span.muted { @if condition.negated { " opposite of " } @else { " same as " } (first) }
                             }
-                        }
+                    }
                         }
                 }
             }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{badge, prose};
+use super::parts::{badge, prose};
 use crate::coverage::{Decision, Outcome, Requirement, Row, Test, Value};
 
 /// The most conditions that leave room on paper for the arguments beside their row.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 
-use super::look;
+use super::parts::look;
 use crate::coverage::{Condition, Function};
 
 /// A stretch of source, and the conditions that it is: several, if decisions share a `let`.
