@@ -58,8 +58,7 @@ fn requirement(out: &mut dyn Write, requirement: &Requirement) -> Result<()> {
         let style = style(test.outcome);
         let place = if side == 0 { format!("line {}: ", requirement.line) } else { "its partner: ".to_owned() };
         writeln!(out, "    {style}{:10}{style:#}  {place}{}{manner}", test.outcome.word(), test.claim)?;
-        let is_repeated = requirement.tests.get(side + 1).is_some_and(|next| next.reason == test.reason);
-        details(out, test, !is_repeated)?;
+        details(out, test, !requirement.repeats_reason(side))?;
     }
     Ok(())
 }
@@ -77,7 +76,7 @@ fn details(out: &mut dyn Write, test: &Test, with_reason: bool) -> Result<()> {
         ("row", row),
         (if test.outcome == Outcome::Missing { "call with" } else { "arguments" }, Some(arguments.join(", "))),
         ("result", test.result.clone()),
-        ("expected", test.expected.clone().filter(|_| test.expected != test.result)),
+        ("expected", test.expected_instead().cloned()),
         ("met by", test.met_by.clone()),
         ("reason", test.reason.clone().filter(|_| with_reason)),
     ];

@@ -93,16 +93,21 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
     function.excluded.sort();
     function.excluded.dedup();
     function.level = function.requirements().map(|requirement| requirement.outcome).collect();
+    judge_conditions(&mut function);
+    function
+}
+
+/// Gives each condition the worst outcome among its requirements, or else among those of its clause.
+fn judge_conditions(function: &mut Function) {
     let mut worst = BTreeMap::new();
     for requirement in function.requirements() {
-        let own = worst.entry(requirement.condition.clone()).or_insert(requirement.outcome);
-        *own = std::cmp::max_by_key(*own, requirement.outcome, |outcome| (outcome.counts(), *outcome));
+        let Some(id) = &requirement.condition else { continue };
+        let known = worst.entry(id.clone()).or_insert(requirement.outcome);
+        *known = std::cmp::max_by_key(*known, requirement.outcome, |outcome| (outcome.counts(), *outcome));
     }
     for condition in function.decisions.iter_mut().flat_map(|decision| &mut decision.conditions) {
-        let of = |id: &Option<String>| id.as_ref().and_then(|_| worst.get(id)).copied();
-        condition.outcome = of(&Some(condition.id.clone())).or(of(&condition.same_as));
+        condition.outcome = worst.get(&condition.id).or_else(|| worst.get(condition.same_as.as_ref()?)).copied();
     }
-    function
 }
 
 /// Adds the decisions of `origin` that no other attribute has brought, and says where each is among

@@ -99,13 +99,13 @@ impl Level {
     /// The counts behind the percentage. Those that it leaves out are there even if they are 0.
     pub fn counts(&self) -> String {
         let unmet = [
-            (self.failed, "failed"),
-            (self.not_found, "not found"),
-            (self.missing, "missing"),
-            (self.relaxed, "relaxed"),
+            (self.failed, Outcome::Failed),
+            (self.not_found, Outcome::NotFound),
+            (self.missing, Outcome::Missing),
+            (self.relaxed, Outcome::Relaxed),
         ];
-        let unmet: String =
-            unmet.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
+        let unmet = unmet.iter().filter(|(count, _)| *count > 0);
+        let unmet: String = unmet.map(|(count, outcome)| format!(", {count} {}", outcome.word())).collect();
         format!("{} of {} met{unmet}; {} infeasible, {} waived", self.met, self.counted, self.infeasible, self.waived)
     }
 }

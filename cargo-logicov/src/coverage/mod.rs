@@ -209,6 +209,18 @@ impl Requirement {
             self.relaxed_to.map(|word| format!("to {word}")).into_iter().chain(pair.map(str::to_owned)).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
+
+    /// Whether the test after the one at `side` has the same reason, which is then shown only there.
+    pub fn repeats_reason(&self, side: usize) -> bool {
+        self.tests.get(side + 1).is_some_and(|next| next.reason == self.tests[side].reason)
+    }
+}
+
+impl Test {
+    /// The expected result, unless the function gave it.
+    pub fn expected_instead(&self) -> Option<&String> {
+        self.expected.as_ref().filter(|_| self.expected != self.result)
+    }
 }
 
 impl Value {

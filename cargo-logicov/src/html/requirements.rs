@@ -57,7 +57,7 @@ fn stacked(decision: &Decision, requirement: &Requirement) -> Markup {
 }
 
 fn columns(decision: &Decision) -> usize {
-    Some(decision.conditions.len()).filter(|&width| width <= COLUMNS).unwrap_or(1)
+    if decision.conditions.len() <= COLUMNS { decision.conditions.len() } else { 1 }
 }
 
 fn subject(requirement: &Requirement) -> Markup {
@@ -98,10 +98,10 @@ fn value(row: &Row, index: usize, id: &String) -> Markup {
 
 /// One test of a requirement, without what the requirement or its partner says as well.
 fn of_pair(requirement: &Requirement, side: usize) -> Markup {
-    let (tests, test) = (&requirement.tests, &requirement.tests[side]);
+    let test = &requirement.tests[side];
     html! {
-        @if tests.iter().any(|other| other.outcome != test.outcome) { (badge(test.outcome)) " " }
-        (details(test, tests.get(side + 1).is_none_or(|next| next.reason != test.reason)))
+        @if requirement.tests.iter().any(|other| other.outcome != test.outcome) { (badge(test.outcome)) " " }
+        (details(test, !requirement.repeats_reason(side)))
     }
 }
 
@@ -132,7 +132,7 @@ pub(super) fn details(test: &Test, with_reason: bool) -> Markup {
             }
         }
         @if let Some(result) = &test.result { " → " code.result { (result) } }
-        @if let Some(expected) = test.expected.as_ref().filter(|_| test.expected != test.result) {
+        @if let Some(expected) = test.expected_instead() {
             ", " strong { "expected " code { (expected) } }
         }
         @if let Some(name) = &test.met_by {
