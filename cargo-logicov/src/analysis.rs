@@ -60,6 +60,11 @@ pub fn options(arguments: TokenStream) -> syn::Result<Args> {
     Args::parse(arguments, Span::call_site())
 }
 
+/// The options of an attribute that names `criterion` and nothing else.
+pub fn options_for(criterion: Criterion) -> Args {
+    Args { criteria: vec![(criterion, Span::call_site())], ..options(quote!(racc)).expect("it is a criterion") }
+}
+
 /// The names for which an attribute on `target` has to give `types`.
 pub fn generic_names(target: &Target) -> Vec<Ident> {
     let declared = target.generics().flat_map(|generics| &generics.params).filter_map(|generic| match generic {

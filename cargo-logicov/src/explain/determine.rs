@@ -23,34 +23,34 @@ fn from_structure(formula: &Formula, major: usize) -> Formula {
             other => Formula::Const(*other == Formula::Var(major)),
         };
     };
-    let (holders, others): (Vec<_>, Vec<_>) = operands.iter().partition(|operand| holds(operand, major));
+    let (holders, others): (Vec<_>, Vec<_>) = operands.iter().partition(|operand| mentions(operand, major));
     let inner = if let [only] = holders[..] {
         from_structure(only, major)
     } else {
         let together = gate(*connective, holders.into_iter().cloned());
-        gate(Connective::Xor, [true, false].into_iter().map(|value| with(&together, major, value)))
+        gate(Connective::Xor, [true, false].into_iter().map(|value| cofactor(&together, major, value)))
     };
     let open = others.into_iter().filter_map(|other| Some(other.clone().negated_if(connective.dominant()?)));
     gate(Connective::And, open.chain([inner]))
 }
 
-fn holds(formula: &Formula, variable: usize) -> bool {
+fn mentions(formula: &Formula, variable: usize) -> bool {
     match formula {
         Formula::Const(_) => false,
         Formula::Var(own) => *own == variable,
-        Formula::Not(inner) => holds(inner, variable),
-        Formula::Gate { operands, .. } => operands.iter().any(|operand| holds(operand, variable)),
+        Formula::Not(inner) => mentions(inner, variable),
+        Formula::Gate { operands, .. } => operands.iter().any(|operand| mentions(operand, variable)),
     }
 }
 
 /// `formula` where `variable` has `value`.
-fn with(formula: &Formula, variable: usize, value: bool) -> Formula {
+fn cofactor(formula: &Formula, variable: usize, value: bool) -> Formula {
     match formula {
         Formula::Var(own) if *own == variable => Formula::Const(value),
         Formula::Const(_) | Formula::Var(_) => formula.clone(),
-        Formula::Not(inner) => with(inner, variable, value).negated_if(true),
+        Formula::Not(inner) => cofactor(inner, variable, value).negated_if(true),
         Formula::Gate { connective, operands, .. } => {
-            gate(*connective, operands.iter().map(|operand| with(operand, variable, value)))
+            gate(*connective, operands.iter().map(|operand| cofactor(operand, variable, value)))
         }
     }
 }
@@ -138,7 +138,7 @@ mod tests {
                 let flips = formula.evaluate(&values(row)) != formula.evaluate(&values(row ^ 1 << major));
                 for condition in &conditions {
                     assert_eq!(condition.evaluate(&values(row)), flips, "{major} in {formula:?}: {condition:?}");
-                    assert!(!holds(condition, major));
+                    assert!(!mentions(condition, major));
                 }
             }
         }

@@ -3,15 +3,14 @@
 use anyhow::{anyhow, bail};
 use logicov_core::criteria::Criterion;
 use logicov_core::syntax::attribute::target::Target;
-use logicov_core::syntax::{bare, check_size, mentions};
-use proc_macro2::Span;
+use logicov_core::syntax::{check_size, mentions};
 use quote::{ToTokens, quote};
-use syn::{BinOp, Expr, Lit, Pat, UnOp};
+use syn::{Expr, Pat};
 
 use super::print::Page;
 use super::study::Study;
 use super::variables::{Variable, variables};
-use crate::analysis::options;
+use crate::analysis::options_for;
 use crate::source;
 use crate::words::written;
 
@@ -60,26 +59,6 @@ fn parse(text: &str) -> anyhow::Result<(Expr, Vec<Variable>)> {
     Ok((*closure.body, declared))
 }
 
-/// Whether `expr` cannot be a `bool`, whatever the types of its variables.
-pub fn is_no_bool(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Lit(literal) => !matches!(literal.lit, Lit::Bool(_)),
-        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)),
-        Expr::Binary(binary) => {
-            !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_))
-                && !is_comparison(binary.op)
-        }
-        other => matches!(
-            other,
-            Expr::Array(_) | Expr::Assign(_) | Expr::Closure(_) | Expr::Range(_) | Expr::Struct(_) | Expr::Tuple(_)
-        ),
-    }
-}
-
-pub fn is_comparison(op: BinOp) -> bool {
-    matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
-}
-
 /// Without `assumes`, a variable whose type is assumed has an unknown one.
 fn study_with(expr: &Expr, variables: &[Variable], assumes: bool, criterion: Criterion) -> syn::Result<Study> {
     let parameters = variables.iter().map(
@@ -92,11 +71,6 @@ fn study_with(expr: &Expr, variables: &[Variable], assumes: bool, criterion: Cri
         matches!(expr, Expr::Binary(_) | Expr::Let(_)) && mentions(expr.to_token_stream(), &["let"]).is_some();
     let body = if has_let { quote!(if #expr { true } else { false }) } else { quote!(return #expr) };
     let function: syn::ItemFn = syn::parse2(quote!(fn __expression(#(#parameters),*) -> bool { #body }))?;
-    let mut args = options(quote!(racc))?;
-    args.criteria = vec![(criterion, Span::call_site())];
-    Study::new(
-        &Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None },
-        args,
-        criterion,
-    )
+    let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None };
+    Study::new(&target, options_for(criterion), criterion)
 }

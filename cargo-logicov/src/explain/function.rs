@@ -7,11 +7,11 @@ use logicov_core::criteria::Criterion;
 use logicov_core::syntax::attribute::args::Args;
 use logicov_core::syntax::render;
 use proc_macro2::Span;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::print::Page;
 use super::study::Study;
-use crate::analysis::{generic_names, options};
+use crate::analysis::{generic_names, options, options_for};
 use crate::source::{self, Fault, Function};
 use crate::words::written;
 
@@ -50,7 +50,7 @@ fn arguments(function: &Function, criterion: Criterion) -> syn::Result<Args> {
     let parsed = function.annotations.iter().map(|annotation| options(annotation.arguments.clone()));
     let all = parsed.collect::<syn::Result<Vec<Args>>>()?;
     let names_it = |args: &&Args| args.criteria.iter().any(|(named, _)| *named == criterion);
-    let mut args = all.iter().find(names_it).or(all.first()).cloned().map_or_else(|| options(quote!(racc)), Ok)?;
+    let mut args = all.iter().find(names_it).or(all.first()).cloned().unwrap_or_else(|| options_for(criterion));
     args.inherit(&all);
     if !names_it(&&args) {
         args.criteria.push((criterion, Span::call_site()));

@@ -6,7 +6,7 @@ use logicov_core::logic::{Decision, Formula, Row, View};
 use tabwriter::TabWriter;
 
 use super::determine;
-use super::study::{DecisionStudy, Demand, MAX_TABLE, Outcome, Study};
+use super::study::{DecisionStudy, MAX_TABLE, RequirementStudy, Study, Verdict};
 use crate::analysis::Proof;
 use crate::terminal::BOLD;
 use crate::words::{counted, formula_text, on_one_line};
@@ -59,13 +59,16 @@ impl Page<'_> {
             // With other clauses, the two studies are not about the same rows.
             let sure = sure.filter(|sure| sure.decision.by_clause == study.decision.by_clause);
             let part = Part { study, sure, names: names(&study.decision), criterion: self.study.criterion };
-            text += &[part.clauses(), part.table(), part.rows(), part.demands(), part.redundant()].concat();
+            text += &[part.clauses(), part.table(), part.rows(), part.requirements(), part.redundant()].concat();
         }
-        let sure = &self.unassuming.unwrap_or(self.study).others;
-        let others =
-            self.study.others.iter().map(|demand| vec![format!("{}: {}", demand.claim, verdict(demand, sure))]);
-        text += &section(&format!("Requirements of {} on whole runs", self.study.criterion), others.collect());
-        if self.study.decisions.is_empty() && self.study.others.is_empty() {
+        let sure = &self.unassuming.unwrap_or(self.study).of_runs;
+        let lines = self
+            .study
+            .of_runs
+            .iter()
+            .map(|requirement| vec![format!("{}: {}", requirement.claim, verdict_text(requirement, sure))]);
+        text += &section(&format!("Requirements of {} on whole runs", self.study.criterion), lines.collect());
+        if self.study.decisions.is_empty() && self.study.of_runs.is_empty() {
             text += &format!("\nIt has no decision, and {} asks nothing of it.\n", self.study.criterion);
         }
         text
@@ -86,26 +89,26 @@ fn reason(proof: &Proof, is_sure: bool) -> String {
     format!("{}{proviso}{}", proof.why, if is_sure { "" } else { ASSUMED })
 }
 
-/// What the plan makes of `demand`. The `sure` ones are those of the study without assumed types.
-fn verdict(demand: &Demand, sure: &[Demand]) -> String {
-    match &demand.outcome {
-        Outcome::Rows(rows, relaxed) => {
+/// The `sure` requirements are those of the study without assumed types.
+fn verdict_text(requirement: &RequirementStudy, sure: &[RequirementStudy]) -> String {
+    match &requirement.verdict {
+        Verdict::Rows(rows, relaxed) => {
             let numbers: Vec<String> = rows.iter().map(|row| (row + 1).to_string()).collect();
             let relaxed = relaxed.map(|weaker| format!(", relaxed to {}", weaker.word())).unwrap_or_default();
             format!("{} {}{relaxed}", if rows.len() == 1 { "row" } else { "rows" }, numbers.join(" and "))
         }
-        Outcome::Open(Some(arguments)) => arguments.clone(),
-        Outcome::Open(None) => "the tests search for arguments".to_owned(),
-        Outcome::Infeasible(proof, weaker) => {
-            let is_same = |other: &Demand| {
-                (&other.claim, other.pair) == (&demand.claim, demand.pair)
-                    && matches!(&other.outcome, Outcome::Infeasible(own, _) if own == proof)
+        Verdict::Open(Some(arguments)) => arguments.clone(),
+        Verdict::Open(None) => "the tests search for arguments".to_owned(),
+        Verdict::Infeasible(proof, weaker) => {
+            let is_same = |other: &RequirementStudy| {
+                (&other.claim, other.pair) == (&requirement.claim, requirement.pair)
+                    && matches!(&other.verdict, Verdict::Infeasible(own, _) if own == proof)
             };
             let weaker = weaker.map(|weaker| format!("; {} can be met", weaker.word())).unwrap_or_default();
             format!("infeasible: {}{weaker}", reason(proof, sure.iter().any(is_same)))
         }
-        Outcome::Waived => "waived".to_owned(),
-        Outcome::Panics => "no test: it leads only to a panic".to_owned(),
+        Verdict::Waived => "waived".to_owned(),
+        Verdict::Panics => "no test: it leads only to a panic".to_owned(),
     }
 }
 
@@ -220,20 +223,20 @@ impl Part<'_> {
         table(View::Clauses) + &table(View::Conditions) + caveat
     }
 
-    fn demands(&self) -> String {
-        let sure = self.sure.map_or(&[][..], |sure| &sure.demands);
-        let line = |demand: &Demand| match demand.pair {
-            Some((view, major)) => vec![self.name(view, major), verdict(demand, sure)],
-            None => vec![format!("{}: {}", demand.claim, verdict(demand, sure))],
+    fn requirements(&self) -> String {
+        let sure = self.sure.map_or(&[][..], |sure| &sure.requirements);
+        let line = |requirement: &RequirementStudy| match requirement.pair {
+            Some((view, major)) => vec![self.name(view, major), verdict_text(requirement, sure)],
+            None => vec![format!("{}: {}", requirement.claim, verdict_text(requirement, sure))],
         };
-        let are_pairs = self.study.demands.iter().all(|demand| demand.pair.is_some());
-        section(if are_pairs { "Pairs" } else { "Requirements" }, self.study.demands.iter().map(line).collect())
+        let are_pairs = self.study.requirements.iter().all(|requirement| requirement.pair.is_some());
+        section(if are_pairs { "Pairs" } else { "Requirements" }, self.study.requirements.iter().map(line).collect())
     }
 
     fn redundant(&self) -> String {
         let lines = self.study.redundant.iter().map(|found| {
-            let sure = self.sure.iter().flat_map(|sure| &sure.redundant);
-            let is_sure = { sure }.any(|other| other.condition == found.condition && other.proof == found.proof);
+            let mut sure = self.sure.iter().flat_map(|sure| &sure.redundant);
+            let is_sure = sure.any(|other| other.condition == found.condition && other.proof == found.proof);
             let name = if found.is_repeat {
                 self.name(View::Conditions, found.condition)
             } else {

@@ -19,7 +19,7 @@ pub struct Study {
     pub criterion: &'static str,
     pub decisions: Vec<DecisionStudy>,
     /// The requirements that are about a run, and not about rows.
-    pub others: Vec<Demand>,
+    pub of_runs: Vec<RequirementStudy>,
 }
 
 pub struct DecisionStudy {
@@ -30,7 +30,7 @@ pub struct DecisionStudy {
     /// The rows that the plan chooses. Relaxing may give it rows in both views.
     pub sets: Vec<RowSet>,
     pub rows: Vec<ChosenRow>,
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<RequirementStudy>,
 }
 
 pub struct ChosenRow {
@@ -43,15 +43,16 @@ pub struct ChosenRow {
 }
 
 /// One requirement.
-pub struct Demand {
+pub struct RequirementStudy {
     /// What it asks, in words.
     pub claim: String,
     /// The variable that a pair of rows is about.
     pub pair: Option<(View, usize)>,
-    pub outcome: Outcome,
+    pub verdict: Verdict,
 }
 
-pub enum Outcome {
+/// What the plan makes of a requirement.
+pub enum Verdict {
     /// The positions of its rows among the chosen ones, and the criterion that it is relaxed to.
     Rows(Vec<usize>, Option<Criterion>),
     /// It is not refuted. These arguments meet it, or else the tests have to search.
@@ -79,27 +80,27 @@ impl Study {
                 redundant: redundant.extract_if(.., |found| found.decision == index).collect(),
                 sets: planned.solution.row_sets.iter().filter(|set| set.decision == index).copied().collect(),
                 rows: chosen_rows(&planned, index, &decision, &analysis.instance),
-                demands: Vec::new(),
+                requirements: Vec::new(),
                 decision,
             });
         }
-        for (position, requirement) in planned.requirements.iter().enumerate() {
-            let own = match &requirement.rungs[0].goal {
+        for (position, asked) in planned.requirements.iter().enumerate() {
+            let own = match &asked.rungs[0].goal {
                 Goal::Rows(goal) => {
                     indices.binary_search(&goal.decision).ok().map(|at| (&mut study.decisions[at], goal))
                 }
                 Goal::Run(_) => None,
             };
             let rows = own.as_ref().map_or(&[][..], |(own, _)| &own.rows);
-            let outcome = outcome(&planned, position, rows, &analysis.instance);
-            let claims: Vec<&str> = requirement.tests.iter().map(|test| test.claim.as_str()).collect();
+            let verdict = verdict(&planned, position, rows, &analysis.instance);
+            let claims: Vec<&str> = asked.tests.iter().map(|test| test.claim.as_str()).collect();
             let claim = claims.join(", and ");
             match own {
                 Some((own, goal)) => {
                     let pair = goal.major.filter(|_| goal.is_active_pair()).map(|major| (goal.view, major));
-                    own.demands.push(Demand { claim, pair, outcome });
+                    own.requirements.push(RequirementStudy { claim, pair, verdict });
                 }
-                None => study.others.push(Demand { claim, pair: None, outcome }),
+                None => study.of_runs.push(RequirementStudy { claim, pair: None, verdict }),
             }
         }
         Ok(study)
@@ -138,11 +139,11 @@ fn chosen_rows(planned: &Planned, index: usize, decision: &Decision, instance: &
     chosen
 }
 
-fn outcome(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &Instance) -> Outcome {
+fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &Instance) -> Verdict {
     let plan = &planned.solution.plan;
     match &plan.entries[position] {
         entry if let Some(proof) = Proof::of(entry) => {
-            Outcome::Infeasible(proof, planned.solution.remarks[position].weaker)
+            Verdict::Infeasible(proof, planned.solution.remarks[position].weaker)
         }
         Entry::Open { rung, seeds } => {
             let positions: Vec<_> =
@@ -150,13 +151,13 @@ fn outcome(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &In
             let relaxed =
                 Some(planned.requirements[position].rungs[*rung].criterion).filter(|own| *own != plan.criterion);
             if positions.is_empty() {
-                Outcome::Open(seeds.first().and_then(|&seed| arguments(&plan.seeds[seed], instance)))
+                Verdict::Open(seeds.first().and_then(|&seed| arguments(&plan.seeds[seed], instance)))
             } else {
-                Outcome::Rows(positions, relaxed)
+                Verdict::Rows(positions, relaxed)
             }
         }
-        Entry::Waived => Outcome::Waived,
-        _ => Outcome::Panics,
+        Entry::Waived => Verdict::Waived,
+        _ => Verdict::Panics,
     }
 }
 

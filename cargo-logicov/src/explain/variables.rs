@@ -11,9 +11,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Ident, Lit, Pat, Token, Type};
+use syn::{BinOp, Expr, Ident, Lit, Pat, Token, Type, UnOp};
 
-use super::expression::{is_comparison, is_no_bool};
 use crate::words::written;
 
 pub struct Variable {
@@ -31,11 +30,11 @@ pub fn variables(expr: &Expr, declared: Vec<Variable>) -> anyhow::Result<Vec<Var
     for suggests in [false, true] {
         inference.suggests = suggests;
         // The first walk also finds the largest literal and the names that patterns bind.
-        while {
+        inference.has_learnt = true;
+        while std::mem::take(&mut inference.has_learnt) {
             inference.expect(expr, "bool");
             inference.visit_expr(expr);
-            std::mem::take(&mut inference.has_learnt)
-        } {}
+        }
     }
     if let Some(misfit) = inference.misfit {
         bail!(misfit);
@@ -70,6 +69,30 @@ fn variable(expr: &Expr) -> Option<&Ident> {
     path.path.get_ident().filter(|name| !name.to_string().starts_with(char::is_uppercase))
 }
 
+/// Whether `expr` cannot be a `bool`, whatever the types of its variables.
+fn is_no_bool(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Lit(literal) => !matches!(literal.lit, Lit::Bool(_)),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)),
+        Expr::Binary(binary) => {
+            !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_))
+                && !is_comparison(binary.op)
+        }
+        other => matches!(
+            other,
+            Expr::Array(_) | Expr::Assign(_) | Expr::Closure(_) | Expr::Range(_) | Expr::Struct(_) | Expr::Tuple(_)
+        ),
+    }
+}
+
+fn is_comparison(op: BinOp) -> bool {
+    matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
+}
+
+fn is_lazy(op: BinOp) -> bool {
+    matches!(op, BinOp::And(_) | BinOp::Or(_))
+}
+
 impl Inference {
     fn integer(&self) -> &'static str {
         let fitting = [(i32::MAX as u128, "i32"), (i64::MAX as u128, "i64"), (i128::MAX as u128, "i128")];
@@ -84,9 +107,7 @@ impl Inference {
             Expr::Cast(cast) => return Some(written(&cast.ty)),
             Expr::Unary(unary) => return Some(self.type_of(&unary.expr)?.trim_start_matches('&').to_owned()),
             Expr::Range(range) => return range.start.iter().chain(&range.end).find_map(|end| self.type_of(end)),
-            Expr::Binary(binary) if is_comparison(binary.op) || matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
-                "bool"
-            }
+            Expr::Binary(binary) if is_comparison(binary.op) || is_lazy(binary.op) => "bool",
             Expr::Binary(binary) => return self.shared_type(&binary.left, &binary.right),
             Expr::MethodCall(call) if call.method == "len" || call.method == "count" => "usize",
             _ => return None,
@@ -171,13 +192,14 @@ impl Visit<'_> for Inference {
             Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {
                 return call.args.iter().for_each(|argument| self.visit_expr(argument));
             }
-            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
+            Expr::Binary(binary) if is_lazy(binary.op) => {
                 // The walk comes to the rest of a chain anyway.
-                let is_chain = |side: &&Expr| matches!(side, Expr::Binary(inner) if matches!(inner.op, BinOp::And(_) | BinOp::Or(_)));
-                [&*binary.left, &*binary.right]
-                    .into_iter()
-                    .filter(|side| !is_chain(side))
-                    .for_each(|side| self.expect(side, "bool"));
+                let is_chain = |side: &Expr| matches!(side, Expr::Binary(inner) if is_lazy(inner.op));
+                for side in [&*binary.left, &*binary.right] {
+                    if !is_chain(side) {
+                        self.expect(side, "bool");
+                    }
+                }
             }
             Expr::Binary(syn::ExprBinary { left, op, right, .. }) if is_comparison(*op) => {
                 let is_plain = |side: &Expr| variable(side).is_some() || matches!(bare(side), Expr::Binary(_));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use logicov_core::criteria::Criterion;
 use logicov_core::logic::{PointKind, Role, View};
 use logicov_core::syntax::render;
 use quote::quote;
@@ -9,7 +10,7 @@ use serde::Serialize;
 
 use super::advice::Advice;
 use super::index::Index;
-use crate::analysis::{Analysis, Redundancy, options};
+use crate::analysis::{Analysis, Redundancy, options, options_for};
 use crate::source::Function;
 use crate::words::written;
 
@@ -58,7 +59,7 @@ impl Predicate {
     /// The entry for `function`, unless it is too simple to list.
     pub fn new(path: &Path, function: &Function, index: &Index, min_clauses: usize) -> syn::Result<Option<Self>> {
         // No option of an annotation takes part, so that what is proved holds for the code as it stands.
-        let mut analysis = Analysis::new(&function.target, options(quote!(basis_paths))?)?;
+        let mut analysis = Analysis::new(&function.target, options_for(Criterion::BasisPaths))?;
         let proved = analysis.redundancies().into_iter().filter(|found| !found.proof.presumes);
         let model = analysis.model();
         let redundant = proved.map(|Redundancy { decision, condition, is_repeat, proof }| {
