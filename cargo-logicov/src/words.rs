@@ -1,5 +1,7 @@
 //! Small pieces of text for the output.
 
+use std::fmt::Display;
+
 use logicov_core::logic::{Connective, Formula};
 use logicov_core::syntax::render;
 use quote::ToTokens;
@@ -12,6 +14,16 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Source text with its control characters escaped. A string literal may hold a line break or a tab.
 pub fn on_one_line(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// The message of `error` and its help, as one sentence.
+pub fn with_help_inline(error: &syn::Error) -> String {
+    error.to_string().replace("\n\nhelp: ", "; ")
+}
+
+/// `file:line`, or only the file.
+pub fn location(file: impl Display, line: Option<usize>) -> String {
+    line.map_or_else(|| file.to_string(), |line| format!("{file}:{line}"))
 }
 
 /// A type or a bound, spaced as a type and not as a comparison.

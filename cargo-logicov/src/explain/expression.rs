@@ -39,7 +39,7 @@ fn parse(text: &str) -> anyhow::Result<(Expr, Vec<Variable>)> {
             "this is neither a Rust expression nor FILE:LINE: {why}\n\nhelp: write it as 'a && (b || !c)', or as src/lib.rs:12"
         )
     };
-    let tokens = source::tokens(text).map_err(|fault| refuse(fault.message))?;
+    let tokens = source::tokens(text).map_err(|error| refuse(error.message))?;
     check_size(tokens.clone(), 0)?;
     let expr = syn::parse2(tokens).map_err(|error| match error.span().source_text() {
         Some(token) if !error.span().byte_range().is_empty() => refuse(format!("{error}, at `{token}`")),

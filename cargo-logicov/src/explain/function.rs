@@ -12,11 +12,11 @@ use quote::ToTokens;
 use super::print::Page;
 use super::study::Study;
 use crate::analysis::{generic_names, options, options_for};
-use crate::source::{self, Fault, Function};
+use crate::source::{self, Function, SourceError};
 use crate::words::written;
 
 pub fn explain(path: &Path, line: usize, criterion: Criterion) -> anyhow::Result<String> {
-    let file = source::read(path).map_err(|fault| anyhow!(fault.at(path)))?;
+    let file = source::read(path).map_err(|error| anyhow!(error.at(path)))?;
     let functions = source::functions(&file);
     let Some(function) = functions.iter().rev().find(|function| function.lines().contains(&line)) else {
         let hint = match functions.iter().min_by_key(|function| function.line().abs_diff(line)) {
@@ -25,7 +25,7 @@ pub fn explain(path: &Path, line: usize, criterion: Criterion) -> anyhow::Result
         };
         bail!("line {line} of {} is in no function; {hint}", path.display());
     };
-    let located = |error: syn::Error| anyhow!(Fault::from(error).at(path));
+    let located = |error: syn::Error| anyhow!(SourceError::from(error).at(path));
     let args = arguments(function, criterion).map_err(located)?;
 
     let mut notes = Vec::new();

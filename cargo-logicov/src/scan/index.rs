@@ -18,6 +18,7 @@ pub enum Meaning<'a> {
     Foreign,
 }
 
+#[derive(Default)]
 pub struct Index {
     files: BTreeMap<PathBuf, Outline>,
     /// By its name, the file and the position of each definition.
@@ -29,14 +30,15 @@ pub struct Index {
 
 impl Index {
     pub fn new(outlines: Vec<Outline>) -> Self {
-        let (files, definitions, modules, implementations) = Default::default();
-        let mut index = Self { files, definitions, modules, implementations };
+        let mut index = Self::default();
         for file in outlines {
             for (position, definition) in file.definitions.iter().enumerate() {
                 index.definitions.entry(definition.name.clone()).or_default().push((file.path.clone(), position));
             }
             index.modules.extend(file.modules.iter().map(|name| (file.package.clone(), name.clone())));
-            index.implementations.extend(file.implementations.iter().map(|(bound, ty, _)| (bound.clone(), ty.clone())));
+            index
+                .implementations
+                .extend(file.implementations.iter().map(|found| (found.bound.clone(), found.ty.clone())));
             index.files.insert(file.path.clone(), file);
         }
         index
@@ -62,8 +64,8 @@ impl Index {
         };
         let near = self.files.values().filter(|file| file.package == here.package);
         let all = near.flat_map(|file| &file.implementations);
-        all.filter(|(name, ty, is_plain)| name == bound && *is_plain && is_in_scope(ty))
-            .map(|(_, ty, _)| &**ty)
+        all.filter(|found| found.bound == bound && found.is_nameable && is_in_scope(&found.ty))
+            .map(|found| found.ty.as_str())
             .collect()
     }
 

@@ -4,6 +4,7 @@
 //! for its functions. No syntax tree is kept in between.
 
 mod advice;
+mod findings;
 mod generics;
 mod index;
 mod needs;
@@ -19,18 +20,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use serde::Serialize;
 
+use self::findings::{Findings, Skipped, VERSION};
 use self::index::Index;
 use self::outline::Outline;
 use self::predicate::Predicate;
-use crate::source::{self, Fault, Files};
+use crate::source::{self, Files, SourceError};
 use crate::status::Status;
-use crate::words::counted;
+use crate::words::{counted, with_help_inline};
 use crate::{cargo, terminal};
 
-/// The version of the JSON. Adding a field does not change it.
-const VERSION: u32 = 1;
 /// From this many files on, the work is announced even where no progress bar can be shown.
 const MANY_FILES: usize = 50;
 
@@ -52,31 +51,6 @@ pub struct Scan {
     /// The code of every feature is scanned, whichever are named.
     #[command(flatten)]
     _features: clap_cargo::Features,
-}
-
-/// All that a scan finds.
-#[derive(Default, Serialize)]
-struct Findings {
-    version: u32,
-    files: usize,
-    functions: usize,
-    predicates: Vec<Predicate>,
-    skipped: Vec<Skipped>,
-}
-
-/// A file, a folder or a function that is passed over.
-#[derive(Serialize)]
-struct Skipped {
-    file: String,
-    line: Option<usize>,
-    function: Option<String>,
-    reason: String,
-}
-
-impl Skipped {
-    fn new(path: &Path, function: Option<String>, fault: Fault) -> Self {
-        Self { file: path.display().to_string(), line: fault.line, function, reason: fault.message }
-    }
 }
 
 impl Scan {
@@ -117,13 +91,13 @@ impl Scan {
         let outlines = files.paths.par_iter().filter_map(|path| visit(path, bar, |file| Outline::new(path, file)).ok());
         let index = Index::new(outlines.collect());
         let parts = files.paths.par_iter().map(|path| {
-            visit(path, bar, |file| self.scan_file(path, file, &index)).unwrap_or_else(|fault| Findings {
-                skipped: vec![Skipped::new(path, None, fault)],
+            visit(path, bar, |file| self.scan_file(path, file, &index)).unwrap_or_else(|error| Findings {
+                skipped: vec![Skipped::new(path, None, error)],
                 ..Findings::default()
             })
         });
         let mut all = Findings { version: VERSION, ..Findings::default() };
-        all.skipped.extend(files.faults.into_iter().map(|(path, fault)| Skipped::new(&path, None, fault)));
+        all.skipped.extend(files.errors.into_iter().map(|(path, error)| Skipped::new(&path, None, error)));
         for part in parts.collect::<Vec<_>>() {
             all.files += part.files;
             all.functions += part.functions;
@@ -148,18 +122,18 @@ impl Scan {
                     findings.predicates.extend(predicate);
                     continue;
                 }
-                Ok(Err(error)) => error.to_string().replace("\n\nhelp: ", "; "),
+                Ok(Err(error)) => with_help_inline(&error),
                 Err(_) => "logicov failed on it, which is a bug".to_owned(),
             };
-            let fault = Fault { line: Some(function.line()), message: reason };
-            findings.skipped.push(Skipped::new(path, Some(function.name()), fault));
+            let error = SourceError { line: Some(function.line()), message: reason };
+            findings.skipped.push(Skipped::new(path, Some(function.name()), error));
         }
         findings
     }
 }
 
 /// What `look` makes of the file at `path`.
-fn visit<T>(path: &Path, bar: &ProgressBar, look: impl FnOnce(&syn::File) -> T) -> Result<T, Fault> {
+fn visit<T>(path: &Path, bar: &ProgressBar, look: impl FnOnce(&syn::File) -> T) -> Result<T, SourceError> {
     bar.set_message(path.display().to_string());
     let result = source::read(path).map(|file| look(&file));
     // The thread would otherwise keep the text of every file that it has read.

@@ -21,7 +21,10 @@ pub enum Mention {
 
 /// The types that `ty` holds values of, other than `generics`.
 pub fn mentioned(ty: &Type, generics: &[String]) -> Vec<Mention> {
-    struct Finder<'a>(Vec<Mention>, &'a [String]);
+    struct Finder<'a> {
+        found: Vec<Mention>,
+        generics: &'a [String],
+    }
     impl Visit<'_> for Finder<'_> {
         fn visit_type(&mut self, ty: &Type) {
             match ty {
@@ -29,23 +32,23 @@ pub fn mentioned(ty: &Type, generics: &[String]) -> Vec<Mention> {
                     let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
                     if names.last().is_some_and(|name| name == "PhantomData") {
                         return;
-                    } else if !self.1.contains(&names[0]) {
-                        self.0.push(Mention::Path(names));
+                    } else if !self.generics.contains(&names[0]) {
+                        self.found.push(Mention::Path(names));
                     } else if names.len() > 1 {
-                        self.0.push(Mention::Other(written(ty)));
+                        self.found.push(Mention::Other(written(ty)));
                     }
                     visit::visit_type(self, ty);
                 }
                 Type::Array(_) | Type::Paren(_) | Type::Reference(_) | Type::Slice(_) | Type::Tuple(_) => {
                     visit::visit_type(self, ty)
                 }
-                other => self.0.push(Mention::Other(written(other))),
+                other => self.found.push(Mention::Other(written(other))),
             }
         }
     }
-    let mut finder = Finder(Vec::new(), generics);
+    let mut finder = Finder { found: Vec::new(), generics };
     finder.visit_type(ty);
-    finder.0
+    finder.found
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,6 +69,14 @@ pub struct Definition {
     pub derives: BTreeSet<&'static str>,
 }
 
+/// An `impl Trait for Type`, with the last name of either.
+pub struct Implementation {
+    pub bound: String,
+    pub ty: String,
+    /// Whether that name alone gives the type, outside the tests too.
+    pub is_nameable: bool,
+}
+
 /// The traits whose derive matters to the tests.
 const DERIVES: [&str; 2] = ["Input", "Debug"];
 
@@ -78,8 +89,7 @@ pub struct Outline {
     pub definitions: Vec<Definition>,
     pub imports: HashMap<String, Vec<String>>,
     pub modules: BTreeSet<String>,
-    /// Each `impl Trait for Type`, as the last name of either, and whether the type is only that name.
-    pub implementations: Vec<(String, String, bool)>,
+    pub implementations: Vec<Implementation>,
 }
 
 impl Outline {
@@ -110,8 +120,10 @@ impl Outline {
     }
 
     fn import(&mut self, tree: &UseTree, prefix: &[String]) {
-        let with =
-            |name: &Ident| [prefix, &[name.to_string()][..usize::from(name != "self" || prefix.is_empty())]].concat();
+        // `a::{self}` is `a`.
+        let with = |name: &Ident| {
+            if name == "self" && !prefix.is_empty() { prefix.to_vec() } else { [prefix, &[name.to_string()]].concat() }
+        };
         match tree {
             UseTree::Path(step) => self.import(&step.tree, &with(&step.ident)),
             UseTree::Group(group) => group.items.iter().for_each(|tree| self.import(tree, prefix)),
@@ -149,7 +161,8 @@ impl Visit<'_> for Outline {
             syn::Item::Mod(it) if is_for_tests(&it.attrs) => {
                 let mut inner = Self::default();
                 visit::visit_item_mod(&mut inner, it);
-                self.implementations.extend(inner.implementations.into_iter().map(|(bound, ty, _)| (bound, ty, false)));
+                let hidden = |found| Implementation { is_nameable: false, ..found };
+                self.implementations.extend(inner.implementations.into_iter().map(hidden));
             }
             syn::Item::Mod(it) => {
                 self.modules.insert(it.ident.to_string());
@@ -159,8 +172,11 @@ impl Visit<'_> for Outline {
                 if let (Some((bound, _)), Type::Path(ty)) = (&it.trait_, &*it.self_ty)
                     && let (Some(bound), Some(last)) = (bound.segments.last(), ty.path.segments.last()) =>
             {
-                let is_plain = ty.path.get_ident().is_some() && it.generics.params.is_empty();
-                self.implementations.push((bound.ident.to_string(), last.ident.to_string(), is_plain));
+                self.implementations.push(Implementation {
+                    bound: bound.ident.to_string(),
+                    ty: last.ident.to_string(),
+                    is_nameable: ty.path.get_ident().is_some() && it.generics.params.is_empty(),
+                });
             }
             _ => {}
         }

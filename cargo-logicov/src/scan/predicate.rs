@@ -12,7 +12,7 @@ use super::advice::Advice;
 use super::index::Index;
 use crate::analysis::{Analysis, Redundancy, options, options_for};
 use crate::source::Function;
-use crate::words::written;
+use crate::words::{with_help_inline, written};
 
 #[derive(Serialize)]
 pub struct Predicate {
@@ -85,7 +85,7 @@ impl Predicate {
             Annotation {
                 criteria: args.iter().flat_map(|args| &args.criteria).map(|(criterion, _)| criterion.word()).collect(),
                 cfg: annotation.condition.clone().map(render).map(without_lone_all),
-                error: args.err().map(|error| error.to_string().replace("\n\nhelp: ", "; ")),
+                error: args.err().map(|error| with_help_inline(&error)),
             }
         });
         Ok(Some(Self {

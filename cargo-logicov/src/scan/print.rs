@@ -2,15 +2,14 @@
 
 use anstyle::AnsiColor;
 
+use super::findings::{Findings, Skipped};
 use super::predicate::Predicate;
-use super::{Findings, Skipped};
 use crate::terminal::BOLD;
-use crate::words::{counted, on_one_line};
+use crate::words::{counted, location, on_one_line};
 
 pub fn skipped(Skipped { file, line, function, reason }: &Skipped) -> String {
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
     let function = function.as_ref().map(|name| format!("`{name}` in ")).unwrap_or_default();
-    format!("passed over {function}{file}{line}: {reason}")
+    format!("passed over {function}{}: {reason}", location(file, *line))
 }
 
 pub fn findings(Findings { files, functions, predicates, skipped, .. }: &Findings) -> String {

@@ -1,19 +1,19 @@
 //! Finding the Rust files under a path, or of a package.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use cargo_metadata::Package;
 use ignore::{DirEntry, WalkBuilder};
 
-use super::Fault;
+use super::error::SourceError;
 
 /// The result of a search. Paths below the current folder are relative to it.
 #[derive(Default)]
 pub struct Files {
     pub paths: BTreeSet<PathBuf>,
     /// The folders that could not be read.
-    pub faults: Vec<(PathBuf, Fault)>,
+    pub errors: Vec<(PathBuf, SourceError)>,
 }
 
 /// The file at `path`, or the Rust files in that folder.
@@ -31,12 +31,11 @@ pub fn files_under(path: &Path) -> Files {
 pub fn files_of(packages: &[&Package]) -> Files {
     let mut files = Files::default();
     for package in packages {
-        let home = package.manifest_path.parent();
-        let sources = package.targets.iter().filter_map(|target| target.src_path.parent());
-        let is_outside = |folder: &&_| home.is_none_or(|home| !Path::new(folder).starts_with(home));
-        let has_dots = |folder: &&_| Path::new(folder).components().any(|part| part == std::path::Component::ParentDir);
-        let elsewhere = sources.filter(|folder| is_outside(folder) || has_dots(folder));
-        for folder in home.into_iter().chain(elsewhere) {
+        let home = package.manifest_path.as_std_path().with_file_name("");
+        let sources = package.targets.iter().filter_map(|target| target.src_path.as_std_path().parent());
+        let is_elsewhere =
+            |folder: &&Path| !folder.starts_with(&home) || folder.components().any(|part| part == Component::ParentDir);
+        for folder in sources.filter(is_elsewhere).chain([home.as_path()]) {
             files.walk(&folder.canonicalize().unwrap_or_else(|_| folder.into()), false);
         }
     }
@@ -59,8 +58,10 @@ impl Files {
                     self.paths.insert(shortened(entry.path()));
                 }
                 Ok(_) => {}
-                Err(ignore::Error::WithPath { path, err }) => self.faults.push((shortened(&path), Fault::new(err))),
-                Err(error) => self.faults.push((shortened(root), Fault::new(error))),
+                Err(ignore::Error::WithPath { path, err }) => {
+                    self.errors.push((shortened(&path), SourceError::new(err)))
+                }
+                Err(error) => self.errors.push((shortened(root), SourceError::new(error))),
             }
         }
     }

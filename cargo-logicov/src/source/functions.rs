@@ -9,6 +9,8 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Ident, ImplItem, ItemImpl, Signature};
 
+use crate::words::with_help_inline;
+
 /// A function with a body.
 pub struct Function<'a> {
     pub target: Target<'a>,
@@ -49,7 +51,7 @@ impl Function<'_> {
         } else if self.is_local {
             Some("tests cannot stand inside a body; move the function out to its module".to_owned())
         } else {
-            self.target.check().err().map(|error| error.to_string().replace("\n\nhelp: ", "; "))
+            self.target.check().err().map(|error| with_help_inline(&error))
         }
     }
 }

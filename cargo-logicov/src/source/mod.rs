@@ -1,48 +1,22 @@
 //! Reading Rust source without compiling it: its files, and the functions in them.
 
 mod depth;
+mod error;
 mod files;
 mod functions;
 
-use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
 use logicov_core::syntax::attribute::edition;
 use proc_macro2::TokenStream;
 
+pub use self::error::SourceError;
 pub use self::files::{Files, files_of, files_under};
 pub use self::functions::{Function, functions, is_for_tests};
 
 /// Positions in a file have 32 bits, and a syntax tree takes many times the size of its text.
 const MAX_BYTES: u64 = 16 << 20;
-
-/// Why some source is passed over.
-#[derive(Debug)]
-pub struct Fault {
-    pub line: Option<usize>,
-    pub message: String,
-}
-
-impl Fault {
-    fn new(message: impl fmt::Display) -> Self {
-        Self { line: None, message: message.to_string() }
-    }
-
-    /// The message, after the place in the file at `path`.
-    pub fn at(&self, path: &Path) -> String {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{}{line}: {}", path.display(), self.message)
-    }
-}
-
-impl From<syn::Error> for Fault {
-    fn from(error: syn::Error) -> Self {
-        // The end of the input has no place.
-        let line = Some(error.span()).filter(|span| !span.byte_range().is_empty()).map(|span| span.start().line);
-        Self { line, message: error.to_string() }
-    }
-}
 
 /// Threads whose stacks hold the deepest syntax that [`read`] and [`tokens`] let through. A syntax
 /// tree has to be made, walked and dropped on one of them.
@@ -52,13 +26,15 @@ pub fn workers() -> anyhow::Result<rayon::ThreadPool> {
 }
 
 /// The syntax tree of the file at `path`. Call this on one of the [`workers`].
-pub fn read(path: &Path) -> Result<syn::File, Fault> {
+pub fn read(path: &Path) -> Result<syn::File, SourceError> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(Fault::new)?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(SourceError::new)?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Fault::new("the file is larger than 16 MiB, which is logicov's limit"));
+        return Err(SourceError::new("the file is larger than 16 MiB, which is logicov's limit"));
     }
-    let text = str::from_utf8(&bytes).map_err(|error| Fault {
+    let text = str::from_utf8(&bytes).map_err(|error| SourceError {
         line: Some(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count()),
         message: "the file is not UTF-8".to_owned(),
     })?;
@@ -66,14 +42,14 @@ pub fn read(path: &Path) -> Result<syn::File, Fault> {
     let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
     let text = if has_shebang { text.trim_start_matches(|c| c != '\n') } else { text };
     edition::parse(&tokens(text)?, syn::parse2).map_err(|error| {
-        let Fault { line, message } = error.into();
-        Fault { line, message: format!("the file does not parse: {message}") }
+        let SourceError { line, message } = error.into();
+        SourceError { line, message: format!("the file does not parse: {message}") }
     })
 }
 
 /// The tokens of `text`, if they are shallow enough to parse.
-pub fn tokens(text: &str) -> Result<TokenStream, Fault> {
-    let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| Fault {
+pub fn tokens(text: &str) -> Result<TokenStream, SourceError> {
+    let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| SourceError {
         line: Some(error.span().start().line),
         message: "a bracket, quote or comment is unmatched, or a character is not Rust".to_owned(),
     })?;
