@@ -13,8 +13,10 @@ const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
 /// What a path stands for.
 pub enum Meaning<'a> {
     Defined(&'a Outline, &'a Definition),
-    /// A type with this name from the standard library, if that has one.
-    Standard(String),
+    /// A type of the standard library, with its path inside that.
+    Standard(Vec<String>),
+    /// A name whose definition is not in sight: a primitive, or one from the prelude or a glob import.
+    Unknown(String),
     Foreign,
 }
 
@@ -77,7 +79,7 @@ impl Index {
         let path = import.map_or(path.to_vec(), |import| [import, &path[1..]].concat());
         let Some((name, qualifiers)) = path.split_last() else { return Meaning::Foreign };
         match qualifiers.first().map(String::as_str) {
-            Some("std" | "core" | "alloc") => return Meaning::Standard(name.clone()),
+            Some("std" | "core" | "alloc") => return Meaning::Standard(path[1..].to_vec()),
             None | Some("crate" | "self" | "super") => {}
             Some(module) if self.modules.contains(&(here.package.clone(), module.to_owned())) => {}
             Some(_) => return Meaning::Foreign,
@@ -96,10 +98,10 @@ impl Index {
         match nearest {
             // A bare `Result` or `String` is the prelude's, unless this very file says otherwise.
             Some(_) if qualifiers.is_empty() && !is_own && PRELUDE.contains(&name.as_str()) => {
-                Meaning::Standard(name.clone())
+                Meaning::Unknown(name.clone())
             }
             Some((file, position)) => Meaning::Defined(file, &file.definitions[position]),
-            None => Meaning::Standard(name.clone()),
+            None => Meaning::Unknown(name.clone()),
         }
     }
 }

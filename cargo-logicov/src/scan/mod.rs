@@ -11,6 +11,7 @@ mod needs;
 mod outline;
 mod predicate;
 mod print;
+mod standard;
 
 use std::cmp::Reverse;
 use std::io::Write;

@@ -8,13 +8,7 @@ use serde::Serialize;
 
 use super::index::{Index, Meaning};
 use super::outline::{Kind, Mention, mentioned};
-
-/// The names of the standard types that have `Input`, or whose references have it.
-const INPUTS: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize Arc AtomicBool AtomicI32 \
-    AtomicI64 AtomicU8 AtomicU32 AtomicU64 AtomicUsize BTreeMap BTreeSet BinaryHeap Bound Box Bytes CStr CString Cell Chars Cow \
-    Duration HashMap HashSet IpAddr Ipv4Addr Ipv6Addr LinkedList Mutex Option Ordering OsStr OsString Path PathBuf Pin Range \
-    RangeFrom RangeInclusive RangeTo RangeToInclusive Rc RefCell Result Reverse RwLock Saturating SocketAddr SocketAddrV4 \
-    SocketAddrV6 String Vec VecDeque Wrapping";
+use super::standard;
 
 /// A derive that a type lacks.
 #[derive(Serialize)]
@@ -84,8 +78,9 @@ impl Needs {
                 }
             };
             match index.resolve(&path, from) {
-                Meaning::Standard(name)
-                    if name.starts_with("NonZero") || INPUTS.split(' ').any(|known| known == name) => {}
+                Meaning::Standard(_) if bound == "Debug" => {}
+                Meaning::Standard(within) if standard::has_input(&within) => {}
+                Meaning::Unknown(name) if standard::may_have_input(&name) => {}
                 Meaning::Defined(_, definition) if index.has(definition, bound) => {}
                 Meaning::Defined(file, definition) if definition.kind != Kind::Union => {
                     if !seen.insert((&file.path, definition.line)) {

@@ -156,6 +156,18 @@ fn types_are_followed_across_files_and_the_rest_is_noted() {
 }
 
 #[test]
+fn a_standard_type_is_known_by_its_path() {
+    let found = predicates(
+        "use std::{collections::hash_map::HashMap, num::ParseIntError, str, sync::atomic, time::*};
+        fn f(a: atomic::Ordering, b: core::cmp::Ordering, c: HashMap<&str, Duration>) -> Result<u8, ParseIntError> {
+            if p(a) && q(b, c) { Ok(0) } else { g() }
+        }",
+    );
+    let note = "`atomic::Ordering` has no `Input` in sight: add `inputs(a = ..)`, or the derive if the type is yours";
+    assert_eq!(column(&found, "notes"), json!([[note]]));
+}
+
+#[test]
 fn what_cannot_be_annotated_says_why() {
     let found = predicates(
         "async fn waits(a: bool, b: bool) -> bool { a && b }
