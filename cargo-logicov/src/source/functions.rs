@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use logicov_core::syntax::attribute::target::Target;
 use logicov_core::syntax::attribute::{Annotation, annotations_of};
-use logicov_core::syntax::{place, render};
+use logicov_core::syntax::place;
 use quote::ToTokens;
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, Ident, ImplItem, ItemImpl, Signature};
+use syn::{Attribute, Block, Ident, ImplItem, ItemImpl, Meta, Signature, Token};
 
 use crate::words::with_help_inline;
 
@@ -67,8 +68,19 @@ pub fn functions(file: &syn::File) -> Vec<Function<'_>> {
 pub fn is_for_tests(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| {
         attribute.path().segments.last().is_some_and(|last| last.ident == "test" || last.ident == "bench")
-            || attribute.path().is_ident("cfg") && render(attribute.meta.to_token_stream()) == "cfg(test)"
+            || attribute.path().is_ident("cfg")
+                && attribute.parse_args().is_ok_and(|predicate| implies_test(&predicate))
     })
+}
+
+/// Whether a `cfg` predicate is `test`, or an `all` that has it.
+fn implies_test(predicate: &Meta) -> bool {
+    match predicate {
+        Meta::List(list) if list.path.is_ident("all") => list
+            .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
+            .is_ok_and(|parts| parts.iter().any(implies_test)),
+        other => other.path().is_ident("test"),
+    }
 }
 
 struct Finder<'a> {

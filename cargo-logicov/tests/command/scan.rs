@@ -63,6 +63,14 @@ fn the_most_complex_come_first() {
 }
 
 #[test]
+fn code_that_exists_only_for_tests_is_left_out() {
+    let source = format!(
+        "#[cfg(all(unix, test))] mod a {{ {BOTH} }}\n#[cfg(any(unix, test))] mod b {{ {BOTH} }}\n#[cfg(not(test))] {BOTH}"
+    );
+    assert_eq!(column(&predicates(&source), "line"), json!([2, 3]));
+}
+
+#[test]
 fn every_spelling_of_the_attribute_is_seen() {
     let found = predicates(
         "#[logic_cover(racc)] fn plain(a: bool) -> bool { a }
