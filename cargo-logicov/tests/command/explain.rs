@@ -24,7 +24,7 @@ fn grade<T>(x: Option<T>, n: u8) -> u8 {
 }";
 
 fn explain(arguments: &[&str]) -> String {
-    Scratch::with(&[("lib.rs", SOURCE)]).stdout(&[&["explain"], arguments].concat())
+    Scratch::with(&[("lib.rs", SOURCE)]).run(&[&["explain"], arguments].concat(), 0).stdout
 }
 
 /// Asserts that each of `lines` is a line of `text`, however its columns are aligned.
@@ -128,8 +128,8 @@ fn bad_input_gets_a_clear_error() {
         ("missing.rs:3", "missing.rs: "),
         ("bad.rs:2", "bad.rs:2: the file does not parse"),
     ] {
-        scratch.refuses(&["explain", subject], 1, message);
+        scratch.run(&["explain", subject], 1).says(message);
     }
-    scratch.refuses(&["explain", wide, "-c", "coc"], 1, "more than 4,096 tests");
-    scratch.refuses(&["explain", "a", "-c", "rac"], 2, "did you mean `racc`?");
+    scratch.run(&["explain", wide, "-c", "coc"], 1).says("more than 4,096 tests");
+    scratch.run(&["explain", "a", "-c", "rac"], 2).says("did you mean `racc`?");
 }

@@ -3,12 +3,14 @@
 #[cfg(unix)]
 mod chromium;
 mod explain;
+mod json;
 mod manual;
 mod measure;
 mod package;
 #[cfg(unix)]
 mod page;
 mod pasted;
+mod ran;
 mod report;
 mod review;
 mod scan;

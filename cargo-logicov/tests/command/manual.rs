@@ -12,11 +12,14 @@ fn the_commands_print_what_the_manual_shows() {
     assert_eq!(examples.len(), 3);
     for (command, shown) in examples {
         let words = shlex::split(command).unwrap();
-        assert_eq!(scratch.stdout(&words.iter().map(String::as_str).collect::<Vec<_>>()), shown, "{command}");
+        assert_eq!(scratch.run(&words.iter().map(String::as_str).collect::<Vec<_>>(), 0).stdout, shown, "{command}");
     }
 }
 
 #[test]
 fn the_version_follows_the_name_of_the_package() {
-    assert_eq!(Scratch::with(&[]).stdout(&["--version"]), format!("cargo-logicov {}\n", env!("CARGO_PKG_VERSION")));
+    assert_eq!(
+        Scratch::with(&[]).run(&["--version"], 0).stdout,
+        format!("cargo-logicov {}\n", env!("CARGO_PKG_VERSION"))
+    );
 }

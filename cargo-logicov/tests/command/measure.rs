@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::package::{Package, each, function, requirements, target};
+use crate::json::{each, function, requirements};
+use crate::package::{Package, target};
 
 #[test]
 fn unit_tests_integration_tests_and_doctests_all_count() {

@@ -1,20 +1,16 @@
 //! Scratch packages that use logicov, and calls of the command on them.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
+use crate::ran::Ran;
+use crate::scratch;
+
 pub struct Package {
     pub root: PathBuf,
-}
-
-pub struct Ran {
-    pub code: i32,
-    pub stdout: String,
-    pub stderr: String,
 }
 
 /// All packages build here, so that logicov is compiled once for `report` and once for `measure`.
@@ -47,9 +43,7 @@ impl Package {
     }
 
     pub fn write(&self, path: &str, text: &str) {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        scratch::write(&self.root.join(path), text);
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -86,51 +80,4 @@ impl Package {
     pub fn cargo_test(&self) -> Ran {
         Ran::of(self.within(env!("CARGO")).args(["test", "--lib"]), "")
     }
-}
-
-impl Ran {
-    pub fn of(command: &mut Command, input: &str) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-
-    #[track_caller]
-    pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "{}\n{}", self.stdout, self.stderr);
-        self
-    }
-
-    #[track_caller]
-    pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in:\n{}", self.stdout);
-        self
-    }
-
-    #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
-        self
-    }
-}
-
-/// The `key` of each element of `list`.
-pub fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
-    list.as_array().unwrap().iter().map(|element| &element[key]).collect()
-}
-
-/// The only function of this name in a JSON report.
-#[track_caller]
-pub fn function<'a>(report: &'a Value, name: &str) -> &'a Value {
-    let found: Vec<_> = report["functions"].as_array().unwrap().iter().filter(|own| own["name"] == name).collect();
-    assert_eq!(found.len(), 1, "{name} in {:?}", each(&report["functions"], "name"));
-    found[0]
-}
-
-/// The requirements of a function's first criterion.
-#[track_caller]
-pub fn requirements<'a>(report: &'a Value, name: &str) -> &'a Value {
-    &function(report, name)["criteria"][0]["requirements"]
 }

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::package::{Package, Ran, each, function, manifest, requirements};
+use crate::json::{each, function, requirements};
+use crate::package::{Package, manifest};
+use crate::ran::Ran;
 
 const CORRECT: &str = "\
 #[cfg_attr(test, logicov::logic_cover(racc, oracle = |a, b| b && a))]

@@ -1,6 +1,7 @@
 //! `cargo logicov review`, from end to end.
 
-use crate::package::{Package, Ran};
+use crate::package::Package;
+use crate::ran::Ran;
 
 const LIBRARY: &str = "\
 #[cfg_attr(test, logicov::logic_cover(racc))]

@@ -9,7 +9,7 @@ use crate::scratch::Scratch;
 const BOTH: &str = "fn both(a: bool, b: bool) -> bool { a && b }";
 
 fn scan(scratch: &Scratch, arguments: &[&str]) -> Value {
-    serde_json::from_str(&scratch.stdout(&[&["scan", "--json"], arguments].concat())).unwrap()
+    serde_json::from_str(&scratch.run(&[&["scan", "--json"], arguments].concat(), 0).stdout).unwrap()
 }
 
 /// The predicates of one file.
@@ -211,9 +211,8 @@ fn bad_files_are_reported_and_passed_over() {
         ("h.rs", &format!("\u{feff}#!/usr/bin/env run\r\n{BOTH}")),
     ]);
     scratch.write("c.rs", b"//\n// \xff");
-    let output = scratch.run(&["scan", ".", "--json"]);
+    let output = scratch.run(&["scan", ".", "--json"], 0);
     let found: Value = serde_json::from_str(&output.stdout).unwrap();
-    assert_eq!(output.code, Some(0));
     assert_eq!(column(&found["predicates"], "file"), json!(["f.rs", "h.rs"]));
     let warnings = [
         "a.rs:2: a bracket",
@@ -227,8 +226,8 @@ fn bad_files_are_reported_and_passed_over() {
     for (line, warning) in output.stderr.lines().zip(warnings) {
         assert!(line.starts_with(&format!("warning: passed over {warning}")), "{line}");
     }
-    scratch.refuses(&["scan", "a.rs"], 1, "found no Rust file that can be read");
-    scratch.refuses(&["scan", "missing"], 1, "cannot read missing");
+    scratch.run(&["scan", "a.rs"], 1).says("found no Rust file that can be read");
+    scratch.run(&["scan", "missing"], 1).says("cannot read missing");
 }
 
 #[test]
@@ -249,9 +248,9 @@ fn packages_are_chosen_as_cargo_chooses_them() {
     assert_eq!(files(&["."]), json!(all));
     assert_eq!(files(&["-p", "inner"]), json!(all[..1]));
     assert_eq!(files(&["--manifest-path", "inner/Cargo.toml"]), json!(all[..1]));
-    scratch.refuses(&["scan", "-p", "other"], 1, "no package `other`");
-    scratch.refuses(&["scan", "src", "--workspace"], 2, "cannot be used with");
-    Scratch::with(&[]).refuses(&["scan"], 1, "needs no package");
+    scratch.run(&["scan", "-p", "other"], 1).says("no package `other`");
+    scratch.run(&["scan", "src", "--workspace"], 2).says("cannot be used with");
+    Scratch::with(&[]).run(&["scan"], 1).says("needs no package");
 }
 
 #[test]

@@ -5,13 +5,14 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use crate::ran::Ran;
+
 pub struct Scratch(TempDir);
 
-pub struct Output {
-    /// There is none after a signal.
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
+/// Writes a file, and the folders that it needs.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, contents).unwrap();
 }
 
 impl Scratch {
@@ -22,40 +23,19 @@ impl Scratch {
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        let path = self.0.path().join(path);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, contents).unwrap();
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
+        write(&self.0.path().join(path), contents);
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-logicov"));
-        command.arg("logicov").args(arguments).current_dir(self.path());
+        command.arg("logicov").args(arguments).current_dir(self.0.path());
         command.env_remove("CARGO_TERM_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Output { code: output.status.code(), stdout, stderr }
-    }
-
-    /// What a command prints that has to succeed.
-    pub fn stdout(&self, arguments: &[&str]) -> String {
-        let output = self.run(arguments);
-        assert_eq!(output.code, Some(0), "{}", output.stderr);
-        output.stdout
-    }
-
-    /// Asserts that the command ends with `code`, and says `message`.
+    /// Runs the command, which must exit with `code`.
     #[track_caller]
-    pub fn refuses(&self, arguments: &[&str], code: i32, message: &str) {
-        let output = self.run(arguments);
-        assert_eq!(output.code, Some(code), "{arguments:?}: {}", output.stderr);
-        assert!(output.stderr.contains(message), "{arguments:?}: {}", output.stderr);
+    pub fn run(&self, arguments: &[&str], code: i32) -> Ran {
+        Ran::of(&mut self.command(arguments), "").exits(code)
     }
 }
