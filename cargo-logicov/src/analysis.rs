@@ -10,9 +10,7 @@ use logicov_core::syntax::attribute::waive::Waivers;
 use logicov_core::syntax::{Lowered, attribute, check_size, mentions, parameter};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Expr, GenericParam, Pat, Stmt};
-
-use crate::words::written;
+use syn::{GenericParam, Pat};
 
 /// A function, lowered under the options of one attribute.
 pub struct Analysis {
@@ -91,14 +89,6 @@ impl Analysis {
             }
         }
         let instance = target.instance(&args)?;
-        let traces = args.criteria.iter().any(|(criterion, _)| criterion.follows_flow());
-        // Lowering takes each path to end in a result, since the macro refuses a function that has none.
-        let ended = (traces && written(&instance.output) == "()").then(|| {
-            let own = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block: body.clone() });
-            let stmts = vec![Stmt::Expr(own, Some(Default::default())), Stmt::Expr(syn::parse_quote!(()), None)];
-            syn::Block { brace_token: body.brace_token, stmts }
-        });
-        let target = Target { body: ended.as_ref().unwrap_or(body), ..*target };
         let lowered = target.lower(&args, &instance, quote!(subject), false)?;
         Ok(Self { instance, lowered, args })
     }

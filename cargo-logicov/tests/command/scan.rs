@@ -63,6 +63,21 @@ fn the_most_complex_come_first() {
 }
 
 #[test]
+fn every_path_of_a_function_that_returns_nothing_counts() {
+    for (body, complexity) in [
+        ("if a && b { act(); }", 2),
+        ("if a { act() } else if b { act() }", 3),
+        ("while a { if b { act() } }", 3),
+        ("if a && b { return; } panic!();", 1),
+        ("if a { return; } if b { return; } loop {}", 2),
+        ("loop { if a && b { return; } }", 2),
+    ] {
+        let found = predicates(&format!("fn f(a: bool, b: bool) {{ {body} }}"));
+        assert_eq!(found[0]["complexity"], complexity, "{body}");
+    }
+}
+
+#[test]
 fn code_that_exists_only_for_tests_is_left_out() {
     let source = format!(
         "#[cfg(all(unix, test))] mod a {{ {BOTH} }}\n#[cfg(any(unix, test))] mod b {{ {BOTH} }}\n#[cfg(not(test))] {BOTH}"

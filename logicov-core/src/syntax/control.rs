@@ -9,7 +9,7 @@ use super::flow::index;
 use super::pattern::{alternatives, without_bindings};
 use super::value::Value;
 use super::{Lowerer, bare, macros, render, tap};
-use crate::logic::PointKind;
+use crate::logic::{Next, PointKind};
 use crate::solve::Term;
 
 impl Lowerer<'_> {
@@ -205,6 +205,7 @@ impl Lowerer<'_> {
             | Expr::Break(syn::ExprBreak { expr: Some(value), .. }) => {
                 self.expr(value);
             }
+            Expr::Return(_) if !self.flow.in_closure => self.connect(Next::Exit),
             Expr::Try(_) => return self.question_mark(expr),
             _ => {}
         }

@@ -45,7 +45,7 @@ use self::graph::Routes;
 use self::scope::Scope;
 use self::sources::Source;
 use self::value::{Value, Values};
-use crate::logic::{Force, Model, Role, Sort};
+use crate::logic::{Force, Model, Next, Role, Sort};
 use crate::solve::{DecisionFacts, Facts, LoopFacts, PointFacts, Term};
 
 /// A function to lower, with the options that bear on its meaning.
@@ -137,7 +137,13 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
     let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));
     let mut probe = body.clone();
     let patterns = parameters.iter().map(|parameter| &parameter.pattern);
-    let run = lowerer.routine(Role::Body, returns_bool, patterns, &parameters, |this| this.body(&mut probe));
+    let run = lowerer.routine(Role::Body, returns_bool, patterns, &parameters, |this| {
+        this.body(&mut probe);
+        // In any other function, a statement at the end has to diverge.
+        if matches!(bare_type(output), Type::Tuple(tuple) if tuple.elems.is_empty()) {
+            this.connect(Next::Exit);
+        }
+    });
     let result = types::flatten(&mut lowerer.values, &run.result, output, types);
 
     let [mut assume, mut oracle] =
