@@ -7,16 +7,22 @@ use anyhow::{Context, Result, ensure};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Model, Partition};
 
-/// A model, as `(blocks, parameters)` terms; the strength; the best known rows; and those of PICT.
-type Published = (&'static [(usize, usize)], usize, usize, usize);
+/// A model at one strength, with the numbers of rows that others need for it.
+struct Published {
+    /// How many blocks, for how many parameters.
+    terms: &'static [(usize, usize)],
+    strength: usize,
+    best: usize,
+    pict: usize,
+}
 
 const MODELS: [Published; 6] = [
-    (&[(3, 4)], 2, 9, 9),
-    (&[(3, 13)], 2, 15, 18),
-    (&[(4, 15), (3, 17), (2, 29)], 2, 29, 37),
-    (&[(4, 1), (3, 39), (2, 35)], 2, 21, 27),
-    (&[(2, 100)], 2, 10, 15),
-    (&[(2, 20)], 3, 18, 25),
+    Published { terms: &[(3, 4)], strength: 2, best: 9, pict: 9 },
+    Published { terms: &[(3, 13)], strength: 2, best: 15, pict: 18 },
+    Published { terms: &[(4, 15), (3, 17), (2, 29)], strength: 2, best: 29, pict: 37 },
+    Published { terms: &[(4, 1), (3, 39), (2, 35)], strength: 2, best: 21, pict: 27 },
+    Published { terms: &[(2, 100)], strength: 2, best: 10, pict: 15 },
+    Published { terms: &[(2, 20)], strength: 3, best: 18, pict: 25 },
 ];
 
 /// Whether `rows` hold every combination of `columns` and any `more` later ones.
@@ -32,7 +38,7 @@ fn is_complete(rows: &[Vec<usize>], sizes: &[usize], columns: &[usize], more: us
 
 fn main() -> Result<()> {
     println!("{:18} strength  rows  best known  PICT  seconds", "model");
-    for (terms, strength, best, pict) in MODELS {
+    for Published { terms, strength, best, pict } in MODELS {
         let sizes: Vec<usize> = terms.iter().flat_map(|&(blocks, parameters)| vec![blocks; parameters]).collect();
         let partition = |&size: &usize| Partition {
             name: String::new(),

@@ -10,7 +10,7 @@ use logicov_benches::process;
 use logicov_benches::scratch::Scratch;
 use logicov_benches::specification::{function, names};
 
-use crate::Group;
+use crate::group::Group;
 
 const PRELUDE: &str = r#"#![cfg(test)]
 #![allow(unused_parens)]

@@ -2,6 +2,7 @@
 //! published list of pairs.
 
 mod generated;
+mod group;
 mod pairs;
 
 use std::path::PathBuf;
@@ -12,6 +13,8 @@ use argh::FromArgs;
 use logicov_benches::specification::Specification;
 use logicov_benches::tsv;
 use logicov_core::criteria::Criterion;
+
+use crate::group::Group;
 
 /// Counts the rows that logicov's tests use, and checks its definition of a pair.
 #[derive(FromArgs)]
@@ -28,19 +31,6 @@ struct Arguments {
     /// count the planned rows, and build no tests
     #[argh(switch)]
     plan_only: bool,
-}
-
-/// Some specifications, under one criterion.
-struct Group {
-    name: &'static str,
-    criterion: Criterion,
-    specifications: Vec<Specification>,
-}
-
-impl Group {
-    fn function(&self, specification: &Specification) -> String {
-        format!("{}_{}_{}", self.name, self.criterion.word(), specification.id)
-    }
 }
 
 fn main() -> Result<()> {

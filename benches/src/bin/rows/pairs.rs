@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use logicov_benches::tsv;
+use logicov_benches::specification::function;
+use logicov_benches::{plan, tsv};
 use logicov_core::logic::{Link, Row, RowGoal, RowSpec, View};
 use serde::Deserialize;
-
-use logicov_benches::plan;
-use logicov_benches::specification::function;
 
 #[derive(Deserialize)]
 struct Line {
@@ -73,10 +71,11 @@ impl Line {
                 rows: vec![spec(true), spec(false)],
                 link,
             };
-            for (first, second) in (0..rows.len()).flat_map(|first| (0..rows.len()).map(move |second| (first, second)))
-            {
-                if goal.is_met_by(&decision.by_clause, &[&rows[first], &rows[second]]) {
-                    accepted.insert(format!("({},{})", first + 1, second + 1));
+            for (first, first_number) in rows.iter().zip(1..) {
+                for (second, second_number) in rows.iter().zip(1..) {
+                    if goal.is_met_by(&decision.by_clause, &[first, second]) {
+                        accepted.insert(format!("({first_number},{second_number})"));
+                    }
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! Getting published crates, and building the tests of scratch ones.
 
+mod diagnostic;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -8,6 +10,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+pub use self::diagnostic::Diagnostic;
 use crate::process;
 
 /// Longer than any build that is going to end.
@@ -72,56 +75,6 @@ pub fn fetch(name: &str, version: &str, scratch: &Path) -> Result<PathBuf> {
     let Metadata { packages } = serde_json::from_str(&output.stdout)?;
     let found = packages.into_iter().find(|package| package.name == name && package.version == version);
     Ok(found.with_context(|| format!("Cargo did not get {name} {version}"))?.manifest_path.with_file_name(""))
-}
-
-/// An error or a warning of the compiler.
-#[derive(Clone, Deserialize)]
-pub struct Diagnostic {
-    /// Its text, without the excerpt of the source.
-    pub message: String,
-    /// All of it, as the compiler would print it.
-    pub rendered: Option<String>,
-    level: String,
-    code: Option<serde_json::Value>,
-    spans: Vec<Span>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Span {
-    file_name: PathBuf,
-    line_start: usize,
-    is_primary: bool,
-    expansion: Option<Box<Expansion>>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Expansion {
-    span: Span,
-    macro_decl_name: String,
-}
-
-impl Diagnostic {
-    /// Its primary spans, each followed by the macro calls that it comes from.
-    fn primary(&self) -> impl Iterator<Item = &Span> {
-        let primary = self.spans.iter().filter(|span| span.is_primary);
-        primary.flat_map(|span| std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span)))
-    }
-
-    /// The files and lines that it points at, the most precise first.
-    pub fn places(&self) -> impl Iterator<Item = (&Path, usize)> {
-        self.primary().map(|span| (span.file_name.as_path(), span.line_start))
-    }
-
-    /// Whether it is about code that logicov generated.
-    pub fn is_in_generated_code(&self) -> bool {
-        self.primary().filter_map(|span| span.expansion.as_ref()).any(|call| call.macro_decl_name.contains("logicov"))
-    }
-
-    /// Whether logicov worded it. Those of its macros have no error code, and name a remedy.
-    pub fn is_from_logicov(&self) -> bool {
-        let names_a_remedy = ["help: ", "not supported", "logicov"].iter().any(|words| self.message.contains(words));
-        self.message.starts_with("logicov ") || self.code.is_none() && names_a_remedy
-    }
 }
 
 /// The result of building a package's tests.
