@@ -52,6 +52,7 @@ pub fn run(mut cargo_test: Command, arguments: &[&str], bar: &ProgressBar) -> Re
         let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... ")) else {
             continue;
         };
+        let name = name.trim_end_matches(" - should panic");
         if result.trim_end().ends_with("FAILED") {
             finished.failed.push(name.to_owned());
         }

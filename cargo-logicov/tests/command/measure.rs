@@ -29,7 +29,7 @@ fn unit_tests_integration_tests_and_doctests_all_count() {
     let years = tests.filter_map(|test| test["arguments"][0]["value"].as_str());
     let calls: String = years.map(|year| format!("measured::is_leap({year});")).collect();
     package.write("tests/more.rs", &format!("#[test]\nfn proposed() {{ {calls} }}"));
-    package.run("measure --json report.json --features broken", 4).says("your own tests fail").says("`wrong`");
+    package.run("measure --json report.json --features broken", 4).says("your own tests fail").says("`calm`, `wrong`");
     let report = package.json("report.json");
     assert_eq!([&function(&report, "is_leap")["level"]["percent"], &report["passed"]], [&json!(100.0), &json!(false)]);
 }
