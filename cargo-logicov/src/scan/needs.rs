@@ -72,6 +72,7 @@ impl Needs {
         while let Some((mention, from, holder)) = pending.pop() {
             let path = match mention {
                 Mention::Path(path) => path,
+                Mention::Other(ty) if bound == "Debug" && standard::is_object_with_debug(&ty) => continue,
                 Mention::Other(ty) => {
                     lacking.push((ty, holder));
                     continue;

@@ -1,6 +1,6 @@
-//! The standard types that have `Input`, or whose references have it.
+//! Which standard types have the traits that the tests need.
 
-/// Defines `INPUTS`, and a test that compiles only if each type in it has `Input`.
+/// Defines `INPUTS`, and a test that compiles only if a reference to each type in it has `Input`.
 macro_rules! inputs {
     ($($($module:ident)::+ { $($name:ident $(<$($argument:ty),+>)?),+ })+) => {
         /// Each module, with the names of its types.
@@ -59,4 +59,10 @@ pub fn has_input(path: &[String]) -> bool {
 /// Whether any standard type of this name has `Input`.
 pub fn may_have_input(name: &str) -> bool {
     INPUTS.iter().any(|(_, names)| names.contains(&name))
+}
+
+/// Whether `ty`, as it is written, is an object of a standard trait that brings `Debug`.
+pub fn is_object_with_debug(ty: &str) -> bool {
+    let Some(bounds) = ty.strip_prefix("dyn ") else { return false };
+    bounds.split(" + ").any(|bound| matches!(bound.rsplit("::").next(), Some("Any" | "Debug" | "Error")))
 }

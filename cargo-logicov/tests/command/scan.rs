@@ -191,6 +191,13 @@ fn a_standard_type_is_known_by_its_path() {
 }
 
 #[test]
+fn only_a_trait_object_that_may_lack_debug_is_noted() {
+    let found =
+        predicates("fn f(a: bool, b: bool) -> Result<Box<dyn Shape>, Box<dyn std::error::Error + Send>> { g(a && b) }");
+    assert_eq!(column(&found, "notes"), json!([["the result holds `dyn Shape`, which needs `Debug`"]]));
+}
+
+#[test]
 fn what_cannot_be_annotated_says_why() {
     let found = predicates(
         "async fn waits(a: bool, b: bool) -> bool { a && b }
