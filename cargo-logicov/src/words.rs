@@ -3,8 +3,6 @@
 use std::fmt::Display;
 
 use logicov_core::logic::{Connective, Formula};
-use logicov_core::syntax::render;
-use quote::ToTokens;
 
 /// `1 clause`, `2 clauses`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -24,11 +22,6 @@ pub fn with_help_inline(error: &syn::Error) -> String {
 /// `file:line`, or only the file.
 pub fn location(file: impl Display, line: Option<usize>) -> String {
     line.map_or_else(|| file.to_string(), |line| format!("{file}:{line}"))
-}
-
-/// A type or a bound, spaced as a type and not as a comparison.
-pub fn written(tokens: &impl ToTokens) -> String {
-    render(tokens.to_token_stream()).replace(" < ", "<").replace(" >", ">")
 }
 
 /// `formula` as Rust, with each inner gate in parentheses and the `name` of each variable.

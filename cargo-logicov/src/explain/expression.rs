@@ -3,7 +3,7 @@
 use anyhow::{anyhow, bail};
 use logicov_core::criteria::Criterion;
 use logicov_core::syntax::attribute::target::Target;
-use logicov_core::syntax::{check_size, mentions};
+use logicov_core::syntax::{check_size, mentions, render_type};
 use quote::{ToTokens, quote};
 use syn::{Expr, Pat};
 
@@ -12,7 +12,6 @@ use super::study::Study;
 use super::variables::{Variable, variables};
 use crate::analysis::options_for;
 use crate::source;
-use crate::words::written;
 
 pub fn explain(text: &str, criterion: Criterion) -> anyhow::Result<String> {
     let (expr, declared) = parse(text)?;
@@ -25,7 +24,7 @@ pub fn explain(text: &str, criterion: Criterion) -> anyhow::Result<String> {
         return Ok(Page { title: None, notes: Vec::new(), study: &study, unassuming: None }.text());
     }
     let types: Vec<_> =
-        assumed.iter().map(|variable| format!("{}: {}", variable.name, written(&variable.ty))).collect();
+        assumed.iter().map(|variable| format!("{}: {}", variable.name, render_type(&variable.ty))).collect();
     let notes = vec![format!("Assumed types: |{}|. To give others, put such a list in front.", types.join(", "))];
     // A criterion that cannot do without the types leaves every proof resting on them.
     let unassuming = study_with(&expr, &variables, false, criterion).unwrap_or_default();
@@ -53,7 +52,7 @@ fn parse(text: &str) -> anyhow::Result<(Expr, Vec<Variable>)> {
                 declared.push(Variable { name: name.ident.clone(), ty: (*typed.ty).clone(), is_assumed: false })
             }
             Pat::Ident(_) => {}
-            other => bail!("`{}` is no parameter of the form `name: Type`", written(&other)),
+            other => bail!("`{}` is no parameter of the form `name: Type`", render_type(&other)),
         }
     }
     Ok((*closure.body, declared))

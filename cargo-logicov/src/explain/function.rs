@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{anyhow, bail};
 use logicov_core::criteria::Criterion;
 use logicov_core::syntax::attribute::args::Args;
-use logicov_core::syntax::render;
+use logicov_core::syntax::{render, render_type};
 use proc_macro2::Span;
 use quote::ToTokens;
 
@@ -13,7 +13,6 @@ use super::print::Page;
 use super::study::Study;
 use crate::analysis::{generic_names, options, options_for};
 use crate::source::{self, Function, SourceError};
-use crate::words::written;
 
 pub fn explain(path: &Path, line: usize, criterion: Criterion) -> anyhow::Result<String> {
     let file = source::read(path).map_err(|error| anyhow!(error.at(path)))?;
@@ -60,7 +59,7 @@ fn arguments(function: &Function, criterion: Criterion) -> syn::Result<Args> {
 
 /// The options that bear on the plan, as they are written.
 fn honoured(args: &Args) -> Vec<String> {
-    let types = args.types.iter().map(|entry| format!("`types({} = {})`", entry.name, written(&entry.value.0)));
+    let types = args.types.iter().map(|entry| format!("`types({} = {})`", entry.name, render_type(&entry.value.0)));
     let inputs =
         args.inputs.iter().map(|entry| format!("`inputs({} = {})`", entry.name, render(entry.value.to_token_stream())));
     let assume = args.assume.iter().map(|assume| format!("`assume = {}`", render(assume.to_token_stream())));

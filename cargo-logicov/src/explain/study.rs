@@ -6,10 +6,9 @@ use logicov_core::solve::RowSet;
 use logicov_core::suite::{Entry, Hint, Seed};
 use logicov_core::syntax::attribute::args::Args;
 use logicov_core::syntax::attribute::target::{Instance, Parameter, Target};
-use logicov_core::syntax::meaning;
+use logicov_core::syntax::{meaning, render_type};
 
 use crate::analysis::{Analysis, Planned, Proof, Redundancy};
-use crate::words::written;
 
 /// The most clauses that a truth table is shown for.
 pub const MAX_TABLE: usize = 5;
@@ -166,7 +165,7 @@ fn arguments(seed: &Seed, instance: &Instance) -> Option<String> {
     let argument = |(hint, parameter): (&Hint, &Parameter)| {
         let Hint::Scalar(bits) = *hint else { return None };
         let ty = if let syn::Type::Reference(reference) = &parameter.ty { &reference.elem } else { &parameter.ty };
-        let value = match written(meaning(ty, &instance.types)).as_str() {
+        let value = match render_type(meaning(ty, &instance.types)).as_str() {
             "bool" => (bits == 1).to_string(),
             "char" => format!("{:?}", char::from_u32(bits.try_into().ok()?)?),
             name if name.starts_with('i') => bits.cast_signed().to_string(),

@@ -6,14 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::bail;
-use logicov_core::syntax::{bare, render};
+use logicov_core::syntax::{bare, render, render_type};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Ident, Lit, Pat, Token, Type, UnOp};
-
-use crate::words::written;
 
 pub struct Variable {
     pub name: Ident,
@@ -25,7 +23,7 @@ pub struct Variable {
 
 /// The `declared` variables, and all others that `expr` uses. A `self` comes first.
 pub fn variables(expr: &Expr, declared: Vec<Variable>) -> anyhow::Result<Vec<Variable>> {
-    let types = declared.iter().map(|variable| (variable.name.to_string(), written(&variable.ty))).collect();
+    let types = declared.iter().map(|variable| (variable.name.to_string(), render_type(&variable.ty))).collect();
     let mut inference = Inference { types, ..Inference::default() };
     for suggests in [false, true] {
         inference.suggests = suggests;
@@ -104,7 +102,7 @@ impl Inference {
         let name = match bare(expr) {
             Expr::Path(_) => return self.types.get(&variable(expr)?.to_string()).cloned(),
             Expr::Lit(literal) => return self.type_of_literal(&literal.lit),
-            Expr::Cast(cast) => return Some(written(&cast.ty)),
+            Expr::Cast(cast) => return Some(render_type(&cast.ty)),
             Expr::Unary(unary) => return Some(self.type_of(&unary.expr)?.trim_start_matches('&').to_owned()),
             Expr::Range(range) => return range.start.iter().chain(&range.end).find_map(|end| self.type_of(end)),
             Expr::Binary(binary) if is_comparison(binary.op) || is_lazy(binary.op) => "bool",

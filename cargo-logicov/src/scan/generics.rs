@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use logicov_core::syntax::attribute::target::Target;
-use logicov_core::syntax::{mentions, parameter};
+use logicov_core::syntax::{mentions, parameter, render_type};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{GenericArgument, GenericParam, Pat, PathArguments, PathSegment, Type, TypeParamBound, WherePredicate};
 
 use super::index::Index;
-use crate::words::written;
 
 /// Traits that `i32` has: the standard ones, and those of `num-traits`.
 const OF_INTEGERS: &str = "Add AddAssign Any Binary BitAnd BitOr BitXor Clone Copy Debug Default Display Div DivAssign Eq From \
@@ -46,7 +45,7 @@ impl Choices {
                     chosen.push((name.clone(), choose(&traits(bounds), path, index)));
                 }
                 GenericParam::Const(generic) => {
-                    let value = match written(&generic.ty).as_str() {
+                    let value = match render_type(&generic.ty).as_str() {
                         "bool" => "true",
                         "char" => "'a'",
                         _ => "4",
@@ -59,7 +58,7 @@ impl Choices {
         let mut inputs = Vec::new();
         for (pattern, ty) in target.signature.inputs.iter().map(parameter) {
             let Pat::Ident(syn::PatIdent { ident: name, .. }) = pattern else { continue };
-            let mut key = written(pointee(&ty));
+            let mut key = render_type(pointee(&ty));
             if let Some(bounds) = anonymous_bounds(&ty) {
                 key = name.to_string();
                 chosen.push((key.clone(), choose(&traits(bounds.into_iter()), path, index)));
@@ -91,7 +90,7 @@ fn pointee(ty: &Type) -> &Type {
 fn where_bounds<'a>(target: &'a Target, name: &'a str) -> impl Iterator<Item = &'a TypeParamBound> {
     let predicates = target.generics().flat_map(|generics| &generics.where_clause).flat_map(|all| &all.predicates);
     let own = predicates.filter_map(move |predicate| match predicate {
-        WherePredicate::Type(bounded) if written(&bounded.bounded_ty) == name => Some(&bounded.bounds),
+        WherePredicate::Type(bounded) if render_type(&bounded.bounded_ty) == name => Some(&bounded.bounds),
         _ => None,
     });
     own.flatten()
@@ -154,7 +153,7 @@ fn choose(bounds: &[&PathSegment], path: &Path, index: &Index) -> Choice {
         Choice::certain(best.unwrap_or("i32"))
     };
     special.retain(|bound| !index.implements(&choice.ty, &bound.ident.to_string()));
-    choice.doubts = special.iter().map(written).collect();
+    choice.doubts = special.iter().map(render_type).collect();
     choice
 }
 
@@ -162,9 +161,10 @@ fn choose(bounds: &[&PathSegment], path: &Path, index: &Index) -> Choice {
 fn standard_choice(bound: &PathSegment) -> Option<Choice> {
     let name = bound.ident.to_string();
     // The attribute cannot name a lifetime of the function, or an `impl Trait`.
-    let is_nameable = |ty: &&Type| !written(ty).contains('\'') && mentions(ty.to_token_stream(), &["impl"]).is_none();
+    let is_nameable =
+        |ty: &&Type| !render_type(ty).contains('\'') && mentions(ty.to_token_stream(), &["impl"]).is_none();
     let inner = match argument(bound) {
-        Some(ty) => Some(ty).filter(is_nameable).map(written)?,
+        Some(ty) => Some(ty).filter(is_nameable).map(render_type)?,
         None => "i32".to_owned(),
     };
     let element =
@@ -181,7 +181,7 @@ fn standard_choice(bound: &PathSegment) -> Option<Choice> {
             let source = Some(format!("|items: Vec<{inner}>| items.into_iter()"));
             return Some(Choice { source, ..Choice::certain(format!("std::vec::IntoIter<{inner}>")) });
         }
-        ("Fn" | "FnMut" | "FnOnce", _) => format!("fn{}", written(&bound.arguments)),
+        ("Fn" | "FnMut" | "FnOnce", _) => format!("fn{}", render_type(&bound.arguments)),
         _ => return None,
     }))
 }

@@ -3,13 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use logicov_core::syntax::mentions;
+use logicov_core::syntax::{mentions, render_type};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Field, Generics, Ident, Type, UseTree};
 
 use crate::source::is_for_tests;
-use crate::words::written;
 
 /// A type that another type names.
 #[derive(Clone)]
@@ -35,14 +34,14 @@ pub fn mentioned(ty: &Type, generics: &[String]) -> Vec<Mention> {
                     } else if !self.generics.contains(&names[0]) {
                         self.found.push(Mention::Path(names));
                     } else if names.len() > 1 {
-                        self.found.push(Mention::Other(written(ty)));
+                        self.found.push(Mention::Other(render_type(ty)));
                     }
                     visit::visit_type(self, ty);
                 }
                 Type::Array(_) | Type::Paren(_) | Type::Reference(_) | Type::Slice(_) | Type::Tuple(_) => {
                     visit::visit_type(self, ty)
                 }
-                other => self.found.push(Mention::Other(written(other))),
+                other => self.found.push(Mention::Other(render_type(other))),
             }
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{PointKind, Role, View};
-use logicov_core::syntax::render;
+use logicov_core::syntax::{render, render_type};
 use quote::quote;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use super::advice::Advice;
 use super::index::Index;
 use crate::analysis::{Analysis, Redundancy, options, options_for};
 use crate::source::Function;
-use crate::words::{with_help_inline, written};
+use crate::words::with_help_inline;
 
 #[derive(Serialize)]
 pub struct Predicate {
@@ -76,7 +76,7 @@ impl Predicate {
         let annotated = !function.annotations.is_empty();
         let arms = model.points.iter().filter(|point| point.role == Role::Body && point.kind == PointKind::Arm).count();
         // Nearly every function has a `match`, but only where it gives a `bool` is that a predicate.
-        let size = clauses + if written(&analysis.instance.output) == "bool" { arms } else { 0 };
+        let size = clauses + if render_type(&analysis.instance.output) == "bool" { arms } else { 0 };
         if size < min_clauses && !annotated && redundant.is_empty() {
             return Ok(None);
         }

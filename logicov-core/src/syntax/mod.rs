@@ -36,7 +36,7 @@ use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
 pub use sources::Sources;
-pub use text::{mentions, place, render};
+pub use text::{mentions, place, render, render_type};
 pub use types::{Substitution, bare, bare_type, meaning};
 
 use self::decision::Fold;

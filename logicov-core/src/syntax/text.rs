@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::Lit;
 
 use crate::logic::Literal;
@@ -52,6 +53,11 @@ pub fn render(tokens: TokenStream) -> String {
         (after_operand, space) = (is_operand, after);
     }
     text
+}
+
+/// A type or a bound on one line. [`render`] alone would space its angle brackets as comparisons.
+pub fn render_type(ty: &impl ToTokens) -> String {
+    render(ty.to_token_stream()).replace(" < ", "<").replace(" >", ">")
 }
 
 /// The text of each token tree, with the characters of an operator joined.

@@ -8,7 +8,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 use super::args::{Args, suggestion};
 use super::concrete::Concrete;
 use crate::criteria::slug;
-use crate::syntax::{Substitution, bare_type, meaning, mentions, parameter, render};
+use crate::syntax::{Substitution, bare_type, meaning, mentions, parameter, render, render_type};
 
 /// A free function or a method.
 pub struct Target<'a> {
@@ -73,13 +73,11 @@ impl Target<'_> {
     /// The name that messages use: `is_leap`, `Valve::must_vent`, `<Point as PartialEq>::eq`.
     pub fn display_name(&self) -> String {
         let name = self.signature.ident.unraw();
-        match self.owner.map(|owner| (render(owner.self_ty.to_token_stream()), &owner.trait_)) {
+        match self.owner.map(|owner| (render_type(&owner.self_ty), &owner.trait_)) {
             None => name.to_string(),
+            Some((ty, None)) => format!("{ty}::{name}"),
             Some((ty, Some((path, _)))) if ty == IMPLEMENTOR => format!("{}::{name}", path.segments[0].ident),
-            Some((ty, None)) => format!("{}::{name}", ty.replace(" < ", "<").replace(" >", ">")),
-            Some((ty, Some((path, _)))) => {
-                format!("<{ty} as {}>::{name}", render(path.to_token_stream())).replace(" < ", "<").replace(" >", ">")
-            }
+            Some((ty, Some((path, _)))) => format!("<{ty} as {}>::{name}", render_type(path)),
         }
     }
 
