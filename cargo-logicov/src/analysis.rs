@@ -5,7 +5,7 @@ use logicov_core::logic::{Goal, Model, RowGoal, View};
 use logicov_core::solve::{self, Solution};
 use logicov_core::suite::{Entry, Policy};
 use logicov_core::syntax::attribute::args::{Args, Named, TypeOrConst};
-use logicov_core::syntax::attribute::target::{Instance, Target};
+use logicov_core::syntax::attribute::target::{Instance, Target, name_in_types};
 use logicov_core::syntax::attribute::waive::Waivers;
 use logicov_core::syntax::{Lowered, attribute, check_size, mentions, parameter};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -66,7 +66,7 @@ pub fn options_for(criterion: Criterion) -> Args {
 /// The names for which an attribute on `target` has to give `types`.
 pub fn generic_names(target: &Target) -> Vec<Ident> {
     let declared = target.generics().flat_map(|generics| &generics.params).filter_map(|generic| match generic {
-        GenericParam::Type(generic) => Some(generic.ident.clone()),
+        GenericParam::Type(generic) => Some(name_in_types(&generic.ident)),
         GenericParam::Const(generic) => Some(generic.ident.clone()),
         GenericParam::Lifetime(_) => None,
     });

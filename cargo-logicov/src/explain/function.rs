@@ -32,14 +32,14 @@ pub fn explain(path: &Path, line: usize, criterion: Criterion) -> anyhow::Result
     if !honoured.is_empty() {
         notes.push(format!("From its attribute: {}.", honoured.join(", ")));
     }
-    let mut open = generic_names(&function.target);
+    let mut open = generic_names(&function.target());
     open.retain(|name| args.types.iter().all(|given| given.name != *name));
     if !open.is_empty() {
         let names: Vec<String> = open.iter().map(|name| format!("`{name}`")).collect();
         notes.push(format!("Nothing is assumed of {}. With `types(..)`, more may be proved.", names.join(", ")));
     }
     notes.extend(function.obstacle().map(|obstacle| format!("It cannot be annotated: {obstacle}.")));
-    let study = Study::new(&function.target, args, criterion).map_err(located)?;
+    let study = Study::new(&function.target(), args, criterion).map_err(located)?;
     let title = format!("{}  {}:{}", function.name(), path.display(), function.line());
     Ok(Page { title: Some(title), notes, study: &study, unassuming: None }.text())
 }

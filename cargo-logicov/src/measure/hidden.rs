@@ -59,10 +59,9 @@ fn is_only_for_tests(package: &Package) -> bool {
 
 fn is_behind_test(root: &Path, function: &Function) -> bool {
     let Ok(file) = source::read(&root.join(&function.file)) else { return false };
-    source::functions(&file)
-        .iter()
-        .filter(|own| own.line() == function.line)
-        .any(|own| needs_test(own.target.attributes) || own.target.owner.is_some_and(|owner| needs_test(&owner.attrs)))
+    source::functions(&file).iter().filter(|own| own.line() == function.line).any(|own| {
+        needs_test(own.target().attributes) || own.target().owner.is_some_and(|owner| needs_test(&owner.attrs))
+    })
 }
 
 fn needs_test(attributes: &[Attribute]) -> bool {

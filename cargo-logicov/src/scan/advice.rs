@@ -37,7 +37,7 @@ pub struct ImplAttribute {
 
 impl Advice {
     pub fn new(path: &Path, function: &Function, index: &Index) -> syn::Result<Self> {
-        let target = &function.target;
+        let target = &function.target();
         if let unsupported @ Some(_) = function.obstacle() {
             return Ok(Self { unsupported, ..Self::default() });
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use logicov_core::syntax::attribute::target::Target;
+use logicov_core::syntax::attribute::target::{Target, name_in_types};
 use logicov_core::syntax::{mentions, parameter, render_type};
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -40,7 +40,7 @@ impl Choices {
         for generic in target.generics().flat_map(|generics| &generics.params) {
             match generic {
                 GenericParam::Type(generic) => {
-                    let name = generic.ident.to_string();
+                    let name = name_in_types(&generic.ident).to_string();
                     let bounds = generic.bounds.iter().chain(where_bounds(target, &name));
                     chosen.push((name.clone(), choose(&traits(bounds), path, index)));
                 }

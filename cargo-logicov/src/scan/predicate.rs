@@ -59,7 +59,7 @@ impl Predicate {
     /// The entry for `function`, unless it is too simple to list.
     pub fn new(path: &Path, function: &Function, index: &Index, min_clauses: usize) -> syn::Result<Option<Self>> {
         // No option of an annotation takes part, so that what is proved holds for the code as it stands.
-        let mut analysis = Analysis::new(&function.target, options_for(Criterion::BasisPaths))?;
+        let mut analysis = Analysis::new(&function.target(), options_for(Criterion::BasisPaths))?;
         let proved = analysis.redundancies().into_iter().filter(|found| !found.proof.presumes);
         let model = analysis.model();
         let redundant = proved.map(|Redundancy { decision, condition, is_repeat, proof }| {

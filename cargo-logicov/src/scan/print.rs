@@ -50,7 +50,7 @@ fn entry(predicate: &Predicate) -> String {
     advice.unsupported.iter().for_each(|reason| add(AnsiColor::Yellow, "cannot be annotated", reason));
     advice.attribute.iter().for_each(|attribute| add(AnsiColor::Green, "paste", attribute));
     if let Some(own) = &advice.impl_attribute {
-        add(AnsiColor::Green, &format!("on the impl, line {}", own.line), own.attribute);
+        add(AnsiColor::Green, &format!("on the block, line {}", own.line), own.attribute);
     }
     for derive in &advice.derives {
         add(AnsiColor::Green, &format!("on `{}`, {}:{}", derive.ty, derive.file, derive.line), &derive.attribute);

@@ -1,35 +1,39 @@
 //! The functions of a file, wherever they stand, and their annotations.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use logicov_core::syntax::attribute::target::Target;
+use logicov_core::syntax::attribute::target::{self, Target};
 use logicov_core::syntax::attribute::{Annotation, annotations_of};
 use logicov_core::syntax::place;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, Ident, ImplItem, ItemImpl, Meta, Signature, Token};
+use syn::{Attribute, Block, ImplItem, ItemImpl, Meta, Signature, Token};
 
 use crate::words::with_help_inline;
 
 /// A function with a body.
 pub struct Function<'a> {
-    pub target: Target<'a>,
+    target: Target<'a>,
     /// Each use of `logic_cover` on it, with the predicate of any `cfg_attr` around that.
     pub annotations: Vec<Annotation>,
     /// Whether it is a test, or stands under a `#[cfg(test)]` in its file.
     pub is_test_code: bool,
-    /// The trait whose default method it is.
-    default_of: Option<&'a Ident>,
+    /// The owner of a trait's default method, which is not in the file.
+    blanket: Option<Rc<ItemImpl>>,
     /// Whether it stands inside a block.
     is_local: bool,
 }
 
 impl Function<'_> {
+    pub fn target(&self) -> Target<'_> {
+        Target { owner: self.blanket.as_deref().or(self.target.owner), ..self.target }
+    }
+
     /// The name that the tests' messages use.
     pub fn name(&self) -> String {
-        let name = self.target.display_name();
-        self.default_of.map(|owner| format!("{owner}::{name}")).unwrap_or(name)
+        self.target().display_name()
     }
 
     /// The line of its name.
@@ -47,9 +51,7 @@ impl Function<'_> {
 
     /// Why the attribute cannot stand on it.
     pub fn obstacle(&self) -> Option<String> {
-        if self.default_of.is_some() {
-            Some("a trait's default methods are not supported; move the body into a free function".to_owned())
-        } else if self.is_local {
+        if self.is_local {
             Some("tests cannot stand inside a body; move the function out to its module".to_owned())
         } else {
             self.target.check().err().map(|error| with_help_inline(&error))
@@ -101,14 +103,14 @@ impl<'a> Finder<'a> {
         &mut self,
         (attributes, signature, body): (&'a [Attribute], &'a Signature, &'a Block),
         owner: Option<&'a ItemImpl>,
-        default_of: Option<&'a Ident>,
+        blanket: Option<Rc<ItemImpl>>,
     ) {
         self.under(attributes, |this| {
             this.found.push(Function {
                 target: Target { attributes, signature, body, owner },
                 annotations: annotations_of(attributes),
                 is_test_code: this.in_tests,
-                default_of,
+                blanket,
                 is_local: this.in_block,
             });
             this.visit_block(body);
@@ -137,10 +139,11 @@ impl<'a> Visit<'a> for Finder<'a> {
     }
 
     fn visit_item_trait(&mut self, owner: &'a syn::ItemTrait) {
+        let blanket = Rc::new(target::blanket(owner));
         self.under(&owner.attrs, |this| {
             for item in &owner.items {
                 if let syn::TraitItem::Fn(syn::TraitItemFn { attrs, sig, default: Some(body), .. }) = item {
-                    this.add((attrs, sig, body), None, Some(&owner.ident));
+                    this.add((attrs, sig, body), None, Some(Rc::clone(&blanket)));
                 }
             }
         });

@@ -46,3 +46,22 @@ where
 fn is_large(x: u8, is_known: bool) -> bool {
     x > 9 && is_known && x > 2
 }
+
+#[cfg_attr(test, derive(logicov::Input))]
+struct Tank(u8);
+
+#[cfg_attr(test, logicov::logic_cover)]
+trait Gauge {
+    fn level(&self) -> u8;
+
+    #[cfg_attr(test, logicov::logic_cover(racc, types(Self = Tank)))]
+    fn is_low(&self, is_draining: bool) -> bool {
+        is_draining && self.level() < 10
+    }
+}
+
+impl Gauge for Tank {
+    fn level(&self) -> u8 {
+        self.0
+    }
+}

@@ -62,11 +62,17 @@ pub fn blanket(item: &syn::ItemTrait) -> ItemImpl {
     let (_, arguments, _) = generics.split_for_impl();
     let mut owner: ItemImpl = syn::parse_quote!(impl #ident #arguments for #any {});
     (owner.attrs, owner.generics) = (attrs.clone(), generics.clone());
+    owner.impl_token.span = item.trait_token.span;
     // The defaults would have to come last.
     owner.generics.type_params_mut().for_each(|generic| generic.default = None);
     owner.generics.const_params_mut().for_each(|generic| generic.default = None);
     owner.generics.params.push(syn::parse_quote!(#any: ?::core::marker::Sized + #ident #arguments));
     owner
+}
+
+/// The name by which `types` knows a generic parameter.
+pub fn name_in_types(generic: &Ident) -> Ident {
+    if generic == IMPLEMENTOR { Ident::new("Self", generic.span()) } else { generic.clone() }
 }
 
 impl Target<'_> {
@@ -144,7 +150,7 @@ impl Target<'_> {
                 GenericParam::Const(generic) => &generic.ident,
                 GenericParam::Lifetime(_) => continue,
             };
-            let key = if name == IMPLEMENTOR { "Self".to_owned() } else { name.unraw().to_string() };
+            let key = name_in_types(name).unraw().to_string();
             let Some(value) = given(&key) else {
                 if name == IMPLEMENTOR {
                     let message = "a trait's default method is tested through a type that implements the trait\n\n\
