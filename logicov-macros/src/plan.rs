@@ -77,7 +77,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         }
         all.push(Planned { plan, tests, span });
     }
-    let Lowered { model, facts, .. } = lowered;
+    let Lowered { model, facts, presumed_facts, .. } = lowered;
     if measures {
         return crate::unless_any(errors, all);
     } else if errors.is_empty() && all.iter().all(|planned| planned.tests.is_empty()) {
@@ -93,7 +93,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         errors.extend(waivers.stale(model));
     }
     if args.agrees && errors.is_empty() {
-        all.push(agrees(model, facts, args.criteria[0].1));
+        all.push(agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));
     }
     crate::unless_any(errors, all)
 }

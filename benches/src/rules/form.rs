@@ -6,22 +6,26 @@ use super::predicate::Predicate;
 pub enum Form {
     Function,
     Method,
+    /// A method whose oracle passes its result through a call, so that the solver can prove nothing of it.
+    Unprovable,
 }
 
 impl Form {
-    pub const ALL: [Self; 2] = [Self::Function, Self::Method];
+    /// The forms that a user would write.
+    pub const USUAL: [Self; 2] = [Self::Function, Self::Method];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Function => "free functions",
             Self::Method => "methods",
+            Self::Unprovable => "with no proof",
         }
     }
 
     pub fn module(self, number: usize) -> String {
         match self {
             Self::Function => format!("function_{number}"),
-            Self::Method => format!("method_{number}"),
+            Self::Method | Self::Unprovable => format!("method_{number}"),
         }
     }
 
@@ -35,6 +39,7 @@ impl Form {
         let oracle = match self {
             Self::Function => format!("|{}| {}", oracle.parameters().0, oracle.expression("")),
             Self::Method => format!("|r| {}", oracle.expression("r.")),
+            Self::Unprovable => format!("|r| std::convert::identity({})", oracle.expression("r.")),
         };
         let attribute = format!("#[logicov::logic_cover({options}, oracle = {oracle})]\n");
         self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
@@ -44,7 +49,7 @@ impl Form {
         let (_, typed) = body.parameters();
         match self {
             Self::Function => format!("{on_function}pub fn rule({typed}) -> bool {{ {} }}", body.body("")),
-            Self::Method => format!(
+            Self::Method | Self::Unprovable => format!(
                 "{on_type}#[derive(Debug)]\npub struct Record {{ {typed} }}\n\
                  {on_impl}impl Record {{\n{on_function}pub fn rule(&self) -> bool {{ {} }}\n}}",
                 body.body("self.")
@@ -57,7 +62,7 @@ impl Form {
         let ((names, _), expected) = (oracle.parameters(), oracle.expression(""));
         match self {
             Self::Function => format!("rule({names}) == ({expected})"),
-            Self::Method => format!("(Record {{ {names} }}).rule() == ({expected})"),
+            Self::Method | Self::Unprovable => format!("(Record {{ {names} }}).rule() == ({expected})"),
         }
     }
 }

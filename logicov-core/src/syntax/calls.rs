@@ -141,10 +141,11 @@ impl Lowerer<'_> {
         bound_allocation(&method, call.args.first_mut());
         let harmless = is_standard_test(&method) || is_query(&method);
         let is_standard = !matches!(receiver, Value::Untyped(_) | Value::Foreign { float: false, .. });
+        let key = || format!("{receiver:?}.{method}{arguments:?}");
         // What an integer has of these and is not modelled above may panic, or be a trait of the user's.
         if harmless && is_standard && (is_standard_test(&method) || !matches!(receiver, Value::Scalar(_))) {
             let sort = is_standard_test(&method).then_some(Sort::BOOL);
-            return self.derived(format!("{receiver:?}.{method}{arguments:?}"), sort);
+            return self.derived(key(), sort);
         }
         if self
             .scope
@@ -160,6 +161,9 @@ impl Lowerer<'_> {
             (_, true) => Force::Freely,
             _ => Force::Carefully,
         };
+        if self.presumes && force == Force::Freely && !self.forget_lent(mark) {
+            return self.presumed_query(key(), &method);
+        }
         self.unknown_call(Some(&method), mark, force)
     }
 

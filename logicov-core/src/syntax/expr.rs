@@ -10,7 +10,7 @@ use super::operators::is_constant;
 use super::types::{sort_named, sort_of};
 use super::value::{Recipe, Value};
 use super::{Lowerer, bare, render, tap};
-use crate::logic::{Force, Relation, Sort};
+use crate::logic::{Force, Op, Relation, Sort};
 use crate::solve::Term;
 
 /// Whether an expression's value is the function's result.
@@ -214,6 +214,11 @@ impl Lowerer<'_> {
         };
         match sort {
             Some(sort) => Value::Scalar(self.values.terms.number(sort, value)),
+            // In a pattern, the sign is part of the literal.
+            None if matches!(literal, Lit::Int(int) if int.base10_digits().starts_with('-')) => {
+                let [zero, size] = [0, value.wrapping_neg()].map(|part| self.values.recipe(Recipe::Literal(part)));
+                self.values.recipe(Recipe::Binary(Op::Sub, zero, size))
+            }
             None => self.values.recipe(Recipe::Literal(value)),
         }
     }
@@ -266,7 +271,7 @@ impl Lowerer<'_> {
                 parts.first().and_then(|part| self.values.sort(part)),
             ),
             _ => {
-                self.may_fail();
+                self.may_fail_as(&key);
                 return self.derived(key, None);
             }
         };

@@ -21,6 +21,7 @@ mod mutate;
 mod operators;
 mod pattern;
 mod pattern_test;
+mod presume;
 mod scope;
 mod sources;
 mod tap;
@@ -86,6 +87,8 @@ pub struct Lowered {
     pub facts: Facts,
     /// The same with the mutants' switches, if there are any.
     pub mutant_facts: Option<Facts>,
+    /// The same with presumptions about unknown types, if those bear on the comparison with the oracle.
+    pub presumed_facts: Option<Facts>,
     /// The body that reports as it runs.
     pub probe: Block,
     /// The precondition; if it is a closure, one that reports as it runs.
@@ -98,11 +101,14 @@ pub struct Lowered {
 
 /// Lowers a function whose tokens have passed [`check_size`].
 pub fn lower(function: &Function) -> syn::Result<Lowered> {
-    let mut plain = walk(function, false)?;
+    let mut plain = walk(function, Walk::Plain)?;
+    if matches!(plain.oracle, Some(Expr::Closure(_))) && !plain.facts.terms.is_exact(plain.facts.disagrees) {
+        plain.presumed_facts = Some(walk(function, Walk::Presuming)?.facts);
+    }
     if function.mutates {
         // With switches in its terms, the same test would no longer be one clause. So a second
         // walk, which numbers circuits and points alike, gives the mutants and their probe.
-        let mutated = walk(function, true)?;
+        let mutated = walk(function, Walk::Mutating)?;
         (plain.model.mutants, plain.sources.mutants) = (mutated.model.mutants, mutated.sources.mutants);
         (plain.probe, plain.oracle, plain.assume) = (mutated.probe, mutated.oracle, mutated.assume);
         plain.mutant_facts = Some(mutated.facts);
@@ -115,9 +121,16 @@ pub fn is_unsafe(signature: &Signature, body: &Block) -> bool {
     matches!(signature.safety, Safety::Unsafe(_)) || mentions(body.to_token_stream(), &["unsafe"]).is_some()
 }
 
-fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
+#[derive(Clone, Copy, PartialEq)]
+enum Walk {
+    Plain,
+    Mutating,
+    Presuming,
+}
+
+fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
     let Function { signature, body, output, types, .. } = *function;
-    let mut lowerer = Lowerer::new(function, is_unsafe(signature, body), mutates);
+    let mut lowerer = Lowerer::new(function, is_unsafe(signature, body), kind);
     text::collect_literals(body.to_token_stream(), &mut lowerer.model.literals);
 
     let mut inputs = types::Inputs::default();
@@ -190,7 +203,7 @@ fn walk(function: &Function, mutates: bool) -> syn::Result<Lowered> {
         loops,
         blocks,
     };
-    Ok(Lowered { model, facts, mutant_facts: None, probe, assume, oracle, sources })
+    Ok(Lowered { model, facts, mutant_facts: None, presumed_facts: None, probe, assume, oracle, sources })
 }
 
 /// The pattern and the type of a parameter, with a receiver written out.
@@ -237,6 +250,8 @@ struct Lowerer<'a> {
     is_unsafe: bool,
     /// Whether mutants are made of the code being walked.
     mutates: bool,
+    /// Whether unknown types are [presumed](presume) to behave as standard ones.
+    presumes: bool,
     switches: Vec<Term>,
     role: Role,
     returns_bool: bool,
@@ -271,11 +286,12 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(function: &'a Function<'a>, is_unsafe: bool, mutates: bool) -> Self {
+    fn new(function: &'a Function<'a>, is_unsafe: bool, kind: Walk) -> Self {
         Self {
             function,
             is_unsafe,
-            mutates,
+            mutates: kind == Walk::Mutating,
+            presumes: kind == Walk::Presuming,
             switches: Vec::new(),
             role: Role::Body,
             returns_bool: false,

@@ -145,13 +145,15 @@ impl Lowerer<'_> {
         };
         let Some((x, y)) = operands else {
             let is_float = |value: &Value| matches!(value, Value::Foreign { float: true, .. });
-            if !(constant || is_float(a) || is_float(b) || matches!(op, Op::And | Op::Or | Op::Xor)) {
-                self.may_fail();
+            let key = format!("{op:?}({a:?}, {b:?})");
+            let is_total = matches!(op, Op::And | Op::Or | Op::Xor) || self.is_presumed_total(op, b);
+            if !(constant || is_float(a) || is_float(b) || is_total) {
+                self.may_fail_as(&key);
             }
             if self.values.is_integer(a) && self.values.is_integer(b) {
                 return self.values.recipe(Recipe::Binary(op, a.clone(), b.clone()));
             }
-            return match self.derived(format!("{op:?}({a:?}, {b:?})"), None) {
+            return match self.derived(key, None) {
                 Value::Untyped(id) if is_float(a) && is_float(b) => Value::Foreign { id, float: true },
                 other => other,
             };
@@ -182,7 +184,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn compare(&mut self, relation: Relation, a: &Value, b: &Value) -> Term {
-        let (test, negated) = if let Some((a, b)) = self.values.pair(a, b) {
+        let (test, negated) = if let Some((a, b)) = self.values.pair(a, b).or_else(|| self.presumed_pair(a, b)) {
             return self.values.terms.compare(relation, a, b);
         } else if relation.is_ordering() {
             let total = self.values.is_integer(a) || self.values.is_integer(b);

@@ -202,6 +202,6 @@ impl Lowerer<'_> {
 
     fn equals_constant(&mut self, value: &Value, constant: &Expr) -> Term {
         let constant = self.constant(constant);
-        self.values.equal(value, &constant)
+        self.compare(Relation::Equal, value, &constant)
     }
 }

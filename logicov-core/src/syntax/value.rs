@@ -98,6 +98,11 @@ impl Values {
         Value::Untyped(self.add(Some(format!("{recipe:?}")), recipe))
     }
 
+    /// How `value` is computed, if it is untyped.
+    pub fn recipe_of(&self, value: &Value) -> Option<&Recipe> {
+        if let Value::Untyped(id) = value { Some(&self.recipes[*id].0) } else { None }
+    }
+
     /// Whether `value` is certainly an integer, `bool` or `char`.
     pub fn is_integer(&self, value: &Value) -> bool {
         match value {

@@ -3,6 +3,7 @@
 mod fewest;
 mod order;
 mod predicate;
+mod presumed;
 mod runs;
 mod verdicts;
 

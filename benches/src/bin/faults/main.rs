@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     let start = Instant::now();
     let program = scratch::build(&faults)?;
     let (built, all) = (start.elapsed(), libtest::list(&program)?);
-    for form in Form::ALL {
+    for form in Form::USUAL {
         let modules: Vec<_> = (0..faults.len()).map(|number| form.module(number)).collect();
         report(form, &faults, &measure::run_all(&program, &all, &modules)?);
     }

@@ -45,7 +45,7 @@ fn module(form: Form, number: usize, fault: &Fault) -> String {
 pub fn build(faults: &[Fault]) -> Result<PathBuf> {
     let mut source = PRELUDE.to_owned();
     for (number, fault) in faults.iter().enumerate() {
-        source.extend(Form::ALL.map(|form| module(form, number, fault)));
+        source.extend(Form::USUAL.map(|form| module(form, number, fault)));
     }
     Scratch::new("faults", &["logicov", "proptest"], &source)?.build()
 }
