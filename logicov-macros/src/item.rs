@@ -1,15 +1,14 @@
 //! The annotated item: finding its functions and their attributes, and passing its tokens through.
 
 use logicov_core::syntax::attribute::{Annotation, annotations_of, extract};
-use logicov_core::syntax::{check_size, mentions};
+use logicov_core::syntax::{Node, check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::visit_mut::VisitMut;
 use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
 
 use crate::edition;
 use crate::expand::{self, Expansion};
-use crate::fragments::{self, Parenthesize};
+use crate::fragments;
 use crate::target::{Target, blanket};
 
 /// The item, which survives every error, followed by its tests or the errors.
@@ -46,7 +45,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
         )
     };
     let mut item = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2).map_err(unreadable)?;
-    Parenthesize.visit_item_mut(&mut item);
+    fragments::parenthesize(Node::Item(&mut item));
     match item {
         Item::Fn(function) => {
             let (signature, body) = (&function.sig, &function.block);

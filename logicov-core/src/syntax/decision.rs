@@ -4,14 +4,13 @@ use std::collections::HashMap;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, Pat, UnOp};
 
 use super::circuit::{Builder, Context, Leaf, Occurrence, evaluator};
 use super::flow::index;
 use super::pattern_test::PatternTest;
 use super::scope::Scope;
-use super::{Lowerer, MAX_CLAUSES, bare, limits, render, tap, text};
+use super::{Lowerer, MAX_CLAUSES, Node, bare, limits, render, tap, text};
 use crate::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Next, Role};
 use crate::solve::{DecisionFacts, Term};
 
@@ -40,18 +39,12 @@ const WHOLE: Context = Context { runs: Term::TRUE, connective: Connective::And, 
 
 /// Whether `expr` gives a variable its first value. Rust then needs to see the connectives.
 fn initializes(scope: &Scope, expr: &mut Expr) -> bool {
-    struct Finder<'a>(&'a Scope, bool);
-    impl VisitMut for Finder<'_> {
-        fn visit_expr_assign_mut(&mut self, assign: &mut syn::ExprAssign) {
-            self.1 |= self.0.variable(&assign.left).is_some_and(|binding| self.0.bindings[binding].deferred);
-            visit_mut::visit_expr_assign_mut(self, assign);
-        }
+    fn assigns(scope: &Scope, mut node: Node) -> bool {
+        let mut found = matches!(&node, Node::Expr(Expr::Assign(assign)) if scope.variable(&assign.left).is_some_and(|binding| scope.bindings[binding].deferred));
+        node.children(&mut |child| found |= assigns(scope, child));
+        found
     }
-    let mut finder = Finder(scope, false);
-    if scope.bindings.iter().any(|binding| binding.deferred) {
-        finder.visit_expr_mut(expr);
-    }
-    finder.1
+    scope.bindings.iter().any(|binding| binding.deferred) && assigns(scope, Node::Expr(expr))
 }
 
 impl Lowerer<'_> {

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use quote::ToTokens;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprPath, Lit, Member, RangeLimits};
 
 use super::operators::is_constant;
@@ -146,9 +145,14 @@ impl Lowerer<'_> {
             Expr::Closure(closure) => self.closure(closure),
             Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::Block(_) => self.repetition(expr),
             Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Try(_) => self.transfer(expr),
-            Expr::Struct(_) => {
+            Expr::Struct(literal) => {
                 let mark = self.scope.reads.len();
-                visit_mut::visit_expr_mut(&mut Children(self), expr);
+                for field in &mut literal.fields {
+                    _ = if field.attrs.is_empty() { self.expr(&mut field.expr) } else { self.opaque_code() };
+                }
+                if let Some(rest) = &mut literal.rest {
+                    self.expr(rest);
+                }
                 self.forget_lent(mark);
                 self.values.fresh()
             }
@@ -325,25 +329,4 @@ impl Lowerer<'_> {
             self.values.terms.and(all, holds)
         })
     }
-}
-
-/// Lowers the expressions directly inside another, and leaves its types and paths alone.
-struct Children<'a, 'f>(&'a mut Lowerer<'f>);
-
-impl VisitMut for Children<'_, '_> {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        self.0.expr(expr);
-    }
-
-    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        if field.attrs.is_empty() {
-            self.0.expr(&mut field.expr);
-        } else {
-            self.0.opaque_code();
-        }
-    }
-
-    fn visit_path_mut(&mut self, _: &mut syn::Path) {}
-
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
 }

@@ -4,11 +4,10 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Block, Expr, Ident, Macro, Meta, Pat, Token};
 
 use super::value::Value;
-use super::{Lowerer, render, tap, text};
+use super::{Lowerer, Node, render, tap, text};
 use crate::logic::{Force, Role, Sort};
 use crate::solve::Term;
 
@@ -39,25 +38,24 @@ pub(super) fn name(call: &Macro) -> String {
 /// Spells as `r#assert!` each call of a macro that `body` defines under a standard name. That is the
 /// same macro to rustc, but has no [`name`].
 pub(super) fn mark_own(body: &mut Block) {
-    struct Marker(Vec<Ident>);
-    impl VisitMut for Marker {
-        fn visit_block_mut(&mut self, block: &mut Block) {
-            let outer = self.0.len();
-            visit_mut::visit_block_mut(self, block);
-            self.0.truncate(outer);
-        }
-
-        fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
-            self.0.extend(item.ident.clone());
-        }
-
-        fn visit_macro_mut(&mut self, call: &mut Macro) {
-            if let Some(own) = call.path.get_ident().filter(|own| self.0.contains(own) && !Lowerer::may_declare(call)) {
-                call.path = Ident::new_raw(&own.to_string(), own.span()).into();
+    fn mark(node: Node, defined: &mut Vec<Ident>) {
+        match node {
+            Node::Item(syn::Item::Macro(item)) => defined.extend(item.ident.clone()),
+            Node::Macro(call) => {
+                if let Some(own) =
+                    call.path.get_ident().filter(|own| defined.contains(own) && !Lowerer::may_declare(call))
+                {
+                    call.path = Ident::new_raw(&own.to_string(), own.span()).into();
+                }
+            }
+            mut other => {
+                let outer = defined.len();
+                other.children(&mut |child| mark(child, defined));
+                defined.truncate(outer);
             }
         }
     }
-    Marker(Vec::new()).visit_block_mut(body);
+    mark(Node::Block(body), &mut Vec::new());
 }
 
 pub(super) fn is_panic(call: &Macro) -> bool {

@@ -26,6 +26,7 @@ mod scope;
 mod sources;
 mod tap;
 mod text;
+mod tree;
 mod types;
 mod value;
 
@@ -38,6 +39,7 @@ use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
 pub use sources::Sources;
 pub use text::{mentions, place, render, render_type};
+pub use tree::Node;
 pub use types::{Substitution, bare, bare_type, meaning};
 
 use self::decision::Fold;

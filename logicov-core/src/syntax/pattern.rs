@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use quote::ToTokens;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, PatIdent};
 
 use super::types::sort_of;
 use super::value::Value;
-use super::{Lowerer, render};
+use super::{Lowerer, Node, render};
 use crate::logic::{Relation, Sort};
 use crate::solve::Term;
 
@@ -23,24 +22,23 @@ fn is_binding(pattern: &PatIdent, lone: &HashSet<String>) -> bool {
 /// The alternatives of `pattern`: those of its outermost `|`, or of its only inner one. Several
 /// inner ones would multiply into combinations that correct code need not reach.
 pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
-    /// Counts the or-patterns, and replaces each by its case with the index in `choice`.
-    struct Ors {
-        sizes: Vec<usize>,
-        choice: Option<usize>,
-    }
-    impl VisitMut for Ors {
-        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
-            let Pat::Or(or) = pattern else { return visit_mut::visit_pat_mut(self, pattern) };
-            self.sizes.push(or.cases.len());
-            if let Some(choice) = self.choice {
-                *pattern = or.cases[choice].clone();
+    /// Notes the size of each or-pattern, and replaces it by its case with the index in `choice`.
+    fn choose(mut node: Node, choice: Option<usize>, sizes: &mut Vec<usize>) {
+        if let Node::Pat(pattern) = &mut node
+            && let Pat::Or(or) = pattern
+        {
+            sizes.push(or.cases.len());
+            if let Some(choice) = choice {
+                **pattern = or.cases[choice].clone();
             }
+        } else {
+            node.children(&mut |child| choose(child, choice, sizes));
         }
     }
     let with = |choice| {
-        let (mut copy, mut ors) = (pattern.clone(), Ors { sizes: Vec::new(), choice });
-        ors.visit_pat_mut(&mut copy);
-        (copy, ors.sizes)
+        let (mut copy, mut sizes) = (pattern.clone(), Vec::new());
+        choose(Node::Pat(&mut copy), choice, &mut sizes);
+        (copy, sizes)
     };
     match pattern {
         Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect(),
@@ -56,30 +54,26 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
 
 /// `pattern` without its variables, so that matching it moves nothing and leaves nothing unused.
 pub(super) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
-    struct Strip<'a>(&'a HashSet<String>);
-    impl VisitMut for Strip<'_> {
-        fn visit_pat_mut(&mut self, pattern: &mut Pat) {
-            visit_mut::visit_pat_mut(self, pattern);
-            match pattern {
-                Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => *pattern = (**inner).clone(),
-                Pat::Ident(ident) if is_binding(ident, self.0) => *pattern = syn::parse_quote!(_),
-                Pat::Paren(inner) => inner.paren_token = Default::default(),
-                // `[0 | 9..]` is a pattern, but `[9..]` is not.
-                Pat::Slice(slice) => {
-                    let ranges = slice.elems.iter_mut().filter(|element| matches!(element, Pat::Range(_)));
-                    ranges.for_each(|range| *range = syn::parse_quote!((#range)));
-                }
-                _ => {}
+    fn strip(mut node: Node, lone: &HashSet<String>) {
+        node.children(&mut |child| strip(child, lone));
+        let Node::Pat(pattern) = node else { return };
+        match pattern {
+            Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => *pattern = (**inner).clone(),
+            Pat::Ident(ident) if is_binding(ident, lone) => *pattern = syn::parse_quote!(_),
+            Pat::Paren(inner) => inner.paren_token = Default::default(),
+            Pat::Struct(inner) => {
+                inner.fields.iter_mut().for_each(|field| _ = field.colon_token.get_or_insert_default())
             }
-        }
-
-        fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-            field.colon_token.get_or_insert_default();
-            self.visit_pat_mut(&mut field.pat);
+            // `[0 | 9..]` is a pattern, but `[9..]` is not.
+            Pat::Slice(slice) => {
+                let ranges = slice.elems.iter_mut().filter(|element| matches!(element, Pat::Range(_)));
+                ranges.for_each(|range| *range = syn::parse_quote!((#range)));
+            }
+            _ => {}
         }
     }
     let mut copy = pattern.clone();
-    Strip(lone).visit_pat_mut(&mut copy);
+    strip(Node::Pat(&mut copy), lone);
     copy
 }
 

@@ -68,7 +68,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
     check_size(item.clone(), 1).and(check_size(arguments.clone(), 0))?;
     let plain = fragments::with_plain_lets(item.clone());
     let mut function: ItemFn = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2)?;
-    fragments::Parenthesize.visit_item_fn_mut(&mut function);
+    fragments::parenthesize(logicov_core::syntax::Node::Block(&mut function.block));
     let mut stray = StrayLet(false);
     stray.visit_item_fn_mut(&mut function);
     if stray.0 {

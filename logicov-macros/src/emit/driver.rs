@@ -1,10 +1,9 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
-use logicov_core::syntax::{Substitution, meaning, render};
+use logicov_core::syntax::{Node, Substitution, meaning, render};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{GenericParam, Safety, Type};
 
 use super::probe::lint_levels;
@@ -78,11 +77,10 @@ fn argument(
 }
 
 /// Makes every lifetime of a path inferred.
-struct InferLifetimes;
-
-impl VisitMut for InferLifetimes {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        *lifetime = syn::Lifetime::new("'_", Span::call_site());
+fn infer_lifetimes(node: Node) {
+    match node {
+        Node::Lifetime(lifetime) => *lifetime = syn::Lifetime::new("'_", Span::call_site()),
+        mut other => other.children(&mut infer_lifetimes),
     }
 }
 
@@ -115,7 +113,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         None => quote!(#name),
         Some(None) => quote!(Self::#name),
         Some(Some((mut path, _))) => {
-            InferLifetimes.visit_path_mut(&mut path);
+            infer_lifetimes(Node::Path(&mut path));
             quote!(<Self as #path>::#name)
         }
     };

@@ -1,9 +1,8 @@
 //! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
 
-use logicov_core::syntax::bare_type;
+use logicov_core::syntax::{Node, bare_type};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
 
 use super::{Unit, imports, located};
@@ -62,10 +61,10 @@ impl Probe {
         // gives the probe the same `Self`, with the same associated types.
         let ItemImpl { mut generics, mut self_ty, trait_, .. } = ItemImpl { items: Vec::new(), ..owner.clone() };
         let mut supertrait = trait_.map(|(path, _)| path);
-        let mut elided = NameLifetimes(Vec::new());
-        elided.visit_type_mut(&mut self_ty);
-        supertrait.iter_mut().for_each(|path| elided.visit_path_mut(path));
-        elided.0.into_iter().for_each(|lifetime| generics.params.insert(0, syn::parse_quote!(#lifetime)));
+        let mut elided = Vec::new();
+        name_lifetimes(Node::Type(&mut self_ty), &mut elided);
+        supertrait.iter_mut().for_each(|path| name_lifetimes(Node::Path(path), &mut elided));
+        elided.into_iter().for_each(|lifetime| generics.params.insert(0, syn::parse_quote!(#lifetime)));
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let is_unsized = matches!(bare_type(&self_ty), Type::Slice(_) | Type::TraitObject(_))
             || ["str", "Path", "OsStr"].contains(&self_ty.to_token_stream().to_string().as_str())
@@ -107,22 +106,18 @@ fn respanned(name: &Ident) -> Ident {
 }
 
 /// Gives each elided lifetime a name, which the header of a trait needs.
-struct NameLifetimes(Vec<Lifetime>);
-
-impl VisitMut for NameLifetimes {
-    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-        reference.lifetime.get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
-        visit_mut::visit_type_reference_mut(self, reference);
-    }
-
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            *lifetime = Lifetime::new(&format!("'__logicov{}", self.0.len()), Span::call_site());
-            self.0.push(lifetime.clone());
+fn name_lifetimes(mut node: Node, named: &mut Vec<Lifetime>) {
+    match &mut node {
+        Node::Type(Type::Reference(reference)) => {
+            reference.lifetime.get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
         }
+        Node::Lifetime(lifetime) if lifetime.ident == "_" => {
+            **lifetime = Lifetime::new(&format!("'__logicov{}", named.len()), Span::call_site());
+            named.push(lifetime.clone());
+        }
+        _ => {}
     }
-
-    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
-
-    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+    if !node.has_own_lifetimes() {
+        node.children(&mut |child| name_lifetimes(child, named));
+    }
 }

@@ -2,11 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, Ident, Lifetime, PathArguments, Type, TypeParamBound};
 
 use super::target::Target;
-use crate::syntax::{bare_type, render};
+use crate::syntax::{Node, bare_type, render};
 
 /// How many associated types may each stand in the bounds of the last one's owner.
 const MAX_DEPTH: usize = 3;
@@ -36,9 +35,9 @@ impl<'a> Concrete<'a> {
                 if !all_static && lifetime.as_ref().is_none_or(|name| name.ident == "_") =>
             {
                 *lifetime = None;
-                self.visit_type_mut(elem);
+                self.rewrite(Node::Type(elem));
             }
-            other => self.visit_type_mut(other),
+            other => self.rewrite(Node::Type(other)),
         }
         ty
     }
@@ -90,19 +89,34 @@ impl<'a> Concrete<'a> {
                     |argument: &_| !matches!(argument, GenericArgument::AssocType(_) | GenericArgument::Constraint(_));
                 list.args = std::mem::take(&mut list.args).into_iter().filter(is_kept).collect();
             }
-            self.visit_trait_bound_mut(bound);
+            self.rewrite(Node::Path(&mut bound.path));
         }
-        self.visit_path_segment_mut(&mut name);
+        self.rewrite(Node::PathArguments(&mut name.arguments));
         self.owners.pop();
         let alias = format_ident!("__LogicovAssociated{}", self.aliases.len());
         self.aliases
             .push(quote!(type #alias<__LogicovOwner> where #(__LogicovOwner: #traits,)* = __LogicovOwner::#name;));
         Some(syn::parse_quote!(#alias<#owner>))
     }
-}
 
-impl VisitMut for Concrete<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
+    fn rewrite(&mut self, mut node: Node) {
+        match &mut node {
+            Node::Type(ty) => self.replace(ty),
+            Node::Lifetime(lifetime) => {
+                let mut declared = self.target.generics().flat_map(syn::Generics::lifetimes);
+                if lifetime.ident == "_" || declared.any(|declared| declared.lifetime.ident == lifetime.ident) {
+                    **lifetime = Lifetime::new("'static", Span::call_site());
+                }
+            }
+            _ => {}
+        }
+        if !node.has_own_lifetimes() {
+            node.children(&mut |child| self.rewrite(child));
+        }
+    }
+
+    /// Rewrites `ty` itself, and nothing inside it.
+    fn replace(&mut self, ty: &mut Type) {
         match ty {
             Type::ImplTrait(_) => {
                 self.has_opaque = true;
@@ -110,8 +124,6 @@ impl VisitMut for Concrete<'_> {
                     *ty = concrete;
                 }
             }
-            // Its lifetimes are its own.
-            Type::FnPtr(_) => return,
             Type::Path(syn::TypePath { qself: None, path, .. }) if let Some(alias) = self.associated(path) => {
                 *ty = alias
             }
@@ -127,22 +139,6 @@ impl VisitMut for Concrete<'_> {
         }
         if let Type::Reference(reference) = ty {
             reference.lifetime.get_or_insert_with(|| Lifetime::new("'static", Span::call_site()));
-        }
-        if !matches!(ty, Type::FnPtr(_)) {
-            visit_mut::visit_type_mut(self, ty);
-        }
-    }
-
-    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
-
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        let is_declared = self
-            .target
-            .generics()
-            .flat_map(syn::Generics::lifetimes)
-            .any(|declared| declared.lifetime.ident == lifetime.ident);
-        if is_declared || lifetime.ident == "_" {
-            *lifetime = Lifetime::new("'static", Span::call_site());
         }
     }
 }

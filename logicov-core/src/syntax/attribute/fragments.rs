@@ -3,50 +3,39 @@
 
 use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 use syn::Expr;
-use syn::visit_mut::{self, VisitMut};
+
+use crate::syntax::Node;
 
 /// Puts parentheses around each expression fragment whose precedence matters.
-pub struct Parenthesize;
-
-impl VisitMut for Parenthesize {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        // A long chain leans left, and is walked without recursion.
-        let mut expr = expr;
-        while let Expr::Binary(binary) = expr {
-            self.visit_expr_mut(&mut binary.right);
-            expr = &mut binary.left;
-        }
-        visit_mut::visit_expr_mut(self, expr);
-        if let Expr::Group(group) = expr
-            && matches!(
-                *group.expr,
-                Expr::Binary(_)
-                    | Expr::Cast(_)
-                    | Expr::Unary(_)
-                    | Expr::Range(_)
-                    | Expr::Reference(_)
-                    | Expr::Closure(_)
-            )
-        {
-            let (paren_token, inner) = (
-                syn::token::Paren(Span::call_site().located_at(group.group_token.span)),
-                std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER),
-            );
-            *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: Box::new(inner) });
-        }
+pub fn parenthesize(node: Node) {
+    let mut expr = match node {
+        Node::Expr(expr) => expr,
+        Node::Pat(syn::Pat::Guard(guarded)) => &mut guarded.guard,
+        // A pattern takes no parentheses around the bounds of a range.
+        Node::Pat(_) => return,
+        mut other => return other.children(&mut parenthesize),
+    };
+    // A long chain leans left, and is walked without recursion.
+    while let Expr::Binary(binary) = expr {
+        parenthesize(Node::Expr(&mut binary.right));
+        expr = &mut binary.left;
     }
-
-    /// A pattern takes no parentheses around the bounds of a range.
-    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
-        if let syn::Pat::Guard(guarded) = pattern {
-            self.visit_expr_mut(&mut guarded.guard);
-        }
+    Node::Expr(expr).children(&mut parenthesize);
+    if let Expr::Group(group) = expr
+        && matches!(
+            *group.expr,
+            Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_) | Expr::Range(_) | Expr::Reference(_) | Expr::Closure(_)
+        )
+    {
+        let paren_token = syn::token::Paren(Span::call_site().located_at(group.group_token.span));
+        let inner = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+        *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: Box::new(inner) });
     }
 }
 
-/// `expr` after [`Parenthesize`].
+/// `expr` after [`parenthesize`].
 pub fn parenthesized(mut expr: Expr) -> Expr {
-    Parenthesize.visit_expr_mut(&mut expr);
+    parenthesize(Node::Expr(&mut expr));
     expr
 }
 
