@@ -1,8 +1,7 @@
 //! The allowed combinations of blocks that only forbidden rows hold.
 
-use std::collections::BTreeSet;
-
 use logicov_core::logic::{Goal, RunGoal};
+use logicov_core::sorting::sort;
 use logicov_core::suite::Entry;
 
 use crate::input::Tape;
@@ -24,7 +23,7 @@ impl Subject {
     /// and how many of these no allowed row was found for.
     pub(crate) fn leftovers(&'static self, plan: usize, strength: usize) -> (Vec<Tape>, usize) {
         let (loaded, mut runner) = (self.loaded(), self.runner(plan));
-        let (mut allowed, mut held) = (Vec::new(), BTreeSet::new());
+        let (mut allowed, mut held) = (Vec::new(), Vec::new());
         for (index, requirement) in loaded.requirements[plan].iter().enumerate() {
             let Goal::Run(RunGoal::Combination(row)) = &requirement.rungs[0].goal else { continue };
             match loaded.suite.plans[plan].entries[index] {
@@ -34,6 +33,8 @@ impl Subject {
                 _ => held.extend(subsets(row, 0, strength)),
             }
         }
+        sort(&mut held);
+        held.dedup();
         let (mut witnesses, mut impossible) = (Vec::new(), 0);
         for combination in held {
             if allowed.iter().any(|row| combination.iter().all(|&(parameter, block)| row[parameter] == block)) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use logicov_core::record::{self, Event, Origin, Writer};
+use logicov_core::record::{self, Encoded, Event, Writer};
 
 use crate::subject::Subject;
 
@@ -21,13 +21,13 @@ pub(crate) struct Log {
 }
 
 impl Subject {
-    pub(crate) fn origin(&self) -> Origin {
-        Origin {
+    pub(crate) fn origin(&self) -> Encoded {
+        Encoded {
             package: self.package.unwrap_or_default().to_owned(),
             module: self.module.to_owned(),
             file: self.file.to_owned(),
             table: self.loaded().suite.table.map(|_| self.table_name()),
-            suite: self.loaded().suite.clone(),
+            suite: self.suite.to_owned(),
         }
     }
 

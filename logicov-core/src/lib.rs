@@ -13,6 +13,7 @@ pub mod logic;
 pub mod record;
 #[cfg(feature = "solve")]
 pub mod solve;
+pub mod sorting;
 pub mod suite;
 #[cfg(feature = "syntax")]
 pub mod syntax;

@@ -22,7 +22,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// One attribute of one function.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Origin {
+pub struct Origin<S = Suite> {
     /// The folder of the package.
     pub package: String,
     /// The path of the function's module, with the name of its crate.
@@ -32,8 +32,11 @@ pub struct Origin {
     /// The path of its approved table within the package, if that is its oracle.
     pub table: Option<String>,
     /// All that its tests know.
-    pub suite: Suite,
+    pub suite: S,
 }
+
+/// An origin as the tests have it, with the suite [encoded](Suite::encode).
+pub type Encoded = Origin<String>;
 
 /// Something that happened to a function.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,9 +120,9 @@ pub struct Observed {
 
 /// One file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Log {
+pub struct Log<S = Suite> {
     /// What it is about.
-    pub origin: Origin,
+    pub origin: Origin<S>,
     /// What happened, in order.
     pub events: Vec<Event>,
 }
@@ -130,7 +133,7 @@ pub struct Writer(fs::File);
 
 impl Writer {
     /// Starts a new file in `folder`.
-    pub fn create(folder: &Path, origin: &Origin) -> io::Result<Self> {
+    pub fn create(folder: &Path, origin: &Encoded) -> io::Result<Self> {
         static FILES: AtomicUsize = AtomicUsize::new(0);
         let mut text = format!("{VERSION}\n");
         origin.put(&mut text);
@@ -153,7 +156,7 @@ impl Writer {
 }
 
 /// Every log in `folder`, in no particular order. What a process that died left unfinished is left out.
-pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
+pub fn read_encoded(folder: &Path) -> io::Result<Vec<Log<String>>> {
     let mut logs = Vec::new();
     for entry in fs::read_dir(folder)? {
         let bytes = fs::read(entry?.path())?;
@@ -164,14 +167,23 @@ pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
                 "the tests use logicov {version}, and this is cargo-logicov {VERSION}; install the same version"
             )));
         }
-        let Some(origin) = Origin::take(&mut text) else { continue };
+        let Some(origin) = Encoded::take(&mut text) else { continue };
         logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect() });
     }
     Ok(logs)
 }
 
+/// The same, with their suites decoded.
+#[inline]
+pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
+    let decoded = |Log { origin: Origin { package, module, file, table, suite }, events }: Log<String>| {
+        Some(Log { origin: Origin { package, module, file, table, suite: Suite::decode(&suite)? }, events })
+    };
+    Ok(read_encoded(folder)?.into_iter().filter_map(decoded).collect())
+}
+
 structs! {
-    Origin { package, module, file, table, suite }
+    Encoded { package, module, file, table, suite }
     TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
     Proposal { path, changes }
     Observed { test, rows, points }

@@ -14,6 +14,7 @@ use crate::suite::{Attribute, Entry, Hint, Place, Plan, PlannedRow, Policy, Seed
 
 impl Suite {
     /// The suite as one string, which costs rustc far less than the same data as an expression.
+    #[inline]
     pub fn encode(&self) -> String {
         let mut text = String::new();
         self.put(&mut text);
@@ -99,11 +100,17 @@ impl Wire for String {
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut String) {
         self.len().put(out);
-        self.iter().for_each(|item| item.put(out));
+        for item in self {
+            item.put(out);
+        }
     }
 
     fn take(text: &mut &str) -> Option<Self> {
-        (0..usize::take(text)?).map(|_| T::take(text)).collect()
+        let mut items = Vec::new();
+        for _ in 0..usize::take(text)? {
+            items.push(T::take(text)?);
+        }
+        Some(items)
     }
 }
 
@@ -120,13 +127,19 @@ impl<T: Wire> Wire for Option<T> {
     }
 }
 
-impl<T: Wire, const N: usize> Wire for [T; N] {
+impl<const N: usize> Wire for [bool; N] {
     fn put(&self, out: &mut String) {
-        self.iter().for_each(|item| item.put(out));
+        for item in self {
+            item.put(out);
+        }
     }
 
     fn take(text: &mut &str) -> Option<Self> {
-        (0..N).map(|_| T::take(text)).collect::<Option<Vec<T>>>()?.try_into().ok()
+        let mut items = [false; N];
+        for item in &mut items {
+            *item = bool::take(text)?;
+        }
+        Some(items)
     }
 }
 
@@ -151,10 +164,11 @@ impl<T: Wire> Wire for Box<T> {
     }
 }
 
-// `#[inline]` spares the macro's build of this crate the code that only the tests need.
+// With `#[inline]`, the macro compiles only the one direction, and the tests the other.
 macro_rules! structs {
     ($($name:ident { $($field:ident),* })*) => {$(
         impl Wire for $name {
+            #[inline]
             fn put(&self, out: &mut String) {
                 $(self.$field.put(out);)*
             }
@@ -170,6 +184,7 @@ macro_rules! structs {
 macro_rules! enums {
     ($($name:ident { $($tag:literal $variant:ident $(($($item:ident),*))? $({$($field:ident),*})?),* })*) => {$(
         impl Wire for $name {
+            #[inline]
             fn put(&self, out: &mut String) {
                 match self {$(
                     Self::$variant $(($($item),*))? $({$($field),*})? => {

@@ -30,7 +30,7 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
         annotations.truncate(1);
     }
     let (mut units, mut errors) = (Vec::new(), TokenStream::new());
-    let mut questions = std::collections::BTreeSet::new();
+    let mut questions = Vec::new();
     for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
         let built = args.clone().and_then(|mut args| {
             args.inherit(parsed.iter().flatten());
@@ -41,8 +41,10 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
                 quote!(#oracle; #assume; #(#inputs)*; #(#types)*).to_string()
             };
             // One `agrees` is enough for attributes that would ask the same of it.
-            if args.agrees && !questions.insert(question(&args)) {
-                args.agrees = false;
+            if args.agrees {
+                let question = question(&args);
+                args.agrees = !questions.contains(&question);
+                questions.push(question);
             }
             unit(target, args, Attribute { number: index + 1, all: parsed.len() }, &annotation, measures)
         });

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Proposal};
+use logicov_core::sorting::sort_by_key;
 use logicov_core::suite::{Attribute, Entry};
 use logicov_core::table::{self, Change, Table};
 
@@ -89,7 +90,7 @@ impl Approved {
         let findings = self.findings[plan].get_or_init(|| {
             // The order of the rows in the file is the user's business.
             let mut rows: Vec<&Stored> = self.rows.iter().collect();
-            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
+            sort_by_key(&mut rows, |stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
             Survey::new(self.subject, plan)
                 .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
         });

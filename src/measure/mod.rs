@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use logicov_core::criteria::Rung;
 use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
 use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
+use logicov_core::sorting::sort_by_key;
 use logicov_core::suite::Entry;
 
 use crate::check::{Ignored, excused};
@@ -16,9 +17,9 @@ use crate::subject::Subject;
 use crate::verdict::{Verdict, confirm, finding, replay};
 
 /// What the processes before this one have recorded.
-static LOGS: LazyLock<Vec<Log>> = LazyLock::new(|| {
+static LOGS: LazyLock<Vec<Log<String>>> = LazyLock::new(|| {
     let folder = FOLDER.as_ref().expect("this test is run by `cargo logicov measure`");
-    record::read(folder).unwrap_or_else(|error| panic!("logicov cannot read {}: {error}", folder.display()))
+    record::read_encoded(folder).unwrap_or_else(|error| panic!("logicov cannot read {}: {error}", folder.display()))
 });
 
 /// What the user's tests have shown of one function, each with the test that showed it.
@@ -62,7 +63,7 @@ impl Measurement {
         let mut calls: Vec<&Observed> =
             events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect();
         // The order in which the tests ran must not show.
-        calls.sort_by_key(|call| (call.test.is_none(), &call.test));
+        sort_by_key(&mut calls, |call| (call.test.is_none(), &call.test));
         let mut pools: Vec<_> = decisions.iter().map(|_| Pool::default()).collect();
         for call in &calls {
             for (decision, values) in &call.rows {

@@ -39,7 +39,7 @@ impl Survey {
     /// partner for each known row at the other position, and last any admitted row.
     pub(super) fn aims(&self, goal: &RowGoal, side: usize) -> Vec<(Aim, Option<Rc<Sample>>)> {
         let (pool, formula) =
-            (&self.pools[&(goal.decision, goal.view)], self.runner.model.decisions[goal.decision].formula(goal.view));
+            (&self.pools[(goal.decision, goal.view)], self.runner.model.decisions[goal.decision].formula(goal.view));
         let aim = |spec, like| Aim::new(goal.decision, goal.view, goal.major, spec, like);
         let others = if goal.rows.len() == 2 { pool.admitted(formula, goal, 1 - side) } else { Vec::new() };
         let partner = |index: usize| {
@@ -61,7 +61,7 @@ impl Survey {
         };
         let formula = self.runner.model.decisions[goal.decision].formula(goal.view);
         for _ in 0..goal.rows.len() {
-            let pool = &self.pools[&(goal.decision, goal.view)];
+            let pool = &self.pools[(goal.decision, goal.view)];
             let lacking: Vec<usize> =
                 (0..goal.rows.len()).filter(|&side| pool.admitted(formula, goal, side).is_empty()).collect();
             let side = self.random.pick(&lacking).copied().unwrap_or_else(|| self.random.below(goal.rows.len()));
@@ -193,7 +193,7 @@ impl Survey {
     }
 
     fn start(&mut self, aim: &Aim) -> Option<Foothold> {
-        let known = self.pools.get(&(aim.goal.decision, aim.goal.view)).map_or(&[][..], |pool| &pool.entries);
+        let known = self.pools.get((aim.goal.decision, aim.goal.view)).map_or(&[][..], |pool| &pool.entries);
         let thorough = !self.random.one_in(3);
         let mut candidates: Vec<_> = known
             .iter()

@@ -28,7 +28,7 @@ impl Enumerated {
             && match goal {
                 Goal::Rows(goal) if goal.view == View::Clauses => {
                     let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
-                    let rows = survey.pools[&(goal.decision, goal.view)].entries.iter().map(|(row, _)| row);
+                    let rows = survey.pools[(goal.decision, goal.view)].entries.iter().map(|(row, _)| row);
                     let may_hide = |row: &Row, side: usize| {
                         let mut values = row.values.clone();
                         let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));

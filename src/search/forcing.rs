@@ -4,13 +4,11 @@
 //! search remembers, per clause, the range of each number in the inputs on which the function itself
 //! evaluated it. A number outside that range is first moved as near to it as the guard allows.
 
-use std::collections::BTreeMap;
-
 use logicov_core::logic::{Force, Model};
 
 use super::{Runner, Sample};
 use crate::input::{Choice, Kind, Tape};
-use crate::probe::{Forcing, How};
+use crate::probe::{Forcing, How, slot};
 
 /// How far beyond the guard's boundary a number may lie: this much, plus a sixteenth of its size.
 const SLACK: f64 = 4.0;
@@ -20,7 +18,7 @@ type Ranges = Vec<Vec<(f64, f64)>>;
 
 /// The ranges of each circuit and step.
 #[derive(Clone, Default)]
-pub(crate) struct Reach(BTreeMap<(usize, usize), Ranges>);
+pub(crate) struct Reach(Vec<Vec<Ranges>>);
 
 /// The argument, the position in it and the index of each choice that can make a call expensive. The
 /// elements of a list share one position, so that its length does not shift what follows.
@@ -68,10 +66,10 @@ impl Reach {
             .for_each(|condition| self.widen((condition.circuit, condition.step), tape));
     }
 
-    fn widen(&mut self, step: (usize, usize), tape: &Tape) {
-        let arguments = self.0.entry(step).or_default();
+    fn widen(&mut self, (circuit, step): (usize, usize), tape: &Tape) {
+        let arguments = slot(slot(&mut self.0, circuit), step);
         for (argument, position, index) in magnitudes(tape) {
-            let (low, high) = crate::probe::slot(crate::probe::slot(arguments, argument), position);
+            let (low, high) = slot(slot(arguments, argument), position);
             let number = tape.0[index].number();
             (*low, *high) = (low.min(number), high.max(number));
         }
@@ -85,7 +83,7 @@ impl Reach {
             .iter()
             .zip(&observation.conditions)
             .filter(|(_, seen)| seen.how == How::Pending);
-        let ranges: Vec<_> = pending.map(|(condition, _)| self.0.get(&(condition.circuit, condition.step))).collect();
+        let ranges: Vec<_> = pending.map(|(condition, _)| self.0.get(condition.circuit)?.get(condition.step)).collect();
         let excess = |(argument, position, index): (usize, usize, usize)| {
             let choice = sample.tape.0[index];
             let bound = ranges.iter().fold(choice.number(), |number, ranges| {

@@ -68,7 +68,8 @@ impl Survey {
                 None => outcomes[requirement] = Some(self.unmet(need, enumerated)),
             }
         }
-        for (&key, pool) in &self.pools {
+        for key in self.pools.keys() {
+            let pool = &self.pools[key];
             let met: Vec<_> = met.iter().copied().filter(|(.., goal)| (goal.decision, goal.view) == key).collect();
             let goals: Vec<_> = met.iter().map(|(.., goal)| *goal).collect();
             let planned = self

@@ -1,10 +1,10 @@
 //! The search for all that one criterion needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::logic::{Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
+use logicov_core::logic::{ByView, Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
 use super::aim::Aim;
@@ -29,7 +29,7 @@ pub(crate) struct Survey {
     pub(super) palette: Rc<Palette>,
     pub(super) plan: &'static Plan,
     pub(super) needs: Vec<Need>,
-    pub(super) pools: BTreeMap<(usize, View), Pool<Rc<Sample>>>,
+    pub(super) pools: ByView<Pool<Rc<Sample>>>,
     /// The samples that showed something new.
     pub(super) corpus: Vec<Rc<Sample>>,
     /// The hash of each such thing.
@@ -63,10 +63,12 @@ impl Survey {
     pub fn new(subject: &'static Subject, index: usize) -> Self {
         let loaded = subject.loaded();
         let (plan, model, needs) = (&loaded.suite.plans[index], &loaded.suite.model, Need::all(loaded, index));
-        let goals = needs
-            .iter()
-            .flat_map(|need| &need.rungs)
-            .filter_map(|rung| if let Goal::Rows(goal) = &rung.goal { Some(goal) } else { None });
+        let mut pools = ByView::default();
+        for rung in needs.iter().flat_map(|need| &need.rungs) {
+            if let Goal::Rows(goal) = &rung.goal {
+                pools.slot((goal.decision, goal.view)).get_or_insert_default();
+            }
+        }
         let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
         model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
@@ -80,7 +82,7 @@ impl Survey {
             random: Random::new(0),
             palette: Rc::new(palette),
             plan,
-            pools: goals.map(|goal| ((goal.decision, goal.view), Pool::default())).collect(),
+            pools,
             needs,
             corpus: Vec::new(),
             features: BTreeSet::new(),
@@ -202,7 +204,7 @@ impl Survey {
     fn planned_aims(&self) -> Vec<Aim> {
         let rows = self.plan.seeds.iter().filter_map(|seed| seed.row.as_ref());
         let aim = |row: &logicov_core::suite::PlannedRow| {
-            let pool = self.pools.get(&(row.decision, row.view))?;
+            let pool = self.pools.get((row.decision, row.view))?;
             pool.position(&row.values)
                 .is_none()
                 .then(|| Aim::new(row.decision, row.view, None, RowSpec::default(), row.values.clone()))
@@ -213,7 +215,7 @@ impl Survey {
     /// The outcomes not yet seen, since they may lead to a decision or a point not yet reached.
     fn opening_aims(&self) -> Vec<Aim> {
         let is_unreached = |need: usize| match &self.needs[need].rungs[0].goal {
-            Goal::Rows(goal) => self.pools[&(goal.decision, goal.view)].entries.len() < 2,
+            Goal::Rows(goal) => self.pools[(goal.decision, goal.view)].entries.len() < 2,
             Goal::Run(goal) => *goal != RunGoal::Disagree || !self.outcomes.as_flattened().contains(&true),
         };
         if !(0..self.needs.len()).any(|need| self.is_wanting(need) && is_unreached(need)) {

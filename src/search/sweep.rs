@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use logicov_core::logic::{Row, View};
+use logicov_core::sorting::sort_by_key;
 
 use super::survey::mix;
 use super::{Sample, Survey, line};
@@ -52,7 +53,7 @@ impl Survey {
         let mut numbers = line::numbers(&sample.tape);
         let is_operand =
             |index: usize| operands.iter().any(|operand| operand.bits() == Some(sample.tape.0[index].bits()));
-        numbers.sort_by_key(|&index| (self.levers[key.0][key.1] != Some(index), !is_operand(index)));
+        sort_by_key(&mut numbers, |&index| (self.levers[key.0][key.1] != Some(index), !is_operand(index)));
         let (deadline, thorough) = (self.runner.calls + 300, std::mem::replace(&mut self.thorough, true));
         for number in numbers {
             let mut is_on_boundary = false;

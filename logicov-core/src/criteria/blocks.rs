@@ -17,8 +17,6 @@ fn strength(criterion: Criterion, partitions: &[Partition]) -> usize {
 /// The rows, each with one block per parameter, unless there are too many.
 #[cfg(feature = "solve")]
 pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
-    use std::collections::BTreeSet;
-
     use super::MAX_TESTS;
     use super::covering::covering_array;
 
@@ -29,7 +27,7 @@ pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Ve
         Criterion::Mbcc => partitions.iter().map(|partition| partition.bases.len()).max()?,
         _ => return covering_array(&sizes, strength(criterion, partitions), MAX_TESTS),
     };
-    let (mut rows, mut seen) = (Vec::new(), BTreeSet::new());
+    let (mut rows, mut seen) = (Vec::new(), Vec::new());
     for turn in 0..base_count {
         let base: Vec<usize> =
             partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect();
@@ -41,7 +39,12 @@ pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Ve
                 own_rows.push([&base[..parameter], &[block], &base[parameter + 1..]].concat());
             }
         }
-        rows.extend(own_rows.into_iter().filter(|row| seen.insert(row.clone())));
+        for row in own_rows {
+            if let Err(place) = seen.binary_search(&row) {
+                seen.insert(place, row.clone());
+                rows.push(row);
+            }
+        }
         if rows.len() > MAX_TESTS {
             return None;
         }

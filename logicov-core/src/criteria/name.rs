@@ -1,8 +1,9 @@
 //! Test names, made from source text alone so that adding a clause renames no other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
-use super::{About, Requirement};
+use super::Requirement;
+use crate::sorting::sort_by_key;
 
 /// The length beyond which a name is cut and ends in a hash.
 const MAX_LENGTH: usize = 40;
@@ -143,20 +144,17 @@ fn digest(text: &str) -> String {
 
 /// Numbers the stems of later pieces of source whose tests would have the name of an earlier one's.
 pub(super) fn make_unique(requirements: &mut [Requirement]) {
-    let mut by_source: BTreeMap<About, Vec<usize>> = BTreeMap::new();
-    for (index, requirement) in requirements.iter().enumerate() {
-        by_source.entry(requirement.about).or_default().push(index);
-    }
-    let mut groups: Vec<Vec<usize>> = by_source.into_values().collect();
-    groups.sort_unstable();
-    let mut taken = BTreeSet::new();
-    let mut numbers: BTreeMap<String, usize> = BTreeMap::new();
+    let mut by_source = Vec::from_iter(0..requirements.len());
+    sort_by_key(&mut by_source, |&index| requirements[index].about);
+    let mut groups = Vec::from_iter(by_source.chunk_by(|&a, &b| requirements[a].about == requirements[b].about));
+    sort_by_key(&mut groups, |group| group[0]);
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::<String, usize>::new());
     for group in groups {
         let stem = requirements[group[0]].tests[0].stem.clone();
         while group.iter().flat_map(|&r| &requirements[r].tests).any(|test| taken.contains(&test.name())) {
             let number = numbers.entry(stem.clone()).or_insert(1);
             *number += 1;
-            for &index in &group {
+            for &index in group {
                 requirements[index].tests.iter_mut().for_each(|test| test.stem = format!("{stem}_no{number}"));
             }
         }

@@ -1,5 +1,6 @@
 //! Decisions, rows and goals, and the one checker that says whether rows meet a goal.
 
+mod by_view;
 #[cfg(feature = "solve")]
 mod fewest;
 mod formula;
@@ -13,6 +14,7 @@ mod row;
 #[cfg(test)]
 mod tests;
 
+pub use by_view::ByView;
 #[cfg(feature = "solve")]
 pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};
 pub use formula::{Algebra, Connective, Formula};

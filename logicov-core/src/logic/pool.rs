@@ -1,8 +1,7 @@
 //! The rows known to be feasible for one decision, and the choice of few that meet many goals.
 
-use std::collections::BTreeMap;
-
 use super::{Formula, Row, RowGoal};
+use crate::sorting::sort;
 
 /// The rows that meet a goal, as indices into a [`Pool`]: one per position of the goal.
 pub type Witness = Vec<usize>;
@@ -12,27 +11,36 @@ pub type Witness = Vec<usize>;
 pub struct Pool<T> {
     /// The rows in the order of their discovery.
     pub entries: Vec<(Row, T)>,
-    index: BTreeMap<Vec<Option<bool>>, usize>,
+    /// Their indices, in the order of their values.
+    sorted: Vec<usize>,
 }
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: BTreeMap::new() }
+        Self { entries: Vec::new(), sorted: Vec::new() }
     }
 }
 
 impl<T> Pool<T> {
     /// The index of the row with these values.
     pub fn position(&self, values: &[Option<bool>]) -> Option<usize> {
-        self.index.get(values).copied()
+        self.search(values).ok().map(|place| self.sorted[place])
+    }
+
+    fn search(&self, values: &[Option<bool>]) -> Result<usize, usize> {
+        self.sorted.binary_search_by(|&index| self.entries[index].0.values[..].cmp(values))
     }
 
     /// Adds a row unless it is known, and returns its index.
     pub fn insert(&mut self, row: Row, source: T) -> usize {
-        *self.index.entry(row.values.clone()).or_insert_with(|| {
-            self.entries.push((row, source));
-            self.entries.len() - 1
-        })
+        match self.search(&row.values) {
+            Ok(place) => self.sorted[place],
+            Err(place) => {
+                self.sorted.insert(place, self.entries.len());
+                self.entries.push((row, source));
+                self.sorted[place]
+            }
+        }
     }
 
     /// The row at `index`.
@@ -72,7 +80,7 @@ impl<T> Pool<T> {
     ) -> Option<Witness> {
         let ranked = |side: usize| {
             let mut rows: Vec<_> = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect();
-            rows.sort_unstable();
+            sort(&mut rows);
             rows
         };
         let firsts = ranked(0);

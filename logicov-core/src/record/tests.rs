@@ -5,9 +5,9 @@ use std::fs;
 use super::{Event, Log, Origin, Outcome, TestRun, Writer, read};
 use crate::fixtures::{Folder, suite};
 
-fn origin(module: &str) -> Origin {
+fn origin<S>(module: &str, suite: S) -> Origin<S> {
     let [package, module, file] = ["p", module, "src/lib.rs"].map(str::to_owned);
-    Origin { package, module, file, table: None, suite: suite() }
+    Origin { package, module, file, table: None, suite }
 }
 
 #[test]
@@ -19,7 +19,8 @@ fn each_writer_has_its_own_log_which_ends_at_the_last_whole_event() {
     }
     let run = TestRun { outcome: Outcome::NotFound, row: vec![None, Some(true)], ..TestRun::default() };
     let events = vec![Event::Test(run), Event::Unseen("two\nlines".to_owned())];
-    let [mut whole, mut cut] = ["a", "b"].map(|module| Writer::create(&folder.0, &origin(module)).unwrap());
+    let [mut whole, mut cut] =
+        ["a", "b"].map(|module| Writer::create(&folder.0, &origin(module, suite().encode())).unwrap());
     for event in &events {
         whole.add(event).unwrap();
         cut.add(event).unwrap();
@@ -27,14 +28,14 @@ fn each_writer_has_its_own_log_which_ends_at_the_last_whole_event() {
     cut.0.set_len(cut.0.metadata().unwrap().len() - 1).unwrap();
     let mut logs = read(&folder.0).unwrap();
     logs.sort_by(|a, b| a.origin.module.cmp(&b.origin.module));
-    let first = Log { origin: origin("b"), events: events[..1].to_vec() };
-    assert_eq!(logs, [Log { origin: origin("a"), events }, first]);
+    let first = Log { origin: origin("b", suite()), events: events[..1].to_vec() };
+    assert_eq!(logs, [Log { origin: origin("a", suite()), events }, first]);
 }
 
 #[test]
 fn another_version_and_a_missing_folder_are_errors() {
     let folder = Folder::new("versions");
-    assert!(Writer::create(&folder.0.join("missing"), &origin("a")).is_err());
+    assert!(Writer::create(&folder.0.join("missing"), &origin("a", suite().encode())).is_err());
     fs::write(folder.0.join("old"), "0.0.0\n").unwrap();
     assert!(read(&folder.0).unwrap_err().to_string().contains("the tests use logicov 0.0.0"));
 }

@@ -1,8 +1,6 @@
 //! Asking questions about a function in one build configuration: concrete values first, then the
 //! boolean structure, then the bits.
 
-use std::collections::BTreeMap;
-
 use batsat::Lit;
 
 use super::facts::RowTerms;
@@ -10,7 +8,7 @@ use super::gates::Answer;
 use super::query::Solver;
 use super::repair::repair;
 use super::{Facts, Term};
-use crate::logic::{Model, Pool, View};
+use crate::logic::{ByView, Model, Pool};
 use crate::suite::{Plan, PlannedRow, Seed};
 
 /// The indices of the two solvers.
@@ -24,24 +22,18 @@ pub(super) struct Build<'a> {
     given: Term,
     /// What a witness needs beyond being admitted.
     pub returns: Term,
-    pub rows: &'a BTreeMap<(usize, View), RowTerms>,
+    pub rows: &'a ByView<RowTerms>,
     /// Made on first use: many functions need neither.
     solvers: [Option<Solver<'a>>; 2],
     /// The feasible rows found so far, with the values of all terms.
-    pub pools: BTreeMap<(usize, View), Pool<Vec<u128>>>,
+    pub pools: ByView<Pool<Vec<u128>>>,
     /// The last values found. The next witness is usually a small repair away.
     latest: Vec<u128>,
 }
 
 impl<'a> Build<'a> {
-    pub fn new(
-        model: &'a Model,
-        facts: &'a Facts,
-        rows: &'a BTreeMap<(usize, View), RowTerms>,
-        given: Term,
-        returns: Term,
-    ) -> Self {
-        Self { model, facts, given, returns, rows, solvers: [None, None], pools: BTreeMap::new(), latest: Vec::new() }
+    pub fn new(model: &'a Model, facts: &'a Facts, rows: &'a ByView<RowTerms>, given: Term, returns: Term) -> Self {
+        Self { model, facts, given, returns, rows, solvers: [None, None], pools: ByView::default(), latest: Vec::new() }
     }
 
     pub fn solver(&mut self, which: usize) -> &mut Solver<'a> {

@@ -1,7 +1,5 @@
 //! What is known of a function at compile time, in terms of its arguments.
 
-use std::collections::BTreeMap;
-
 use super::{Term, Terms};
 use crate::logic::{Algebra, Decision, Formula, Op, Row, View};
 use crate::suite::Hint;
@@ -33,8 +31,8 @@ pub struct Facts {
     pub decisions: Vec<DecisionFacts>,
     /// One entry per point.
     pub points: Vec<PointFacts>,
-    /// One entry per fork that is the head of a loop.
-    pub loops: BTreeMap<usize, LoopFacts>,
+    /// Per fork up to the last loop, the loop whose head it is.
+    pub loops: Vec<Option<LoopFacts>>,
     /// For each parameter and each block in its list, the condition that the argument is in it.
     pub blocks: Vec<Vec<Term>>,
 }

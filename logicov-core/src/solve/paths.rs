@@ -11,7 +11,7 @@ pub(super) fn conditions(model: &Model, facts: &Facts, path: &[Turn]) -> Vec<Ter
     let mut taken: Vec<(Turn, Term)> = Vec::new();
     for &turn in path {
         let entered = taken.iter().position(|(earlier, _)| *earlier == (turn.0, 0));
-        let term = match (facts.loops.get(&turn.0), entered) {
+        let term = match (facts.loops.get(turn.0).copied().flatten(), entered) {
             (Some(own), None) if turn.1 > 0 => own.skipped,
             (Some(own), Some(_)) if turn.1 > 0 => own.once,
             (_, entered) => {
@@ -27,7 +27,9 @@ pub(super) fn conditions(model: &Model, facts: &Facts, path: &[Turn]) -> Vec<Ter
 
 /// A term that holds on every input on which a loop runs between `least` and `most` times.
 pub(super) fn iterations(model: &Model, facts: &mut Facts, fork: usize, least: usize, most: usize) -> Term {
-    let LoopFacts { reached, skipped, count, may_leave, .. } = facts.loops[&fork];
+    let Some(&Some(LoopFacts { reached, skipped, count, may_leave, .. })) = facts.loops.get(fork) else {
+        return facts.terms.likely();
+    };
     let (entered, terms) = (facts.points[model.graph.forks[fork].edges[0].point].reached, &mut facts.terms);
     let (reached, enough) = match count {
         _ if least == 0 => return skipped,

@@ -1,12 +1,10 @@
 //! From requirements to a plan: a verdict for each, in each build configuration.
 
-use std::collections::BTreeMap;
-
 use super::build::{Build, STRUCTURE};
 use super::facts::RowTerms;
 use super::{Facts, RowSet, Term, explain, runs};
 use crate::criteria::{Criterion, Requirement};
-use crate::logic::{Goal, Model, RunGoal, View};
+use crate::logic::{ByView, Goal, Model, RunGoal, View};
 use crate::suite::{Entry, Plan, Policy};
 
 /// The configuration options whose every combination is planned for. Further ones are unknowns.
@@ -44,14 +42,14 @@ pub fn plan(
     requirements: &[Requirement],
     waived: &[bool],
 ) -> Solution {
-    let mut rows = BTreeMap::new();
+    let mut rows = ByView::default();
     let mut conditions = Vec::new();
     for requirement in requirements {
         for rung in &requirement.rungs {
             if let Goal::Rows(goal) = &rung.goal {
                 let (decision, own) = (&model.decisions[goal.decision], &facts.decisions[goal.decision]);
-                rows.entry((goal.decision, goal.view))
-                    .or_insert_with(|| RowTerms::new(&mut facts.terms, decision, own, goal.view));
+                rows.slot((goal.decision, goal.view))
+                    .get_or_insert_with(|| RowTerms::new(&mut facts.terms, decision, own, goal.view));
             }
         }
         conditions.push(match &requirement.rungs[0].goal {
@@ -172,7 +170,7 @@ impl Build<'_> {
         let ways = match goal {
             Goal::Rows(goal) if facts.decisions[goal.decision].fatal => return true,
             Goal::Rows(goal) => {
-                let row = solver.row(0, &rows[&(goal.decision, goal.view)]);
+                let row = solver.row(0, &rows[(goal.decision, goal.view)]);
                 let outcome = model.decisions[goal.decision].formula(goal.view).fold(&mut solver.gates, &row.values);
                 [outcome, !outcome].map(|outcome| [&[outcome], &row.witnessed[..]].concat()).into()
             }
@@ -193,7 +191,7 @@ impl Build<'_> {
                     solver,
                     &model.decisions[goal.decision],
                     goal,
-                    &rows[&(goal.decision, goal.view)],
+                    &rows[(goal.decision, goal.view)],
                 );
                 (why, Some(goal.decision).filter(|_| goal.view == View::Clauses))
             }

@@ -2,6 +2,7 @@
 
 use super::term::{Node, Term, Terms};
 use crate::logic::{Op, Sort};
+use crate::sorting::sort_by_key;
 
 /// The term evaluations that one attempt may spend on candidates.
 const WORK: usize = 30_000;
@@ -108,7 +109,7 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
         }
         let near = |centre: u128| [centre, centre.wrapping_add(1), centre.wrapping_sub(1)];
         let mut own: Vec<u128> = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect();
-        own.sort_unstable_by_key(|&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
+        sort_by_key(&mut own, |&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
         own.dedup();
         candidates.extend(own.into_iter().map(|candidate| (variable, candidate)));
     }

@@ -1,12 +1,10 @@
 //! Finding arguments for rows, and choosing as few rows as will do.
 
-use std::collections::BTreeMap;
-
 use super::build::{Build, EXACT};
 use super::fewest::{Draft, RowSet};
 use super::gates::Answer;
 use crate::criteria::Requirement;
-use crate::logic::{Goal, Link, RowGoal, View};
+use crate::logic::{ByView, Goal, Link, RowGoal, View};
 use crate::suite::{Entry, Plan, PlannedRow};
 
 /// A decision, and a view of it.
@@ -30,18 +28,18 @@ pub(super) struct Refusal {
 
 impl Build<'_> {
     /// Drafts rows for the strongest rung of each requirement that is not `waived`.
-    pub(super) fn draft_rows<'r>(
-        &mut self,
-        requirements: &'r [Requirement],
-        waived: &[bool],
-    ) -> BTreeMap<Key, Draft<'r>> {
-        let mut goals: BTreeMap<Key, Vec<&RowGoal>> = BTreeMap::new();
+    pub(super) fn draft_rows<'r>(&mut self, requirements: &'r [Requirement], waived: &[bool]) -> ByView<Draft<'r>> {
+        let mut goals: ByView<Vec<&RowGoal>> = ByView::default();
         for (requirement, _) in requirements.iter().zip(waived).filter(|(_, waived)| !**waived) {
             if let Goal::Rows(goal) = &requirement.rungs[0].goal {
-                goals.entry((goal.decision, goal.view)).or_default().push(goal);
+                goals.slot((goal.decision, goal.view)).get_or_insert_default().push(goal);
             }
         }
-        goals.into_iter().map(|(key, goals)| (key, self.draft(key, goals))).collect()
+        let mut drafts = ByView::default();
+        for key in goals.keys() {
+            *drafts.slot(key) = Some(self.draft(key, goals[key].clone()));
+        }
+        drafts
     }
 
     /// Gives each open entry about rows its seeds, which are added to `plan`.
@@ -50,10 +48,10 @@ impl Build<'_> {
         plan: &mut Plan,
         requirements: &[Requirement],
         entries: &mut [Entry],
-        mut drafts: BTreeMap<Key, Draft>,
+        mut drafts: ByView<Draft>,
     ) -> Vec<RowSet> {
         let mut sets = Vec::new();
-        for key in self.pools.keys().copied().collect::<Vec<_>>() {
+        for key in self.pools.keys() {
             let mut goals = Vec::new();
             let mut slots = Vec::new();
             for (requirement, entry) in requirements.iter().zip(&mut *entries) {
@@ -68,16 +66,16 @@ impl Build<'_> {
             if goals.is_empty() {
                 continue;
             }
-            let (witnesses, set) = self.fewest(key, &goals, drafts.remove(&key).unwrap_or_default());
+            let (witnesses, set) = self.fewest(key, &goals, drafts.slot(key).take().unwrap_or_default());
             sets.push(set);
-            let exact = self.rows[&key].is_exact(&self.facts.terms);
-            let mut seed_of_row = BTreeMap::new();
+            let exact = self.rows[key].is_exact(&self.facts.terms);
+            let mut seed_of_row = vec![None; self.pools[key].entries.len()];
             for (slot, witness) in slots.into_iter().zip(witnesses) {
                 for index in witness.into_iter().flatten() {
-                    let (row, values) = &self.pools[&key].entries[index];
+                    let (row, values) = &self.pools[key].entries[index];
                     let row = || PlannedRow { decision: key.0, view: key.1, values: row.values.clone() };
                     slot.push(
-                        *seed_of_row.entry(index).or_insert_with(|| self.add_seed(plan, values, Some(row()), exact)),
+                        *seed_of_row[index].get_or_insert_with(|| self.add_seed(plan, values, Some(row()), exact)),
                     );
                 }
             }
@@ -89,8 +87,8 @@ impl Build<'_> {
     pub(super) fn find_rows(&mut self, goal: &RowGoal) -> Result<(), usize> {
         let key = (goal.decision, goal.view);
         let formula = self.model.decisions[goal.decision].formula(goal.view);
-        self.pools.entry(key).or_default();
-        let is_met = |build: &Self| build.pools[&key].witness(formula, goal, |_| Some(0)).is_some();
+        self.pools.slot(key).get_or_insert_default();
+        let is_met = |build: &Self| build.pools[key].witness(formula, goal, |_| Some(0)).is_some();
         if is_met(self) {
             return Ok(());
         }
@@ -103,7 +101,7 @@ impl Build<'_> {
                 return Ok(());
             }
         }
-        let terms = &self.rows[&key];
+        let terms = &self.rows[key];
         for values in self.solve(goal.rows.len(), |solver| solver.meets(formula, goal, terms))? {
             self.add_row(key, values);
         }
@@ -112,7 +110,7 @@ impl Build<'_> {
 
     /// Single rows that would meet `goal`: the one that it names, or a partner for a known row.
     fn proposals(&self, goal: &RowGoal) -> Vec<Vec<Option<bool>>> {
-        let (decision, pool) = (&self.model.decisions[goal.decision], &self.pools[&(goal.decision, goal.view)]);
+        let (decision, pool) = (&self.model.decisions[goal.decision], &self.pools[(goal.decision, goal.view)]);
         let with_named = |side: usize, mut values: Vec<Option<bool>>| {
             goal.rows[side].values.iter().for_each(|&(variable, value)| values[variable] = Some(value));
             values
@@ -130,10 +128,10 @@ impl Build<'_> {
 
     /// The index in the pool of a row with the `wanted` values, if one is found. Some may be missing in it.
     pub(super) fn realize(&mut self, key: Key, wanted: &[Option<bool>], effort: Effort) -> Result<usize, Refusal> {
-        if let Some(index) = self.pools[&key].position(wanted) {
+        if let Some(index) = self.pools[key].position(wanted) {
             return Ok(index);
         }
-        let terms = &self.rows[&key];
+        let terms = &self.rows[key];
         let mut named: Vec<_> =
             wanted.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?))).collect();
         let mut values =
@@ -155,8 +153,8 @@ impl Build<'_> {
     }
 
     fn add_row(&mut self, key: Key, values: Vec<u128>) -> Option<usize> {
-        let row = self.rows[&key].row(self.model.decisions[key.0].formula(key.1), &values)?;
+        let row = self.rows[key].row(self.model.decisions[key.0].formula(key.1), &values)?;
         let is_witness = [self.facts.admitted, self.returns].iter().all(|term| values[term.0] == 1);
-        self.pools.get_mut(&key).filter(|_| is_witness).map(|pool| pool.insert(row, values))
+        self.pools.slot(key).as_mut().filter(|_| is_witness).map(|pool| pool.insert(row, values))
     }
 }

@@ -256,12 +256,12 @@ impl Terms {
         let (mut cone, mut stack) = (Vec::new(), vec![root]);
         while let Some(term) = stack.pop() {
             if !known(term) && !std::mem::replace(&mut seen[term.0], true) {
-                cone.push(term);
+                cone.push(term.0);
                 stack.extend(self.entries[term.0].node.operands().into_iter().flatten());
             }
         }
         cone.sort_unstable();
-        cone
+        cone.into_iter().map(Term).collect()
     }
 
     /// Computes `values[term]` from the values of its operands. A variable keeps its value.

@@ -8,6 +8,7 @@ use super::types::sort_of;
 use super::value::Value;
 use super::{Lowerer, bare, render, tap};
 use crate::solve::Term;
+use crate::sorting::sort_by;
 
 /// The outer attributes of an expression statement. syn puts them on its leftmost operand.
 fn statement_attributes(mut expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
@@ -50,7 +51,7 @@ impl Lowerer<'_> {
     fn report_constants(&mut self, block: &mut Block, mark: usize) {
         let mut constants: Vec<_> =
             self.constants.drain(mark..).map(|path| (render(path.to_token_stream()), path)).collect();
-        constants.sort_by(|a, b| a.0.cmp(&b.0));
+        sort_by(&mut constants, &|a, b| a.0.cmp(&b.0));
         constants.dedup_by(|a, b| a.0 == b.0);
         if !constants.is_empty() {
             let paths = constants.iter().map(|(_, path)| path);

@@ -78,16 +78,14 @@ impl Lowerer<'_> {
         if let (Some(fork), Some(start)) = (fork, start) {
             let (terms, may_leave) = (&mut self.values.terms, self.flow.jumps != jumps);
             let once = count.map_or(Term::TRUE, |Amount(count, ..)| terms.within(count, 1, 1));
-            self.loops.insert(
-                fork,
-                LoopFacts {
-                    reached,
-                    skipped: terms.and(reached, skipped),
-                    once,
-                    count: count.map(|amount| amount.0),
-                    may_leave,
-                },
-            );
+            self.loops.resize(self.loops.len().max(fork + 1), None);
+            self.loops[fork] = Some(LoopFacts {
+                reached,
+                skipped: terms.and(reached, skipped),
+                once,
+                count: count.map(|amount| amount.0),
+                may_leave,
+            });
             let bounds = count
                 .filter(|amount| amount.2 <= MAX_BOUND)
                 .map(|Amount(_, least, most)| (if may_leave { least.min(1) } else { least } as usize, most as usize));
@@ -206,7 +204,7 @@ impl Lowerer<'_> {
         };
         let (sort, known) = (self.values.terms.sort(term), self.values.terms.as_number(term));
         let [least, most] = [sort.min(), sort.max()].map(|end| sort.extend(known.unwrap_or(end)) as i128);
-        let (least, most) = self.ranges.get(&term).copied().unwrap_or((least, most));
+        let (least, most) = self.ranges.iter().find(|(own, _)| *own == term).map_or((least, most), |(_, range)| *range);
         Some(Amount(self.values.terms.cast(term, WIDE), least, most))
     }
 
@@ -216,7 +214,7 @@ impl Lowerer<'_> {
             (value, bare(source))
             && let (Some(start), Some(end)) = (self.amount(start), self.amount(end))
         {
-            self.ranges.insert(*term, (start.1, end.2 - i128::from(matches!(limits, syn::RangeLimits::HalfOpen(_)))));
+            self.ranges.push((*term, (start.1, end.2 - i128::from(matches!(limits, syn::RangeLimits::HalfOpen(_))))));
         }
     }
 

@@ -30,7 +30,7 @@ mod tree;
 mod types;
 mod value;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -263,9 +263,9 @@ struct Lowerer<'a> {
     lone_names: HashSet<String>,
     flow: Flow,
     routes: Routes,
-    loops: BTreeMap<usize, LoopFacts>,
+    loops: Vec<Option<LoopFacts>>,
     /// The least and the greatest value of the parameters whose `inputs` are a range.
-    ranges: BTreeMap<Term, (i128, i128)>,
+    ranges: Vec<(Term, (i128, i128))>,
     /// For the loop at hand, each point where a limit is exceeded by one, and the probe's test of it.
     beyond: Vec<(usize, TokenStream)>,
     /// How freely the code walked since the current step began may be forced.
@@ -302,8 +302,8 @@ impl<'a> Lowerer<'a> {
             lone_names: text::lone_names(function.body.to_token_stream()),
             flow: Flow::default(),
             routes: Routes::entry(),
-            loops: BTreeMap::new(),
-            ranges: BTreeMap::new(),
+            loops: Vec::new(),
+            ranges: Vec::new(),
             beyond: Vec::new(),
             effect: Force::Freely,
             folds: Vec::new(),

@@ -6,6 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{FORMAT, Row, Table};
+use crate::sorting::sort_by_key;
 
 /// Where a row stands in the text.
 #[derive(Debug)]
@@ -53,7 +54,7 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
     let (given, replay) = (field("arguments")?, fields.get("replay"));
     let given = given.get_ref().as_table().ok_or_else(|| expected(given, "`{ name = value }`"))?;
     let mut given: Vec<_> = given.iter().collect();
-    given.sort_by_key(|(name, _)| name.span().start);
+    sort_by_key(&mut given, |(name, _)| name.span().start);
     let arguments = given.into_iter().map(|(name, value)| Ok((name.get_ref().to_string(), shown(text, value)?)));
     let row = Row {
         attribute: fields.get("attribute").map_or(Ok(1), count)?,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::{Change, FORMAT, Row, Table, read};
+use crate::sorting::sort_by_key;
 
 const INTRODUCTION: &str = "\
 # The approved results of one function, which logicov's tests replay.
@@ -89,7 +90,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
         }
     }
     wanted.extend(kept.into_iter().flatten());
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    sort_by_key(&mut edits, |(range, _)| (range.start, range.end));
     let (mut result, mut done) = (String::new(), 0);
     for (range, replacement) in edits {
         result.extend([&text[done..range.start.max(done)], &replacement]);

@@ -29,7 +29,7 @@ fn numbers_of_every_length_survive() {
 #[test]
 fn every_criterion_and_literal_survives() {
     survives([Criterion::ALL.as_slice(), &[Criterion::Agrees]].concat());
-    survives([Literal::Integer(7), Literal::Float(u64::MAX), Literal::Text(vec![0, u32::MAX])]);
+    survives(vec![Literal::Integer(7), Literal::Float(u64::MAX), Literal::Text(vec![0, u32::MAX])]);
 }
 
 #[test]

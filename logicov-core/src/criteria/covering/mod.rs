@@ -12,6 +12,8 @@ mod tests;
 
 use array::Array;
 
+use crate::sorting::{sort, sort_by_key};
+
 /// The most combinations that are kept track of.
 const MAX_COMBINATIONS: usize = 1 << 19;
 /// The steps of the local search for the largest models. Smaller ones get far fewer.
@@ -27,7 +29,7 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
     }
     // The widest columns come first, and those with no choice are left out.
     let mut columns: Vec<usize> = (0..sizes.len()).filter(|&column| sizes[column] > 1).collect();
-    columns.sort_by_key(|&column| std::cmp::Reverse(sizes[column]));
+    sort_by_key(&mut columns, |&column| std::cmp::Reverse(sizes[column]));
     let sorted: Vec<usize> = columns.iter().map(|&column| sizes[column]).collect();
     let restore = |row: Vec<usize>| {
         let mut whole = vec![0; sizes.len()];
@@ -35,7 +37,7 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
         whole
     };
     let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect();
-    rows.sort_unstable();
+    sort(&mut rows);
     rows.dedup();
     (rows.len() <= limit).then_some(rows)
 }

@@ -5,8 +5,6 @@
 //! side. While it is false at most one does, so their false rows come one after another; and dually
 //! for `||`. If each variable occurs once, the same argument shows that no smaller set exists.
 
-use std::collections::BTreeSet;
-
 use super::Proposal;
 use super::sensitize::sensitizing_rows;
 use crate::logic::{Formula, Link, Random, Row, RowGoal};
@@ -37,7 +35,11 @@ pub fn direct_rows(formula: &Formula, width: usize, goals: &[&RowGoal]) -> Optio
             row
         };
         let rows: Vec<_> = parts.iter().flatten().map(complete).collect();
-        let asks_for_all = active().flat_map(|spec| &spec.values).collect::<BTreeSet<_>>().len() == 2 * width;
+        let mut asked = vec![[false; 2]; width];
+        for &(variable, value) in active().flat_map(|spec| &spec.values) {
+            asked[variable][usize::from(value)] = true;
+        }
+        let asks_for_all = !asked.as_flattened().contains(&false);
         let bound = if asks_for_all { rows.len() } else { 0 };
         return Some(proposal(rows, bound));
     }

@@ -7,6 +7,7 @@ use super::Space;
 use super::grow::Pair;
 use super::share::ways;
 use crate::logic::{Link, RowGoal, View};
+use crate::sorting::sort_by_key;
 
 /// The most clauses whose rows fit in [`Rows`].
 pub(super) const MAX_CLAUSES: usize = 6;
@@ -25,7 +26,7 @@ pub(super) fn exhaust(
 ) -> (Option<Vec<usize>>, bool) {
     let mut rows: Vec<usize> = (0..1 << space.clauses).filter(|&row| space.possible.has(row)).collect();
     if space.view == View::Conditions {
-        rows.sort_by_cached_key(|&row| space.values(row));
+        sort_by_key(&mut rows, |&row| space.values(row));
         rows.dedup_by_key(|row| space.values(*row));
     }
     let lists: Vec<_> = goals.iter().map(|goal| witnesses(space, goal, &rows)).filter(|all| !all.is_empty()).collect();
@@ -84,7 +85,7 @@ impl Search<'_> {
             (self.best, self.size) = (Some(chosen), chosen.count_ones());
             return;
         };
-        branches.sort_by_key(|rows| rows.count_ones());
+        sort_by_key(&mut branches, |rows| rows.count_ones());
         for rows in branches {
             if rows.count_ones() < self.size && self.size > self.bound && *self.fuel > 0 {
                 self.extend(rows, goals);

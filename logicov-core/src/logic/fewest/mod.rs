@@ -16,12 +16,11 @@ mod share;
 mod space;
 mod table;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 pub use direct::{direct_rows, regrown_rows};
 pub use space::Space;
 
 use super::{Link, RowGoal};
+use crate::sorting::sort;
 
 /// The sets of trees that are grown at most, and where an exhaustive search follows.
 const ATTEMPTS: usize = 200;
@@ -38,12 +37,14 @@ pub struct Proposal {
 
 /// The rows that `goals` take at least because they ask different things of the same variables.
 pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
-    let mut groups: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    let mut demands = Vec::new();
     for spec in goals.iter().flat_map(|goal| &goal.rows) {
         let variables: Vec<usize> = spec.values.iter().map(|&(variable, _)| variable).collect();
-        groups.entry((variables, spec.outcome.is_some())).or_default().insert((&spec.values, spec.outcome));
+        demands.push(((variables, spec.outcome.is_some()), (&spec.values, spec.outcome)));
     }
-    groups.values().map(BTreeSet::len).max().unwrap_or(0)
+    sort(&mut demands);
+    demands.dedup();
+    demands.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0)
 }
 
 /// The rows that the restricted pairs among `goals` take at least: one more than they have majors.
@@ -53,7 +54,9 @@ pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
 /// whether a variable is missing, as they do under short-circuiting.
 pub fn forest_bound(goals: &[&RowGoal]) -> usize {
     let pairs = goals.iter().filter(|goal| goal.link == Link::Restricted);
-    let majors: BTreeSet<usize> = pairs.filter_map(|goal| goal.major).collect();
+    let mut majors: Vec<usize> = pairs.filter_map(|goal| goal.major).collect();
+    majors.sort_unstable();
+    majors.dedup();
     majors.len() + usize::from(!majors.is_empty())
 }
 

@@ -10,6 +10,7 @@
 use super::Space;
 use super::table::{Sparse, Table};
 use crate::logic::{Link, Random, RowGoal};
+use crate::sorting::sort_by_key;
 
 /// A set of needs, one bit for each.
 type Needs = u128;
@@ -56,7 +57,7 @@ pub(super) fn share(
         };
         all_ways.push(ways.into_iter().map(&mut number).collect::<Vec<_>>());
     }
-    needs.sort_by_cached_key(|(_, (_, rows))| rows.count());
+    sort_by_key(&mut needs, |(_, (_, rows))| rows.count());
     let mut bits = vec![0; needs.len()];
     needs.iter().enumerate().for_each(|(place, &(number, _))| bits[number] = 1 << place);
     let (mut pending, mut choices) = (0, Vec::new());

@@ -1,0 +1,55 @@
+//! Sorting that is compiled once. The standard library's is compiled again for each key, at about
+//! the cost of a module of this crate, and every user pays for that.
+
+use std::cmp::Ordering;
+
+/// As `slice::sort`.
+pub fn sort<T: Ord>(items: &mut [T]) {
+    sort_by(items, &T::cmp);
+}
+
+/// As `slice::sort_by_key`.
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    sort_by(items, &|a, b| key(a).cmp(&key(b)));
+}
+
+/// As `slice::sort_by`: equal items keep their order.
+pub fn sort_by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> Ordering) {
+    let swaps = swaps(items.len(), &|a, b| compare(&items[a], &items[b]));
+    for (position, other) in swaps.into_iter().enumerate() {
+        items.swap(position, other);
+    }
+}
+
+/// For each position in turn, the one to swap it with.
+fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..count);
+    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    for position in 0..count {
+        // An item that stood earlier has been swapped away by now.
+        while order[position] < position {
+            order[position] = order[order[position]];
+        }
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::logic::Random;
+
+    #[test]
+    fn the_order_is_that_of_the_standard_stable_sort() {
+        let mut random = Random::new(1);
+        for length in 0..200 {
+            let mut ours: Vec<_> = (0..length).map(|_| (random.below(9), random.bits())).collect();
+            let mut theirs = ours.clone();
+            super::sort_by_key(&mut ours, |item| item.0);
+            theirs.sort_by_key(|item| item.0);
+            assert_eq!(ours, theirs);
+            super::sort(&mut ours);
+            theirs.sort_unstable();
+            assert_eq!(ours, theirs);
+        }
+    }
+}
