@@ -15,17 +15,23 @@ pub(super) struct Shrinker<'a> {
     fuel: usize,
     /// The attempts that have changed the tape.
     kept: usize,
+    /// Choices that a comparison holds where they are, with their indices.
+    settled: Vec<(usize, Choice)>,
 }
 
 impl<'a> Shrinker<'a> {
     pub fn new(tape: Tape, keep: Keep<'a>) -> Self {
         // A run costs about as much as its tape is long.
         let fuel = (60_000 / tape.0.len().max(1)).min(1500);
-        Self { tape, keep, fuel, kept: 0 }
+        Self { tape, keep, fuel, kept: 0, settled: Vec::new() }
     }
 
     pub fn at_most(self, attempts: usize) -> Self {
         Self { fuel: self.fuel.min(attempts), ..self }
+    }
+
+    pub fn leaving(self, settled: Vec<(usize, Choice)>) -> Self {
+        Self { settled, ..self }
     }
 
     fn attempt(&mut self, tape: Tape) -> bool {
@@ -134,6 +140,10 @@ impl<'a> Shrinker<'a> {
     fn scalar(&mut self, index: usize) {
         let choice = self.tape.0[index];
         if choice == choice.simplest() {
+            return;
+        } else if self.settled.contains(&(index, choice)) {
+            // It may equal the operand by chance, and then most likely has no part in the row.
+            self.set(&[index], choice.simplest());
             return;
         }
         let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;

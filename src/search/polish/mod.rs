@@ -3,6 +3,7 @@
 
 mod boundary;
 mod contrast;
+mod settled;
 
 use logicov_core::logic::{Goal, Relation, RowGoal, RunGoal, View};
 
@@ -198,8 +199,11 @@ impl Polisher<'_> {
     }
 
     fn shrink(&mut self, side: &Side) -> Tape {
-        let fuel = self.deadline.saturating_sub(self.runner.calls) / 3;
-        Shrinker::new(side.tape.clone(), &mut |tape| Some(self.holds(side, tape)?.tape)).at_most(fuel).shrink()
+        let (fuel, settled) = (self.deadline.saturating_sub(self.runner.calls) / 3, self.settled(side));
+        Shrinker::new(side.tape.clone(), &mut |tape| Some(self.holds(side, tape)?.tape))
+            .at_most(fuel)
+            .leaving(settled)
+            .shrink()
     }
 
     fn approach(&mut self, side: &Side, other: &Tape, closely: bool) -> Tape {

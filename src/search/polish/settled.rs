@@ -1,0 +1,44 @@
+//! The numbers of a witness that can be no simpler, as its own run shows. Most numbers that the
+//! solver proposes are such, and finding that out by trial would be most of a test's time.
+
+use super::{Polisher, Side};
+use crate::input::{Choice, Kind};
+
+/// A number up to this size is quick to shrink, and may well equal an operand by chance.
+const SMALL: f64 = 4.0;
+
+impl Polisher<'_> {
+    /// Each integer of `side`, with its index, that is compared with a constant, and cannot come any
+    /// nearer to zero without changing that comparison.
+    pub(super) fn settled(&mut self, side: &Side) -> Vec<(usize, Choice)> {
+        let mut settled = Vec::new();
+        for (index, &choice) in side.tape.0.iter().enumerate() {
+            if matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL {
+                settled.push((index, choice));
+            }
+        }
+        let sample = if settled.is_empty() { None } else { self.run(side.tape.clone()) };
+        let Some(mut sample) = sample else { return Vec::new() };
+        let Some(found) = self.find(side, &mut sample) else { return Vec::new() };
+        let (model, observation) = (self.runner.model, &sample.observations[found]);
+        let is_held = |choice: Choice, condition: usize| {
+            let (step, seen) = (
+                model.step(&model.decisions[observation.decision].conditions[condition]),
+                &observation.conditions[condition],
+            );
+            let (own, number) = match step.constant {
+                [false, true] => (0, choice.number()),
+                [true, false] => (1, -choice.number()),
+                _ => return false,
+            };
+            let (Some(relation), Some(gap)) = (step.relation, observation.gap(condition)) else { return false };
+            let changes = |less: f64| seen.value == Some(!relation.holds((gap - less).total_cmp(&0.0)));
+            seen.operands[own].bits() == Some(choice.bits()) && changes(number.signum()) && changes(number)
+        };
+        let is_alone = |choice: Choice| side.tape.0.iter().filter(|other| other.value == choice.value).count() == 1;
+        settled.retain(|&(_, choice)| {
+            (0..observation.conditions.len()).any(|condition| is_held(choice, condition)) && is_alone(choice)
+        });
+        settled
+    }
+}
