@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use logicov_core::criteria::Requirement;
-use logicov_core::logic::Role;
+use logicov_core::logic::{Force, Role};
 use logicov_core::suite::Suite;
 
 use crate::call::Driver;
@@ -52,6 +52,8 @@ pub(crate) struct Loaded {
     swaps: Vec<Option<(usize, Program)>>,
     /// The greatest magnitude that its callees should be handed, if there is one.
     pub ceiling: Option<f64>,
+    /// Whether any step may be forced only [carefully](Force::Carefully).
+    pub has_careful_steps: bool,
     /// Per circuit, its decision.
     pub decisions: Vec<Option<usize>>,
     /// Whether a decision of the probe has run on another thread, where it is not seen.
@@ -83,6 +85,10 @@ impl Loaded {
                 })
                 .collect(),
             ceiling: crate::callees::ceiling(subject.nearby, &model.callees),
+            has_careful_steps: model
+                .circuits
+                .iter()
+                .any(|circuit| circuit.steps.iter().any(|step| step.force == Force::Carefully)),
             decisions,
             suite,
             has_escaped: AtomicBool::new(false),

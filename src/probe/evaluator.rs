@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use logicov_core::logic::{Circuit, Force, StepKind};
 
@@ -200,11 +201,14 @@ impl Running {
         self.program.resume(&mut state.machine, &state.steps, usize::MAX);
         let (Some(ordinal), steps) = (self.ordinal, std::mem::take(&mut state.steps)) else { return };
         with_trace(|trace| {
-            let latest = |step: &logicov_core::logic::Step| match step.kind {
-                StepKind::Folded(circuit) => trace.latest.get(circuit)?.0.clone(),
-                _ => None,
-            };
-            let folded = self.circuit.steps.iter().filter_map(latest).collect();
+            let mut folded = Vec::new();
+            for step in &self.circuit.steps {
+                if let StepKind::Folded(circuit) = step.kind
+                    && let Some((Some(latest), _)) = trace.latest.get(circuit)
+                {
+                    folded.push(Rc::clone(latest));
+                }
+            }
             trace.add(Evaluation { circuit: self.id, ordinal, steps, folded });
         });
     }

@@ -50,7 +50,7 @@ pub(crate) enum How {
 }
 
 /// What one evaluation showed of one step.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Seen {
     pub value: Option<bool>,
     pub how: How,
@@ -58,6 +58,13 @@ pub(crate) struct Seen {
     pub operands: [Operand; 2],
     /// The loop iterations and closure calls within it: how far an `all` or an `any` got.
     pub ticks: usize,
+}
+
+/// Unoptimised, the clone of an array would be a twentieth of a search.
+impl Clone for Seen {
+    fn clone(&self) -> Self {
+        Self { operands: [self.operands[0].clone(), self.operands[1].clone()], ..*self }
+    }
 }
 
 /// One evaluation of a circuit.
@@ -148,8 +155,8 @@ fn is_searching() -> bool {
 }
 
 pub(crate) fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {
-    if slots.len() <= index {
-        slots.resize_with(index + 1, T::default);
+    while slots.len() <= index {
+        slots.push(T::default());
     }
     &mut slots[index]
 }
@@ -174,10 +181,11 @@ impl Trace {
     }
 
     /// Records what the probe does during `run`.
-    pub fn record<T>(self, run: impl FnOnce() -> T) -> (Self, T) {
-        let outer = Self::swap(Some(self));
+    pub fn record<T>(&mut self, run: impl FnOnce() -> T) -> T {
+        let outer = Self::swap(Some(std::mem::take(self)));
         let result = run();
-        (Self::swap(outer).unwrap_or_default(), result)
+        *self = Self::swap(outer).unwrap_or_default();
+        result
     }
 
     fn add(&mut self, evaluation: Evaluation) {

@@ -93,12 +93,15 @@ impl Runner {
 
     /// Runs one task in `run`, on its tape.
     fn record(&mut self, run: &mut Run, task: Task, chance: Chance) -> Result<Option<Returned>, Stop> {
-        let (tape, trace) = (std::mem::take(&mut run.tape), std::mem::take(&mut run.trace));
-        let (mut trace, (call, ended)) = trace.record(|| self.call(task, tape, chance, false));
+        let tape = std::mem::take(&mut run.tape);
+        let (call, ended) = run.trace.record(|| self.call(task, tape, chance, false));
         let (tape, partial) = call.source.finish();
         self.partial |= partial;
-        trace.points.extend(std::mem::take(&mut trace.exits).last());
-        (run.tape, run.trace) = (tape, trace);
+        if let Some(exit) = run.trace.exits.pop() {
+            run.trace.points.push(exit);
+            run.trace.exits.clear();
+        }
+        run.tape = tape;
         ended.map(|()| call.result)
     }
 
@@ -166,10 +169,15 @@ impl Runner {
             points.sort_unstable();
             points.dedup();
         }
-        let observe = |evaluation| Observation::of(self.subject.loaded(), evaluation);
+        let (loaded, mut observations) = (self.subject.loaded(), Vec::new());
+        for evaluation in &evaluations {
+            if let Some(observation) = Observation::of(loaded, evaluation) {
+                observations.push(observation);
+            }
+        }
         let sample = Sample {
             tape,
-            observations: evaluations.iter().filter_map(observe).collect(),
+            observations,
             points,
             path,
             ticks,
@@ -178,7 +186,7 @@ impl Runner {
             switches,
             panicking: forcing.panicking,
         };
-        if self.forces == Some(Force::Carefully) {
+        if loaded.has_careful_steps && self.forces == Some(Force::Carefully) {
             self.reach.note(self.model, &sample);
         }
         sample

@@ -52,14 +52,15 @@ impl Observation {
     /// `evaluation` as one of a decision, unless it is of a `let` that is folded into others.
     pub fn of(loaded: &Loaded, evaluation: &Rc<Evaluation>) -> Option<Self> {
         let (model, decision) = (&loaded.suite.model, loaded.decisions[evaluation.circuit]?);
-        let seen = |condition: &logicov_core::logic::Condition| {
-            evaluation.of(condition.circuit).map(|own| own.steps[condition.step].clone()).unwrap_or_default()
-        };
-        Some(Self {
-            decision,
-            conditions: model.decisions[decision].conditions.iter().map(seen).collect(),
-            evaluation: Rc::clone(evaluation),
-        })
+        let own = model.decisions[decision].conditions.as_slice();
+        let mut conditions = Vec::with_capacity(own.len());
+        for condition in own {
+            conditions.push(match evaluation.of(condition.circuit) {
+                Some(evaluation) => evaluation.steps[condition.step].clone(),
+                None => Seen::default(),
+            });
+        }
+        Some(Self { decision, conditions, evaluation: Rc::clone(evaluation) })
     }
 
     /// Whether a condition has a value that is not known yet.
@@ -74,7 +75,8 @@ impl Observation {
 
     /// The values known so far, unless two occurrences of a clause disagree.
     pub fn values(&self, decision: &Decision, view: View) -> Option<Vec<Option<bool>>> {
-        decision.values(view, &self.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>())
+        let conditions = self.conditions.as_slice();
+        decision.values(view, &|condition| conditions[condition].value)
     }
 
     /// The variables of `view` that no input can change, since they compare types with one value each, and what they are.

@@ -225,18 +225,18 @@ impl Decision {
     /// The variable values of `view`, from the value of each condition that has one.
     ///
     /// Returns `None` if two occurrences of one clause disagree, as calls with hidden state can.
-    pub fn values(&self, view: View, conditions: &[Option<bool>]) -> Option<Vec<Option<bool>>> {
+    pub fn values(&self, view: View, value_of: &dyn Fn(usize) -> Option<bool>) -> Option<Vec<Option<bool>>> {
         let mut values = vec![None; self.width(view)];
         match view {
             View::Conditions => {
                 self.by_condition.run(&mut |index| {
-                    values[index] = conditions[index];
-                    conditions[index] == Some(true)
+                    values[index] = value_of(index);
+                    values[index] == Some(true)
                 });
             }
             View::Clauses => {
-                for (condition, value) in self.conditions.iter().zip(conditions) {
-                    let Some(value) = *value else { continue };
+                for (index, condition) in self.conditions.iter().enumerate() {
+                    let Some(value) = value_of(index) else { continue };
                     let value = value != condition.negated;
                     if values[condition.clause].replace(value) == Some(!value) {
                         return None;

@@ -78,8 +78,10 @@ fn small_decisions_get_the_minimum_and_a_proof_of_it() {
                 }
             }
             let Some(set) = solution.row_sets.first() else { continue };
-            let values =
-                everything.iter().map(|&arguments| decision.values(set.view, &predicate.conditions(arguments)));
+            let values = everything.iter().map(|&arguments| {
+                let conditions = predicate.conditions(arguments);
+                decision.values(set.view, &|index| conditions[index])
+            });
             let rows: Vec<_> = values.map(|values| Row::new(decision.formula(set.view), values.unwrap())).collect();
             assert_eq!(solution.plan.seeds.iter().filter(|seed| seed.row.is_some()).count(), set.rows);
             assert!(!suffice(&decision, &rows, &goals, set.rows - 1), "{criterion:?} {predicate}: {set:?} {goals:?}");

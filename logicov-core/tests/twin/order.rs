@@ -17,7 +17,7 @@ fn met(model: &Model, criterion: Criterion, rows: &[Vec<bool>]) -> Vec<bool> {
         for row in rows {
             let conditions: Vec<_> =
                 decision.conditions.iter().map(|condition| Some(row[condition.clause] != condition.negated)).collect();
-            pool.insert(Row::new(formula, decision.values(goal.view, &conditions).unwrap()), ());
+            pool.insert(Row::new(formula, decision.values(goal.view, &|index| conditions[index]).unwrap()), ());
         }
         pool.witness(formula, goal, |_| Some(0)).is_some()
     };

@@ -171,22 +171,32 @@ impl Polisher<'_> {
     /// The index of the observation of `sample` that has the row of `side`, near enough.
     fn find(&mut self, side: &Side, sample: &mut Sample) -> Option<usize> {
         let (decision, view) = (&self.runner.model.decisions[self.goal.decision], self.goal.view);
-        let own: Vec<usize> =
-            sample.of(self.goal.decision).map(|(index, _)| index).filter(|_| sample.is_valid()).collect();
-        own.into_iter().find(|&index| {
-            let Some(known) = sample.observations[index].values(decision, view) else { return false };
-            if view == View::Clauses && sample.observations[index].is_pending() {
+        if !sample.is_valid() {
+            return None;
+        }
+        for index in 0..sample.observations.len() {
+            let observation = &sample.observations[index];
+            if observation.decision != self.goal.decision {
+                continue;
+            }
+            let Some(mut known) = observation.values(decision, view) else { continue };
+            if view == View::Clauses && observation.is_pending() {
                 let fits = known.iter().zip(&side.row).all(|(known, wanted)| known.is_none() || known == wanted);
                 if fits && self.runner.is_tame(sample, index) {
                     self.runner.force(sample, index);
+                    known = sample.observations[index].values(decision, view).unwrap_or_default();
                 } else if !side.withheld {
-                    return false;
+                    continue;
                 }
             }
-            let observation = &sample.observations[index];
-            observation.values(decision, view).as_ref() == Some(&side.row)
-                && (side.distance.is_infinite() || self.gap(observation).is_some_and(|gap| gap.abs() <= side.distance))
-        })
+            let is_near = |gap: f64| gap.abs() <= side.distance;
+            if known == side.row
+                && (side.distance.is_infinite() || self.gap(&sample.observations[index]).is_some_and(is_near))
+            {
+                return Some(index);
+            }
+        }
+        None
     }
 
     fn run(&mut self, tape: Tape) -> Option<Sample> {

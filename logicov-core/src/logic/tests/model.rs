@@ -8,7 +8,7 @@ const F: Option<bool> = Some(false);
 
 #[test]
 fn a_clause_has_the_value_of_any_occurrence_unless_two_disagree() {
-    let values = |conditions: [_; 4]| model().decisions[0].values(View::Clauses, &conditions);
+    let values = |conditions: [_; 4]| model().decisions[0].values(View::Clauses, &|index| conditions[index]);
     assert_eq!(values([T, F, F, T]), Some(vec![T, F, T]));
     assert_eq!(values([None, None, T, F]), Some(vec![F, None, F]));
     assert_eq!(values([T, F, T, T]), None);
@@ -16,7 +16,7 @@ fn a_clause_has_the_value_of_any_occurrence_unless_two_disagree() {
 
 #[test]
 fn a_skipped_condition_is_missing() {
-    let values = |conditions: [_; 4]| model().decisions[0].values(View::Conditions, &conditions);
+    let values = |conditions: [_; 4]| model().decisions[0].values(View::Conditions, &|index| conditions[index]);
     assert_eq!(values([T, T, F, T]), Some(vec![T, T, None, None]));
     assert_eq!(values([F, T, T, F]), Some(vec![F, None, T, F]));
 }
