@@ -12,6 +12,9 @@ use syn::Error;
 use crate::args::Args;
 use crate::waive::Waivers;
 
+/// The most infeasible requirements that one attribute reports. The rest show once those are mended.
+const MAX_ERRORS: usize = 32;
+
 /// One `#[test]`.
 pub struct Test {
     pub name: String,
@@ -59,7 +62,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
                 Entry::Infeasible(why) if plan.policy == Policy::Error => {
                     // Both outcomes of a dead decision, and all of its clauses, have one cause.
                     let about = Some(requirement.about).filter(|_| !why.contains(" is unreachable"));
-                    if !explained.contains(&(about, why.clone())) {
+                    if explained.len() < MAX_ERRORS && !explained.contains(&(about, why.clone())) {
                         errors.push(infeasible(model, sources, criterion, requirement, remark, why));
                         explained.push((about, why.clone()));
                     }

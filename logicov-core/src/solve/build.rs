@@ -4,7 +4,7 @@
 use batsat::Lit;
 
 use super::facts::RowTerms;
-use super::gates::Answer;
+use super::gates::{Answer, Purpose};
 use super::query::Solver;
 use super::repair::repair;
 use super::{Facts, Term};
@@ -27,13 +27,25 @@ pub(super) struct Build<'a> {
     solvers: [Option<Solver<'a>>; 2],
     /// The feasible rows found so far, with the values of all terms.
     pub pools: ByView<Pool<Vec<u128>>>,
+    /// Whether an outcome leads only to a panic, where that has been asked.
+    pub fatal: ByView<bool>,
     /// The last values found. The next witness is usually a small repair away.
     latest: Vec<u128>,
 }
 
 impl<'a> Build<'a> {
     pub fn new(model: &'a Model, facts: &'a Facts, rows: &'a ByView<RowTerms>, given: Term, returns: Term) -> Self {
-        Self { model, facts, given, returns, rows, solvers: [None, None], pools: ByView::default(), latest: Vec::new() }
+        Self {
+            model,
+            facts,
+            given,
+            returns,
+            rows,
+            solvers: [None, None],
+            pools: ByView::default(),
+            fatal: ByView::default(),
+            latest: Vec::new(),
+        }
     }
 
     pub fn solver(&mut self, which: usize) -> &mut Solver<'a> {
@@ -65,11 +77,16 @@ impl<'a> Build<'a> {
     /// solver that refutes the `demands`.
     pub fn solve(&mut self, sides: usize, demands: impl Fn(&mut Solver) -> Vec<Lit>) -> Result<Vec<Vec<u128>>, usize> {
         let structure = self.solver(STRUCTURE);
-        let assumptions = demands(structure);
-        if structure.refutes(&assumptions) {
-            return Err(STRUCTURE);
+        if structure.gates.affords(Purpose::Verdict) {
+            let assumptions = demands(structure);
+            if structure.refutes(&assumptions) {
+                return Err(STRUCTURE);
+            }
         }
         let exact = self.solver(EXACT);
+        if !exact.gates.affords(Purpose::Verdict) {
+            return Ok(Vec::new());
+        }
         let assumptions = demands(exact);
         exact
             .witness(&assumptions, sides)

@@ -4,12 +4,15 @@ use batsat::Lit;
 
 use super::Term;
 use super::facts::RowTerms;
-use super::gates::Answer;
+use super::gates::{Answer, Purpose};
 use super::query::{RowLiterals, Solver};
 use crate::logic::{Decision, Link, RowGoal};
 
 /// Why no witness reaches `subject`, which is reached where `reached` holds.
 pub(super) fn unreachable(solver: &mut Solver, subject: &str, reached: Term) -> String {
+    if !solver.gates.affords(Purpose::Reason) {
+        return format!("{subject} is unreachable");
+    }
     let witnessed = solver.witnessed(0, reached);
     match obstacle(solver, &witnessed, &[]) {
         Obstacle::Logic => format!("{subject} is unreachable: the code before it leaves no input that gets there"),
@@ -20,6 +23,9 @@ pub(super) fn unreachable(solver: &mut Solver, subject: &str, reached: Term) -> 
 
 /// Why `goal` cannot be met. `solver` has refuted it.
 pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoal, terms: &RowTerms) -> String {
+    if !solver.gates.affords(Purpose::Reason) {
+        return "no input gives the clause values that this needs".to_owned();
+    }
     let row = solver.row(0, terms);
     if solver.refutes(&row.witnessed) {
         return unreachable(solver, &format!("`{}`", decision.text), terms.reached);

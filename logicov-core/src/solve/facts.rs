@@ -1,10 +1,10 @@
 //! What is known of a function at compile time, in terms of its arguments.
 
 use super::{Term, Terms};
-use crate::logic::{Algebra, Decision, Formula, Op, Row, View};
+use crate::logic::{Algebra, Formula, Model, Op, Row, View};
 use crate::suite::Hint;
 
-/// The symbolic side of a [`Model`](crate::logic::Model). Lists with the same name run parallel.
+/// The symbolic side of a [`Model`]. Lists with the same name run parallel.
 #[derive(Debug)]
 pub struct Facts {
     /// Every term.
@@ -111,20 +111,23 @@ pub struct PointFacts {
 /// The row of one decision in one view, as terms.
 #[derive(Clone, Debug)]
 pub(super) struct RowTerms {
+    /// The decision and the view.
+    pub key: (usize, View),
     /// The decision is evaluated, and gives a row.
     pub reached: Term,
     pub variables: Vec<ConditionFacts>,
 }
 
 impl RowTerms {
-    pub fn new(terms: &mut Terms, decision: &Decision, facts: &DecisionFacts, view: View) -> Self {
+    pub fn new(model: &Model, facts: &mut Facts, key @ (index, view): (usize, View)) -> Self {
+        let (decision, terms, facts) = (&model.decisions[index], &mut facts.terms, &facts.decisions[index]);
         let mut reached = facts.reached;
         let mut variables =
             vec![ConditionFacts { value: Term::FALSE, present: Term::FALSE, operands: None }; decision.width(view)];
         if view == View::Conditions {
             variables.clone_from(&facts.conditions);
             hide_skipped(terms, &decision.by_condition, Term::TRUE, &mut variables);
-            return Self { reached, variables };
+            return Self { key, reached, variables };
         }
         for (condition, own) in decision.conditions.iter().zip(&facts.conditions) {
             let value = if condition.negated { terms.not(own.value) } else { own.value };
@@ -138,7 +141,7 @@ impl RowTerms {
             clause.value = terms.choose(clause.present, clause.value, value);
             clause.present = terms.or(clause.present, own.present);
         }
-        Self { reached, variables }
+        Self { key, reached, variables }
     }
 
     /// The row when the terms have `values`, if the decision is then evaluated.

@@ -11,6 +11,9 @@ use crate::logic::{Algebra, Connective};
 /// variables, which is about what it costs to get from one to the next.
 const QUERY_WORK: u64 = 2_000_000;
 const TOTAL_WORK: u64 = 12_000_000;
+/// The assignments that all queries together may make before their first conflict. Each query of a
+/// wide decision may be easy, but there are as many as it has clauses, and each is as large.
+const TOTAL_ASSIGNMENTS: u64 = 4_500_000;
 
 /// The result of a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +22,17 @@ pub(super) enum Answer {
     No,
     /// The budget ran out.
     Unknown,
+}
+
+/// What a query is for. Each leaves a third of the assignments to the one before it.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// To tell whether a requirement can be met.
+    Verdict,
+    /// To say why it cannot.
+    Reason,
+    /// To meet it with fewer rows.
+    Economy,
 }
 
 #[derive(Default)]
@@ -43,6 +57,7 @@ pub(super) struct Gates {
     truth: Lit,
     built: HashMap<(bool, Lit, Lit), Lit>,
     work_left: u64,
+    assignments_left: u64,
 }
 
 impl Gates {
@@ -50,7 +65,7 @@ impl Gates {
         let mut solver = Solver::new(SolverOpts::default(), Budget::default());
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Self { solver, truth, built: HashMap::new(), work_left: TOTAL_WORK }
+        Self { solver, truth, built: HashMap::new(), work_left: TOTAL_WORK, assignments_left: TOTAL_ASSIGNMENTS }
     }
 
     /// The number of variables so far.
@@ -118,14 +133,25 @@ impl Gates {
         })
     }
 
+    /// Whether there is budget left for this `purpose`.
+    pub fn affords(&self, purpose: Purpose) -> bool {
+        self.assignments_left > TOTAL_ASSIGNMENTS / 3 * purpose as u64
+    }
+
     /// Whether all of `assumptions` can hold.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Answer {
+        if !self.affords(Purpose::Verdict) {
+            return Answer::Unknown;
+        }
+        let before = self.solver.num_propagations();
         let conflict_cost = self.size().max(100) as u64;
         let allowed = (self.work_left.min(QUERY_WORK) / conflict_cost).max(2);
         self.solver.cb().conflicts_left.set(allowed);
         let answer = self.solver.solve_limited(assumptions);
         let spent = allowed - self.solver.cb().conflicts_left.get();
         self.work_left = self.work_left.saturating_sub(spent * conflict_cost);
+        let assigned = (self.solver.num_propagations() - before).min(self.size() as u64);
+        self.assignments_left = self.assignments_left.saturating_sub(assigned + assumptions.len() as u64);
         match answer {
             _ if answer == lbool::TRUE => Answer::Yes,
             _ if answer == lbool::FALSE => Answer::No,

@@ -47,9 +47,8 @@ pub fn plan(
     for requirement in requirements {
         for rung in &requirement.rungs {
             if let Goal::Rows(goal) = &rung.goal {
-                let (decision, own) = (&model.decisions[goal.decision], &facts.decisions[goal.decision]);
-                rows.slot((goal.decision, goal.view))
-                    .get_or_insert_with(|| RowTerms::new(&mut facts.terms, decision, own, goal.view));
+                let key = (goal.decision, goal.view);
+                rows.slot(key).get_or_insert_with(|| RowTerms::new(model, facts, key));
             }
         }
         conditions.push(match &requirement.rungs[0].goal {
@@ -166,21 +165,26 @@ impl Build<'_> {
     /// Whether the point, or an outcome of the decision, leads only to a panic.
     fn is_fatal(&mut self, goal: &Goal) -> bool {
         let (model, facts, rows) = (self.model, self.facts, self.rows);
-        let solver = self.solver(STRUCTURE);
-        let ways = match goal {
-            Goal::Rows(goal) if facts.decisions[goal.decision].fatal => return true,
+        match goal {
+            Goal::Rows(goal) if facts.decisions[goal.decision].fatal => true,
+            Goal::Rows(goal) if let Some(&known) = self.fatal.get((goal.decision, goal.view)) => known,
             Goal::Rows(goal) => {
-                let row = solver.row(0, &rows[(goal.decision, goal.view)]);
+                let (key, solver) = ((goal.decision, goal.view), self.solver(STRUCTURE));
+                let row = solver.row(0, &rows[key]);
                 let outcome = model.decisions[goal.decision].formula(goal.view).fold(&mut solver.gates, &row.values);
-                [outcome, !outcome].map(|outcome| [&[outcome], &row.witnessed[..]].concat()).into()
+                let is_fatal = solver.only_panics(&[&[outcome], &row.witnessed[..]].concat())
+                    || solver.only_panics(&[&[!outcome], &row.witnessed[..]].concat());
+                *self.fatal.slot(key).insert(is_fatal)
             }
-            Goal::Run(RunGoal::Reach(point)) if facts.points[*point].fatal => return true,
-            Goal::Run(RunGoal::Reach(point)) => vec![solver.witnessed(0, facts.points[*point].reached)],
-            Goal::Run(RunGoal::Boundary { decision, .. }) => return facts.decisions[*decision].fatal,
-            Goal::Run(_) => return false,
-        };
-        // The last literal says that the function returns.
-        ways.iter().any(|way| solver.refutes(way) && !solver.refutes(&way[..way.len() - 1]))
+            Goal::Run(RunGoal::Reach(point)) if facts.points[*point].fatal => true,
+            Goal::Run(RunGoal::Reach(point)) => {
+                let solver = self.solver(STRUCTURE);
+                let witnessed = solver.witnessed(0, facts.points[*point].reached);
+                solver.only_panics(&witnessed)
+            }
+            Goal::Run(RunGoal::Boundary { decision, .. }) => facts.decisions[*decision].fatal,
+            Goal::Run(_) => false,
+        }
     }
 
     fn explain(&mut self, goal: &Goal, condition: Term, solver: usize) -> Entry {

@@ -6,7 +6,7 @@ use super::bits::Encoding;
 use super::facts::RowTerms;
 use super::gates::{Answer, Gates};
 use super::{Facts, Term};
-use crate::logic::{Formula, Link, RowGoal, RowSpec};
+use crate::logic::{ByView, Formula, Link, RowGoal, RowSpec};
 
 /// A SAT problem with two copies of a function, one for each row of a pair.
 pub(super) struct Solver<'a> {
@@ -19,9 +19,12 @@ pub(super) struct Solver<'a> {
     given: Term,
     /// What a witness needs beyond being admitted.
     returns: Term,
+    /// Per side, the rows that have been encoded. Each new one would make every later query larger.
+    rows: [ByView<RowLiterals>; 2],
 }
 
 /// One row as literals.
+#[derive(Clone)]
 pub(super) struct RowLiterals {
     /// The decision is evaluated, on an admitted input on which the function returns.
     pub witnessed: Vec<Lit>,
@@ -39,7 +42,15 @@ impl RowLiterals {
 
 impl<'a> Solver<'a> {
     pub fn new(facts: &'a Facts, given: Term, returns: Term, structure_only: bool) -> Self {
-        Self { facts, gates: Gates::new(), copies: Default::default(), structure_only, given, returns }
+        Self {
+            facts,
+            gates: Gates::new(),
+            copies: Default::default(),
+            structure_only,
+            given,
+            returns,
+            rows: Default::default(),
+        }
     }
 
     pub fn literal(&mut self, side: usize, term: Term) -> Lit {
@@ -52,6 +63,9 @@ impl<'a> Solver<'a> {
     }
 
     pub fn row(&mut self, side: usize, terms: &RowTerms) -> RowLiterals {
+        if let Some(known) = self.rows[side].get(terms.key) {
+            return known.clone();
+        }
         let mut row =
             RowLiterals { witnessed: self.witnessed(side, terms.reached), values: Vec::new(), present: Vec::new() };
         for variable in &terms.variables {
@@ -60,7 +74,7 @@ impl<'a> Solver<'a> {
             row.values.push(self.gates.choose(present, value, stand_in));
             row.present.push(present);
         }
-        row
+        self.rows[side].slot(terms.key).insert(row).clone()
     }
 
     /// The literal that says that `major` determines `formula`.
@@ -133,6 +147,11 @@ impl<'a> Solver<'a> {
 
     pub fn refutes(&mut self, assumptions: &[Lit]) -> bool {
         self.gates.solve(assumptions) == Answer::No
+    }
+
+    /// Whether `witnessed` can hold, but for its last literal, which says that the function returns.
+    pub fn only_panics(&mut self, witnessed: &[Lit]) -> bool {
+        self.refutes(witnessed) && self.gates.solve(&witnessed[..witnessed.len() - 1]) == Answer::Yes
     }
 
     /// Those of `suspects` that are needed to refute `fixed`, given that all of them together do.

@@ -2,7 +2,7 @@
 
 use super::build::{Build, EXACT};
 use super::fewest::{Draft, RowSet};
-use super::gates::Answer;
+use super::gates::{Answer, Purpose};
 use crate::criteria::Requirement;
 use crate::logic::{ByView, Goal, Link, RowGoal, View};
 use crate::suite::{Entry, Plan, PlannedRow};
@@ -136,7 +136,7 @@ impl Build<'_> {
             wanted.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?))).collect();
         let mut values =
             self.repair(terms.reached, named.iter().map(|&(variable, value)| (terms.variables[variable].value, value)));
-        if values.is_none() && effort == Effort::Exact {
+        if values.is_none() && effort == Effort::Exact && self.solver(EXACT).gates.affords(Purpose::Economy) {
             let solver = self.solver(EXACT);
             let row = solver.row(0, terms);
             let literal = |&(variable, value): &(usize, bool)| row.values[variable] ^ !value;

@@ -53,8 +53,8 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
 }
 
 fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, side: Side) -> Term {
+    let row = RowTerms::new(model, facts, (index, View::Clauses));
     let (decision, terms) = (&model.decisions[index], &mut facts.terms);
-    let row = RowTerms::new(terms, decision, &facts.decisions[index], View::Clauses);
     let mut values = Vec::new();
     for variable in &row.variables {
         let stand_in = if variable.present == Term::TRUE { variable.value } else { terms.unknown(Sort::BOOL) };

@@ -8,7 +8,8 @@ use super::expr::Position;
 use super::flow::index;
 use super::pattern::{alternatives, without_bindings};
 use super::value::Value;
-use super::{Lowerer, bare, macros, render, tap};
+use super::{Lowerer, bare, limits, macros, render, tap};
+use crate::criteria::MAX_TESTS;
 use crate::logic::{Next, PointKind};
 use crate::solve::Term;
 
@@ -73,6 +74,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn match_arms(&mut self, expr: &mut ExprMatch, position: Position) -> Value {
+        self.arms += expr.arms.len();
+        if self.arms > MAX_TESTS {
+            self.error.get_or_insert_with(|| limits::too_many_arms(expr.match_token.span));
+            return self.values.fresh();
+        }
         let fork =
             self.fork(|| [expr.match_token.to_token_stream(), expr.expr.to_token_stream()].into_iter().collect());
         let (value, borrows) = self.scrutinee(&mut expr.expr);

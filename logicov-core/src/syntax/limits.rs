@@ -6,10 +6,10 @@
 
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree, token_stream};
 
+use super::nesting::{self, MAX_NESTING};
+
 /// The most clauses in one function.
 pub const MAX_CLAUSES: usize = 1024;
-/// The deepest nesting of brackets and blocks in a function's body.
-pub const MAX_NESTING: usize = 128;
 /// The longest chain: one of all the clauses, and some operators within them.
 const MAX_CHAIN: usize = MAX_CLAUSES + 64;
 
@@ -17,6 +17,13 @@ pub(super) fn too_many_clauses(span: Span) -> syn::Error {
     syn::Error::new(
         span,
         "this function has more than 1,024 clauses, which is logicov's limit; split it into smaller functions",
+    )
+}
+
+pub(super) fn too_many_arms(span: Span) -> syn::Error {
+    syn::Error::new(
+        span,
+        "this function has more than 4,096 arms, and 4,096 tests for a criterion are logicov's limit; split it into smaller functions",
     )
 }
 
@@ -105,6 +112,7 @@ impl Level {
 
 /// Refuses an item whose bodies, which stand `level` groups deep, are too large to walk.
 pub fn check_size(item: TokenStream, level: usize) -> syn::Result<()> {
+    nesting::check(item.clone(), level)?;
     let (mut stack, mut tests, mut span) = (vec![Level::new(item)], 0, Span::call_site());
     while let Some(own) = stack.last_mut() {
         let token = own.tokens.next();
@@ -120,10 +128,6 @@ pub fn check_size(item: TokenStream, level: usize) -> syn::Result<()> {
             return Err(syn::Error::new(span, message));
         }
         match token {
-            Some(TokenTree::Group(group)) if stack.len() > MAX_NESTING + level => {
-                let message = "nesting is more than 128 deep here, which is logicov's limit; move the inner part into a `let` or a function";
-                return Err(syn::Error::new(group.span_open(), message));
-            }
             Some(TokenTree::Group(group)) => {
                 tests = if stack.len() <= level { 0 } else { tests };
                 stack.push(Level::new(group.stream()));

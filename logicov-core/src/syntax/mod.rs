@@ -18,6 +18,7 @@ mod limits;
 mod loops;
 mod macros;
 mod mutate;
+mod nesting;
 mod operators;
 mod pattern;
 mod pattern_test;
@@ -36,7 +37,8 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
-pub use limits::{MAX_CLAUSES, MAX_NESTING, check_size};
+pub use limits::{MAX_CLAUSES, check_size};
+pub use nesting::MAX_NESTING;
 pub use sources::Sources;
 pub use text::{mentions, place, render, render_type};
 pub use tree::Node;
@@ -278,6 +280,8 @@ struct Lowerer<'a> {
     checks: usize,
     /// The number of conditions in the body.
     conditions: usize,
+    /// The number of `match` arms in the body, or in the closure that is being walked.
+    arms: usize,
     model: Model,
     admitted: Term,
     decisions: Vec<DecisionFacts>,
@@ -310,6 +314,7 @@ impl<'a> Lowerer<'a> {
             constants: Vec::new(),
             checks: 0,
             conditions: 0,
+            arms: 0,
             model: Model::default(),
             admitted: Term::TRUE,
             decisions: Vec::new(),
@@ -335,7 +340,7 @@ impl<'a> Lowerer<'a> {
         parameters: &[Parameter],
         walk: impl FnOnce(&mut Self),
     ) -> Run {
-        (self.role, self.returns_bool) = (role, returns_bool);
+        (self.role, self.returns_bool, self.arms) = (role, returns_bool, 0);
         (self.scope, self.flow) = (Scope::default(), Flow::default());
         for (pattern, parameter) in patterns.zip(parameters) {
             self.declare(pattern, &parameter.value, parameter.mutable);

@@ -1,0 +1,52 @@
+//! What counts as a level, and what stands side by side.
+
+fn is_refused(source: &str) -> bool {
+    super::check(source.parse().unwrap(), 0).is_err()
+}
+
+#[test]
+fn what_makes_syn_recurse_is_refused_beyond_the_limit_only() {
+    for (before, inner, after) in [
+        ("(", "1", ")"),
+        ("if a {", "1", "}"),
+        ("|| ", "1", ""),
+        ("move |a: Map<K, V>, b| ", "1", ""),
+        ("Box<", "u8", ">"),
+        ("Result<u8, ", "u8", ">"),
+        ("g::<", "u8", ">"),
+        ("fn() -> ", "u8", ""),
+        ("if ", "a", " {b} else {c}"),
+        ("match ", "a", " {x => x}"),
+    ] {
+        let nested = |depth: usize| format!("x = {}{inner}{}", before.repeat(depth), after.repeat(depth));
+        assert!(!is_refused(&nested(super::MAX_NESTING)), "{before}");
+        assert!(is_refused(&nested(2 * super::MAX_NESTING)), "{before}");
+    }
+}
+
+#[test]
+fn the_kinds_of_level_add_up() {
+    assert!(is_refused(&format!("{}u8{}", "Box<(".repeat(100), ",)>".repeat(100))));
+    assert!(is_refused(&format!("{}1{}", "g(|| ".repeat(100), ")".repeat(100))));
+}
+
+#[test]
+fn what_stands_side_by_side_is_flat() {
+    for item in [
+        "1 << 3, A << 2, A <= 2, a < b,",
+        "A < a &&",
+        "A < a ||",
+        "A < a.b,",
+        "a? || b() |",
+        "|x, y| x | y,",
+        "|| 1,",
+        "| 1 | 2 if A < b => || 1,",
+        "if A < b { 1 } else",
+        "while a {} match b {}",
+        "let x: fn() -> Vec<u8> = |a| A < a;",
+        "fn g<T: Into<u8>>() -> Option<u8> { None }",
+        "Vec<Vec<u8>>,",
+    ] {
+        assert!(!is_refused(&format!("{item} ").repeat(500)), "{item}");
+    }
+}
