@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
-use logicov_core::{record, suite};
+use logicov_core::{record, suite, table};
 use toml::de::{DeTable, DeValue};
 
 /// The flags that go to Cargo as they are.
@@ -111,7 +111,7 @@ impl Project {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         command.arg("test").args(&self.flags).stdin(Stdio::null());
         // Uncaptured output would break up the lines that give each test's result.
-        for variable in ["LOGICOV_APPROVE", suite::MEASURE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
+        for variable in [table::APPROVE, suite::MEASURE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
             command.env_remove(variable);
         }
         if let Some(folder) = &self.instrumented {

@@ -30,6 +30,8 @@ pub(crate) struct Approved {
     pub rows: Vec<Stored>,
     /// Per plan, what they meet.
     findings: Vec<OnceLock<Findings>>,
+    /// Per plan, whether they lack a requirement that the search meets.
+    is_incomplete: Vec<OnceLock<bool>>,
 }
 
 impl Subject {
@@ -38,7 +40,7 @@ impl Subject {
         let attribute = self.loaded().suite.table?;
         Some(self.shared::<OnceLock<_>>().get_or_init(|| {
             let path: PathBuf = self.package().join(self.table_name());
-            if std::env::var_os("LOGICOV_APPROVE").is_some_and(|value| value == "1") {
+            if std::env::var_os(table::APPROVE).is_some_and(|value| value == "1") {
                 let function = &self.loaded().suite.function;
                 let changes = table::update(&path, function, |table| Approved::new(self, attribute, table).changes())?;
                 let lines: String = changes.iter().map(|change| format!("{change}\n")).collect();
@@ -67,11 +69,13 @@ impl Approved {
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
         let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
         let rows = own.map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index))).collect();
+        let plans = &subject.loaded().suite.plans;
         Self {
             subject,
             attribute,
             rows,
-            findings: subject.loaded().suite.plans.iter().map(|_| OnceLock::new()).collect(),
+            findings: plans.iter().map(|_| OnceLock::new()).collect(),
+            is_incomplete: vec![OnceLock::new(); plans.len()],
         }
     }
 
@@ -112,7 +116,8 @@ impl Approved {
                 && matches!(fresh(index), Verdict::Met { .. })
         };
         // Paths are independent only as a set, so stored and new ones cannot be mixed.
-        let is_void = own.criterion == Criterion::BasisPaths && (0..own.entries.len()).any(is_lacking);
+        let is_void = own.criterion == Criterion::BasisPaths
+            && *self.is_incomplete[plan].get_or_init(|| (0..own.entries.len()).any(is_lacking));
         let planned = rungs[own.entries[index].rung()].criterion;
         match self.stored_verdict(plan, index).filter(|_| !is_void) {
             Some(Verdict::Met { rung, .. })

@@ -1,5 +1,7 @@
 //! A tape as text: for a person, where a value has no `Debug`, and for the approved table.
 
+use logicov_core::criteria::lasting_hash;
+
 use super::{Choice, Kind, Tape};
 
 /// Per choice, the name of its variant and those of the fields, if the user's code has any. It may end early.
@@ -45,9 +47,13 @@ impl Tape {
     /// Tables are committed, so this form, and the choices that each standard type makes, must stay.
     pub(crate) fn replay_text(&self, labels: &Labels) -> String {
         let arguments: Vec<String> = self.children(None).into_iter().map(|index| self.numbers(index)).collect();
-        let words = labels.iter().flatten().flat_map(|(name, fields)| std::iter::once(name).chain(*fields));
-        let bytes = words.flat_map(|word| word.bytes().chain([0]));
-        let hash = bytes.fold(0x811C_9DC5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        let mut words = String::new();
+        for (name, fields) in labels.iter().flatten() {
+            for word in std::iter::once(name).chain(*fields) {
+                words += &format!("{word}\0");
+            }
+        }
+        let hash = lasting_hash(&words);
         if labels.iter().all(Option::is_none) {
             arguments.join(", ")
         } else {

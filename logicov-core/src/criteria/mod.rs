@@ -13,7 +13,7 @@ mod points;
 #[cfg(test)]
 mod tests;
 
-pub use name::slug;
+pub use name::{lasting_hash, slug};
 
 use crate::logic::{Goal, Model, PointKind, RunGoal};
 

@@ -136,9 +136,14 @@ fn push_ascii(word: &mut String, c: char) {
     }
 }
 
-/// Four hexadecimal digits of the FNV-1a hash.
+/// The FNV-1a hash. Test names and stored rows hold it, so it must be the same in every release.
+pub fn lasting_hash(text: &str) -> u32 {
+    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Four hexadecimal digits of the hash.
 fn digest(text: &str) -> String {
-    let hash = text.bytes().fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = lasting_hash(text);
     format!("{:04x}", (hash >> 16) ^ (hash & 0xFFFF))
 }
 

@@ -110,6 +110,9 @@ impl Table {
     }
 }
 
+/// The environment variable that lets the tests write their tables, if it is `1`.
+pub const APPROVE: &str = "LOGICOV_APPROVE";
+
 fn failure(path: &Path, message: impl ToString) -> Error {
     Error { path: path.to_owned(), line: None, message: message.to_string() }
 }
