@@ -4,6 +4,8 @@
 //! would make the inputs depend on the machine. So the source of the file is read for callees that
 //! count or recurse. If there are any, the search keeps numbers small.
 
+use logicov_core::lists::CollectVec;
+
 /// The greatest magnitude for a callee that loops, and for one that recurses.
 const FOR_LOOPS: f64 = 4096.0;
 const FOR_RECURSION: f64 = 20.0;
@@ -60,7 +62,7 @@ fn bodies<'a>(source: &'a str, name: &str) -> Vec<&'a str> {
         })?;
         Some(&rest[..end])
     };
-    source.match_indices(&format!("fn {name}")).filter_map(body).collect()
+    source.match_indices(&format!("fn {name}")).filter_map(body).collect_vec()
 }
 
 /// Each name in front of a `(`, and whether it is called on no other value than `self`.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug, Write};
 
-use logicov_core::sorting::sort_by_key;
+use logicov_core::lists::sort_by_key;
 
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;

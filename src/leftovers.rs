@@ -1,7 +1,7 @@
 //! The allowed combinations of blocks that only forbidden rows hold.
 
+use logicov_core::lists::{CollectVec, sort};
 use logicov_core::logic::{Goal, RunGoal};
-use logicov_core::sorting::sort;
 use logicov_core::suite::Entry;
 
 use crate::input::Tape;
@@ -15,7 +15,7 @@ fn subsets(row: &[usize], from: usize, count: usize) -> Vec<Vec<(usize, usize)>>
     let starting = |first: usize| {
         subsets(row, first + 1, rest).into_iter().map(move |tail| [vec![(first, row[first])], tail].concat())
     };
-    (from..row.len()).flat_map(starting).collect()
+    (from..row.len()).flat_map(starting).collect_vec()
 }
 
 impl Subject {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use logicov_core::criteria::Requirement;
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Force, Role};
 use logicov_core::suite::Suite;
 
@@ -73,8 +74,8 @@ impl Loaded {
                 .plans
                 .iter()
                 .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
-                .collect(),
-            programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
+                .collect_vec(),
+            programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect_vec(),
             swaps: model
                 .mutants
                 .iter()
@@ -83,7 +84,7 @@ impl Loaded {
                         (circuit, Program::new(&model.circuits[circuit].shape.swapped_before(step)))
                     })
                 })
-                .collect(),
+                .collect_vec(),
             ceiling: crate::callees::ceiling(subject.nearby, &model.callees),
             has_careful_steps: model
                 .circuits

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use logicov_core::criteria::Criterion;
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, RunGoal, View};
 use logicov_core::suite::Entry;
 
@@ -22,7 +23,7 @@ impl Verdict {
     /// The inputs that meet it.
     pub fn tapes(&self) -> Vec<Tape> {
         match self {
-            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect(),
+            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect_vec(),
             Self::Unmet { .. } => Vec::new(),
         }
     }
@@ -42,10 +43,11 @@ impl Subject {
     fn verdicts(&'static self, plan: usize) -> &'static Verdicts {
         let empty = |all: &Vec<_>| Verdicts {
             survey: OnceLock::new(),
-            requirements: all.iter().map(|_| OnceLock::new()).collect(),
+            requirements: all.iter().map(|_| OnceLock::new()).collect_vec(),
         };
-        &self.shared::<OnceLock<Vec<Verdicts>>>().get_or_init(|| self.loaded().requirements.iter().map(empty).collect())
-            [plan]
+        &self
+            .shared::<OnceLock<Vec<Verdicts>>>()
+            .get_or_init(|| self.loaded().requirements.iter().map(empty).collect_vec())[plan]
     }
 
     pub(crate) fn findings(&'static self, plan: usize) -> &'static Findings {
@@ -70,7 +72,7 @@ impl Subject {
             };
             let (outcome, others) = match planned {
                 Some(outcome) if matches!(rungs[0].goal, Goal::Run(_)) => (outcome, Vec::new()),
-                Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect()),
+                Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect_vec()),
                 None => {
                     let Findings { outcomes, corpus, reach, .. } = self.findings(plan);
                     runner.reach = reach.clone();
@@ -91,7 +93,7 @@ impl Subject {
     fn combination(&'static self, runner: &mut Runner, plan: usize, index: usize, row: &[usize]) -> Outcome {
         let plan = &self.loaded().suite.plans[plan];
         let seed = if let Entry::Open { seeds, .. } = &plan.entries[index] { seeds.first() } else { None };
-        let row: Vec<_> = row.iter().copied().map(Some).collect();
+        let row = row.iter().copied().map(Some).collect_vec();
         match runner.in_blocks(&row, seed.map_or(&[], |&seed| &plan.seeds[seed].arguments)) {
             Ok(tape) => Outcome::Met { rung: 0, inputs: vec![(tape, Vec::new())] },
             Err(ending) => Outcome::Unmet { ending, nearest: vec![None] },
@@ -106,8 +108,7 @@ impl Subject {
         if seeds.is_empty() || !plan.seeds.iter().all(|seed| seed.exact) {
             return None;
         }
-        let samples: Vec<Sample> =
-            seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect();
+        let samples = seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect_vec();
         let goal = &requirement.rungs[*rung].goal;
         let observations = confirm(runner, goal, &samples)?;
         let row = |(sample, index): (&Sample, usize)| match goal {
@@ -115,7 +116,10 @@ impl Subject {
             Goal::Run(_) => Some(Vec::new()),
         };
         let rows: Vec<_> = samples.iter().zip(observations).map(row).collect::<Option<_>>()?;
-        Some(Outcome::Met { rung: *rung, inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect() })
+        Some(Outcome::Met {
+            rung: *rung,
+            inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect_vec(),
+        })
     }
 }
 
@@ -168,7 +172,7 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
     let goal = match goal {
         Goal::Run(goal) => {
             let [sample] = samples else { return None };
-            let candidates: Vec<usize> = runner.at_boundary(goal, sample).collect();
+            let candidates = runner.at_boundary(goal, sample).collect_vec();
             let observation =
                 candidates.into_iter().find(|&index| runner.determines(goal, &sample.observations[index]));
             return runner.meets(goal, sample).then(|| vec![observation.unwrap_or(0)]);
@@ -184,7 +188,7 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
             sample
                 .of(goal.decision)
                 .filter_map(|(index, observation)| Some((index, observation.row(decision, goal.view)?)))
-                .collect::<Vec<_>>(),
+                .collect_vec(),
         );
     }
     match &rows[..] {
@@ -201,9 +205,9 @@ pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sam
     let mut sample = runner.run(witness.tape.clone());
     let own: Vec<usize> = match goal {
         Goal::Rows(goal) => {
-            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect()
+            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect_vec()
         }
-        Goal::Run(goal) => runner.at_boundary(goal, &sample).collect(),
+        Goal::Run(goal) => runner.at_boundary(goal, &sample).collect_vec(),
     };
     for index in own {
         if witness.withheld { sample.observations[index].withhold() } else { runner.force(&mut sample, index) }

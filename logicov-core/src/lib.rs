@@ -8,12 +8,12 @@
 pub mod criteria;
 #[cfg(test)]
 mod fixtures;
+pub mod lists;
 pub mod logic;
 #[cfg(feature = "files")]
 pub mod record;
 #[cfg(feature = "solve")]
 pub mod solve;
-pub mod sorting;
 pub mod suite;
 #[cfg(feature = "syntax")]
 pub mod syntax;

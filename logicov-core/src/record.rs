@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::lists::CollectVec;
 use crate::suite::Suite;
 use crate::table::{Change, Row};
 use crate::wire::{Wire, enums, structs};
@@ -168,7 +169,7 @@ pub fn read_encoded(folder: &Path) -> io::Result<Vec<Log<String>>> {
             )));
         }
         let Some(origin) = Encoded::take(&mut text) else { continue };
-        logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect() });
+        logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect_vec() });
     }
     Ok(logs)
 }
@@ -179,7 +180,7 @@ pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
     let decoded = |Log { origin: Origin { package, module, file, table, suite }, events }: Log<String>| {
         Some(Log { origin: Origin { package, module, file, table, suite: Suite::decode(&suite)? }, events })
     };
-    Ok(read_encoded(folder)?.into_iter().filter_map(decoded).collect())
+    Ok(read_encoded(folder)?.into_iter().filter_map(decoded).collect_vec())
 }
 
 structs! {

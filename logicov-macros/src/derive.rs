@@ -2,6 +2,7 @@
 
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
+use logicov_core::lists::CollectVec;
 use logicov_core::syntax::{mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -106,7 +107,7 @@ impl Derive<'_> {
     fn require(&mut self, ty: &syn::Type) {
         let (tokens, own) = (ty.to_token_stream(), self.item.ident.to_string());
         let generics = self.item.generics.type_params().map(|generic| &generic.ident);
-        let used: Vec<_> = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect();
+        let used = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect_vec();
         let nested =
             render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
         if nested || mentions(tokens.clone(), &[&own, "Self"]).is_some() {

@@ -1,6 +1,7 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
 use logicov_core::criteria::Criterion;
+use logicov_core::lists::CollectVec;
 use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
 use logicov_core::syntax;
 use logicov_core::syntax::attribute::Annotation;
@@ -22,8 +23,8 @@ pub struct Expansion {
 }
 
 pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion {
-    let mut parsed: Vec<_> =
-        annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect();
+    let mut parsed =
+        annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect_vec();
     let measures = std::env::var_os(MEASURE).is_some();
     if measures && let Some(args) = measured(&parsed) {
         parsed[0] = Ok(args);
@@ -75,7 +76,7 @@ fn measured(all: &[syn::Result<Args>]) -> Option<Args> {
     Some(Args {
         criteria: vec![(Criterion::Mcdc, first.criteria[0].1)],
         policy: Some(Policy::Skip),
-        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect(),
+        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect_vec(),
         agrees: false,
         bases: Vec::new(),
         ..first
@@ -93,7 +94,10 @@ fn unit(
     let instance = target.instance(&args)?;
     let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
     crate::unless_any(
-        closures.into_iter().filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance)).collect(),
+        closures
+            .into_iter()
+            .filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance))
+            .collect_vec(),
         (),
     )?;
 

@@ -1,6 +1,7 @@
 //! From a lowered function to its list of tests, or to the errors that say why it has none.
 
 use logicov_core::criteria::{About, Criterion, Requirement};
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::Model;
 use logicov_core::solve::{self, Facts, Remark, World};
 use logicov_core::suite::{Entry, Plan, Policy};
@@ -145,7 +146,7 @@ fn cut_off(worlds: &[World], sources: &Sources) -> Option<Ignored> {
             !worlds.contains(&other)
         })
     };
-    let options: Vec<usize> = (0..worlds.first()?.len()).filter(|&option| matters(option)).collect();
+    let options = (0..worlds.first()?.len()).filter(|&option| matters(option)).collect_vec();
     let predicate = |world: &World| {
         let parts = options.iter().map(|&index| {
             let option = &sources.options[index];
@@ -156,7 +157,7 @@ fn cut_off(worlds: &[World], sources: &Sources) -> Option<Ignored> {
     let (predicates, names) =
         (worlds.iter().map(predicate), options.iter().map(|&index| format!("cfg({})", sources.options[index])));
     Some(Ignored {
-        reason: format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
+        reason: format!("cut off in this build by {}", names.collect_vec().join(" and ")),
         is_waived: false,
         builds: Some(quote!(any(#(#predicates),*))),
     })

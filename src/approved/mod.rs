@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use logicov_core::criteria::Criterion;
+use logicov_core::lists::{CollectVec, sort_by_key};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Proposal};
-use logicov_core::sorting::sort_by_key;
 use logicov_core::suite::{Attribute, Entry};
 use logicov_core::table::{self, Change, Table};
 
@@ -68,13 +68,14 @@ impl Approved {
         // The first attribute answers for the rows of those that are gone.
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
         let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
-        let rows = own.map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index))).collect();
+        let rows =
+            own.map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index))).collect_vec();
         let plans = &subject.loaded().suite.plans;
         Self {
             subject,
             attribute,
             rows,
-            findings: plans.iter().map(|_| OnceLock::new()).collect(),
+            findings: plans.iter().map(|_| OnceLock::new()).collect_vec(),
             is_incomplete: vec![OnceLock::new(); plans.len()],
         }
     }
@@ -93,10 +94,10 @@ impl Approved {
     fn stored_verdict(&self, plan: usize, index: usize) -> Option<Verdict> {
         let findings = self.findings[plan].get_or_init(|| {
             // The order of the rows in the file is the user's business.
-            let mut rows: Vec<&Stored> = self.rows.iter().collect();
+            let mut rows = self.rows.iter().collect_vec();
             sort_by_key(&mut rows, |stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
             Survey::new(self.subject, plan)
-                .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
+                .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect_vec())
         });
         let Outcome::Met { rung, inputs } = findings.outcomes[index].as_ref()? else { return None };
         let mut runner = self.subject.runner(plan);
@@ -139,7 +140,7 @@ impl Approved {
 
     /// All that approving would change.
     pub fn changes(&self) -> Vec<Change> {
-        let mut changes: Vec<Change> = self.rows.iter().filter_map(|stored| stored.change.clone()).collect();
+        let mut changes = self.rows.iter().filter_map(|stored| stored.change.clone()).collect_vec();
         // Where behaviour has changed, the stored rows need no longer lie at the boundaries.
         let has_changed = !changes.is_empty();
         let (loaded, mut added) = (self.subject.loaded(), Vec::new());
@@ -150,7 +151,7 @@ impl Approved {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
                     (Entry::Infeasible(_) | Entry::Waived | Entry::Panics, _) => continue,
                     (_, Goal::Run(RunGoal::Leftovers(strength))) => {
-                        self.subject.leftovers(index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
+                        self.subject.leftovers(index, *strength).0.into_iter().map(|tape| self.like(tape)).collect_vec()
                     }
                     _ if has_changed => self.subject.verdict(index, number).tapes(),
                     _ => self.verdict(index, number).tapes(),

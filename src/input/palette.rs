@@ -1,5 +1,6 @@
 //! The values worth trying for a choice: small ones, the code's own constants, and extremes.
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Literal, Random};
 
 use super::{Choice, Kind};
@@ -52,7 +53,7 @@ impl Constants {
             Literal::Float(bits) => Some(format!("{:?}", f64::from_bits(bits))),
             Literal::Text(_) => None,
         };
-        numeral.into_iter().for_each(|numeral| keep(&mut self.numerals, numeral.chars().map(u32::from).collect()));
+        numeral.into_iter().for_each(|numeral| keep(&mut self.numerals, numeral.chars().map(u32::from).collect_vec()));
         match literal {
             Literal::Integer(value) => keep(&mut self.integers, value),
             Literal::Float(bits) => keep(&mut self.floats, f64::from_bits(bits)),

@@ -6,6 +6,8 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use logicov_core::lists::CollectVec;
+
 use super::{Input, Source};
 
 /// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, then `Arbitrary`, then `FromStr`
@@ -210,7 +212,7 @@ impl Source {
     pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
         /// The list is built for every call, and may have no end.
         const MOST: usize = 4096;
-        let mut values: Vec<_> = values.into_iter().take(MOST).map(Some).collect();
+        let mut values = values.into_iter().take(MOST).map(Some).collect_vec();
         self.variant(values.len(), |_, index| values[index].take())
     }
 }

@@ -5,9 +5,9 @@ mod watch;
 use std::sync::LazyLock;
 
 use logicov_core::criteria::Rung;
+use logicov_core::lists::{CollectVec, sort_by_key};
 use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
 use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
-use logicov_core::sorting::sort_by_key;
 use logicov_core::suite::Entry;
 
 use crate::check::{Ignored, excused};
@@ -40,7 +40,7 @@ impl Subject {
         } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
             return self.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
         }
-        let ignored: Vec<TestRun> = ignored.iter().filter_map(|&test| excused(0, test)).collect();
+        let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect_vec();
         for (index, requirement) in self.loaded().requirements[0].iter().enumerate() {
             let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
             let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
@@ -60,11 +60,11 @@ impl Measurement {
     fn new(subject: &'static Subject) -> Self {
         let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
         let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
-        let mut calls: Vec<&Observed> =
-            events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect();
+        let mut calls =
+            events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect_vec();
         // The order in which the tests ran must not show.
         sort_by_key(&mut calls, |call| (call.test.is_none(), &call.test));
-        let mut pools: Vec<_> = decisions.iter().map(|_| Pool::default()).collect();
+        let mut pools = decisions.iter().map(|_| Pool::default()).collect_vec();
         for call in &calls {
             for (decision, values) in &call.rows {
                 let row = Row::new(decisions[*decision].formula(View::Conditions), values.clone());
@@ -86,7 +86,7 @@ impl Measurement {
             Goal::Rows(goal) => {
                 let formula = self.subject.loaded().suite.model.decisions[goal.decision].formula(goal.view);
                 let rows = self.pools[goal.decision].witness(formula, goal, |_| Some(0))?;
-                Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect())
+                Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect_vec())
             }
             Goal::Run(RunGoal::Reach(point)) => {
                 let call = self.calls.iter().find(|call| call.points.contains(point))?;
@@ -114,9 +114,9 @@ impl Measurement {
                 return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }
         };
-        let samples: Vec<_> = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect();
+        let samples = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect_vec();
         let proposed = |tape| TestRun { rung: Some(rung), arguments: runner.arguments(tape), ..missing.clone() };
-        let mut runs: Vec<TestRun> = inputs.iter().map(|witness| proposed(&witness.tape)).collect();
+        let mut runs = inputs.iter().map(|witness| proposed(&witness.tape)).collect_vec();
         let (Goal::Rows(own), Some(observations)) = (goal, confirm(&mut runner, goal, &samples)) else { return runs };
         let (decision, pool) = (&runner.model.decisions[own.decision], &self.pools[own.decision]);
         for ((run, sample), observation) in runs.iter_mut().zip(&samples).zip(observations) {

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Role, View};
 use logicov_core::record::{Event, Observed};
 
@@ -61,10 +62,14 @@ impl Drop for Watch {
         let mut is_new = |index: usize, values: &[Option<bool>]| {
             log.shown.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&test, index, values)))
         };
-        let rows: Vec<_> =
-            trace.evaluations.iter().filter_map(row).filter(|(decision, values)| is_new(*decision, values)).collect();
+        let rows = trace
+            .evaluations
+            .iter()
+            .filter_map(row)
+            .filter(|(decision, values)| is_new(*decision, values))
+            .collect_vec();
         let points = trace.points.iter().chain(trace.exits.last());
-        let points: Vec<_> = points.copied().filter(|&point| is_new(point, &[])).collect();
+        let points = points.copied().filter(|&point| is_new(point, &[])).collect_vec();
         drop(log);
         if !rows.is_empty() || !points.is_empty() {
             self.subject.record(|| Event::Observed(Observed { test, rows, points }));

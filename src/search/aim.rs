@@ -4,6 +4,7 @@
 //! to making it right. A gate that needs all of its operands costs their sum, and one that needs
 //! any costs the least.
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Connective, Decision, Formula, Link, Model, Relation, Row, RowGoal, RowSpec, View};
 
 use super::Observation;
@@ -130,7 +131,7 @@ impl Meter<'_> {
                 if value(formula) == wanted {
                     return 0.0;
                 }
-                let flipped: Vec<bool> = operands.iter().map(|operand| !value(operand)).collect();
+                let flipped = operands.iter().map(|operand| !value(operand)).collect_vec();
                 operands
                     .iter()
                     .zip(flipped)

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, Link, Random, RowGoal, RowSpec, RunGoal, Turn, View};
 
 use super::aim::{Aim, Distance};
@@ -48,7 +49,7 @@ impl Survey {
             goal.major.and_then(|major| like.get_mut(major)).into_iter().for_each(|major| *major = None);
             (aim(goal.partner_of(row, side), like), Some(Rc::clone(sample)))
         };
-        others.into_iter().map(partner).chain([(aim(goal.rows[side].clone(), Vec::new()), None)]).collect()
+        others.into_iter().map(partner).chain([(aim(goal.rows[side].clone(), Vec::new()), None)]).collect_vec()
     }
 
     /// Works on one need for about `effort` calls per row.
@@ -62,8 +63,8 @@ impl Survey {
         let formula = self.runner.model.decisions[goal.decision].formula(goal.view);
         for _ in 0..goal.rows.len() {
             let pool = &self.pools[(goal.decision, goal.view)];
-            let lacking: Vec<usize> =
-                (0..goal.rows.len()).filter(|&side| pool.admitted(formula, goal, side).is_empty()).collect();
+            let lacking =
+                (0..goal.rows.len()).filter(|&side| pool.admitted(formula, goal, side).is_empty()).collect_vec();
             let side = self.random.pick(&lacking).copied().unwrap_or_else(|| self.random.below(goal.rows.len()));
             let mut aims = self.aims(goal, side);
             let partners = aims.len() - 1;
@@ -195,12 +196,12 @@ impl Survey {
     fn start(&mut self, aim: &Aim) -> Option<Foothold> {
         let known = self.pools.get((aim.goal.decision, aim.goal.view)).map_or(&[][..], |pool| &pool.entries);
         let thorough = !self.random.one_in(3);
-        let mut candidates: Vec<_> = known
+        let mut candidates = known
             .iter()
             .rev()
             .take(if thorough { 4 * STARTS } else { 0 })
             .map(|(_, sample)| Rc::clone(sample))
-            .collect();
+            .collect_vec();
         candidates.extend(
             (0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| self.random.pick(&self.corpus).cloned()),
         );

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Partition, Random};
 use logicov_core::suite::Hint;
 
@@ -19,7 +20,7 @@ pub(crate) fn blocks(partitions: &[Partition], tape: &Tape) -> Vec<usize> {
             Some(choice) if partition.is_bool => usize::from(choice.value == 0),
             choice => choice.map_or(0, |choice| choice.value as usize),
         };
-    partitions.iter().zip(tape.children(None)).map(block).collect()
+    partitions.iter().zip(tape.children(None)).map(block).collect_vec()
 }
 
 /// The choices that select the blocks of `row`, with the solver's `values` inside them.

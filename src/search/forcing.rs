@@ -4,6 +4,7 @@
 //! search remembers, per clause, the range of each number in the inputs on which the function itself
 //! evaluated it. A number outside that range is first moved as near to it as the guard allows.
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Force, Model};
 
 use super::{Runner, Sample};
@@ -83,7 +84,7 @@ impl Reach {
             .iter()
             .zip(&observation.conditions)
             .filter(|(_, seen)| seen.how == How::Pending);
-        let ranges: Vec<_> = pending.map(|(condition, _)| self.0.get(condition.circuit)?.get(condition.step)).collect();
+        let ranges = pending.map(|(condition, _)| self.0.get(condition.circuit)?.get(condition.step)).collect_vec();
         let excess = |(argument, position, index): (usize, usize, usize)| {
             let choice = sample.tape.0[index];
             let bound = ranges.iter().fold(choice.number(), |number, ranges| {
@@ -93,7 +94,7 @@ impl Reach {
             (bound != choice.number() && !bound.is_nan() && !is_near(choice.number(), bound))
                 .then(|| (index, choice.with_number(bound)))
         };
-        magnitudes(&sample.tape).filter_map(excess).collect()
+        magnitudes(&sample.tape).filter_map(excess).collect_vec()
     }
 }
 
@@ -108,9 +109,8 @@ impl Runner {
     pub(super) fn tame(&mut self, mut sample: Sample, mut observation: usize) -> (Sample, usize) {
         let original = sample.observations[observation].clone();
         let same = |sample: &Sample| {
-            let values = |observation: &super::Observation| {
-                observation.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>()
-            };
+            let values =
+                |observation: &super::Observation| observation.conditions.iter().map(|seen| seen.value).collect_vec();
             let found = sample.of(original.decision).find(|(_, other)| values(other) == values(&original));
             found.filter(|_| sample.is_valid()).map(|(index, _)| index)
         };
@@ -143,12 +143,12 @@ impl Runner {
     pub(crate) fn force(&mut self, sample: &mut Sample, observation: usize) {
         let observation = &mut sample.observations[observation];
         let conditions = &self.model.decisions[observation.decision].conditions;
-        let mut circuits: Vec<_> = conditions
+        let mut circuits = conditions
             .iter()
             .zip(&observation.conditions)
             .filter(|(_, seen)| seen.how == How::Pending)
             .map(|(c, _)| c.circuit)
-            .collect();
+            .collect_vec();
         circuits.sort_unstable();
         circuits.dedup();
         for circuit in circuits {

@@ -1,13 +1,15 @@
 //! Changes to a tape that a comparison's operands suggest: find one side among the choices, and put
 //! the other in its place.
 
+use logicov_core::lists::CollectVec;
+
 use super::mutate::{Mutator, text_elements};
 use crate::input::{Choice, Kind, Tape};
 use crate::probe::Operand;
 
 /// The significant bytes of a number, least significant first.
 fn bytes(bits: u128, count: usize) -> Vec<u32> {
-    bits.to_le_bytes()[..count].iter().map(|&byte| byte.into()).collect()
+    bits.to_le_bytes()[..count].iter().map(|&byte| byte.into()).collect_vec()
 }
 
 impl Mutator<'_> {
@@ -88,11 +90,10 @@ impl Mutator<'_> {
             let first = tape.0.get(index + 1).filter(|first| first.depth > head.depth);
             head.kind == Kind::Text || head.ty == "[u8]" || head.depth > 0 && first.is_some_and(is_unit)
         };
-        let lists: Vec<usize> = (0..tape.0.len()).filter(holds_units).collect();
+        let lists = (0..tape.0.len()).filter(holds_units).collect_vec();
         let mut matches = Vec::new();
         for &list in &lists {
-            let units: Vec<u32> =
-                tape.children(Some(list)).into_iter().map(|element| tape.0[element].value as u32).collect();
+            let units = tape.children(Some(list)).into_iter().map(|element| tape.0[element].value as u32).collect_vec();
             let starts = (0..=units.len()).filter(|&start| units[start..].starts_with(present));
             matches.extend(starts.map(|start| (list, start)));
         }

@@ -1,5 +1,6 @@
 //! Blind changes to a tape.
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::Random;
 
 use crate::input::{Choice, Kind, Palette, Tape};
@@ -34,11 +35,11 @@ pub(super) struct Mutator<'a> {
 pub(super) fn text_elements(list: &Choice, units: &[u32]) -> Vec<Choice> {
     let elements = |unit: &u32| match char::from_u32(*unit) {
         Some(wide) if list.kind == Kind::Length && *unit > 0xFF && list.ty == "[u8]" => {
-            wide.to_string().bytes().map(u32::from).collect()
+            wide.to_string().bytes().map(u32::from).collect_vec()
         }
         _ => vec![*unit],
     };
-    units.iter().flat_map(elements).map(|unit| Choice::loose(unit.into(), 0)).collect()
+    units.iter().flat_map(elements).map(|unit| Choice::loose(unit.into(), 0)).collect_vec()
 }
 
 impl Mutator<'_> {
@@ -66,7 +67,7 @@ impl Mutator<'_> {
         } else {
             0..tape.0.len()
         };
-        self.random.pick(&range.filter(|&index| filter(&tape.0[index])).collect::<Vec<_>>()).copied()
+        self.random.pick(&range.filter(|&index| filter(&tape.0[index])).collect_vec()).copied()
     }
 
     /// A list, and a position in it that the code names.
@@ -85,7 +86,7 @@ impl Mutator<'_> {
                 .filter(|_| self.random.one_in(2)) =>
             {
                 let prefix =
-                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect::<Vec<_>>();
+                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect_vec();
                 let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
                 Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1))
             }
@@ -165,10 +166,10 @@ impl Mutator<'_> {
             5 if count > 1 && self.random.one_in(3) => {
                 // Distinct and in order, as sets and sorted lists need.
                 let mut tape = tape.clone();
-                let firsts: Vec<usize> = elements
+                let firsts = elements
                     .iter()
                     .filter_map(|&element| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar()))
-                    .collect();
+                    .collect_vec();
                 let start = tape.0[*firsts.first()?];
                 firsts
                     .into_iter()

@@ -1,5 +1,7 @@
 //! Making an input simpler, or more like another, while something stays true of it.
 
+use logicov_core::lists::CollectVec;
+
 use crate::input::{Choice, Kind, Tape};
 
 /// Characters in the order in which they are preferred.
@@ -124,7 +126,7 @@ impl<'a> Shrinker<'a> {
             let extra = children[kept..].iter().map(width).sum::<usize>() - (children.len() - kept);
             self.tape.spliced(children[kept]..end, &[], 0).with(index, self.tape.0[index].plus(extra as f64))
         });
-        plain.collect::<Vec<_>>().into_iter().any(|tape| self.attempt(tape));
+        plain.collect_vec().into_iter().any(|tape| self.attempt(tape));
         let mut chunk = self.tape.children(Some(index)).len().div_ceil(2);
         while chunk > 0 {
             let mut start = 0;
@@ -147,7 +149,7 @@ impl<'a> Shrinker<'a> {
             return;
         }
         let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;
-        let twins: Vec<usize> = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect();
+        let twins = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect_vec();
         self.simplify(&[index]);
         if twins.len() > 1 && self.tape.0.get(index) == Some(&choice) {
             self.simplify(&twins);
@@ -159,7 +161,7 @@ impl<'a> Shrinker<'a> {
         let choice = self.tape.0[indices[0]];
         let (zero, number) = (choice.simplest(), choice.number());
         let favourites: Vec<Choice> = match choice.kind {
-            Kind::Char => READABLE.chars().map(|c| choice.with_bits(c.into())).collect(),
+            Kind::Char => READABLE.chars().map(|c| choice.with_bits(c.into())).collect_vec(),
             Kind::Float { .. } => {
                 [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 0.5, -0.5].map(|number| choice.with_number(number)).into()
             }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{ByView, Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
@@ -93,7 +94,7 @@ impl Survey {
             endless: None,
             reserve: Vec::new(),
             swept: 0,
-            levers: model.decisions.iter().map(|decision| vec![None; decision.conditions.len()]).collect(),
+            levers: model.decisions.iter().map(|decision| vec![None; decision.conditions.len()]).collect_vec(),
             thorough: false,
             span: Span::default(),
         }
@@ -145,7 +146,7 @@ impl Survey {
     pub fn among(mut self, tapes: &[&Tape]) -> Findings {
         self.thorough = true;
         // All run before any is forced, so that each shows how far the others' guards reach.
-        let samples: Vec<Sample> = tapes.iter().map(|&tape| self.runner.run(tape.clone())).collect();
+        let samples = tapes.iter().map(|&tape| self.runner.run(tape.clone())).collect_vec();
         for mut sample in samples {
             self.force_all(&mut sample);
             self.learn(sample);
@@ -186,7 +187,7 @@ impl Survey {
     fn widen_palette(&mut self) {
         let (calls, bold) = (self.runner.calls, self.palette.bold);
         if self.features.insert(0) || !bold && calls >= TIMID_CALLS {
-            let tapes: Vec<Tape> = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect();
+            let tapes = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect_vec();
             let mut texts: Vec<String> = Vec::new();
             for text in tapes.iter().flat_map(|tape| self.runner.constants(tape)) {
                 texts.extend((!texts.contains(&text)).then_some(text));
@@ -209,7 +210,7 @@ impl Survey {
                 .is_none()
                 .then(|| Aim::new(row.decision, row.view, None, RowSpec::default(), row.values.clone()))
         };
-        rows.filter_map(aim).collect()
+        rows.filter_map(aim).collect_vec()
     }
 
     /// The outcomes not yet seen, since they may lead to a decision or a point not yet reached.
@@ -239,6 +240,6 @@ impl Survey {
                 Vec::new(),
             )
         };
-        outcomes.filter(|&(decision, outcome)| !self.outcomes[decision][usize::from(outcome)]).map(aim).collect()
+        outcomes.filter(|&(decision, outcome)| !self.outcomes[decision][usize::from(outcome)]).map(aim).collect_vec()
     }
 }

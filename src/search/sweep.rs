@@ -5,8 +5,8 @@
 
 use std::rc::Rc;
 
+use logicov_core::lists::sort_by_key;
 use logicov_core::logic::{Row, View};
-use logicov_core::sorting::sort_by_key;
 
 use super::survey::mix;
 use super::{Sample, Survey, line};

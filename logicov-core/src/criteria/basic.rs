@@ -1,6 +1,7 @@
 //! `pc`, `cc`, `cdc` and `coc`: outcomes and clause values, with no regard to what determines what.
 
 use super::{About, Criterion, Requirement, Rung, Test, TooManyTests, slug};
+use crate::lists::CollectVec;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 /// The goal of one row in the view of clauses.
@@ -45,18 +46,18 @@ pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -
 
 /// Every row, if there are at most `limit`.
 pub(super) fn combinations(index: usize, decision: &Decision, limit: usize) -> Result<Vec<Requirement>, TooManyTests> {
-    let clauses: Vec<usize> = decision.variables(View::Clauses).collect();
+    let clauses = decision.variables(View::Clauses).collect_vec();
     if limit.checked_ilog2().is_none_or(|most| clauses.len() > most as usize) {
         return Err(TooManyTests);
     }
     let row = |number: usize| {
         let value = |position: usize| number >> (clauses.len() - 1 - position) & 1 == 0;
-        let values: Vec<_> = clauses.iter().enumerate().map(|(position, &clause)| (clause, value(position))).collect();
+        let values = clauses.iter().enumerate().map(|(position, &clause)| (clause, value(position))).collect_vec();
         let letters: String = values.iter().map(|&(_, value)| if value { 't' } else { 'f' }).collect();
         let said = |&(clause, value): &(usize, bool)| {
             format!("`{}` is {value}", decision.condition(View::Clauses, clause).text)
         };
-        let claim = values.iter().map(said).collect::<Vec<_>>().join(", ");
+        let claim = values.iter().map(said).collect_vec().join(", ");
         let goal = one_row(index, None, RowSpec { values, ..RowSpec::default() });
         Requirement {
             about: About::Decision(index),
@@ -64,5 +65,5 @@ pub(super) fn combinations(index: usize, decision: &Decision, limit: usize) -> R
             rungs: vec![Rung { criterion: Criterion::Coc, goal }],
         }
     };
-    Ok((0..1 << clauses.len()).map(row).collect())
+    Ok((0..1 << clauses.len()).map(row).collect_vec())
 }

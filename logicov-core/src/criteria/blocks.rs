@@ -1,6 +1,7 @@
 //! `ecc`, `pwc`, `twc`, `acoc`, `bcc` and `mbcc`: combinations of the blocks listed in `inputs`.
 
 use super::{About, Criterion, Requirement, Test, slug};
+use crate::lists::CollectVec;
 use crate::logic::{Model, Partition, RunGoal};
 
 /// Of how many parameters `criterion` covers every combination.
@@ -20,7 +21,7 @@ pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Ve
     use super::MAX_TESTS;
     use super::covering::covering_array;
 
-    let sizes: Vec<usize> = partitions.iter().map(|partition| partition.blocks.len()).collect();
+    let sizes = partitions.iter().map(|partition| partition.blocks.len()).collect_vec();
     let base_count = match criterion {
         _ if partitions.is_empty() => return Some(Vec::new()),
         Criterion::Bcc => 1,
@@ -29,8 +30,7 @@ pub(super) fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Ve
     };
     let (mut rows, mut seen) = (Vec::new(), Vec::new());
     for turn in 0..base_count {
-        let base: Vec<usize> =
-            partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect();
+        let base = partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect_vec();
         let mut own_rows = vec![base.clone()];
         for (parameter, partition) in partitions.iter().enumerate() {
             for block in
@@ -60,11 +60,11 @@ pub(super) fn combinations(criterion: Criterion, model: &Model, rows: &[Vec<usiz
             .iter()
             .zip(row)
             .map(|(partition, &block)| format!("{} = {}", partition.name, partition.blocks[block]));
-        let said = said.collect::<Vec<_>>().join(", ");
+        let said = said.collect_vec().join(", ");
         let test = Test::new(&slug(&said), "", format!("the arguments are `{said}`"));
         Requirement::of_run(criterion, About::Function(index), test, RunGoal::Combination(row.clone()))
     };
-    let mut all: Vec<_> = rows.iter().enumerate().map(requirement).collect();
+    let mut all = rows.iter().enumerate().map(requirement).collect_vec();
     let strength = strength(criterion, &model.partitions);
     if model.has_preconditions && strength < model.partitions.len() {
         let test = Test::new(

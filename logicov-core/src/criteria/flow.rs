@@ -1,6 +1,7 @@
 //! `statements`, `branches`, `basis_paths`, `paths` and `loops`.
 
 use super::{About, Criterion, MAX_TESTS, Requirement, Test, slug};
+use crate::lists::CollectVec;
 use crate::logic::{Model, RunGoal};
 
 /// Every basic block runs.
@@ -45,9 +46,9 @@ pub(super) fn paths(model: &Model) -> impl Iterator<Item = Requirement> {
             _ if fork.repeats.is_some() => ["i", "o"][position].to_owned(),
             _ => (position + 1).to_string(),
         });
-        let steps: Vec<String> = turns().map(|(fork, _, edge)| format!("`{}` {}", fork.text, edge.label)).collect();
+        let steps = turns().map(|(fork, _, edge)| format!("`{}` {}", fork.text, edge.label)).collect_vec();
         let test = Test::new(
-            &slug(&format!("path {}", letters.collect::<Vec<_>>().join(" "))),
+            &slug(&format!("path {}", letters.collect_vec().join(" "))),
             "taken",
             format!("the run goes: {}", steps.join(", ")),
         );

@@ -1,6 +1,7 @@
 //! `gicc` and `ricc`: each clause true and false while it does not determine, for each outcome.
 
 use super::{About, Criterion, Requirement, Rung, Test, slug};
+use crate::lists::CollectVec;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
@@ -27,12 +28,12 @@ pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -
                     decision: index,
                     view: View::Clauses,
                     major: Some(clause),
-                    rows: values.iter().map(spec).collect(),
+                    rows: values.iter().map(spec).collect_vec(),
                     link,
                 });
                 Requirement {
                     about: About::Condition(index, decision.clauses[clause].first),
-                    tests: values.iter().map(test).collect(),
+                    tests: values.iter().map(test).collect_vec(),
                     rungs: vec![Rung { criterion, goal }],
                 }
             })

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::row::completes;
 use super::{Formula, Row, Turn, View};
+use crate::lists::CollectVec;
 
 /// What must be observed for a requirement to be met.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +125,7 @@ impl RowGoal {
     /// The goal of one row in which `major` determines the decision, with `value` if one is given.
     pub fn determining(decision: usize, major: usize, value: Option<bool>) -> Self {
         let spec = RowSpec {
-            values: value.map(|value| (major, value)).into_iter().collect(),
+            values: value.map(|value| (major, value)).into_iter().collect_vec(),
             outcome: None,
             determines: Some(true),
         };
@@ -168,7 +169,7 @@ impl RowGoal {
             variable += 1;
         }
         // What one row lacks, the other may have: the major must play its part with those values.
-        let shared = || ours.iter().zip(theirs).map(|(a, b)| a.or(*b)).collect::<Vec<_>>();
+        let shared = || ours.iter().zip(theirs).map(|(a, b)| a.or(*b)).collect_vec();
         !lacks || spec.determines.is_none_or(|wanted| completes(formula, &shared(), major, wanted, spec.outcome))
     }
 

@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use crate::lists::CollectVec;
+
 /// The control-flow graph. It is empty unless a criterion needs it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
@@ -91,7 +93,7 @@ impl Graph {
     pub fn iterations(&self, fork: usize, points: &[usize]) -> Vec<usize> {
         let Fork { edges, repeats: Some(Repeats { start, .. }), .. } = &self.forks[fork] else { return Vec::new() };
         let visits = points.split(|point| point == start).skip(1);
-        visits.map(|visit| visit.iter().filter(|&&point| point == edges[0].point).count()).collect()
+        visits.map(|visit| visit.iter().filter(|&&point| point == edges[0].point).count()).collect_vec()
     }
 
     /// For each fork, whether a path leads through it to an exit.
@@ -193,8 +195,11 @@ impl Span {
 
     /// Whether `path` lies outside the span. With `add`, it then joins it.
     pub fn is_widened_by(&mut self, graph: &Graph, path: &[Turn], add: bool) -> bool {
-        let offsets: Vec<usize> =
-            graph.forks.iter().scan(1, |next, fork| Some(std::mem::replace(next, *next + fork.edges.len()))).collect();
+        let offsets = graph
+            .forks
+            .iter()
+            .scan(1, |next, fork| Some(std::mem::replace(next, *next + fork.edges.len())))
+            .collect_vec();
         // The first entry stands for the edge into the function, which every path takes once.
         let mut vector = vec![0; 1 + graph.forks.iter().map(|fork| fork.edges.len()).sum::<usize>()];
         vector[0] = 1;

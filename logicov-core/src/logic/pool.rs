@@ -1,7 +1,7 @@
 //! The rows known to be feasible for one decision, and the choice of few that meet many goals.
 
 use super::{Formula, Row, RowGoal};
-use crate::sorting::sort;
+use crate::lists::{CollectVec, sort};
 
 /// The rows that meet a goal, as indices into a [`Pool`]: one per position of the goal.
 pub type Witness = Vec<usize>;
@@ -67,7 +67,7 @@ impl<T> Pool<T> {
     }
 
     fn sides(&self, formula: &Formula, goal: &RowGoal) -> Vec<Vec<usize>> {
-        (0..goal.rows.len()).map(|side| self.admitted(formula, goal, side)).collect()
+        (0..goal.rows.len()).map(|side| self.admitted(formula, goal, side)).collect_vec()
     }
 
     /// As [`witness`](Self::witness), given the rows that each side admits.
@@ -79,7 +79,7 @@ impl<T> Pool<T> {
         cost: impl Fn(usize) -> Option<usize>,
     ) -> Option<Witness> {
         let ranked = |side: usize| {
-            let mut rows: Vec<_> = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect();
+            let mut rows = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect_vec();
             sort(&mut rows);
             rows
         };
@@ -106,7 +106,7 @@ impl<T> Pool<T> {
         let mut chosen = vec![false; self.entries.len()];
         preferred.iter().for_each(|&row| chosen[row] = true);
         let mut witnesses = Vec::with_capacity(goals.len());
-        let sides: Vec<_> = goals.iter().map(|goal| self.sides(formula, goal)).collect();
+        let sides = goals.iter().map(|goal| self.sides(formula, goal)).collect_vec();
         for (goal, sides) in goals.iter().zip(&sides) {
             let witness = self.cheapest(formula, goal, sides, |row| Some(usize::from(!chosen[row])));
             witness.iter().flatten().for_each(|&row| chosen[row] = true);

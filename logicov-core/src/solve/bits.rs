@@ -9,6 +9,7 @@ use batsat::Lit;
 
 use super::gates::Gates;
 use super::term::{Node, Term, Terms};
+use crate::lists::CollectVec;
 use crate::logic::{Op, Sort};
 
 /// The most partial products in one multiplication: 64 by 64 bits.
@@ -48,7 +49,7 @@ impl Encoding {
     /// The value of every term in the solver's last model.
     pub fn values(&self, gates: &Gates, terms: &Terms) -> Vec<u128> {
         let read = |word: &Word| word.iter().rev().fold(0, |value, &bit| value << 1 | u128::from(gates.value(bit)));
-        let mut values = self.words.iter().map(|word| word.as_ref().map_or(0, read)).collect();
+        let mut values = self.words.iter().map(|word| word.as_ref().map_or(0, read)).collect_vec();
         terms.evaluate(&mut values);
         values
     }
@@ -84,7 +85,7 @@ impl Encoding {
         let top = a.len() - 1;
         let sign = |word: &Word| if sort.signed { word[top] } else { no };
         let mut bitwise =
-            |gate: fn(&mut Gates, Lit, Lit) -> Lit| a.iter().zip(&b).map(|(&a, &b)| gate(gates, a, b)).collect();
+            |gate: fn(&mut Gates, Lit, Lit) -> Lit| a.iter().zip(&b).map(|(&a, &b)| gate(gates, a, b)).collect_vec();
         match op {
             Op::And => bitwise(Gates::and),
             Op::Or => bitwise(Gates::or),
@@ -144,11 +145,11 @@ impl Encoding {
     /// Quotient and remainder of unsigned words, as the solution of `q * d + r == x` with `r < d`.
     fn divide(&mut self, gates: &mut Gates, x: &Word, d: &Word) -> (Word, Word) {
         let (width, no) = (x.len(), gates.bit(false));
-        let ones: Vec<usize> = (0..width).filter(|&i| d[i] != no).collect();
+        let ones = (0..width).filter(|&i| d[i] != no).collect_vec();
         if let [shift] = ones[..]
             && d[shift] == !no
         {
-            let padded = |bits: &[Lit]| bits.iter().copied().chain(std::iter::repeat(no)).take(width).collect();
+            let padded = |bits: &[Lit]| bits.iter().copied().chain(std::iter::repeat(no)).take(width).collect_vec();
             return (padded(&x[shift..]), padded(&x[..shift]));
         }
         let known_top = ones.iter().rev().find(|&&i| d[i] == !no).map_or(0, |&i| i);
@@ -190,19 +191,19 @@ fn common_modulus(terms: &Terms, dividend: Term) -> Option<u128> {
 }
 
 fn constant(gates: &Gates, value: u128, width: usize) -> Word {
-    (0..width).map(|i| gates.bit(value >> i & 1 == 1)).collect()
+    (0..width).map(|i| gates.bit(value >> i & 1 == 1)).collect_vec()
 }
 
 fn unconstrained(gates: &mut Gates, free: usize, width: usize) -> Word {
-    (0..width).map(|i| if i < free { gates.fresh() } else { gates.bit(false) }).collect()
+    (0..width).map(|i| if i < free { gates.fresh() } else { gates.bit(false) }).collect_vec()
 }
 
 fn invert(word: &[Lit]) -> Word {
-    word.iter().map(|&bit| !bit).collect()
+    word.iter().map(|&bit| !bit).collect_vec()
 }
 
 fn choose(gates: &mut Gates, condition: Lit, a: &[Lit], b: &[Lit]) -> Word {
-    a.iter().zip(b).map(|(&a, &b)| gates.choose(condition, a, b)).collect()
+    a.iter().zip(b).map(|(&a, &b)| gates.choose(condition, a, b)).collect_vec()
 }
 
 fn equal(gates: &mut Gates, a: &[Lit], b: &[Lit]) -> Lit {
@@ -239,7 +240,7 @@ fn negate_if(gates: &mut Gates, negate: Lit, word: &[Lit]) -> Word {
         any_below = gates.or(any_below, bit);
         gates.xor(bit, flips)
     };
-    word.iter().map(flip).collect()
+    word.iter().map(flip).collect_vec()
 }
 
 /// The low half of the unsigned product, and whether the high half is not zero.
@@ -255,7 +256,7 @@ fn multiply(gates: &mut Gates, a: &[Lit], b: &[Lit]) -> (Word, Lit) {
             shifted_out = gates.or(shifted_out, a[width - shift]);
         }
         if factor != no {
-            let row: Word = a[..width - shift].iter().map(|&bit| gates.and(bit, factor)).collect();
+            let row: Word = a[..width - shift].iter().map(|&bit| gates.and(bit, factor)).collect_vec();
             let (sum, carry) = add(gates, &product[shift..], &row, no);
             product[shift..].copy_from_slice(&sum);
             let lost = gates.and(shifted_out, factor);

@@ -8,6 +8,7 @@ use super::gates::{Answer, Purpose};
 use super::query::Solver;
 use super::repair::repair;
 use super::{Facts, Term};
+use crate::lists::CollectVec;
 use crate::logic::{ByView, Model, Pool};
 use crate::suite::{Plan, PlannedRow, Seed};
 
@@ -57,7 +58,7 @@ impl<'a> Build<'a> {
         let Facts { terms, parameters, admitted, .. } = self.facts;
         let exact = exact && [self.given, *admitted, self.returns].into_iter().all(|term| terms.is_exact(term));
         plan.seeds.push(Seed {
-            arguments: parameters.iter().map(|shape| shape.hint(terms, values)).collect(),
+            arguments: parameters.iter().map(|shape| shape.hint(terms, values)).collect_vec(),
             row,
             exact,
         });
@@ -68,7 +69,7 @@ impl<'a> Build<'a> {
     pub fn repair(&mut self, reached: Term, wanted: impl Iterator<Item = (Term, bool)>) -> Option<Vec<u128>> {
         let Facts { terms, admitted, wishes, .. } = self.facts;
         let standing = [self.given, *admitted].into_iter().chain(wishes.first().copied()).chain([reached]);
-        let all: Vec<_> = standing.map(|term| (term, true)).chain(wanted).chain([(self.returns, true)]).collect();
+        let all = standing.map(|term| (term, true)).chain(wanted).chain([(self.returns, true)]).collect_vec();
         self.latest = repair(terms, &all, self.latest.clone())?;
         Some(self.latest.clone())
     }

@@ -6,6 +6,7 @@ use super::Term;
 use super::facts::RowTerms;
 use super::gates::{Answer, Purpose};
 use super::query::{RowLiterals, Solver};
+use crate::lists::CollectVec;
 use crate::logic::{Decision, Link, RowGoal};
 
 /// Why no witness reaches `subject`, which is reached where `reached` holds.
@@ -122,25 +123,24 @@ impl Inquiry<'_, '_> {
             let [present, holds] = self.row.observed(variable, value);
             named.push(((variable, value), self.solver.gates.and(present, holds)));
         }
-        if !self.refutes(&named.iter().map(|(_, literal)| *literal).collect::<Vec<_>>()) {
+        if !self.refutes(&named.iter().map(|(_, literal)| *literal).collect_vec()) {
             return None;
         }
         let mut culprits = self.solver.culprits(&self.row.witnessed, named);
         let (last, value) = culprits.pop()?;
-        let others: Vec<Lit> =
-            culprits.iter().flat_map(|&(variable, value)| self.row.observed(variable, value)).collect();
+        let others = culprits.iter().flat_map(|&(variable, value)| self.row.observed(variable, value)).collect_vec();
         let missing = self.refutes(&[&others[..], &[self.row.present[last]]].concat());
         let verdict = if missing { "has no value".to_owned() } else { format!("cannot be {value}") };
         Some(format!("{} {verdict} while {}", self.text(last), self.state(&culprits)))
     }
 
     fn state(&self, values: &[(usize, bool)]) -> String {
-        list(values.iter().map(|&(variable, value)| format!("{} is {value}", self.text(variable))).collect(), "and")
+        list(values.iter().map(|&(variable, value)| format!("{} is {value}", self.text(variable))).collect_vec(), "and")
     }
 
     /// Unconstrained values for the variables, and the literal that says that `major` determines.
     fn free_row(&mut self, major: usize) -> (Vec<Lit>, Lit) {
-        let values: Vec<Lit> = self.row.values.iter().map(|_| self.solver.gates.fresh()).collect();
+        let values = self.row.values.iter().map(|_| self.solver.gates.fresh()).collect_vec();
         let determines = self.solver.determines(self.decision.formula(self.goal.view), &values, major);
         (values, determines)
     }
@@ -173,15 +173,15 @@ impl Inquiry<'_, '_> {
         let minors = minors
             .map(|v| (v, self.solver.gates.value(example[v])))
             .map(|(v, b)| ((v, b), self.row.values[v] ^ !b))
-            .collect();
+            .collect_vec();
         let fixed = [&self.row.witnessed[..], &self.row.observed(major, value)].concat();
         let culprits = self.solver.culprits(&fixed, minors);
-        let plain: Vec<Lit> = culprits
+        let plain = culprits
             .iter()
             .chain([&(major, value)])
             .map(|&(v, b)| self.row.values[v] ^ !b)
             .chain([self.row.witnessed[0]])
-            .collect();
+            .collect_vec();
         let proviso = if self.solver.refutes(&plain) {
             ""
         } else {
@@ -220,7 +220,7 @@ impl Inquiry<'_, '_> {
         }
         let agreements = self.solver.agreements(self.goal, &rows);
         let culprits = self.solver.culprits(&admitted, agreements);
-        let others = list(culprits.into_iter().map(|variable| self.text(variable)).collect(), "or");
+        let others = list(culprits.into_iter().map(|variable| self.text(variable)).collect_vec(), "or");
         Some(format!("{} cannot change alone: where it decides the result, {others} changes with it", self.text(major)))
     }
 }

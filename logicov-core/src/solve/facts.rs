@@ -1,6 +1,7 @@
 //! What is known of a function at compile time, in terms of its arguments.
 
 use super::{Term, Terms};
+use crate::lists::CollectVec;
 use crate::logic::{Algebra, Formula, Model, Op, Row, View};
 use crate::suite::Hint;
 
@@ -71,7 +72,7 @@ impl Shape {
             Self::Scalar(term) => Hint::Scalar(terms.sort(*term).extend(values[term.0])),
             Self::Node(term, parts) => Hint::Node(
                 values[term.0].min(u32::MAX.into()) as usize,
-                parts.iter().map(|part| part.hint(terms, values)).collect(),
+                parts.iter().map(|part| part.hint(terms, values)).collect_vec(),
             ),
         }
     }
@@ -147,7 +148,7 @@ impl RowTerms {
     /// The row when the terms have `values`, if the decision is then evaluated.
     pub fn row(&self, formula: &Formula, values: &[u128]) -> Option<Row> {
         let value = |v: &ConditionFacts| (values[v.present.0] == 1).then_some(values[v.value.0] == 1);
-        (values[self.reached.0] == 1).then(|| Row::new(formula, self.variables.iter().map(value).collect()))
+        (values[self.reached.0] == 1).then(|| Row::new(formula, self.variables.iter().map(value).collect_vec()))
     }
 
     pub fn is_exact(&self, terms: &Terms) -> bool {

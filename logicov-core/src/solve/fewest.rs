@@ -7,6 +7,7 @@
 use super::Term;
 use super::build::Build;
 use super::rows::{Effort, Key, Refusal};
+use crate::lists::CollectVec;
 use crate::logic::{
     Link, Proposal, RowGoal, Space, View, Witness, direct_rows, distinct_bound, forest_bound, regrown_rows,
 };
@@ -44,7 +45,7 @@ pub(super) struct Draft<'a> {
 }
 
 fn rows_of(witnesses: &[Option<Witness>]) -> Vec<usize> {
-    let mut rows: Vec<usize> = witnesses.iter().flatten().flatten().copied().collect();
+    let mut rows = witnesses.iter().flatten().flatten().copied().collect_vec();
     rows.sort_unstable();
     rows.dedup();
     rows
@@ -66,7 +67,7 @@ impl Build<'_> {
             && let Some(Proposal { rows, bound }) = direct_rows(formula, width, &draft.goals)
         {
             let effort = if is_narrow { Effort::Cheap } else { Effort::Exact };
-            draft.rows = rows.iter().filter_map(|row| self.realize(key, row, effort).ok()).collect();
+            draft.rows = rows.iter().filter_map(|row| self.realize(key, row, effort).ok()).collect_vec();
             draft.bound = draft.bound.max(bound);
         }
         let is_met = |goal: &&RowGoal| self.pools[key].witness(formula, goal, |_| Some(0)).is_some();
@@ -86,8 +87,8 @@ impl Build<'_> {
         let decision = &self.model.decisions[key.0];
         let formula = decision.formula(key.1);
         let mut witnesses = self.pools[key].select(formula, goals, &draft.rows);
-        let met: Vec<_> =
-            goals.iter().zip(&witnesses).filter_map(|(goal, witness)| witness.as_ref().map(|_| *goal)).collect();
+        let met =
+            goals.iter().zip(&witnesses).filter_map(|(goal, witness)| witness.as_ref().map(|_| *goal)).collect_vec();
         let (distinct, forest, mut size) = (distinct_bound(&met), forest_bound(&met), rows_of(&witnesses).len());
         if draft.goals != met {
             draft = Draft { goals: met, bound: distinct.max(forest), ..Draft::default() };
@@ -152,11 +153,11 @@ impl Build<'_> {
             let is_active_pair = goal.link != Link::Free && goal.rows[0].determines == Some(true);
             Some((goal.major.filter(|_| is_active_pair)?, values.iter().copied().collect::<Option<_>>()?))
         };
-        let majors: Vec<_> = goals.iter().zip(witnesses).filter_map(start).collect();
+        let majors = goals.iter().zip(witnesses).filter_map(start).collect_vec();
         if size <= majors.len() + 1 {
             return Vec::new();
         }
         let rows = regrown_rows(self.model.decisions[key.0].formula(key.1), &majors);
-        rows.iter().filter_map(|row| self.realize(key, row, Effort::Cheap).ok()).collect()
+        rows.iter().filter_map(|row| self.realize(key, row, Effort::Cheap).ok()).collect_vec()
     }
 }

@@ -3,6 +3,7 @@
 use super::build::Build;
 use super::{Facts, LoopFacts, Term};
 use crate::criteria::MAX_TESTS;
+use crate::lists::CollectVec;
 use crate::logic::{Model, Span, Turn};
 use crate::suite::{Entry, Plan};
 
@@ -22,7 +23,7 @@ pub(super) fn conditions(model: &Model, facts: &Facts, path: &[Turn]) -> Vec<Ter
         };
         taken.push((turn, term));
     }
-    taken.into_iter().map(|(_, term)| term).collect()
+    taken.into_iter().map(|(_, term)| term).collect_vec()
 }
 
 /// A term that holds on every input on which a loop runs between `least` and `most` times.
@@ -58,7 +59,7 @@ impl Build<'_> {
             let wanted = conditions(self.model, self.facts, &path);
             let values = match self.repair(Term::TRUE, wanted.iter().map(|&term| (term, true))) {
                 None => self.solve(1, |solver| {
-                    [solver.witnessed(0, Term::TRUE), wanted.iter().map(|&term| solver.literal(0, term)).collect()]
+                    [solver.witnessed(0, Term::TRUE), wanted.iter().map(|&term| solver.literal(0, term)).collect_vec()]
                         .concat()
                 }),
                 Some(values) => Ok(vec![values]),
@@ -67,7 +68,7 @@ impl Build<'_> {
                 span.is_widened_by(graph, &path, true);
                 entries.push(Entry::Open {
                     rung: 0,
-                    seeds: values.iter().map(|values| self.add_seed(plan, values, None, false)).collect(),
+                    seeds: values.iter().map(|values| self.add_seed(plan, values, None, false)).collect_vec(),
                 });
             }
         }

@@ -4,6 +4,7 @@ use super::build::{Build, STRUCTURE};
 use super::facts::RowTerms;
 use super::{Facts, RowSet, Term, explain, runs};
 use crate::criteria::{Criterion, Requirement};
+use crate::lists::CollectVec;
 use crate::logic::{ByView, Goal, Model, RunGoal, View};
 use crate::suite::{Entry, Plan, Policy};
 
@@ -63,7 +64,7 @@ pub fn plan(
     let plan_world = |&(_, given): &(World, Term)| {
         Build::new(model, facts, &rows, given, returns).plan(&mut plan, requirements, &conditions, waived)
     };
-    let by_world: Vec<_> = worlds.iter().map(plan_world).collect();
+    let by_world = worlds.iter().map(plan_world).collect_vec();
 
     let mut remarks = Vec::new();
     for index in 0..requirements.len() {
@@ -76,12 +77,12 @@ pub fn plan(
         let best = (0..worlds.len()).min_by_key(rank).unwrap_or(0);
         let cut_off =
             (0..worlds.len()).filter(|world| rank(world).0 > rank(&best).0).map(|world| worlds[world].0.clone());
-        remarks.push(Remark { weaker: by_world[best].1[index], cut_off: cut_off.collect() });
+        remarks.push(Remark { weaker: by_world[best].1[index], cut_off: cut_off.collect_vec() });
         plan.entries.push(entry(best).clone());
     }
     // The plan for several configurations mixes their rows.
     let own = |set: &RowSet| RowSet { minimum: set.minimum && worlds.len() == 1, ..*set };
-    Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect() }
+    Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect_vec() }
 }
 
 /// Each build configuration, with what holds in it.
@@ -92,7 +93,7 @@ fn worlds(facts: &mut Facts) -> Vec<(World, Term)> {
             let (on, off) = (facts.terms.and(given, option), facts.terms.and_not(given, option));
             [([&world[..], &[true]].concat(), on), ([&world[..], &[false]].concat(), off)]
         };
-        worlds = worlds.into_iter().flat_map(split).collect();
+        worlds = worlds.into_iter().flat_map(split).collect_vec();
     }
     worlds
 }
@@ -113,7 +114,7 @@ impl Build<'_> {
                 .into_iter()
                 .zip(waived)
                 .map(|(entry, &waived)| if waived { Entry::Waived } else { entry });
-            return (entries.collect(), vec![None; requirements.len()], Vec::new());
+            return (entries.collect_vec(), vec![None; requirements.len()], Vec::new());
         }
         let drafts = self.draft_rows(requirements, waived);
         let decide = |index: usize| {
@@ -151,7 +152,8 @@ impl Build<'_> {
                 }
                 Ok(values) => {
                     let exact = self.facts.terms.is_exact(condition);
-                    let seeds = values.map(|values| self.add_seed(plan, &values, None, exact)).into_iter().collect();
+                    let seeds =
+                        values.map(|values| self.add_seed(plan, &values, None, exact)).into_iter().collect_vec();
                     return (Entry::Open { rung, seeds }, None);
                 }
             }

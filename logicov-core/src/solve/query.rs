@@ -6,6 +6,7 @@ use super::bits::Encoding;
 use super::facts::RowTerms;
 use super::gates::{Answer, Gates};
 use super::{Facts, Term};
+use crate::lists::CollectVec;
 use crate::logic::{ByView, Formula, Link, RowGoal, RowSpec};
 
 /// A SAT problem with two copies of a function, one for each row of a pair.
@@ -102,15 +103,15 @@ impl<'a> Solver<'a> {
 
     /// The literals that say that each row of `goal` is admitted, and the rows.
     pub fn rows(&mut self, formula: &Formula, goal: &RowGoal, terms: &RowTerms) -> (Vec<Lit>, Vec<RowLiterals>) {
-        let rows: Vec<_> = (0..goal.rows.len()).map(|side| self.row(side, terms)).collect();
+        let rows = (0..goal.rows.len()).map(|side| self.row(side, terms)).collect_vec();
         let admitted = goal.rows.iter().zip(&rows).flat_map(|(spec, row)| self.admits(formula, goal.major, spec, row));
-        (admitted.collect(), rows)
+        (admitted.collect_vec(), rows)
     }
 
     /// For each minor variable, the literal that says that both rows agree on it.
     pub fn agreements(&mut self, goal: &RowGoal, rows: &[RowLiterals]) -> Vec<(usize, Lit)> {
         let minors = (0..rows[0].values.len()).filter(|&variable| Some(variable) != goal.major);
-        minors.map(|v| (v, !self.gates.xor(rows[0].values[v], rows[1].values[v]))).collect()
+        minors.map(|v| (v, !self.gates.xor(rows[0].values[v], rows[1].values[v]))).collect_vec()
     }
 
     /// The literals that say that `goal` is met.
@@ -132,11 +133,14 @@ impl<'a> Solver<'a> {
     pub fn witness(&mut self, assumptions: &[Lit], sides: usize) -> Result<Vec<Vec<u128>>, Answer> {
         let mut answer = Answer::Unknown;
         for &wish in self.facts.wishes.iter().chain([&Term::TRUE]) {
-            let wished: Vec<Lit> = (0..sides).map(|side| self.literal(side, wish)).collect();
+            let wished = (0..sides).map(|side| self.literal(side, wish)).collect_vec();
             answer = self.gates.solve(&[assumptions, &wished].concat());
             match answer {
                 Answer::Yes => {
-                    return Ok(self.copies[..sides].iter().map(|c| c.values(&self.gates, &self.facts.terms)).collect());
+                    return Ok(self.copies[..sides]
+                        .iter()
+                        .map(|c| c.values(&self.gates, &self.facts.terms))
+                        .collect_vec());
                 }
                 Answer::No if wished.iter().any(|&literal| self.gates.rests_on(literal)) => {}
                 _ => break,
@@ -156,8 +160,7 @@ impl<'a> Solver<'a> {
 
     /// Those of `suspects` that are needed to refute `fixed`, given that all of them together do.
     pub fn culprits<T>(&mut self, fixed: &[Lit], mut suspects: Vec<(T, Lit)>) -> Vec<T> {
-        let with =
-            |suspects: &[(T, Lit)]| fixed.iter().copied().chain(suspects.iter().map(|s| s.1)).collect::<Vec<_>>();
+        let with = |suspects: &[(T, Lit)]| fixed.iter().copied().chain(suspects.iter().map(|s| s.1)).collect_vec();
         if self.refutes(&with(&suspects)) {
             suspects.retain(|(_, literal)| self.gates.rests_on(*literal));
         }
@@ -167,6 +170,6 @@ impl<'a> Solver<'a> {
                 suspects.insert(index, suspect);
             }
         }
-        suspects.into_iter().map(|(name, _)| name).collect()
+        suspects.into_iter().map(|(name, _)| name).collect_vec()
     }
 }

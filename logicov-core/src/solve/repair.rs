@@ -1,8 +1,8 @@
 //! Satisfying conditions by trying boundary values, which settles most queries without SAT.
 
 use super::term::{Node, Term, Terms};
+use crate::lists::{CollectVec, sort_by_key};
 use crate::logic::{Op, Sort};
-use crate::sorting::sort_by_key;
 
 /// The term evaluations that one attempt may spend on candidates.
 const WORK: usize = 30_000;
@@ -12,7 +12,7 @@ const SETBACKS: usize = 2;
 /// Changes `values` one variable at a time until each term has the wanted value.
 pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u128>) -> Option<Vec<u128>> {
     let mut atoms = Vec::with_capacity(wanted.len());
-    let mut stack: Vec<_> = wanted.iter().rev().copied().collect();
+    let mut stack = wanted.iter().rev().copied().collect_vec();
     for _ in 0..WORK {
         let Some((term, value)) = stack.pop() else { break };
         match (terms.entries[term.0].node, value) {
@@ -108,7 +108,7 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
             }
         }
         let near = |centre: u128| [centre, centre.wrapping_add(1), centre.wrapping_sub(1)];
-        let mut own: Vec<u128> = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect();
+        let mut own = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect_vec();
         sort_by_key(&mut own, |&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
         own.dedup();
         candidates.extend(own.into_iter().map(|candidate| (variable, candidate)));

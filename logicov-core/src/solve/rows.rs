@@ -4,6 +4,7 @@ use super::build::{Build, EXACT};
 use super::fewest::{Draft, RowSet};
 use super::gates::{Answer, Purpose};
 use crate::criteria::Requirement;
+use crate::lists::CollectVec;
 use crate::logic::{ByView, Goal, Link, RowGoal, View};
 use crate::suite::{Entry, Plan, PlannedRow};
 
@@ -116,14 +117,16 @@ impl Build<'_> {
             values
         };
         if goal.link == Link::Free && goal.rows[0].determines.is_none() {
-            return (0..goal.rows.len()).map(|side| with_named(side, vec![None; decision.width(goal.view)])).collect();
+            return (0..goal.rows.len())
+                .map(|side| with_named(side, vec![None; decision.width(goal.view)]))
+                .collect_vec();
         }
         let last = goal.rows.len() - 1;
         let partners = (0..=last).flat_map(|side| {
             let known = pool.admitted(decision.formula(goal.view), goal, side);
             known.into_iter().take(4).map(move |index| with_named(last - side, pool.row(index).values.clone()))
         });
-        partners.collect()
+        partners.collect_vec()
     }
 
     /// The index in the pool of a row with the `wanted` values, if one is found. Some may be missing in it.
@@ -132,15 +135,15 @@ impl Build<'_> {
             return Ok(index);
         }
         let terms = &self.rows[key];
-        let mut named: Vec<_> =
-            wanted.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?))).collect();
+        let mut named =
+            wanted.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?))).collect_vec();
         let mut values =
             self.repair(terms.reached, named.iter().map(|&(variable, value)| (terms.variables[variable].value, value)));
         if values.is_none() && effort == Effort::Exact && self.solver(EXACT).gates.affords(Purpose::Economy) {
             let solver = self.solver(EXACT);
             let row = solver.row(0, terms);
             let literal = |&(variable, value): &(usize, bool)| row.values[variable] ^ !value;
-            let assumptions: Vec<_> = row.witnessed.iter().copied().chain(named.iter().map(literal)).collect();
+            let assumptions = row.witnessed.iter().copied().chain(named.iter().map(literal)).collect_vec();
             match solver.witness(&assumptions, 1) {
                 Err(Answer::No) => {
                     named.retain(|value| solver.gates.rests_on(literal(value)));

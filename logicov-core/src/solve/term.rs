@@ -5,6 +5,7 @@ mod tests;
 
 use std::collections::HashMap;
 
+use crate::lists::CollectVec;
 use crate::logic::{Algebra, Connective, Op, Relation, Sort};
 
 /// A term, as its index in [`Terms`]. Its operands have smaller indices.
@@ -247,7 +248,7 @@ impl Terms {
                 });
             }
         }
-        roots.iter().map(|root| new[root.0].unwrap_or(*root)).collect()
+        roots.iter().map(|root| new[root.0].unwrap_or(*root)).collect_vec()
     }
 
     /// The terms that `root` depends on, operands first, without those that are `known`.
@@ -261,7 +262,7 @@ impl Terms {
             }
         }
         cone.sort_unstable();
-        cone.into_iter().map(Term).collect()
+        cone.into_iter().map(Term).collect_vec()
     }
 
     /// Computes `values[term]` from the values of its operands. A variable keeps its value.

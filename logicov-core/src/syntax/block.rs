@@ -7,8 +7,8 @@ use super::expr::{Position, attributes};
 use super::types::sort_of;
 use super::value::Value;
 use super::{Lowerer, bare, render, tap};
+use crate::lists::{CollectVec, sort_by};
 use crate::solve::Term;
-use crate::sorting::sort_by;
 
 /// The outer attributes of an expression statement. syn puts them on its leftmost operand.
 fn statement_attributes(mut expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
@@ -49,8 +49,8 @@ impl Lowerer<'_> {
 
     /// Makes `block` hand the named constants met since `mark` to the search.
     fn report_constants(&mut self, block: &mut Block, mark: usize) {
-        let mut constants: Vec<_> =
-            self.constants.drain(mark..).map(|path| (render(path.to_token_stream()), path)).collect();
+        let mut constants =
+            self.constants.drain(mark..).map(|path| (render(path.to_token_stream()), path)).collect_vec();
         sort_by(&mut constants, &|a, b| a.0.cmp(&b.0));
         constants.dedup_by(|a, b| a.0 == b.0);
         if !constants.is_empty() {
@@ -146,8 +146,9 @@ impl Lowerer<'_> {
             }
             Stmt::Expr(expr, semicolon) => {
                 let is_outer = |attribute: &mut Attribute| matches!(attribute.style, AttrStyle::Outer);
-                let attrs: Vec<_> =
-                    statement_attributes(expr).map(|all| all.extract_if(.., is_outer).collect()).unwrap_or_default();
+                let attrs: Vec<_> = statement_attributes(expr)
+                    .map(|all| all.extract_if(.., is_outer).collect_vec())
+                    .unwrap_or_default();
                 let condition = self.compiled_if(&attrs);
                 let value = self.configured(condition, |this| {
                     semicolon

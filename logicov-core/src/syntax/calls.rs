@@ -8,6 +8,7 @@ use syn::{Expr, ExprCall, ExprMethodCall};
 use super::types::sort_named;
 use super::value::Value;
 use super::{Lowerer, bare, tap};
+use crate::lists::CollectVec;
 use crate::logic::{Force, Op, Relation, Sort};
 use crate::solve::Term;
 
@@ -85,7 +86,7 @@ impl Lowerer<'_> {
         let mark = self.scope.reads.len();
         let names: Vec<String> = match bare(&call.func) {
             Expr::Path(path) if self.scope.variable(&call.func).is_none() => {
-                path.path.segments.iter().map(|segment| segment.ident.to_string()).collect()
+                path.path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec()
             }
             _ => {
                 // A closure may change what it has captured.
@@ -94,8 +95,8 @@ impl Lowerer<'_> {
                 Vec::new()
             }
         };
-        let arguments: Vec<Value> = call.args.iter_mut().map(|argument| self.expr(argument)).collect();
-        match (&names.iter().map(String::as_str).collect::<Vec<_>>()[..], &arguments[..]) {
+        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect_vec();
+        match (&names.iter().map(String::as_str).collect_vec()[..], &arguments[..]) {
             (["Some"], [value]) => Value::Optional(Term::TRUE, Rc::new(value.clone())),
             ([ty, "from"], [Value::Scalar(term)]) if let Some(sort) = sort_named(ty) => {
                 Value::Scalar(self.values.terms.cast(*term, sort))
@@ -129,7 +130,7 @@ impl Lowerer<'_> {
         let receiver = self.expr(&mut call.receiver);
         self.scope.lends_mutably |=
             method.ends_with("_mut") || self.scope.read_since(mark).any(|binding| binding.borrows);
-        let arguments: Vec<Value> = call.args.iter_mut().map(|argument| self.expr(argument)).collect();
+        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect_vec();
         self.scope.lends_mutably |= outer;
         if let Some(value) = self.standard_method(&receiver, &method, &arguments) {
             if method == "abs" && !self.is_generic() {

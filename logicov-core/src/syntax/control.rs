@@ -10,6 +10,7 @@ use super::pattern::{alternatives, without_bindings};
 use super::value::Value;
 use super::{Lowerer, bare, limits, macros, render, tap};
 use crate::criteria::MAX_TESTS;
+use crate::lists::CollectVec;
 use crate::logic::{Next, PointKind};
 use crate::solve::Term;
 
@@ -121,10 +122,10 @@ impl Lowerer<'_> {
             pattern => (&*pattern, None),
         };
         let alternatives = alternatives(pattern);
-        let tests: Vec<Term> = alternatives
+        let tests = alternatives
             .iter()
             .map(|alternative| self.scoped(|this| this.matches(alternative, value, false)))
-            .collect();
+            .collect_vec();
         let matches = self.matches(pattern, value, borrows);
         // A `match` is exhaustive, which the solver cannot see for a type that it does not know.
         let mut taken = if is_last && guard.is_none() { offered } else { self.values.terms.and(offered, matches) };

@@ -11,6 +11,7 @@ use super::flow::index;
 use super::pattern_test::PatternTest;
 use super::scope::Scope;
 use super::{Lowerer, MAX_CLAUSES, Node, bare, limits, render, tap, text};
+use crate::lists::CollectVec;
 use crate::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Next, Role};
 use crate::solve::{DecisionFacts, Term};
 
@@ -256,9 +257,11 @@ impl Lowerer<'_> {
         self.decisions.push(DecisionFacts {
             reached,
             fatal: false,
-            conditions: occurrences.iter().map(|occurrence| occurrence.facts).collect(),
+            conditions: occurrences.iter().map(|occurrence| occurrence.facts).collect_vec(),
         });
-        self.sources.decisions.push((tokens, occurrences.into_iter().map(|occurrence| occurrence.source).collect()));
+        self.sources
+            .decisions
+            .push((tokens, occurrences.into_iter().map(|occurrence| occurrence.source).collect_vec()));
         Some(self.decisions.len() - 1)
     }
 

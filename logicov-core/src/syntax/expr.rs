@@ -9,6 +9,7 @@ use super::operators::is_constant;
 use super::types::{sort_named, sort_of};
 use super::value::{Recipe, Value};
 use super::{Lowerer, bare, render, tap};
+use crate::lists::CollectVec;
 use crate::logic::{Force, Op, Relation, Sort};
 use crate::solve::Term;
 
@@ -236,8 +237,8 @@ impl Lowerer<'_> {
             }
             return self.scope.bindings[index].value.clone();
         }
-        let names: Vec<String> = path.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let names = path.path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec();
+        let names = names.iter().map(String::as_str).collect_vec();
         match names[..] {
             ["None"] => return Value::Optional(Term::FALSE, Rc::new(Value::Never)),
             [.., ty, bound @ ("MIN" | "MAX")]
@@ -294,7 +295,7 @@ impl Lowerer<'_> {
             (Value::Scalar(term), None) if self.values.terms.sort(*term) == Sort::BOOL => {
                 return vec![*term, self.values.terms.not(*term)];
             }
-            (Value::Scalar(_), Some(Expr::Array(list))) => list.elems.iter().collect(),
+            (Value::Scalar(_), Some(Expr::Array(list))) => list.elems.iter().collect_vec(),
             (Value::Scalar(_), Some(range @ Expr::Range(_))) => vec![range],
             _ => Vec::new(),
         };
@@ -302,7 +303,7 @@ impl Lowerer<'_> {
             Value::Range(bounds, inclusive) => self.in_range(value, &bounds, inclusive),
             single => self.values.equal(value, &single),
         };
-        blocks.into_iter().map(inside).collect()
+        blocks.into_iter().map(inside).collect_vec()
     }
 
     /// The value of a literal, a negated literal, a path, or a range of these. Nothing is lowered.

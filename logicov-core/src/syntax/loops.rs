@@ -8,6 +8,7 @@ use super::expr::Position;
 use super::flow::index;
 use super::value::Value;
 use super::{Lowerer, bare, tap};
+use crate::lists::CollectVec;
 use crate::logic::{Force, Op, PointKind, Relation, Repeats, Sort};
 use crate::solve::{LoopFacts, Term};
 
@@ -25,8 +26,13 @@ impl Lowerer<'_> {
     /// `first` holds, that state is the one before it.
     pub(super) fn repeated(&mut self, first: Term, walk: impl FnOnce(&mut Self)) {
         self.has_effect(Force::Carefully);
-        let before: Vec<Value> =
-            self.scope.bindings.iter().filter(|_| first != Term::FALSE).map(|binding| binding.value.clone()).collect();
+        let before = self
+            .scope
+            .bindings
+            .iter()
+            .filter(|_| first != Term::FALSE)
+            .map(|binding| binding.value.clone())
+            .collect_vec();
         self.forget_all_mutable();
         for (binding, before) in self.scope.bindings.iter_mut().zip(before).filter(|(binding, _)| binding.is_mutable())
         {

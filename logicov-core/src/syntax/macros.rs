@@ -8,6 +8,7 @@ use syn::{Attribute, Block, Expr, Ident, Macro, Meta, Pat, Token};
 
 use super::value::Value;
 use super::{Lowerer, Node, render, tap, text};
+use crate::lists::CollectVec;
 use crate::logic::{Force, Role, Sort};
 use crate::solve::Term;
 
@@ -190,8 +191,8 @@ impl Lowerer<'_> {
     /// The condition under which code with these attributes is compiled, unless it always is.
     pub(super) fn compiled_if(&mut self, attributes: &[Attribute]) -> Option<Term> {
         let predicates = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-        let predicates: Vec<_> =
-            predicates.filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone())).collect();
+        let predicates =
+            predicates.filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone())).collect_vec();
         (!predicates.is_empty()).then(|| self.configuration(quote!(all(#(#predicates),*))))
     }
 
@@ -203,7 +204,7 @@ impl Lowerer<'_> {
             && let Ok(parts) = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
             && let Some(combinator) = ["all", "any", "not"].into_iter().find(|name| list.path.is_ident(name))
         {
-            let parts: Vec<Term> = parts.iter().map(|part| self.configuration(part.to_token_stream())).collect();
+            let parts = parts.iter().map(|part| self.configuration(part.to_token_stream())).collect_vec();
             let terms = &mut self.values.terms;
             return match combinator {
                 "any" => parts.into_iter().fold(Term::FALSE, |any, part| terms.or(any, part)),

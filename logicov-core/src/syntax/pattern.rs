@@ -8,6 +8,7 @@ use syn::{Expr, Pat, PatIdent};
 use super::types::sort_of;
 use super::value::Value;
 use super::{Lowerer, Node, render};
+use crate::lists::CollectVec;
 use crate::logic::{Relation, Sort};
 use crate::solve::Term;
 
@@ -41,11 +42,11 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
         (copy, sizes)
     };
     match pattern {
-        Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect(),
+        Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect_vec(),
         Pat::Paren(inner) => alternatives(&inner.pat),
         _ => match with(None) {
             (_, sizes) if sizes.len() == 1 => {
-                (0..sizes[0]).flat_map(|choice| alternatives(&with(Some(choice)).0)).collect()
+                (0..sizes[0]).flat_map(|choice| alternatives(&with(Some(choice)).0)).collect_vec()
             }
             (whole, _) => vec![whole],
         },
@@ -164,8 +165,8 @@ impl Lowerer<'_> {
                 | Pat::Slice(syn::PatSlice { elems, .. })
                 | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }),
                 _,
-            ) => elems.iter().collect(),
-            (Pat::Struct(fields), _) => fields.fields.iter().map(|field| &*field.pat).collect(),
+            ) => elems.iter().collect_vec(),
+            (Pat::Struct(fields), _) => fields.fields.iter().map(|field| &*field.pat).collect_vec(),
             (other, _) => {
                 self.shadow_mentioned(other.to_token_stream());
                 Vec::new()

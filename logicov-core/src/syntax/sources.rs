@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::place;
 use crate::criteria::About;
+use crate::lists::CollectVec;
 use crate::suite::Place;
 
 /// The user's tokens for each part of a model.
@@ -39,7 +40,7 @@ impl Sources {
 
     /// Per decision, where each condition stands.
     pub fn places(&self) -> Vec<Vec<Place>> {
-        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect()).collect()
+        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect_vec()).collect_vec()
     }
 
     /// The texts other than its own by which a user may name a condition.

@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Lit;
 
+use crate::lists::CollectVec;
 use crate::logic::Literal;
 use crate::suite::Place;
 
@@ -97,7 +98,7 @@ fn pieces(tokens: TokenStream) -> Vec<String> {
 
 /// Where `tokens` stand.
 pub fn place(tokens: &TokenStream) -> Place {
-    let spans: Vec<_> = tokens.clone().into_iter().map(|token| token.span()).collect();
+    let spans = tokens.clone().into_iter().map(|token| token.span()).collect_vec();
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Place::default() };
     let (start, end) = (first.start(), last.end());
     Place { start: (start.line, start.column), end: (end.line, end.column) }
@@ -152,8 +153,8 @@ pub(super) fn collect_literals(tokens: TokenStream, literals: &mut Vec<Literal>)
             Lit::Float(float) => float.base10_parse().ok().map(|value: f64| Literal::Float(value.abs().to_bits())),
             Lit::Byte(byte) => Some(Literal::Text(vec![byte.value().into()])),
             Lit::Char(char) => Some(Literal::Text(vec![char.value().into()])),
-            Lit::Str(text) => Some(Literal::Text(text.value().chars().map(u32::from).collect())),
-            Lit::ByteStr(bytes) => Some(Literal::Text(bytes.value().into_iter().map(u32::from).collect())),
+            Lit::Str(text) => Some(Literal::Text(text.value().chars().map(u32::from).collect_vec())),
+            Lit::ByteStr(bytes) => Some(Literal::Text(bytes.value().into_iter().map(u32::from).collect_vec())),
             _ => None,
         };
         if let Some(literal) = literal.filter(|literal| literals.len() < MOST && !literals.contains(literal)) {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
 
 use super::value::{Value, Values};
+use crate::lists::CollectVec;
 use crate::logic::Sort;
 use crate::solve::{Shape, Term, Terms};
 
@@ -92,14 +93,14 @@ pub(super) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Sub
     let ty = resolve(ty, types);
     match (value, ty, named(ty)) {
         (Value::Tuple(parts), Type::Tuple(tuple), _) => {
-            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect()
+            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect_vec()
         }
         (Value::Optional(is_some, inner), _, Some((_, Some(ty)))) => {
             let parts = flatten(values, inner, ty, types).into_iter().map(|part| {
                 let zero = values.terms.number(values.terms.sort(part), 0);
                 values.terms.choose(*is_some, part, zero)
             });
-            parts.chain([*is_some]).collect()
+            parts.chain([*is_some]).collect_vec()
         }
         _ => vec![match sort_of(ty, types) {
             Some(sort) => values.coerce(value, sort),
@@ -130,7 +131,7 @@ impl Inputs {
         };
         let ty = resolve(ty, types);
         let element = match (ty, named(ty).as_ref().map(|(name, argument)| (name.as_str(), *argument))) {
-            (Type::Tuple(parts), _) => return tuple(parts.elems.iter().collect()),
+            (Type::Tuple(parts), _) => return tuple(parts.elems.iter().collect_vec()),
             (Type::Array(array), _)
                 if let Expr::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) = bare(&array.len)
                     && let Ok(length @ ..=MAX_ARRAY) = length.base10_parse()

@@ -17,6 +17,8 @@ use std::path::{Path, PathBuf};
 
 use read::Layout;
 
+use crate::lists::CollectVec;
+
 /// The format that is written, and the newest that is read.
 const FORMAT: u64 = 1;
 
@@ -35,7 +37,7 @@ pub struct Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let arguments: Vec<String> = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect();
+        let arguments = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect_vec();
         write!(formatter, "({}) -> {}", arguments.join(", "), self.result)
     }
 }
@@ -55,8 +57,7 @@ pub struct Change {
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let rows = [('-', &self.old), ('+', &self.new)];
-        let lines: Vec<String> =
-            rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect();
+        let lines = rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect_vec();
         write!(formatter, "{}  // {}", lines.join("\n"), self.why)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::{Change, FORMAT, Row, Table, read};
-use crate::sorting::sort_by_key;
+use crate::lists::{CollectVec, sort_by_key};
 
 const INTRODUCTION: &str = "\
 # The approved results of one function, which logicov's tests replay.
@@ -20,14 +20,14 @@ fn value(text: &str) -> String {
 }
 
 fn entries(row: &Row) -> Vec<(&str, String)> {
-    let arguments: Vec<_> =
-        row.arguments.iter().map(|(name, text)| format!("{} = {}", name.to_toml_key(), value(text))).collect();
+    let arguments =
+        row.arguments.iter().map(|(name, text)| format!("{} = {}", name.to_toml_key(), value(text))).collect_vec();
     let attribute = (row.attribute > 1).then(|| ("attribute", row.attribute.to_string()));
     let arguments = if arguments.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", arguments.join(", ")) };
     attribute
         .into_iter()
         .chain([("arguments", arguments), ("result", value(&row.result)), ("replay", row.replay.to_toml_value())])
-        .collect()
+        .collect_vec()
 }
 
 /// The offset after the line that holds `offset`.
@@ -52,7 +52,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
         text += newline;
     }
     let (mut edits, mut wanted) = (Vec::new(), Vec::new());
-    let mut kept: Vec<Option<&Row>> = table.rows.iter().map(Some).collect();
+    let mut kept = table.rows.iter().map(Some).collect_vec();
     for Change { old, new, .. } in changes {
         wanted.extend(new);
         let position = |old| kept.iter().position(|row| *row == Some(old)).ok_or(format!("has no row {old} any more"));

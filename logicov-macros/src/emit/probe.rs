@@ -1,5 +1,6 @@
 //! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
 
+use logicov_core::lists::CollectVec;
 use logicov_core::syntax::{Node, bare_type};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -26,7 +27,7 @@ pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
         if list.path.is_ident("cfg_attr") {
             let parts =
                 list.parse_args_with(syn::punctuated::Punctuated::<Meta, syn::Token![,]>::parse_terminated).ok()?;
-            let (predicate, levels) = (parts.first()?, parts.iter().skip(1).filter_map(level).collect::<Vec<_>>());
+            let (predicate, levels) = (parts.first()?, parts.iter().skip(1).filter_map(level).collect_vec());
             return (!levels.is_empty()).then(|| quote!(cfg_attr(#predicate, #(#levels),*)));
         }
         (list.path.is_ident("allow") || list.path.is_ident("expect")).then(|| quote!(allow(#tokens)))

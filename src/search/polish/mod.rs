@@ -5,6 +5,7 @@ mod boundary;
 mod contrast;
 mod settled;
 
+use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, Relation, RowGoal, RunGoal, View};
 
 use super::shrink::Shrinker;
@@ -40,10 +41,10 @@ pub(crate) fn polish(
             return inputs
                 .iter()
                 .map(|(tape, _)| Witness { tape: shrink_run(runner, goal, tape), withheld: false })
-                .collect();
+                .collect_vec();
         }
     };
-    let withheld: Vec<bool> = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect();
+    let withheld = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect_vec();
     for ((tape, _), _) in inputs.iter().zip(&withheld).filter(|(_, withheld)| !**withheld) {
         runner.reach.allow(runner.model, goal.decision, tape);
     }
@@ -51,11 +52,11 @@ pub(crate) fn polish(
     let conditions: usize = runner.model.covered_decisions().map(|(_, decision)| decision.conditions.len()).sum();
     let width = conditions + inputs.first().map_or(0, |(tape, _)| tape.children(None).len());
     let mut polisher = Polisher { deadline: runner.calls + (EFFORT / (width * width)).max(4), runner, goal };
-    let mut sides: Vec<Side> = inputs
+    let mut sides = inputs
         .iter()
         .zip(withheld)
         .map(|((tape, row), withheld)| Side { tape: tape.clone(), row: row.clone(), withheld, distance: f64::INFINITY })
-        .collect();
+        .collect_vec();
     for side in &mut sides {
         side.tape = polisher.shrink(side);
     }
@@ -71,7 +72,7 @@ pub(crate) fn polish(
     {
         polisher.show_outcome(first, second, others);
     }
-    sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect()
+    sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect_vec()
 }
 
 /// The `inputs` that meet `goal`, each of which comes with its row, just as they are.
@@ -80,7 +81,7 @@ pub(crate) fn unpolished(runner: &mut Runner, goal: &Goal, inputs: &[(Tape, Vec<
         withheld: matches!(goal, Goal::Rows(goal) if is_withheld(runner, goal, tape, row)),
         tape: tape.clone(),
     };
-    inputs.iter().map(witness).collect()
+    inputs.iter().map(witness).collect_vec()
 }
 
 /// Whether `row` lacks values because they were not forced on `tape`.
@@ -104,10 +105,10 @@ fn is_withheld(runner: &mut Runner, goal: &RowGoal, tape: &Tape, row: &[Option<b
 pub(crate) fn simplify_miss(runner: &mut Runner, decision: usize, tape: &Tape) -> Tape {
     let mut view = |tape: Tape| {
         let sample = runner.run(tape);
-        let values: Vec<Vec<_>> = sample
+        let values = sample
             .of(decision)
-            .map(|(_, observation)| observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect())
-            .collect();
+            .map(|(_, observation)| observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect_vec())
+            .collect_vec();
         (sample.is_valid(), values, sample.tape)
     };
     let (_, wanted, _) = view(tape.clone());
@@ -124,8 +125,7 @@ fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
     }
     let mut meets = |tape| {
         let mut sample = runner.run(tape);
-        let tame: Vec<usize> =
-            runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect();
+        let tame = runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect_vec();
         tame.into_iter().for_each(|index| runner.force(&mut sample, index));
         runner.meets(goal, &sample).then_some(sample.tape)
     };

@@ -4,6 +4,7 @@
 //! hot loops index slices by hand, which is several times faster in a macro that is not optimised.
 
 use super::Rows;
+use crate::lists::CollectVec;
 use crate::logic::Random;
 
 #[derive(Clone, Copy)]
@@ -79,14 +80,14 @@ impl Array {
             members: members.into(),
             firsts: firsts.into(),
             parts: parts.into_iter().map(Vec::into_boxed_slice).collect(),
-            missing: (0..combinations.len()).collect(),
+            missing: (0..combinations.len()).collect_vec(),
             combinations: combinations.into(),
             rows: Vec::new(),
         }
     }
 
     pub fn values(&self) -> Rows {
-        self.rows.iter().map(|row| row.values.to_vec()).collect()
+        self.rows.iter().map(|row| row.values.to_vec()).collect_vec()
     }
 
     /// The member at position `at` of a combination's group, and its value in the combination.

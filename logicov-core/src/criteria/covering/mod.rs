@@ -12,7 +12,7 @@ mod tests;
 
 use array::Array;
 
-use crate::sorting::{sort, sort_by_key};
+use crate::lists::{CollectVec, sort, sort_by_key};
 
 /// The most combinations that are kept track of.
 const MAX_COMBINATIONS: usize = 1 << 19;
@@ -28,15 +28,15 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
         return Some(Vec::new());
     }
     // The widest columns come first, and those with no choice are left out.
-    let mut columns: Vec<usize> = (0..sizes.len()).filter(|&column| sizes[column] > 1).collect();
+    let mut columns = (0..sizes.len()).filter(|&column| sizes[column] > 1).collect_vec();
     sort_by_key(&mut columns, |&column| std::cmp::Reverse(sizes[column]));
-    let sorted: Vec<usize> = columns.iter().map(|&column| sizes[column]).collect();
+    let sorted = columns.iter().map(|&column| sizes[column]).collect_vec();
     let restore = |row: Vec<usize>| {
         let mut whole = vec![0; sizes.len()];
         columns.iter().zip(row).for_each(|(&column, value)| whole[column] = value);
         whole
     };
-    let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect();
+    let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect_vec();
     sort(&mut rows);
     rows.dedup();
     (rows.len() <= limit).then_some(rows)

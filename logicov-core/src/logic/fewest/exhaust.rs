@@ -6,8 +6,8 @@
 use super::Space;
 use super::grow::Pair;
 use super::share::ways;
+use crate::lists::{CollectVec, sort_by_key};
 use crate::logic::{Link, RowGoal, View};
-use crate::sorting::sort_by_key;
 
 /// The most clauses whose rows fit in [`Rows`].
 pub(super) const MAX_CLAUSES: usize = 6;
@@ -24,15 +24,15 @@ pub(super) fn exhaust(
     bound: usize,
     fuel: &mut usize,
 ) -> (Option<Vec<usize>>, bool) {
-    let mut rows: Vec<usize> = (0..1 << space.clauses).filter(|&row| space.possible.has(row)).collect();
+    let mut rows = (0..1 << space.clauses).filter(|&row| space.possible.has(row)).collect_vec();
     if space.view == View::Conditions {
         sort_by_key(&mut rows, |&row| space.values(row));
         rows.dedup_by_key(|row| space.values(*row));
     }
-    let lists: Vec<_> = goals.iter().map(|goal| witnesses(space, goal, &rows)).filter(|all| !all.is_empty()).collect();
+    let lists = goals.iter().map(|goal| witnesses(space, goal, &rows)).filter(|all| !all.is_empty()).collect_vec();
     let mut search = Search { size: size as u32, bound: bound as u32, best: None, fuel };
     search.extend(0, &lists);
-    (search.best.map(|best| rows.into_iter().filter(|row| best >> row & 1 == 1).collect()), *search.fuel > 0)
+    (search.best.map(|best| rows.into_iter().filter(|row| best >> row & 1 == 1).collect_vec()), *search.fuel > 0)
 }
 
 fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
@@ -50,7 +50,7 @@ fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
         let mut partial: Vec<Rows> = vec![0];
         for (need, _) in &way {
             let own = rows.iter().filter(|&&row| need.has(row));
-            partial = own.flat_map(|row| partial.iter().map(move |others| others | 1 << row)).collect();
+            partial = own.flat_map(|row| partial.iter().map(move |others| others | 1 << row)).collect_vec();
         }
         all.extend(partial);
     }
@@ -74,7 +74,7 @@ impl Search<'_> {
                 continue;
             }
             let grown = witnesses.iter().map(|witness| witness | chosen);
-            let affordable: Vec<Rows> = grown.filter(|rows| rows.count_ones() < self.size).collect();
+            let affordable = grown.filter(|rows| rows.count_ones() < self.size).collect_vec();
             if affordable.is_empty() {
                 return;
             } else if tightest.as_ref().is_none_or(|least| affordable.len() < least.len()) {

@@ -8,6 +8,7 @@
 use super::Space;
 use super::share::ways;
 use super::table::{Sparse, Table};
+use crate::lists::CollectVec;
 use crate::logic::{Connective, Random, RowGoal, View};
 
 /// The rows that are tried as the start of a tree before a goal is given up.
@@ -31,7 +32,7 @@ impl Pair {
             vec![[first.flipped(major), first]]
         } else {
             let live = ways(space, goal).into_iter().filter(|way| way.iter().all(|(_, rows)| !rows.is_empty()));
-            live.map(|way| [way[0].0.clone(), way[1].0.clone()]).collect()
+            live.map(|way| [way[0].0.clone(), way[1].0.clone()]).collect_vec()
         };
         let none = space.possible.cleared();
         let admitted = sides.iter().flatten().fold(none.clone(), |all, rows| all.join(Connective::Or, rows));
@@ -81,7 +82,7 @@ impl Growth<'_> {
     fn attempt(&mut self) -> (usize, Vec<usize>) {
         let (space, mut rows, mut given_up) = (self.space, Vec::new(), 0);
         let fresh = |(index, pair)| Open { index, pair, offers: Vec::new(), offered: space.possible.cleared() };
-        let mut open: Vec<Open> = self.pairs.iter().enumerate().map(fresh).collect();
+        let mut open = self.pairs.iter().enumerate().map(fresh).collect_vec();
         open.rotate_left(self.first);
         while !open.is_empty() {
             let Some(row) = self.best_offer(&open).or_else(|| self.start(&open)) else {

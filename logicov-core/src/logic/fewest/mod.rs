@@ -20,7 +20,7 @@ pub use direct::{direct_rows, regrown_rows};
 pub use space::Space;
 
 use super::{Link, RowGoal};
-use crate::sorting::sort;
+use crate::lists::{CollectVec, sort};
 
 /// The sets of trees that are grown at most, and where an exhaustive search follows.
 const ATTEMPTS: usize = 200;
@@ -39,7 +39,7 @@ pub struct Proposal {
 pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
     let mut demands = Vec::new();
     for spec in goals.iter().flat_map(|goal| &goal.rows) {
-        let variables: Vec<usize> = spec.values.iter().map(|&(variable, _)| variable).collect();
+        let variables = spec.values.iter().map(|&(variable, _)| variable).collect_vec();
         demands.push(((variables, spec.outcome.is_some()), (&spec.values, spec.outcome)));
     }
     sort(&mut demands);
@@ -54,7 +54,7 @@ pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
 /// whether a variable is missing, as they do under short-circuiting.
 pub fn forest_bound(goals: &[&RowGoal]) -> usize {
     let pairs = goals.iter().filter(|goal| goal.link == Link::Restricted);
-    let mut majors: Vec<usize> = pairs.filter_map(|goal| goal.major).collect();
+    let mut majors = pairs.filter_map(|goal| goal.major).collect_vec();
     majors.sort_unstable();
     majors.dedup();
     majors.len() + usize::from(!majors.is_empty())
@@ -65,7 +65,7 @@ impl Space {
     /// a set of `bound` rows, which the caller knows to be needed.
     pub fn propose(&self, goals: &[&RowGoal], mut bound: usize, fuel: &mut usize) -> Proposal {
         let (restricted, loose): (Vec<&RowGoal>, Vec<_>) = goals.iter().partition(|goal| goal.link == Link::Restricted);
-        let pairs: Vec<_> = restricted.iter().filter_map(|goal| grow::Pair::new(self, goal)).collect();
+        let pairs = restricted.iter().filter_map(|goal| grow::Pair::new(self, goal)).collect_vec();
         let is_tiny = self.clauses <= exhaust::MAX_CLAUSES;
         let attempts = if is_tiny { ATTEMPTS_IF_TINY } else { ATTEMPTS };
         let trees = grow::grow(self, &pairs, forest_bound(&restricted), attempts, fuel);
@@ -77,6 +77,6 @@ impl Space {
             rows = smaller.unwrap_or(rows);
             bound = bound.max(if is_complete { rows.len() } else { 0 });
         }
-        Proposal { rows: rows.into_iter().map(|row| self.values(row)).collect(), bound }
+        Proposal { rows: rows.into_iter().map(|row| self.values(row)).collect_vec(), bound }
     }
 }

@@ -5,6 +5,7 @@
 //! them, which saves one row per further operand. No smaller set exists: each pair is an edge along
 //! its own axis of the cube, so the edges form a forest, and n edges touch n + 1 vertices or more.
 
+use crate::lists::CollectVec;
 use crate::logic::Formula;
 
 /// Values for the variables of a subformula, and its result for them.
@@ -21,7 +22,7 @@ pub(super) fn sensitizing_rows(formula: &Formula, width: usize) -> Option<Vec<Ve
         row
     };
     let read_once = formula.occurrences(width).iter().all(|&count| count <= 1);
-    read_once.then(|| parts(formula).into_iter().map(complete).collect())
+    read_once.then(|| parts(formula).into_iter().map(complete).collect_vec())
 }
 
 fn parts(formula: &Formula) -> Vec<Part> {
@@ -30,11 +31,13 @@ fn parts(formula: &Formula) -> Vec<Part> {
         Formula::Var(variable) => {
             [true, false].map(|outcome| Part { values: vec![(*variable, outcome)], outcome }).into()
         }
-        Formula::Not(inner) => parts(inner).into_iter().map(|part| Part { outcome: !part.outcome, ..part }).collect(),
+        Formula::Not(inner) => {
+            parts(inner).into_iter().map(|part| Part { outcome: !part.outcome, ..part }).collect_vec()
+        }
         Formula::Gate { connective, operands, .. } => {
-            let operands: Vec<Vec<Part>> = operands.iter().map(parts).collect();
+            let operands = operands.iter().map(parts).collect_vec();
             let rest = |rows: &Vec<Part>| rows.iter().position(|row| row.outcome == connective.neutral()).unwrap_or(0);
-            let resting: Vec<usize> = operands.iter().map(rest).collect();
+            let resting = operands.iter().map(rest).collect_vec();
             let assemble = |moved: Option<(usize, usize)>| {
                 let mut whole = Part { values: Vec::new(), outcome: connective.neutral() };
                 for (index, rows) in operands.iter().enumerate() {

@@ -9,8 +9,8 @@
 
 use super::Space;
 use super::table::{Sparse, Table};
+use crate::lists::{CollectVec, sort_by_key};
 use crate::logic::{Link, Random, RowGoal};
-use crate::sorting::sort_by_key;
 
 /// A set of needs, one bit for each.
 type Needs = u128;
@@ -55,21 +55,21 @@ pub(super) fn share(
             needs.extend((first..).zip(way));
             first..needs.len()
         };
-        all_ways.push(ways.into_iter().map(&mut number).collect::<Vec<_>>());
+        all_ways.push(ways.into_iter().map(&mut number).collect_vec());
     }
     sort_by_key(&mut needs, |(_, (_, rows))| rows.count());
     let mut bits = vec![0; needs.len()];
     needs.iter().enumerate().for_each(|(place, &(number, _))| bits[number] = 1 << place);
     let (mut pending, mut choices) = (0, Vec::new());
     for ways in all_ways {
-        match ways.into_iter().map(|way| bits[way].iter().sum()).collect::<Vec<Needs>>()[..] {
+        match ways.into_iter().map(|way| bits[way].iter().sum()).collect_vec()[..] {
             [only] => pending |= only,
             [first, second] => choices.push([first, second]),
             _ => {}
         }
     }
 
-    let needs: Vec<_> = needs.into_iter().map(|(_, need)| need).collect();
+    let needs = needs.into_iter().map(|(_, need)| need).collect_vec();
     let mut friends = vec![0; needs.len()];
     for (first, second) in (0..needs.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         if needs[first].1.meets(&needs[second].0) {
@@ -79,29 +79,29 @@ pub(super) fn share(
     }
     let mut search = Search { needs, friends, slots: Vec::new(), best: None, bound, fuel };
     let everything = bits.iter().sum();
-    search.slots = fixed.iter().map(|&row| search.slot(Sparse::only(row), everything)).collect();
+    search.slots = fixed.iter().map(|&row| search.slot(Sparse::only(row), everything)).collect_vec();
     search.extend(pending, &choices);
     let mut random = Random::new(0);
     let pick = |mut slot: Slot| {
         slot.rows.prefer(&space.known);
         slot.rows.pick(&mut random)
     };
-    (search.best.into_iter().flatten().filter_map(pick).collect(), is_whole && *search.fuel > 0)
+    (search.best.into_iter().flatten().filter_map(pick).collect_vec(), is_whole && *search.fuel > 0)
 }
 
 /// The needs of each way to meet `goal`.
 pub(super) fn ways(space: &Space, goal: &RowGoal) -> Vec<Vec<(Table, Sparse)>> {
-    let sides: Vec<Table> = (0..goal.rows.len()).map(|side| space.admitted(goal, side)).collect();
+    let sides = (0..goal.rows.len()).map(|side| space.admitted(goal, side)).collect_vec();
     let need = |rows: Table| (rows.clone(), rows.sparse());
     if goal.link == Link::Free || goal.rows[0].determines != Some(true) {
-        return vec![sides.into_iter().map(need).collect()];
+        return vec![sides.into_iter().map(need).collect_vec()];
     }
     let way = |first: bool| {
         sides
             .iter()
             .zip([first, !first])
             .map(|(rows, outcome)| need(rows.clone().keep(&space.outcome, outcome)))
-            .collect()
+            .collect_vec()
     };
     vec![way(true), way(false)]
 }

@@ -1,6 +1,7 @@
 //! All rows of a narrow decision at once, and what has been learnt about which are feasible.
 
 use super::table::{Sparse, Table};
+use crate::lists::CollectVec;
 use crate::logic::{Connective, Decision, Formula, Row, RowGoal, View};
 
 /// The most clauses whose every combination is kept.
@@ -44,7 +45,7 @@ impl Space {
                 if view == View::Conditions && condition.negated { all.clone().keep(&value, false) } else { value };
             Variable { value, present: all.clone(), determines: all.cleared(), allows: Vec::new() }
         };
-        let variables = (0..decision.width(view)).map(variable).collect();
+        let variables = (0..decision.width(view)).map(variable).collect_vec();
         let mut space =
             Self { clauses, view, known: all.cleared(), outcome: all.cleared(), possible: all.clone(), variables };
         space.outcome = space.evaluate(formula);
@@ -107,7 +108,7 @@ impl Space {
     /// The value of each variable in the row with this number.
     pub(super) fn values(&self, row: usize) -> Vec<Option<bool>> {
         let is_skipped = |variable: &Variable| self.view == View::Conditions && !variable.present.has(row);
-        self.variables.iter().map(|variable| (!is_skipped(variable)).then(|| variable.value.has(row))).collect()
+        self.variables.iter().map(|variable| (!is_skipped(variable)).then(|| variable.value.has(row))).collect_vec()
     }
 
     fn matching(&self, values: impl Iterator<Item = (usize, bool)>) -> Table {

@@ -6,6 +6,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Token};
 
+use crate::lists::CollectVec;
+
 /// One `#[logic_cover(..)]` on a function.
 pub struct Annotation {
     /// What stands between its parentheses.
@@ -40,7 +42,7 @@ pub fn extract(meta: Meta, condition: Option<TokenStream>, found: &mut Vec<Annot
     let (Some(predicate), before) = (parts.next(), found.len()) else { return Some(meta) };
     let outer = condition.iter();
     let condition = quote!(all(#(#outer,)* #predicate));
-    let rest: Vec<Meta> = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect();
+    let rest = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect_vec();
     if found.len() == before {
         return Some(meta);
     }

@@ -11,6 +11,7 @@ use syn::{Error, Expr, Ident, LitStr, Meta, Path, Token, Type};
 
 use super::fragments::parenthesized;
 use crate::criteria::Criterion;
+use crate::lists::CollectVec;
 use crate::suite::Policy;
 use crate::syntax::{bare, render};
 
@@ -194,7 +195,7 @@ pub fn suggestion(word: &str, known: &[&str]) -> Option<String> {
 }
 
 fn unknown_word(word: &str, meta: &Meta) -> Error {
-    let known: Vec<&str> = Criterion::ALL.map(Criterion::word).into_iter().chain(OPTIONS).collect();
+    let known = Criterion::ALL.map(Criterion::word).into_iter().chain(OPTIONS).collect_vec();
     let (kind, all) = match meta {
         Meta::Path(_) => ("criterion", format!("the criteria are {}", criterion_list())),
         _ => ("option", format!("the options are {}", OPTIONS.map(|option| format!("`{option}`")).join(", "))),

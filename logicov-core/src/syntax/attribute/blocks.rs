@@ -6,12 +6,13 @@ use syn::{Error, Expr, Type};
 
 use super::args::Args;
 use super::target::{Instance, Parameter, unknown};
+use crate::lists::CollectVec;
 use crate::logic::Partition;
 use crate::syntax::{bare, meaning, render};
 
 fn entries(list: &Expr) -> Option<Vec<&Expr>> {
     if let Expr::Array(list) = bare(list) {
-        Some(list.elems.iter().collect::<Vec<_>>()).filter(|all| !all.is_empty())
+        Some(list.elems.iter().collect_vec()).filter(|all| !all.is_empty())
     } else {
         None
     }
@@ -20,8 +21,7 @@ fn entries(list: &Expr) -> Option<Vec<&Expr>> {
 /// One partition per parameter, or none if no criterion combines blocks.
 pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition>> {
     let names = instance.names();
-    let mut errors: Vec<Error> =
-        args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect();
+    let mut errors = args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect_vec();
     let Some((criterion, _)) = args.criteria.iter().find(|(criterion, _)| criterion.combines_blocks()) else {
         errors.extend(args.bases.first().map(|entry| {
             Error::new_spanned(
@@ -36,7 +36,7 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         let ty = if let Type::Reference(reference) = &parameter.ty { &reference.elem } else { &parameter.ty };
         let is_bool = parameter.source.is_none() && render(meaning(ty, &instance.types).to_token_stream()) == "bool";
         let blocks: Vec<String> = match parameter.source.as_ref().and_then(entries) {
-            Some(list) => list.into_iter().map(text).collect(),
+            Some(list) => list.into_iter().map(text).collect_vec(),
             None if is_bool => vec!["true".to_owned(), "false".to_owned()],
             None => {
                 let message = format!(
@@ -66,6 +66,6 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         .parameters
         .iter()
         .filter_map(|parameter| partition(parameter).map_err(|error| errors.push(error)).ok())
-        .collect();
+        .collect_vec();
     super::unless_any(errors, partitions)
 }

@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, Ident, Lifetime, PathArguments, Type, TypeParamBound};
 
 use super::target::Target;
+use crate::lists::CollectVec;
 use crate::syntax::{Node, bare_type, render};
 
 /// How many associated types may each stand in the bounds of the last one's owner.
@@ -66,7 +67,7 @@ impl<'a> Concrete<'a> {
         bounds
             .into_iter()
             .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(bound) } else { None })
-            .collect()
+            .collect_vec()
     }
 
     /// `T::Name` for a concrete `T`. Only rustc knows which bound, or which supertrait of one, has

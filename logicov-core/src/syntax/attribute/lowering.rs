@@ -8,6 +8,7 @@ use super::blocks::partitions;
 use super::target::{Instance, Target};
 use super::waive::Waivers;
 use crate::criteria::{Criterion, Requirement, TooManyTests};
+use crate::lists::CollectVec;
 use crate::solve::{self, Solution};
 use crate::suite::Policy;
 use crate::syntax::{self, Function, Lowered};
@@ -32,8 +33,8 @@ impl Target<'_> {
                 "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
             ));
         }
-        let inputs: Vec<_> = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect();
-        let parameters: Vec<_> = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
+        let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect_vec();
+        let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect_vec();
         let mut lowered = syntax::lower(&Function {
             signature: self.signature,
             body: self.body,
@@ -65,9 +66,11 @@ impl Lowered {
         let Self { model, facts, mutant_facts, sources, .. } = self;
         criterion.prepare(model);
         let requirements = criterion.requirements(model)?;
-        let reasons: Vec<_> =
-            requirements.iter().map(|requirement| waivers.reasons(model, sources, criterion, requirement)).collect();
-        let waived: Vec<bool> = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect();
+        let reasons = requirements
+            .iter()
+            .map(|requirement| waivers.reasons(model, sources, criterion, requirement))
+            .collect_vec();
+        let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect_vec();
         let policy = policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
         let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
         let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);

@@ -8,6 +8,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 use super::args::{Args, suggestion};
 use super::concrete::Concrete;
 use crate::criteria::slug;
+use crate::lists::CollectVec;
 use crate::syntax::{Substitution, bare_type, meaning, mentions, parameter, render, render_type};
 
 /// A free function or a method.
@@ -49,7 +50,7 @@ pub struct Instance {
 impl Instance {
     /// The name or pattern of each parameter.
     pub fn names(&self) -> Vec<String> {
-        self.parameters.iter().map(|parameter| parameter.name.clone()).collect()
+        self.parameters.iter().map(|parameter| parameter.name.clone()).collect_vec()
     }
 }
 
@@ -199,14 +200,14 @@ impl Target<'_> {
         }
 
         if let Some((tokens, _)) = missing.first() {
-            let all: Vec<&str> = missing.iter().map(|(_, entry)| entry.as_str()).collect();
+            let all = missing.iter().map(|(_, entry)| entry.as_str()).collect_vec();
             let message = format!(
                 "the tests need a concrete type here\n\nhelp: add `types({})` to the attribute, with types of your choice",
                 all.join(", ")
             );
             errors.push(Error::new_spanned(tokens, message));
         }
-        let names: Vec<String> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
+        let names = parameters.iter().map(|parameter| parameter.name.clone()).collect_vec();
         errors.extend(
             args.types
                 .iter()
@@ -241,7 +242,7 @@ fn object_pointer(ty: &Type, types: &Substitution) -> Option<TokenStream> {
 
 /// An error if `name` is none of `known`.
 pub fn unknown(name: &Ident, kind: &str, known: &[String]) -> Option<Error> {
-    let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect::<Vec<_>>());
+    let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect_vec());
     let listed = if known.is_empty() { "it has none".to_owned() } else { format!("it has `{}`", known.join("`, `")) };
     let hint = suggestion(&text, &known).unwrap_or(listed);
     (!known.contains(&text.as_str()))

@@ -4,6 +4,7 @@ use syn::{Error, LitStr};
 
 use super::args::{Waiver, suggestion};
 use crate::criteria::{About, Criterion, Requirement};
+use crate::lists::CollectVec;
 use crate::logic::Model;
 use crate::syntax::{Sources, render};
 
@@ -30,7 +31,7 @@ impl<'a> Waivers<'a> {
     pub fn new(waivers: &'a [Waiver]) -> Self {
         let entry =
             |waiver: &'a Waiver| (waiver, waiver.clause.as_ref().map(|clause| normalized(&clause.value())), false);
-        Self { all: waivers.iter().map(entry).collect(), names: Vec::new() }
+        Self { all: waivers.iter().map(entry).collect_vec(), names: Vec::new() }
     }
 
     /// For each test of `requirement`, the reason why it is waived, if it is.
@@ -51,8 +52,7 @@ impl<'a> Waivers<'a> {
             about => about.source(model).0 == text,
         };
         let mut reasons = vec![None; requirement.tests.len()];
-        for (test, reason) in
-            requirement.tests.iter().zip(&mut reasons).filter(|_| !self.all.is_empty()).collect::<Vec<_>>()
+        for (test, reason) in requirement.tests.iter().zip(&mut reasons).filter(|_| !self.all.is_empty()).collect_vec()
         {
             let (name, path) = (test.name(), format!("::{}::{}", criterion.word(), test.name()));
             for (waiver, clause, used) in &mut self.all {
@@ -71,8 +71,8 @@ impl<'a> Waivers<'a> {
     /// An error for each waiver that has named nothing.
     pub fn stale(self, model: &Model) -> Vec<Error> {
         let conditions = model.covered_decisions().flat_map(|(_, decision)| &decision.conditions);
-        let clauses: Vec<&str> = conditions.map(|condition| condition.text.as_str()).collect();
-        let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
+        let clauses = conditions.map(|condition| condition.text.as_str()).collect_vec();
+        let names = self.names.iter().map(String::as_str).collect_vec();
         let error = |waiver: &Waiver| {
             let (given, kind, known) = match (&waiver.clause, &waiver.test) {
                 (Some(clause), _) => (clause, "no test is about a clause", &clauses),
@@ -86,6 +86,6 @@ impl<'a> Waivers<'a> {
                 format!("this waiver names nothing: {kind} `{}`\n\nhelp: {hint}", given.value()),
             ))
         };
-        self.all.iter().filter(|(.., used)| !used).filter_map(|(waiver, ..)| error(waiver)).collect()
+        self.all.iter().filter(|(.., used)| !used).filter_map(|(waiver, ..)| error(waiver)).collect_vec()
     }
 }

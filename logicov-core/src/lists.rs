@@ -1,7 +1,23 @@
-//! Sorting that is compiled once. The standard library's is compiled again for each key, at about
-//! the cost of a module of this crate, and every user pays for that.
+//! Collecting and sorting with little code to compile.
+//!
+//! The standard library specialises both for each iterator and each key. Unoptimised, that gains
+//! nothing, and it would be a tenth of the code that every user waits for at their first build.
 
 use std::cmp::Ordering;
+
+/// Adds [`collect_vec`](Self::collect_vec) to every iterator.
+pub trait CollectVec: Iterator + Sized {
+    /// As `collect::<Vec<_>>()`.
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item);
+        }
+        items
+    }
+}
+
+impl<I: Iterator> CollectVec for I {}
 
 /// As `slice::sort`.
 pub fn sort<T: Ord>(items: &mut [T]) {
@@ -23,7 +39,7 @@ pub fn sort_by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> Ordering) {
 
 /// For each position in turn, the one to swap it with.
 fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..count);
+    let mut order = (0..count).collect_vec();
     order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     for position in 0..count {
         // An item that stood earlier has been swapped away by now.
