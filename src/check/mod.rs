@@ -142,7 +142,11 @@ impl Test {
         }
         let actual = self.runner.result(Task::Function, tape);
         if actual.is_ok() && actual != samples[side].result {
-            return Err(self.unsteady("two calls with the same arguments gave different results", tape));
+            let message = self.unsteady("two calls with the same arguments gave different results", tape);
+            let note =
+                "one call ran a copy of the body; if that is a trait's default method, `Self` must not override it";
+            let is_steady = actual == self.runner.result(Task::Function, tape);
+            return Err(if is_steady { message.field("note", note) } else { message });
         }
         let failure = |test: &Self, headline: &str| {
             let message = test.message(headline).clauses(model, goal, observation);
