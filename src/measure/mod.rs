@@ -109,7 +109,8 @@ impl Measurement {
                     (Ending::Enumerated(count), _) => {
                         format!("none of all {count} arguments gives it; if nothing else can, waive it")
                     }
-                    (_, (_, finding)) => format!("no arguments were found {finding}"),
+                    (_, (true, finding)) => format!("{finding}; if nothing else can give it, waive it"),
+                    (_, (false, finding)) => format!("no arguments were found {finding}"),
                 };
                 return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }

@@ -51,7 +51,7 @@ fn body(target: &Target, words: &[&str]) -> Option<Block> {
             test_folder: __logicov::None,
             nearby: "",
             driver: |_| (),
-            cache: __logicov::Slot::new(),
+            cache: __logicov::Slot::EMPTY,
         };
         #watch
         #(#statements)*
