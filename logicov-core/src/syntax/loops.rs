@@ -203,7 +203,10 @@ impl Lowerer<'_> {
             other => match self.unmutated(true, |this| this.constant(other)) {
                 Value::Scalar(term) if self.values.terms.sort(term).bits <= 64 => term,
                 value if matches!(other, Expr::Lit(_) | Expr::Unary(_)) && self.values.is_integer(&value) => {
-                    self.values.coerce(&value, Sort { bits: 64, signed: true })
+                    let term = self.values.coerce(&value, WIDE);
+                    let number = self.values.terms.as_number(term)? as i128;
+                    let magnitude = if matches!(other, Expr::Unary(_)) { number.checked_neg()? } else { number };
+                    return u64::try_from(magnitude).is_ok().then(|| self.exactly(number));
                 }
                 _ => return None,
             },
