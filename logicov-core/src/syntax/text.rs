@@ -23,6 +23,10 @@ pub fn render(tokens: TokenStream) -> String {
     let (mut after_operand, mut space) = (false, false);
     let (mut generics, mut in_closure_head) = (0, false);
     for piece in pieces(tokens) {
+        // A range with no end is a whole pattern: `1.. = x` must not read `1..= x`.
+        if text.ends_with("..") && ["=", "=>", "|", "if"].contains(&piece.as_str()) {
+            (after_operand, space) = (true, true);
+        }
         let (before, after, is_operand) = match piece.as_str() {
             "." | "::" => (false, false, false),
             ".." | "..=" | "..." => (!after_operand, false, false),
