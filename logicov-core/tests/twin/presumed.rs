@@ -43,6 +43,7 @@ fn nothing_is_presumed_that_a_standard_type_can_contradict() {
         // The body may panic where the oracle does not.
         ("r.n / r.d > 3 && r.d != 0", "r.d != 0 && r.n / r.d > 3"),
         ("r.a / -1 > 3 && r.on", "r.on && r.a / -1 > 3"),
+        ("r.a / (1 - 2) > 3 && r.on", "r.on && r.a / (1 - 2) > 3"),
         ("r.a + r.b > 9 && r.on", "r.on && r.a + r.b > 9"),
         ("r.a.abs() > 9 && r.on", "r.on && r.a.abs() > 9"),
         ("r.a.wrapping_div(r.b) > 9 && r.on", "r.on && r.a.wrapping_div(r.b) > 9"),
