@@ -115,3 +115,6 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
     }
     Some(candidates)
 }
+
+#[cfg(test)]
+mod tests;

@@ -92,3 +92,15 @@ fn a_switch_is_on_only_for_its_own_mutant() {
         assert_eq!(values(&terms, &[(x, 10)])[new[0].0], expected.into());
     }
 }
+
+/// Lowering merges clauses whose terms are equal, and a term is exact only if it holds no unknown.
+#[test]
+fn an_operation_that_changes_nothing_gives_the_same_term() {
+    let (mut terms, sort) = (Terms::default(), Sort::unsigned(8));
+    let (x, other, condition) = (terms.argument(sort), terms.unknown(sort), terms.unknown(Sort::BOOL));
+    let (ones, inverse) = (terms.number(sort, 255), terms.not(x));
+    assert_eq!([terms.not(inverse), terms.cast(x, sort), terms.binary(Op::And, x, ones)], [x; 3]);
+    assert_eq!(terms.binary(Op::Xor, x, ones), inverse);
+    let choices = [(Term::TRUE, x, other), (Term::FALSE, other, x), (condition, x, x)];
+    assert_eq!(choices.map(|(condition, then, otherwise)| terms.choose(condition, then, otherwise)), [x; 3]);
+}
