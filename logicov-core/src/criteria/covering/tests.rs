@@ -42,6 +42,21 @@ fn two_values_pairwise_take_the_known_minimum() {
 }
 
 #[test]
+fn one_column_more_than_the_strength_costs_no_row() {
+    assert_eq!(checked(&[10; 3], 2), 100);
+    assert_eq!(checked(&[6; 4], 3), 216);
+}
+
+#[test]
+fn a_model_too_large_to_search_is_still_constructed() {
+    let rows = |sizes: &[usize], strength| covering_array(sizes, strength, 4096).map(|rows| rows.len());
+    assert_eq!(rows(&[2; 792], 2), Some(13));
+    assert_eq!(rows(&[4000; 200], 1), Some(4000));
+    // No field has 20, 21 or 22 elements.
+    assert!(rows(&[20; 60], 2).is_some_and(|rows| rows <= 2 * 23 * 23 - 23));
+}
+
+#[test]
 fn fields_give_orthogonal_arrays() {
     for order in [3, 4, 5, 7, 8, 9, 16] {
         assert_eq!(checked(&vec![order; order + 1], 2), order * order);
@@ -53,13 +68,14 @@ fn fields_give_orthogonal_arrays() {
 fn products_reach_the_best_known() {
     assert_eq!(checked(&[3; 13], 2), 15);
     assert_eq!(checked(&[4; 24], 2), 28);
+    assert!(checked(&[4; 26], 2) <= 2 * 5 * 5 - 5);
     assert_eq!(checked(&[2; 11], 3), 12);
     assert_eq!(checked(&[2; 20], 3), 18);
 }
 
 #[test]
 fn the_search_shrinks_large_mixed_models() {
-    assert!(checked(&[&[4; 15][..], &[3; 17], &[2; 29]].concat(), 2) <= 29);
+    assert!(checked(&[&[4; 15][..], &[3; 17], &[2; 29]].concat(), 2) <= 28);
     assert!(checked(&[&[4][..], &[3; 39], &[2; 35]].concat(), 2) <= 21);
 }
 

@@ -6,6 +6,7 @@ mod graph;
 mod integer;
 mod model;
 mod pool;
+mod random;
 
 use super::{Connective, Formula, Link, Random, Row, RowGoal, RowSpec, View};
 
