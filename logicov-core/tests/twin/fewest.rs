@@ -29,7 +29,7 @@ fn inactive(template: &Requirement, clauses: usize, link: Link) -> Vec<Requireme
 }
 
 /// Whether `size` of the `rows` meet all of `goals`.
-fn suffice(decision: &Decision, rows: &[Row], goals: &[&RowGoal], size: usize) -> bool {
+pub fn suffice(decision: &Decision, rows: &[Row], goals: &[&RowGoal], size: usize) -> bool {
     let witnesses = |goal: &&RowGoal| {
         let pairs = (0..rows.len()).flat_map(|first| (0..rows.len()).map(move |second| (first, second)));
         let meets = |&(first, second): &(usize, usize)| {

@@ -1,10 +1,13 @@
 //! The planner and the checker, against definitions that are applied by brute force.
 
 mod fewest;
+mod minimum;
 mod order;
 mod predicate;
 mod presumed;
+mod reasons;
 mod runs;
+mod space;
 mod verdicts;
 
 use logicov_core::criteria::{About, Criterion};

@@ -6,14 +6,14 @@ use logicov_core::suite::{Entry, Policy};
 
 use crate::{Options, lowered, lowered_with, planned};
 
-fn solved(criterion: Criterion, policy: Policy, body: &str) -> Solution {
+pub fn solved(criterion: Criterion, policy: Policy, body: &str) -> Solution {
     let mut lowered = lowered(&format!("fn f(a: bool, b: bool, x: u8) -> bool {{ {body} }}"));
     let requirements = criterion.requirements(&lowered.model).unwrap();
     plan(&lowered.model, &mut lowered.facts, criterion, policy, &requirements, &vec![false; requirements.len()])
 }
 
 /// One character per requirement: the rung if it is open, else `I`nfeasible, `D`oubtful, `P`anics or `W`aived.
-fn verdicts(solution: &Solution) -> String {
+pub fn verdicts(solution: &Solution) -> String {
     let letter = |entry: &Entry| match entry {
         Entry::Open { rung, .. } => char::from(b'0' + *rung as u8),
         Entry::Infeasible(_) => 'I',
