@@ -3,7 +3,7 @@
 use super::{WIDTH, assignments, goal, goals, random_formula, random_row, value};
 use crate::fixtures::gate;
 use crate::logic::Connective::{And, Or, Xor};
-use crate::logic::{Formula, Link, Random, Row, RowGoal, RowSpec, Side};
+use crate::logic::{Formula, Link, Random, Row, RowGoal, RowSpec, Side, View};
 
 fn completions(row: &Row) -> impl Iterator<Item = [bool; WIDTH]> {
     assignments().filter(|full| row.values.iter().zip(full).all(|(own, value)| own.is_none_or(|own| own == *value)))
@@ -142,4 +142,14 @@ fn a_side_compares_as_its_words_say() {
     for (side, left, words) in [(Side::Below, 4, "just below"), (Side::On, 5, "on"), (Side::Above, 6, "just above")] {
         assert_eq!((side.ordering(), side.phrase()), (left.cmp(&5), words));
     }
+}
+
+#[test]
+fn an_active_pair_has_two_rows_in_which_the_major_determines() {
+    let is_active_pair = |(count, determines)| {
+        let rows = vec![RowSpec { values: Vec::new(), outcome: None, determines }; count];
+        RowGoal { decision: 0, view: View::Clauses, major: Some(0), rows, link: Link::Free }.is_active_pair()
+    };
+    let goals = [(2, Some(true)), (1, Some(true)), (2, Some(false)), (2, None)];
+    assert_eq!(goals.map(is_active_pair), [true, false, false, false]);
 }
