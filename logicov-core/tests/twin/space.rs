@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::logic::{Decision, Goal, Link, Model, Random, Row, RowGoal, RowSpec, Space, View};
+use logicov_core::logic::{Decision, Goal, Link, Model, Random, Row, RowGoal, RowSpec, Space, View, distinct_bound};
 
 use crate::fewest::suffice;
 use crate::lowered;
@@ -135,6 +135,13 @@ fn a_value_that_turns_out_to_be_missing_is_not_asked_for_again() {
     let rows = as_rows(decision, View::Clauses, vec![vec![Some(true); 2], vec![Some(false), None]]);
     assert_eq!([&rows[0], &rows[1], &rows[1]].map(|row| space.confirm(row)), [false, true, false]);
     assert_eq!(space.propose(&Vec::from_iter(&goals), 0, &mut 999).rows.len(), 3);
+}
+
+#[test]
+fn goals_that_ask_different_values_of_the_same_clauses_need_a_row_each() {
+    let model = model(&mut Random::new(16), 3, 0);
+    let bound = |criterion| distinct_bound(&Vec::from_iter(&goals(&model, criterion)));
+    assert_eq!([Criterion::Pc, Criterion::Cdc, Criterion::Coc].map(bound), [2, 2, 8]);
 }
 
 #[test]
