@@ -277,8 +277,12 @@ impl Lowerer<'_> {
         let is_literal =
             self.scope.variable(next).is_some_and(|binding| self.scope.bindings[binding].literal.is_some());
         let Some(site) = self.site(&quote!(#operator #next)).filter(|_| !is_literal) else { return Term::FALSE };
-        let (_, switch) = self.mutant(&site, "swapped", &format!("has `{swapped}` in front"));
-        self.model.mutants.last_mut().into_iter().for_each(|mutant| mutant.swap = Some((circuit, step)));
+        let (_, switch) = self.mutant(&site, "swapped", "");
+        if let Some(mutant) = self.model.mutants.last_mut() {
+            let (own, next) = (operator.to_token_stream(), render(next.to_token_stream()));
+            mutant.change = format!("the `{own}` before `{next}` is `{swapped}`");
+            mutant.swap = Some((circuit, step));
+        }
         switch
     }
 }

@@ -31,13 +31,11 @@ fn a_test_is_negated_fixed_and_moved() {
 
 #[test]
 fn a_connective_is_swapped() {
-    let swaps =
-        |source: &str| changes(&["swapped"], source).replace(" in front", "").replace(" has ", "->").replace(' ', "");
     table(
-        swaps,
+        |source| changes(&["swapped"], source),
         &[
-            ("a && b || c", "`&&b`->`||`,`||c`->`&&`"),
-            ("a & b | c ^ a", "`&b`->`|`,`|c^a`->`&`,`^a`->`|`"),
+            ("a && b || c", "the `&&` before `b` is `||`, the `||` before `c` is `&&`"),
+            ("a & b | c ^ a", "the `&` before `b` is `|`, the `|` before `c ^ a` is `&`, the `^` before `a` is `|`"),
             ("a == b", ""),
             ("a && true", ""),
             ("let p = true; a && p", ""),
