@@ -158,7 +158,10 @@ impl Lowerer<'_> {
                 match statement_attributes(expr) {
                     Some(own) => drop(own.splice(..0, attrs)),
                     None if attrs.is_empty() => {}
-                    None => *expr = Expr::Verbatim(quote!(#(#attrs)* { #expr })),
+                    None => {
+                        let last = tap::tail(expr.clone());
+                        *expr = Expr::Verbatim(quote!(#(#attrs)* { #last }))
+                    }
                 }
                 value
             }

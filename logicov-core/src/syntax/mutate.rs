@@ -113,7 +113,8 @@ impl Lowerer<'_> {
         let (number, switch) = self.mutant(site, "boundary", &format!("has `{operator}`"));
         let (first, second) = (tap::local("__left"), tap::local("__right"));
         *expr = tap::block(if text::leaves(quote!(#left #right)).count() <= MAX_REPEATED {
-            quote!(if __logicov::is(#number) { (#left) #operator (#right) } else { #expr })
+            let original = tap::tail(expr.clone());
+            quote!(if __logicov::is(#number) { (#left) #operator (#right) } else { #original })
         } else {
             quote!(match (&(#left), &(#right)) {
                 (#first, #second) => if __logicov::is(#number) { *#first #operator *#second } else { *#first #op *#second },

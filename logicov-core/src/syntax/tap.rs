@@ -22,13 +22,21 @@ pub(super) fn block(contents: TokenStream) -> Expr {
     Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
 }
 
+/// `expr` for the end of a block. It gets parentheses if it starts with a block, which would end a statement.
+pub(super) fn tail(expr: Expr) -> syn::Stmt {
+    syn::Stmt::Expr(expr, None)
+}
+
 /// Replaces `expr` by a block that runs `statements` first, if there are any.
 pub(super) fn prepend(expr: &mut Expr, statements: TokenStream) {
     match expr {
         _ if statements.is_empty() => {}
         // Inside another block, the user's braces would be linted as needless.
         Expr::Block(syn::ExprBlock { label: None, block, .. }) => start_with(block, statements),
-        _ => *expr = block(quote!(#statements #expr)),
+        _ => {
+            let last = tail(std::mem::replace(expr, Expr::PLACEHOLDER));
+            *expr = block(quote!(#statements #last));
+        }
     }
 }
 

@@ -25,6 +25,14 @@ fn what_makes_syn_recurse_is_refused_beyond_the_limit_only() {
 }
 
 #[test]
+fn brackets_have_the_exact_limit_and_leave_room_for_a_type() {
+    let nested = |depth: usize, inner: &str| format!("{}{inner}{}", "(".repeat(depth), ")".repeat(depth));
+    assert!(is_refused(&nested(129, "1")) && !is_refused(&nested(128, "1")));
+    assert!(super::check(nested(130, "1").parse().unwrap(), 2).is_ok());
+    assert!(is_refused(&nested(128, &"Box<".repeat(16))) && !is_refused(&nested(128, &"Box<".repeat(15))));
+}
+
+#[test]
 fn the_kinds_of_level_add_up() {
     assert!(is_refused(&format!("{}u8{}", "Box<(".repeat(100), ",)>".repeat(100))));
     assert!(is_refused(&format!("{}1{}", "g(|| ".repeat(100), ")".repeat(100))));
