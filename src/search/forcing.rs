@@ -61,10 +61,11 @@ impl Reach {
 
     /// Allows forcing every step on `tape`, which has been forced on before.
     pub(super) fn allow(&mut self, model: &Model, decision: usize, tape: &Tape) {
-        model.decisions[decision]
-            .conditions
-            .iter()
-            .for_each(|condition| self.widen((condition.circuit, condition.step), tape));
+        for condition in &model.decisions[decision].conditions {
+            if model.step(condition).force == Force::Carefully {
+                self.widen((condition.circuit, condition.step), tape);
+            }
+        }
     }
 
     fn widen(&mut self, (circuit, step): (usize, usize), tape: &Tape) {
@@ -79,11 +80,10 @@ impl Reach {
     /// The choices of `sample` that lie too far out to force on, each with the nearest that does not.
     fn excesses(&self, model: &Model, sample: &Sample, observation: usize) -> Vec<(usize, Choice)> {
         let observation = &sample.observations[observation];
-        let pending = model.decisions[observation.decision]
-            .conditions
-            .iter()
-            .zip(&observation.conditions)
-            .filter(|(_, seen)| seen.how == How::Pending);
+        let pending =
+            model.decisions[observation.decision].conditions.iter().zip(&observation.conditions).filter(
+                |(condition, seen)| seen.how == How::Pending && model.step(condition).force == Force::Carefully,
+            );
         let ranges = pending.map(|(condition, _)| self.0.get(condition.circuit)?.get(condition.step)).collect_vec();
         let excess = |(argument, position, index): (usize, usize, usize)| {
             let choice = sample.tape.0[index];

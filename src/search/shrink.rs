@@ -210,8 +210,12 @@ impl<'a> Shrinker<'a> {
     }
 
     fn approach_parts(&mut self, own: Option<usize>, other: &Tape, theirs: Option<usize>, closely: bool) {
+        let (mut parts, mut kept) = (self.tape.children(own), self.kept);
         for (position, from) in other.children(theirs).into_iter().enumerate() {
-            let Some(&index) = self.tape.children(own).get(position).filter(|_| self.fuel > 0) else { return };
+            if self.kept > kept {
+                (parts, kept) = (self.tape.children(own), self.kept);
+            }
+            let Some(&index) = parts.get(position).filter(|_| self.fuel > 0) else { return };
             let (mine, target) = (self.tape.0[index], other.0[from]);
             let is_whole = mine.depth > 0 || other.subtree(from).len() > 2;
             if self.tape.0[self.tape.subtree(index)] == other.0[other.subtree(from)]

@@ -50,7 +50,7 @@ impl Polisher<'_> {
         let (likely, others): (Vec<usize>, Vec<usize>) = numbers.into_iter().partition(is_operand);
         let mut is_direct = false;
         for &choice in likely.iter().chain(&others) {
-            if side.distance > nearest && self.runner.calls <= limit {
+            if side.distance > nearest && self.runner.calls < limit {
                 let matters = self.close_gap(side, side.tape.clone(), choice, &mut gap, target);
                 // At zero, a factor cannot be told from its product.
                 is_direct |=
@@ -74,7 +74,7 @@ impl Polisher<'_> {
         numbers.truncate(8);
         for step in 1..=NUDGES {
             for other in numbers.clone() {
-                if side.distance <= nearest || self.runner.calls > limit || numbers.len() < 2 {
+                if side.distance <= nearest || self.runner.calls >= limit || numbers.len() < 2 {
                     return;
                 }
                 let from = start.with(other, start.0[other].simplest().plus(step.into()));

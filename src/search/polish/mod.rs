@@ -209,7 +209,8 @@ impl Polisher<'_> {
     }
 
     fn shrink(&mut self, side: &Side) -> Tape {
-        let (fuel, settled) = (self.deadline.saturating_sub(self.runner.calls) / 3, self.settled(side));
+        let fuel = self.deadline.saturating_sub(self.runner.calls) / 3;
+        let settled = self.settled(side, fuel);
         Shrinker::new(side.tape.clone(), &mut |tape| Some(self.holds(side, tape)?.tape))
             .at_most(fuel)
             .leaving(settled)

@@ -9,14 +9,15 @@ const SMALL: f64 = 4.0;
 
 impl Polisher<'_> {
     /// Each integer of `side`, with its index, that is compared with a constant, and cannot come any
-    /// nearer to zero without changing that comparison.
-    pub(super) fn settled(&mut self, side: &Side) -> Vec<(usize, Choice)> {
+    /// nearer to zero without changing that comparison. It looks at no more than `most`.
+    pub(super) fn settled(&mut self, side: &Side, most: usize) -> Vec<(usize, Choice)> {
         let mut settled = Vec::new();
         for (index, &choice) in side.tape.0.iter().enumerate() {
             if matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL {
                 settled.push((index, choice));
             }
         }
+        settled.truncate(most);
         let sample = if settled.is_empty() { None } else { self.run(side.tape.clone()) };
         let Some(mut sample) = sample else { return Vec::new() };
         let Some(found) = self.find(side, &mut sample) else { return Vec::new() };
