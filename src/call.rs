@@ -5,9 +5,10 @@ use std::borrow::BorrowMut;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use logicov_core::lists::slot;
+
 use crate::debug::{canonical, debug_text};
 use crate::input::{Input, Labels, Source};
-use crate::probe::slot;
 
 /// What to do with the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

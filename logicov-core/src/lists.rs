@@ -1,6 +1,6 @@
-//! Collecting and sorting with little code to compile.
+//! Collecting, growing and sorting lists with little code to compile.
 //!
-//! The standard library specialises both for each iterator and each key. Unoptimised, that gains
+//! The standard library specialises these for each iterator and each key. Unoptimised, that gains
 //! nothing, and it would be a tenth of the code that every user waits for at their first build.
 
 use std::cmp::Ordering;
@@ -18,6 +18,14 @@ pub trait CollectVec: Iterator + Sized {
 }
 
 impl<I: Iterator> CollectVec for I {}
+
+/// The item at `index`, after filling `slots` up to it with defaults.
+pub fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {
+    while slots.len() <= index {
+        slots.push(T::default());
+    }
+    &mut slots[index]
+}
 
 /// As `slice::sort`.
 pub fn sort<T: Ord>(items: &mut [T]) {

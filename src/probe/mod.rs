@@ -15,6 +15,7 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use logicov_core::lists::slot;
 use logicov_core::logic::Force;
 
 pub use evaluator::Evaluator;
@@ -152,13 +153,6 @@ fn with_trace<T>(action: impl FnOnce(&mut Trace) -> T) -> Option<T> {
 /// Whether the run is a search's, which may be cut short.
 fn is_searching() -> bool {
     with_trace(|trace| trace.watched.is_none()) == Some(true)
-}
-
-pub(crate) fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {
-    while slots.len() <= index {
-        slots.push(T::default());
-    }
-    &mut slots[index]
 }
 
 impl Trace {

@@ -4,12 +4,12 @@
 //! search remembers, per clause, the range of each number in the inputs on which the function itself
 //! evaluated it. A number outside that range is first moved as near to it as the guard allows.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, slot};
 use logicov_core::logic::{Force, Model};
 
 use super::{Runner, Sample};
 use crate::input::{Choice, Kind, Tape};
-use crate::probe::{Forcing, How, slot};
+use crate::probe::{Forcing, How};
 
 /// How far beyond the guard's boundary a number may lie: this much, plus a sixteenth of its size.
 const SLACK: f64 = 4.0;

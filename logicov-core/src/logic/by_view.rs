@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use super::View;
+use crate::lists::slot;
 
 /// A map from a decision and a view of it.
 #[derive(Debug)]
@@ -26,10 +27,7 @@ impl<T> ByView<T> {
 
     /// The place for the value of `key`.
     pub fn slot(&mut self, key: (usize, View)) -> &mut Option<T> {
-        while self.0.len() <= position(key) {
-            self.0.push(None);
-        }
-        &mut self.0[position(key)]
+        slot(&mut self.0, position(key))
     }
 
     /// The keys that have a value, in order.

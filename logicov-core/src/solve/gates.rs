@@ -11,8 +11,8 @@ use crate::logic::{Algebra, Connective};
 /// variables, which is about what it costs to get from one to the next.
 const QUERY_WORK: u64 = 2_000_000;
 const TOTAL_WORK: u64 = 12_000_000;
-/// The assignments that all queries together may make before their first conflict. Each query of a
-/// wide decision may be easy, but there are as many as it has clauses, and each is as large.
+/// The assignments that all queries together may make, at most one per variable and query. Each query
+/// of a wide decision may be easy, but there are as many as it has clauses, and each is as large.
 const TOTAL_ASSIGNMENTS: u64 = 4_500_000;
 
 /// The result of a query.

@@ -8,7 +8,7 @@ use super::expr::Position;
 use super::flow::index;
 use super::value::Value;
 use super::{Lowerer, bare, tap};
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, slot};
 use crate::logic::{Force, Op, PointKind, Relation, Repeats, Sort};
 use crate::solve::{LoopFacts, Term};
 
@@ -84,8 +84,7 @@ impl Lowerer<'_> {
         if let (Some(fork), Some(start)) = (fork, start) {
             let (terms, may_leave) = (&mut self.values.terms, self.flow.jumps != jumps);
             let once = count.map_or(Term::TRUE, |Amount(count, ..)| terms.within(count, 1, 1));
-            self.loops.resize(self.loops.len().max(fork + 1), None);
-            self.loops[fork] = Some(LoopFacts {
+            *slot(&mut self.loops, fork) = Some(LoopFacts {
                 reached,
                 skipped: terms.and(reached, skipped),
                 once,

@@ -17,8 +17,7 @@ pub(super) fn local(name: &str) -> Ident {
 
 /// A block with these contents.
 pub(super) fn block(contents: TokenStream) -> Expr {
-    let block =
-        syn::Block { brace_token: Default::default(), stmts: vec![syn::Stmt::Expr(Expr::Verbatim(contents), None)] };
+    let block = syn::Block { brace_token: Default::default(), stmts: vec![tail(Expr::Verbatim(contents))] };
     Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
 }
 

@@ -1,6 +1,8 @@
 //! The numbers of a witness that can be no simpler, as its own run shows. Most numbers that the
 //! solver proposes are such, and finding that out by trial would be most of a test's time.
 
+use logicov_core::lists::CollectVec;
+
 use super::{Polisher, Side};
 use crate::input::{Choice, Kind};
 
@@ -11,13 +13,10 @@ impl Polisher<'_> {
     /// Each integer of `side`, with its index, that is compared with a constant, and cannot come any
     /// nearer to zero without changing that comparison. It looks at no more than `most`.
     pub(super) fn settled(&mut self, side: &Side, most: usize) -> Vec<(usize, Choice)> {
-        let mut settled = Vec::new();
-        for (index, &choice) in side.tape.0.iter().enumerate() {
-            if matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL {
-                settled.push((index, choice));
-            }
-        }
-        settled.truncate(most);
+        let is_large =
+            |choice: &Choice| matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL;
+        let mut settled =
+            side.tape.0.iter().copied().enumerate().filter(|(_, choice)| is_large(choice)).take(most).collect_vec();
         let sample = if settled.is_empty() { None } else { self.run(side.tape.clone()) };
         let Some(mut sample) = sample else { return Vec::new() };
         let Some(found) = self.find(side, &mut sample) else { return Vec::new() };
