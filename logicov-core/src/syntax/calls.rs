@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::types::sort_named;
@@ -119,6 +119,9 @@ impl Lowerer<'_> {
                 computed.for_each(|(argument, _)| *argument = Expr::Verbatim(quote!(__logicov::moderate(#argument))));
                 bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
+                if self.presumes && !names.is_empty() && !recursive && !self.forget_lent(mark) {
+                    return self.presumed_call(format!("{}{arguments:?}", call.func.to_token_stream()), "");
+                }
                 self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })
             }
         }
@@ -162,8 +165,8 @@ impl Lowerer<'_> {
             (_, true) => Force::Freely,
             _ => Force::Carefully,
         };
-        if self.presumes && force == Force::Freely && !self.forget_lent(mark) {
-            return self.presumed_query(key(), &method);
+        if self.presumes && !recursive && !self.forget_lent(mark) {
+            return self.presumed_call(format!("{}{}", key(), call.turbofish.to_token_stream()), &method);
         }
         self.unknown_call(Some(&method), mark, force)
     }

@@ -1,9 +1,9 @@
 //! What the comparison with the oracle takes for granted about values of unknown type.
 //!
 //! A field has no visible type, so nothing could be proved of most methods. This walk presumes that
-//! such a value behaves as a standard one: what is compared with an integer literal is an integer,
-//! and an operator or a method of a standard name does the same whenever it gets the same. No error
-//! and no verdict rests on that. A proof only shortens the search of `agrees`.
+//! what is compared with an integer literal is an integer, and that an operator or a call that is lent
+//! nothing mutable does the same whenever it gets the same. No error and no verdict rests on that.
+//! A proof only shortens the search of `agrees`.
 
 use super::Lowerer;
 use super::value::{Recipe, Value};
@@ -48,8 +48,8 @@ impl Lowerer<'_> {
         self.presumes && matches!(op, Op::Div | Op::Rem) && self.small_literal(b).is_some_and(|size| size > 1)
     }
 
-    /// The result of a method that has the name of a standard one without effects.
-    pub(super) fn presumed_query(&mut self, key: String, method: &str) -> Value {
+    /// The result of the call that `key` describes. `method` is its name, if it is one.
+    pub(super) fn presumed_call(&mut self, key: String, method: &str) -> Value {
         let is_total =
             matches!(method.split_once('_'), Some(("wrapping" | "checked" | "saturating", "add" | "sub" | "mul")));
         if !is_total {

@@ -34,6 +34,18 @@ fn fields_are_presumed_to_behave_as_standard_types() {
 }
 
 #[test]
+fn equal_calls_are_presumed_to_give_equal_results() {
+    for (body, oracle) in [
+        ("r.width() > 0", "r.width() >= 1"),
+        ("r.on && (r.is_open() || r.level > 9)", "if r.on { r.is_open() || r.level >= 10 } else { false }"),
+        ("r.on && area(r.a, r.b) > 9", "area(r.a, r.b) > 9 && r.on"),
+        ("if !r.owner().is_adult() { return false } r.n < 3", "r.owner().is_adult() && r.n <= 2"),
+    ] {
+        assert_eq!(proofs(body, oracle), [false, true], "{body}");
+    }
+}
+
+#[test]
 fn nothing_is_presumed_that_a_standard_type_can_contradict() {
     for (body, oracle) in [
         ("r.age >= 18", "r.age > 18"),
@@ -55,7 +67,14 @@ fn nothing_is_presumed_that_a_standard_type_can_contradict() {
         // Other operands, and other code.
         ("r.a.wrapping_add(1) > 0", "r.a.wrapping_add(2) > 0"),
         ("r.a.wrapping_add(1) > 0", "r.b.wrapping_add(1) > 0"),
-        ("r.next() > 0", "r.next() > 0"),
+        ("r.width() > 0", "r.height() > 0"),
+        ("area(r.a, r.b) > 0", "area(r.b, r.a) > 0"),
+        ("a::area(r) > 0", "b::area(r) > 0"),
+        ("r.size::<u8>() > 1", "r.size::<u16>() > 1"),
+        ("r.ratio() > 3 && r.d != 0", "r.d != 0 && r.ratio() > 3"),
+        ("r.all(|x| x > 0)", "r.all(|x| x > 1)"),
+        ("let mut s = r.items(); s.next() < s.next()", "{ let mut s = r.items(); let a = s.next(); a < a }"),
+        ("let mut n = r.n; bump(&mut n) > 0 && n > 1", "{ let mut n = r.n; bump(&mut n) > 0 && r.n > 1 }"),
         ("r.cell.set(1); r.cell.get() > 0", "r.cell.get() > 0"),
     ] {
         assert_eq!(proofs(body, oracle), [false, false], "{body}");
