@@ -1,8 +1,8 @@
-//! How large a number may be handed to code whose steps cannot be counted.
+//! What the source of the file shows of the functions that are called.
 //!
 //! The probe's own loops have fuel, but a function that it calls has none, and a budget in seconds
-//! would make the inputs depend on the machine. So the source of the file is read for callees that
-//! count or recurse. If there are any, the search keeps numbers small.
+//! would make the inputs depend on the machine. So if a callee counts or recurses, the search keeps
+//! numbers small.
 
 use logicov_core::lists::CollectVec;
 
@@ -12,23 +12,30 @@ const FOR_RECURSION: f64 = 20.0;
 /// The most functions that are followed.
 const MAX_FUNCTIONS: usize = 64;
 
-/// The ceiling that `callees`, and what they call in `source`, make advisable.
-pub(crate) fn ceiling(source: &str, callees: &[String]) -> Option<f64> {
-    let mut walk = Walk { source, seen: Vec::new(), callers: Vec::new(), counts: false, recurses: false };
-    callees.iter().for_each(|name| walk.visit(name, true));
-    if walk.recurses { Some(FOR_RECURSION) } else { walk.counts.then_some(FOR_LOOPS) }
-}
-
-struct Walk<'a> {
+/// The functions of one file that some calls lead to.
+pub(crate) struct Callees<'a> {
     source: &'a str,
+    pub bodies: Vec<&'a str>,
     seen: Vec<&'a str>,
     /// The functions being walked, each with whether it was called on no other value than `self`.
     callers: Vec<(&'a str, bool)>,
-    counts: bool,
     recurses: bool,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Callees<'a> {
+    /// Those with these `names`, and what they call in `source`.
+    pub fn new(source: &'a str, names: &'a [String]) -> Self {
+        let mut callees = Self { source, bodies: Vec::new(), seen: Vec::new(), callers: Vec::new(), recurses: false };
+        names.iter().for_each(|name| callees.visit(name, true));
+        callees
+    }
+
+    /// The greatest magnitude that they should be handed, if there is one.
+    pub fn ceiling(&self) -> Option<f64> {
+        let loops = self.bodies.iter().any(|body| body.lines().any(counts));
+        if self.recurses { Some(FOR_RECURSION) } else { loops.then_some(FOR_LOOPS) }
+    }
+
     fn visit(&mut self, name: &'a str, is_own: bool) {
         // A call on another value leads to another type's method of that name, more likely than not.
         let cycle = self.callers.iter().rposition(|(caller, _)| *caller == name).map(|at| &self.callers[at + 1..]);
@@ -39,7 +46,7 @@ impl<'a> Walk<'a> {
         self.seen.push(name);
         self.callers.push((name, is_own));
         for body in bodies(self.source, name) {
-            self.counts |= body.lines().any(counts);
+            self.bodies.push(body);
             calls(body).for_each(|(called, is_own)| self.visit(called, is_own));
         }
         self.callers.pop();
@@ -87,7 +94,7 @@ fn counts(line: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{FOR_LOOPS, FOR_RECURSION, ceiling};
+    use super::{Callees, FOR_LOOPS, FOR_RECURSION};
 
     #[test]
     fn only_callees_that_count_or_recurse_have_a_ceiling() {
@@ -98,7 +105,8 @@ mod tests {
             fn fib(n: u32) -> u32 { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
             fn odd(n: u32) -> bool { n > 0 && even(n - 1) }
             fn even(n: u32) -> bool { n == 0 || odd(n - 1) }";
-        let found = ["plain", "prime", "outer", "fib", "odd", "absent"].map(|name| ceiling(source, &[name.to_owned()]));
+        let found = ["plain", "prime", "outer", "fib", "odd", "absent"]
+            .map(|name| Callees::new(source, &[name.to_owned()]).ceiling());
         assert_eq!(found, [None, Some(FOR_LOOPS), Some(FOR_LOOPS), Some(FOR_RECURSION), Some(FOR_RECURSION), None]);
     }
 }

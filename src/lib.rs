@@ -20,6 +20,7 @@ mod call;
 mod callees;
 mod check;
 mod debug;
+mod hashes;
 mod input;
 mod leftovers;
 mod measure;

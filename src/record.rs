@@ -1,11 +1,11 @@
 //! Telling `cargo logicov` what happened, if it has asked.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use logicov_core::record::{self, Encoded, Event, Writer};
 
+use crate::hashes::Hashes;
 use crate::subject::Subject;
 
 /// The folder for the records.
@@ -17,7 +17,7 @@ pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
 pub(crate) struct Log {
     writer: Option<Writer>,
     /// The hash of each row and point that one of the user's own tests has shown, with that test.
-    pub shown: BTreeSet<u64>,
+    pub shown: Hashes,
 }
 
 impl Subject {

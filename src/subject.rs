@@ -12,6 +12,7 @@ use logicov_core::logic::{Force, Role};
 use logicov_core::suite::Suite;
 
 use crate::call::Driver;
+use crate::callees::Callees;
 use crate::probe::{Evaluator, Program};
 
 /// One function under one attribute.
@@ -85,7 +86,7 @@ impl Loaded {
                     })
                 })
                 .collect_vec(),
-            ceiling: crate::callees::ceiling(subject.nearby, &model.callees),
+            ceiling: Callees::new(subject.nearby, &model.callees).ceiling(),
             has_careful_steps: model
                 .circuits
                 .iter()

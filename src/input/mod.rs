@@ -5,6 +5,7 @@
 //! needs `Clone`: replaying its tape builds it again.
 
 mod collections;
+mod constants;
 mod palette;
 mod scalars;
 mod source;

@@ -1,14 +1,9 @@
 //! The values worth trying for a choice: small ones, the code's own constants, and extremes.
 
-use logicov_core::lists::CollectVec;
-use logicov_core::logic::{Literal, Random};
+use logicov_core::logic::Random;
 
+use super::constants::Constants;
 use super::{Choice, Kind};
-
-/// The most entries of one kind that are kept.
-const CAPACITY: usize = 4096;
-/// The longest text that is kept.
-const MAX_TEXT: usize = 256;
 
 /// The greatest length of a list, unless the code names a greater one.
 const LONG_LIST: f64 = 300.0;
@@ -30,110 +25,6 @@ const RARE_FLOATS: [f64; 12] = [
     f32::EPSILON as f64,
     1e-9,
 ];
-
-/// Constants from one place.
-#[derive(Clone, Debug, Default)]
-pub struct Constants {
-    integers: Vec<u128>,
-    floats: Vec<f64>,
-    texts: Vec<Vec<u32>>,
-    /// The numbers as text, for code that parses them.
-    numerals: Vec<Vec<u32>>,
-}
-
-impl Constants {
-    pub fn add(&mut self, literal: Literal) {
-        fn keep<T: PartialEq>(list: &mut Vec<T>, value: T) {
-            if list.len() < CAPACITY && !list.iter().rev().take(256).any(|known| *known == value) {
-                list.push(value);
-            }
-        }
-        let numeral = match literal {
-            Literal::Integer(value) => Some(value.to_string()),
-            Literal::Float(bits) => Some(format!("{:?}", f64::from_bits(bits))),
-            Literal::Text(_) => None,
-        };
-        numeral.into_iter().for_each(|numeral| keep(&mut self.numerals, numeral.chars().map(u32::from).collect_vec()));
-        match literal {
-            Literal::Integer(value) => keep(&mut self.integers, value),
-            Literal::Float(bits) => keep(&mut self.floats, f64::from_bits(bits)),
-            Literal::Text(units) if units.len() <= MAX_TEXT => keep(&mut self.texts, units),
-            Literal::Text(_) => {}
-        }
-    }
-
-    /// Adds what looks like a literal in `text`, which is Rust source or `Debug` output.
-    pub fn scan(&mut self, text: &str) {
-        let mut rest = text;
-        let mut run = Vec::new();
-        while let Some(first) = rest.chars().next() {
-            let is_word = |c: char| c.is_alphanumeric() || c == '_';
-            let mut length = first.len_utf8();
-            if rest.starts_with("//") {
-                length = rest.find('\n').unwrap_or(rest.len());
-            } else if let Some((units, end)) = quoted(rest) {
-                self.add(Literal::Text(units));
-                length = end;
-            } else if is_word(first) {
-                let fraction = |at: usize| {
-                    first.is_ascii_digit()
-                        && rest[at..].starts_with('.')
-                        && rest[at + 1..].starts_with(|c: char| c.is_ascii_digit())
-                };
-                length =
-                    rest.char_indices().find(|&(at, c)| !is_word(c) && !fraction(at)).map_or(rest.len(), |(at, _)| at);
-                if let Some(literal) = number(&rest[..length]) {
-                    run.extend(if let Literal::Integer(value @ ..256) = literal { Some(value as u32) } else { None });
-                    self.add(literal);
-                }
-            } else if first == '[' || first == ']' {
-                // A list of bytes is also a text.
-                let bytes = std::mem::take(&mut run);
-                if first == ']' && bytes.len() > 1 {
-                    self.add(Literal::Text(bytes));
-                }
-            }
-            rest = &rest[length..];
-        }
-    }
-}
-
-fn number(word: &str) -> Option<Literal> {
-    let word = word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.replace('_', ""))?;
-    let digits = word.split(['u', 'i']).next()?;
-    let (radix, digits) = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)]
-        .into_iter()
-        .find_map(|(prefix, radix)| Some((radix, digits.strip_prefix(prefix)?)))?;
-    let float = || Some(Literal::Float(digits.split('f').next()?.parse::<f64>().ok()?.to_bits()));
-    u128::from_str_radix(digits, radix).ok().map(Literal::Integer).or_else(float)
-}
-
-/// The code points and the length of the string or character literal that `text` starts with.
-fn quoted(text: &str) -> Option<(Vec<u32>, usize)> {
-    let mut chars = text.char_indices();
-    let (_, quote) = chars.next().filter(|(_, c)| matches!(c, '"' | '\''))?;
-    let mut units = Vec::new();
-    loop {
-        let hex = |digits: &mut dyn Iterator<Item = (usize, char)>| {
-            Some(digits.filter_map(|(_, c)| c.to_digit(16)).fold(0u32, |value, digit| value << 4 | digit))
-        };
-        let unit = match chars.next()? {
-            (end, c) if c == quote => return Some((units, end + 1)),
-            _ if quote == '\'' && !units.is_empty() => return None,
-            (_, '\\') => match chars.next()?.1 {
-                'n' => 10,
-                'r' => 13,
-                't' => 9,
-                '0' => 0,
-                'x' => hex(&mut chars.by_ref().take(2))?,
-                'u' => hex(&mut chars.by_ref().take(8).take_while(|(_, c)| *c != '}'))?,
-                other => other.into(),
-            },
-            (_, c) => c.into(),
-        };
-        units.push(unit);
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Palette {
@@ -251,22 +142,5 @@ impl Palette {
             }
             _ => uniform(random),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Constants;
-
-    #[test]
-    fn literals_are_found_in_source_and_in_debug_output() {
-        let mut constants = Constants::default();
-        constants.scan(
-            r#"fn f<'a>(x2: &'a u8) { 0x1F_u8..7; -2.5; '\u{e9}'; "a\"\n" } // 99 "no"
-            Tag([80, 75])"#,
-        );
-        assert_eq!(constants.integers, [31, 7, 80, 75]);
-        assert_eq!(constants.floats, [2.5]);
-        assert_eq!(constants.texts, [vec![0xe9], vec![97, 34, 10], vec![80, 75]]);
     }
 }

@@ -7,8 +7,8 @@ use logicov_core::logic::{Goal, RunGoal, View};
 
 use super::aim::MAX_TICKS;
 use super::need::Need;
-use super::survey::mix;
 use super::{Ending, Observation, Sample, Survey};
+use crate::hashes::mix;
 use crate::probe::{How, Stop};
 
 impl Survey {
@@ -33,7 +33,7 @@ impl Survey {
                 && observation.is_pending()
                 && self.pools.get((observation.decision, View::Clauses)).is_some();
             if wanted
-                && (!self.features.contains(&Self::signature(observation, valid))
+                && (!self.features.contains(Self::signature(observation, valid))
                     || is_promising(observation)
                     || self.is_at_a_wanted_boundary(&sample, index))
             {
@@ -104,7 +104,8 @@ impl Survey {
         if self.endless.is_none() && matches!(sample.result, Err(Stop::OutOfFuel)) {
             self.endless = Some(sample.tape.clone());
         }
-        let mut is_new = self.corpus.is_empty() || valid && self.features.insert(2);
+        let mut is_new = self.corpus.is_empty() || valid && !self.has_returned;
+        self.has_returned |= valid;
         for (index, observation) in sample.observations.iter().enumerate() {
             // How far a comparison is from its boundary, roughly, and how often a decision repeats.
             let condition = self.random.below(observation.conditions.len());

@@ -1,6 +1,5 @@
 //! The search for all that one criterion needs.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
@@ -11,6 +10,8 @@ use logicov_core::suite::Plan;
 use super::aim::Aim;
 use super::need::{Need, Priority};
 use super::{Findings, Runner, Sample};
+use crate::callees::Callees;
+use crate::hashes::Hashes;
 use crate::input::{Palette, Tape};
 use crate::subject::Subject;
 
@@ -34,12 +35,14 @@ pub(crate) struct Survey {
     /// The samples that showed something new.
     pub(super) corpus: Vec<Rc<Sample>>,
     /// The hash of each such thing.
-    pub(super) features: BTreeSet<u64>,
+    pub(super) features: Hashes,
     /// Per decision, whether it was false, and true, in a run that returned.
     pub(super) outcomes: Vec<[bool; 2]>,
     /// Per decision, whether two occurrences of a clause disagreed.
     pub(super) inconsistent: Vec<bool>,
     pub(super) budget: usize,
+    /// Whether any run has been valid.
+    pub(super) has_returned: bool,
     pub(super) has_enumerated: bool,
     /// The first input on which the probe ran out of fuel.
     pub(super) endless: Option<Tape>,
@@ -53,10 +56,6 @@ pub(crate) struct Survey {
     pub(super) thorough: bool,
     /// What the paths that have been handed to needs span.
     pub(super) span: Span,
-}
-
-pub(super) fn mix(hash: u64, value: u64) -> u64 {
-    Random::new(hash.wrapping_mul(0x0000_0100_0000_01B3) ^ value).bits()
 }
 
 impl Survey {
@@ -74,6 +73,8 @@ impl Survey {
         model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
         let usual = if plan.criterion == Criterion::Agrees {
+            // Its budget is too small to hit on the constants of an oracle among those of the whole file.
+            Callees::new(subject.nearby, &model.callees).bodies.iter().for_each(|body| palette.own.scan(body));
             AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1))
         } else {
             TRIES
@@ -86,10 +87,11 @@ impl Survey {
             pools,
             needs,
             corpus: Vec::new(),
-            features: BTreeSet::new(),
+            features: Hashes::default(),
             outcomes: vec![[false; 2]; model.decisions.len()],
             inconsistent: vec![false; model.decisions.len()],
             budget: loaded.suite.tries.unwrap_or(usual),
+            has_returned: false,
             has_enumerated: false,
             endless: None,
             reserve: Vec::new(),
@@ -177,6 +179,7 @@ impl Survey {
         let share = match priority {
             Priority::Full if !is_content => 1,
             Priority::Guide => 2,
+            _ if self.plan.criterion == Criterion::Agrees && !self.has_returned => 1,
             // The solver has proved the two equal, and a few runs hold that against the real function.
             _ if self.plan.criterion == Criterion::Agrees => 3 * SIDE_EFFORT,
             _ => SIDE_EFFORT,

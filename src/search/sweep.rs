@@ -8,8 +8,8 @@ use std::rc::Rc;
 use logicov_core::lists::sort_by_key;
 use logicov_core::logic::{Row, View};
 
-use super::survey::mix;
 use super::{Sample, Survey, line};
+use crate::hashes::mix;
 
 /// The evaluations of one run that are swept.
 const OBSERVATIONS: usize = 24;
