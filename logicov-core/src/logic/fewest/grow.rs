@@ -108,24 +108,12 @@ impl Growth<'_> {
         *self.fuel = self.fuel.saturating_sub(steps);
     }
 
-    /// One of `rows`, of use to as many of the `open` pairs as come easily.
-    fn pick(&mut self, rows: &Sparse, open: &[Open]) -> Option<usize> {
-        if rows.is_single() {
-            return rows.pick(&mut self.random);
-        }
-        let (mut rows, (before, after)) = (rows.clone(), open.split_at(self.random.below(open.len())));
-        for goal in after.iter().chain(before) {
-            self.spend(2 * rows.cost());
-            rows.prefer(if goal.offers.is_empty() { &goal.pair.admitted } else { &goal.offered });
-        }
-        rows.prefer(&self.space.known);
-        rows.pick(&mut self.random)
-    }
-
     fn best_offer(&mut self, open: &[Open]) -> Option<usize> {
         let mut best = None;
         for goal in open {
-            let Some(row) = self.random.pick(&goal.offers).and_then(|rows| self.pick(rows, open)) else { continue };
+            let Some(row) = self.random.pick(&goal.offers).and_then(|rows| rows.pick(&mut self.random)) else {
+                continue;
+            };
             let mut score = self.random.below(4);
             for other in open {
                 if other.offered.has(row) {
@@ -144,9 +132,8 @@ impl Growth<'_> {
     fn start(&mut self, open: &[Open]) -> Option<usize> {
         let (pair, rows) = (open[0].pair, open[0].pair.admitted.sparse());
         self.first = open[0].index;
-        (0..STARTS).find_map(|tried| {
-            let is_greedy = tried < STARTS / 4 && !self.random.one_in(4);
-            let row = if is_greedy { self.pick(&rows, open) } else { rows.pick(&mut self.random) }?;
+        (0..STARTS).find_map(|_| {
+            let row = rows.pick(&mut self.random)?;
             self.spend(16);
             (!pair.partners(self.space, row).is_empty()).then_some(row)
         })

@@ -82,10 +82,7 @@ pub(super) fn share(
     search.slots = fixed.iter().map(|&row| search.slot(Sparse::only(row), everything)).collect_vec();
     search.extend(pending, &choices);
     let mut random = Random::new(0);
-    let pick = |mut slot: Slot| {
-        slot.rows.prefer(&space.known);
-        slot.rows.pick(&mut random)
-    };
+    let pick = |slot: Slot| slot.rows.pick(&mut random);
     (search.best.into_iter().flatten().filter_map(pick).collect_vec(), is_whole && *search.fuel > 0)
 }
 
@@ -130,21 +127,11 @@ impl Search<'_> {
         at_most
     }
 
-    /// How many new slots the `homeless` needs take at least: those of them that pairwise conflict.
-    fn conflicts(&self, mut homeless: Needs) -> usize {
-        let mut count = 0;
-        while homeless != 0 {
-            homeless &= (homeless - 1) & !self.friends[homeless.trailing_zeros() as usize];
-            count += 1;
-        }
-        count
-    }
-
     /// Places the `pending` needs, and one way of each of the `choices`.
     fn extend(&mut self, pending: Needs, choices: &[[Needs; 2]]) {
         *self.fuel = self.fuel.saturating_sub(16 + choices.len());
         let room = self.by_room();
-        let least = (self.slots.len() + self.conflicts(pending & room[0])).max(self.bound);
+        let least = (self.slots.len() + usize::from(pending & room[0] != 0)).max(self.bound);
         if self.best.as_ref().is_some_and(|best| least >= best.len() || *self.fuel == 0) {
             return;
         }
@@ -153,11 +140,8 @@ impl Search<'_> {
                 return self.place((pending & tight).trailing_zeros() as usize, pending, choices);
             }
             if let Some(index) = choices.iter().position(|ways| ways[0] & tight != 0 && ways[1] & tight != 0) {
-                let (mut ways, rest) = (choices[index], [&choices[..index], &choices[index + 1..]].concat());
-                if (ways[0] & room[0]).count_ones() > (ways[1] & room[0]).count_ones() {
-                    ways.reverse();
-                }
-                return ways.into_iter().for_each(|way| self.extend(pending | way, &rest));
+                let rest = [&choices[..index], &choices[index + 1..]].concat();
+                return choices[index].into_iter().for_each(|way| self.extend(pending | way, &rest));
             }
         }
         self.best = Some(self.slots.clone());

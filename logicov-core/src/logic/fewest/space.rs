@@ -13,8 +13,6 @@ pub struct Space {
     pub(super) view: View,
     /// The rows that are not known to be infeasible.
     pub(super) possible: Table,
-    /// The rows that are known to be feasible.
-    pub(super) known: Table,
     pub(super) outcome: Table,
     variables: Vec<Variable>,
 }
@@ -46,8 +44,7 @@ impl Space {
             Variable { value, present: all.clone(), determines: all.cleared(), allows: Vec::new() }
         };
         let variables = (0..decision.width(view)).map(variable).collect_vec();
-        let mut space =
-            Self { clauses, view, known: all.cleared(), outcome: all.cleared(), possible: all.clone(), variables };
+        let mut space = Self { clauses, view, outcome: all.cleared(), possible: all.clone(), variables };
         space.outcome = space.evaluate(formula);
         match view {
             View::Conditions => space.descend(formula, &all, &all),
@@ -152,11 +149,10 @@ impl Space {
         self.possible = self.possible.clone().keep(&self.matching(values.iter().copied()), false);
     }
 
-    /// Notes that `row` is feasible. Returns whether it lacks a value that it was thought to have.
+    /// Notes which values the feasible `row` lacks. Returns whether it was thought to have one of them.
     pub fn confirm(&mut self, row: &Row) -> bool {
         let same = self.matching(row.values.iter().enumerate().filter_map(|(index, value)| Some((index, (*value)?))));
         let (rows, mut is_news) = (same.sparse(), false);
-        self.known.add(&rows);
         for (variable, value) in self.variables.iter_mut().zip(&row.values) {
             if value.is_none() && self.view == View::Clauses && rows.meets(&variable.present) {
                 variable.present = variable.present.clone().keep(&same, false);

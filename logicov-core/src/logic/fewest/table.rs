@@ -139,17 +139,6 @@ impl Sparse {
         self.0.truncate(kept);
     }
 
-    /// Likewise, unless that leaves none.
-    pub fn prefer(&mut self, table: &Table) {
-        if self.meets(table) {
-            self.narrow(table);
-        }
-    }
-
-    pub fn is_single(&self) -> bool {
-        matches!(self.0[..], [(_, word)] if word.is_power_of_two())
-    }
-
     pub fn pick(&self, random: &mut Random) -> Option<usize> {
         let (&(at, word), turn) = (random.pick(&self.0)?, random.below(128) as u32);
         Some(at << INNER | ((word.rotate_right(turn).trailing_zeros() + turn) & 127) as usize)
