@@ -5,6 +5,7 @@ mod minimum;
 mod order;
 mod predicate;
 mod presumed;
+mod quality;
 mod reasons;
 mod runs;
 mod space;

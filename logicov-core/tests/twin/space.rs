@@ -24,7 +24,7 @@ fn model(random: &mut Random, clauses: usize, repeats: usize) -> Model {
     lowered(&format!("fn f({parameters}) -> bool {{ {} }}", formula(random, clauses, repeats))).model
 }
 
-fn goals(model: &Model, criterion: Criterion) -> Vec<RowGoal> {
+pub fn goals(model: &Model, criterion: Criterion) -> Vec<RowGoal> {
     let goal = |goal: &Goal| if let Goal::Rows(goal) = goal { Some(goal.clone()) } else { None };
     criterion.requirements(model).unwrap().iter().filter_map(|requirement| goal(&requirement.rungs[0].goal)).collect()
 }

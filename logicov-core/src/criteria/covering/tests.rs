@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use super::array::Array;
 use super::covering_array;
 use crate::logic::Random;
 
@@ -77,6 +78,32 @@ fn products_reach_the_best_known() {
 fn the_search_shrinks_large_mixed_models() {
     assert!(checked(&[&[4; 15][..], &[3; 17], &[2; 29]].concat(), 2) <= 28);
     assert!(checked(&[&[4][..], &[3; 39], &[2; 35]].concat(), 2) <= 21);
+}
+
+#[test]
+fn the_search_mends_several_combinations_with_one_move() {
+    // Judging a move by its loss alone gives 35 and 18.
+    assert!(checked(&[3; 6], 3) <= 33);
+    assert!(checked(&[3; 20], 2) <= 17);
+}
+
+#[test]
+fn greedy_rows_are_few_before_any_search() {
+    // The search has too few steps to make up for a poor start on a model near the limit.
+    for (sizes, strength, most) in [(&[6; 20][..], 2, 96), (&[4; 10], 3, 197)] {
+        let rows = |limit| {
+            let mut array = Array::new(sizes, strength);
+            (array.complete(limit), array.rows.len())
+        };
+        let (is_complete, count) = rows(usize::MAX);
+        assert_eq!([rows(count + 1), rows(count)], [(true, count), (false, count - 1)]);
+        assert!(is_complete && count <= most, "{count}");
+    }
+}
+
+#[test]
+fn an_array_that_starts_somewhat_above_the_limit_is_brought_within_it() {
+    assert!(covering_array(&[3; 6], 3, 40).is_some());
 }
 
 #[test]
