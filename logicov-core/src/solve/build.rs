@@ -32,6 +32,9 @@ pub(super) struct Build<'a> {
     pub fatal: ByView<bool>,
     /// The last values found. The next witness is usually a small repair away.
     latest: Vec<u128>,
+    /// The steps that each search of a truth table took.
+    #[cfg(test)]
+    pub searches: Vec<usize>,
 }
 
 impl<'a> Build<'a> {
@@ -46,6 +49,8 @@ impl<'a> Build<'a> {
             pools: ByView::default(),
             fatal: ByView::default(),
             latest: Vec::new(),
+            #[cfg(test)]
+            searches: Vec::new(),
         }
     }
 

@@ -120,7 +120,11 @@ impl Build<'_> {
         self.pools[key].entries.iter().for_each(|(row, _)| _ = space.confirm(row));
         let mut is_sound = true;
         for round in 0..if effort == Effort::Cheap { CHEAP_ROUNDS } else { EXACT_ROUNDS } {
-            let proposal = space.propose(&draft.goals, draft.bound, &mut (FUEL >> round.min(4)));
+            let fuel = FUEL >> round.min(4);
+            let mut left = fuel;
+            let proposal = space.propose(&draft.goals, draft.bound, &mut left);
+            #[cfg(test)]
+            self.searches.push(fuel - left);
             draft.bound = if is_sound { proposal.bound } else { draft.bound };
             if proposal.rows.len() >= size && proposal.bound >= size || proposal.rows.len() > size {
                 return;

@@ -58,6 +58,8 @@ pub(super) struct Gates {
     built: HashMap<(bool, Lit, Lit), Lit>,
     work_left: u64,
     assignments_left: u64,
+    #[cfg(test)]
+    pub queries: usize,
 }
 
 impl Gates {
@@ -65,7 +67,15 @@ impl Gates {
         let mut solver = Solver::new(SolverOpts::default(), Budget::default());
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Self { solver, truth, built: HashMap::new(), work_left: TOTAL_WORK, assignments_left: TOTAL_ASSIGNMENTS }
+        Self {
+            solver,
+            truth,
+            built: HashMap::new(),
+            work_left: TOTAL_WORK,
+            assignments_left: TOTAL_ASSIGNMENTS,
+            #[cfg(test)]
+            queries: 0,
+        }
     }
 
     /// The number of variables so far.
@@ -143,6 +153,8 @@ impl Gates {
         if !self.affords(Purpose::Verdict) {
             return Answer::Unknown;
         }
+        #[cfg(test)]
+        (self.queries += 1);
         let before = self.solver.num_propagations();
         let conflict_cost = self.size().max(100) as u64;
         let allowed = (self.work_left.min(QUERY_WORK) / conflict_cost).max(2);
@@ -189,3 +201,6 @@ impl Algebra for Gates {
         !bit
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -102,7 +102,7 @@ impl Build<'_> {
     /// Adds seeds to `plan`, and returns an entry and a weaker criterion for each requirement, and
     /// the sets of rows. `conditions` has the term of each goal that is about one run.
     fn plan(
-        mut self,
+        &mut self,
         plan: &mut Plan,
         requirements: &[Requirement],
         conditions: &[Term],
@@ -211,3 +211,7 @@ impl Build<'_> {
         if presumes { Entry::Doubtful(why) } else { Entry::Infeasible(why) }
     }
 }
+
+#[cfg(test)]
+#[cfg(feature = "syntax")]
+mod tests;

@@ -65,6 +65,12 @@ fn remainders_of_one_number_are_related() {
 }
 
 #[test]
+fn a_negative_divisor_leaves_the_other_remainders_related() {
+    let source = "fn f(y: i64) -> bool { y % 400 == 0 && y % 100 != 0 || y % -7 > 9 && false }";
+    assert!(matches!(planned(&mut lowered(source), Pc).entries[0], Entry::Infeasible(_)));
+}
+
+#[test]
 fn a_query_that_is_too_hard_is_left_to_the_search() {
     // The product of the primes 2,147,483,629 and 3,000,000,019.
     let source = "fn f(x: u32, y: u32) -> bool { x as u64 * y as u64 == 6_442_450_927_802_188_951 }";

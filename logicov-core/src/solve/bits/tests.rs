@@ -1,6 +1,6 @@
 //! The encoding and the evaluator, against Rust's own operators.
 
-use super::Encoding;
+use super::{Encoding, MAX_SIZE};
 use crate::logic::{Op, Random, Relation, Sort};
 use crate::solve::gates::{Answer, Gates};
 use crate::solve::{Term, Terms};
@@ -137,4 +137,52 @@ fn satisfiability_matches_trying_every_byte() {
             (answer, _) => assert_eq!((answer, possible.contains(&true)), (Answer::No, false)),
         }
     }
+}
+
+/// The variables that `x op operand == y` adds to a problem that has `size` already. With no `operand` it is a variable.
+fn growth(size: usize, bits: u32, op: Op, operand: Option<u128>, structure_only: bool) -> usize {
+    let (mut gates, mut terms, sort) = (Gates::new(), Terms::default(), Sort { bits, signed: false });
+    let [x, y, z] = [(); 3].map(|()| terms.argument(sort));
+    let operand = operand.map_or(z, |value| terms.number(sort, value));
+    let result = terms.binary(op, x, operand);
+    let equal = terms.binary(Op::Equal, result, y);
+    while gates.size() < size {
+        gates.fresh();
+    }
+    Encoding::default().literal(&mut gates, &terms, equal, structure_only);
+    gates.size() - size
+}
+
+#[test]
+fn a_problem_that_is_too_large_gets_no_more_arithmetic() {
+    for op in [Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem] {
+        // The three arguments come first. An unknown takes as many variables as `^` does.
+        let [last, beyond] = [0, 1].map(|more| growth(MAX_SIZE - 3 * 8 + more, 8, op, None, false));
+        assert_eq!([last, beyond], [op, Op::Xor].map(|op| growth(1, 8, op, None, false)), "{op:?}");
+    }
+}
+
+#[test]
+fn a_product_of_two_128_bit_variables_is_an_unknown() {
+    let size = |op, operand| growth(1, 128, op, operand, false);
+    assert!(size(Op::Mul, None) < size(Op::Add, None));
+    let (mut terms, sort) = (Terms::default(), Sort { bits: 128, signed: false });
+    let [x, y] = [(); 2].map(|()| terms.argument(sort));
+    let [zero, one, three] = [0, 1, 3].map(|value| terms.number(sort, value));
+    for (factor, expected) in [(three, Answer::No), (y, Answer::Yes)] {
+        let product = terms.binary(Op::Mul, x, factor);
+        let conditions = [terms.binary(Op::Equal, x, zero), terms.binary(Op::Equal, product, one)];
+        assert_eq!(solve(&terms, &conditions).0, expected);
+    }
+}
+
+#[test]
+fn a_power_of_two_divides_about_as_cheaply_as_it_shifts() {
+    let size = |op, operand| growth(1, 32, op, Some(operand), false);
+    assert!(size(Op::Div, 8) < 2 * size(Op::Shr, 3) && size(Op::Rem, 8) < 2 * size(Op::And, 7));
+}
+
+#[test]
+fn the_structure_alone_takes_one_variable_for_a_comparison() {
+    assert_eq!(growth(1, 64, Op::Mul, None, true), 1);
 }

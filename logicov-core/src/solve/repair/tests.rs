@@ -48,3 +48,22 @@ fn a_flag_is_flipped_either_way() {
         assert_ne!(values[a.0], values[b.0]);
     }
 }
+
+#[test]
+fn an_equation_is_met_before_the_many_values_that_are_excluded() {
+    let excluded = (0..300).flat_map(|value| [value, -value]).map(|value| (Op::Add, 0, Relation::Unequal, value));
+    let tests: Vec<_> = excluded.chain([(Op::Add, 0, Relation::Equal, 5000)]).collect();
+    assert_eq!(repaired(0, &tests), Some(5000));
+}
+
+#[test]
+fn thousands_of_flags_are_set_at_once_and_many_numbers_in_turn() {
+    let (mut terms, sort) = (Terms::default(), Sort { bits: 8, signed: false });
+    let flags: Vec<_> = (0..8_000).map(|_| terms.argument(Sort::BOOL)).collect();
+    let any = flags.iter().fold(Term::FALSE, |any, &flag| terms.or(any, flag));
+    let (mut wanted, nine) = (vec![(terms.not(any), true)], terms.number(sort, 9));
+    let numbers = [(); 10].map(|()| terms.argument(sort));
+    wanted.extend(numbers.map(|number| (terms.compare(Relation::Greater, number, nine), true)));
+    let values = repair(&terms, &wanted, vec![1; flags[flags.len() - 1].0 + 1]).unwrap();
+    assert!(flags.iter().all(|flag| values[flag.0] == 0) && numbers.iter().all(|number| values[number.0] == 10));
+}
