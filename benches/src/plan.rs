@@ -1,12 +1,12 @@
 //! Lowering and planning a function in this process, as the macro does.
 
 use anyhow::{Context, Result};
+use logicov_analysis::solve::Solution;
+use logicov_analysis::syntax::Lowered;
+use logicov_analysis::syntax::attribute::args::Args;
+use logicov_analysis::syntax::attribute::target::Target;
+use logicov_analysis::syntax::attribute::waive::Waivers;
 use logicov_core::criteria::Criterion;
-use logicov_core::solve::Solution;
-use logicov_core::syntax::Lowered;
-use logicov_core::syntax::attribute::args::Args;
-use logicov_core::syntax::attribute::target::Target;
-use logicov_core::syntax::attribute::waive::Waivers;
 use proc_macro2::Span;
 use quote::quote;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use logicov_analysis::solve::RowSet;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
-use logicov_core::solve::RowSet;
 use serde::Deserialize;
 
 use crate::plan;

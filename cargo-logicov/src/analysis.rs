@@ -1,13 +1,13 @@
 //! Running the macro's lowering and planner on a function, and asking the planner for proofs.
 
+use logicov_analysis::solve::{self, Solution};
+use logicov_analysis::syntax::attribute::args::{Args, Named, TypeOrConst};
+use logicov_analysis::syntax::attribute::target::{Instance, Target, name_in_types};
+use logicov_analysis::syntax::attribute::waive::Waivers;
+use logicov_analysis::syntax::{Lowered, attribute, check_size, mentions, parameter};
 use logicov_core::criteria::{About, Criterion, Requirement, Rung};
 use logicov_core::logic::{Goal, Model, RowGoal, View};
-use logicov_core::solve::{self, Solution};
 use logicov_core::suite::{Entry, Policy};
-use logicov_core::syntax::attribute::args::{Args, Named, TypeOrConst};
-use logicov_core::syntax::attribute::target::{Instance, Target, name_in_types};
-use logicov_core::syntax::attribute::waive::Waivers;
-use logicov_core::syntax::{Lowered, attribute, check_size, mentions, parameter};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Pat};

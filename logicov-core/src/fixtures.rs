@@ -72,10 +72,8 @@ pub fn suite() -> Suite {
 }
 
 /// An empty folder, which is removed with this value.
-#[cfg(feature = "files")]
 pub struct Folder(pub std::path::PathBuf);
 
-#[cfg(feature = "files")]
 impl Folder {
     pub fn new(name: &str) -> Self {
         let path = std::env::temp_dir().join(format!("logicov-core-{name}-{}", std::process::id()));
@@ -85,7 +83,6 @@ impl Folder {
     }
 }
 
-#[cfg(feature = "files")]
 impl Drop for Folder {
     fn drop(&mut self) {
         _ = std::fs::remove_dir_all(&self.0);

@@ -210,7 +210,6 @@ macro_rules! enums {
     )*};
 }
 
-#[cfg(feature = "files")]
 pub(crate) use {enums, structs};
 
 structs! {

@@ -2,8 +2,8 @@
 
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
+use logicov_analysis::syntax::{mentions, render};
 use logicov_core::lists::CollectVec;
-use logicov_core::syntax::{mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;

@@ -1,10 +1,10 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
+use logicov_analysis::syntax;
+use logicov_analysis::syntax::attribute::Annotation;
 use logicov_core::criteria::Criterion;
 use logicov_core::lists::CollectVec;
 use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
-use logicov_core::syntax;
-use logicov_core::syntax::attribute::Annotation;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Block, Error, Expr};

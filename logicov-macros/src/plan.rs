@@ -1,11 +1,11 @@
 //! From a lowered function to its list of tests, or to the errors that say why it has none.
 
+use logicov_analysis::solve::{self, Facts, Remark, World};
+use logicov_analysis::syntax::{Lowered, Sources, attribute};
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::lists::CollectVec;
 use logicov_core::logic::Model;
-use logicov_core::solve::{self, Facts, Remark, World};
 use logicov_core::suite::{Entry, Plan, Policy};
-use logicov_core::syntax::{Lowered, Sources, attribute};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Error;

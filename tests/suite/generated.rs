@@ -1,7 +1,7 @@
 //! What the generated tests really call the oracle with, checked by a brute-force twin.
 
 #[expect(dead_code, reason = "the twin of the planner uses the rest")]
-#[path = "../../logicov-core/tests/twin/predicate.rs"]
+#[path = "../../logicov-analysis/tests/twin/predicate.rs"]
 mod predicate;
 
 use std::collections::BTreeMap;

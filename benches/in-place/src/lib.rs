@@ -6,8 +6,8 @@ mod functions;
 
 use std::io::Write;
 
+use logicov_analysis::syntax::attribute::target::Target;
 use logicov_core::suite::Suite;
-use logicov_core::syntax::attribute::target::Target;
 use proc_macro2::{Ident, Span};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, Stmt};

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
+use logicov_analysis::syntax::attribute::args::Args;
+use logicov_analysis::syntax::{render, render_type};
 use logicov_core::criteria::Criterion;
-use logicov_core::syntax::attribute::args::Args;
-use logicov_core::syntax::{render, render_type};
 use proc_macro2::Span;
 use quote::ToTokens;
 

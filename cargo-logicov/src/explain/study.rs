@@ -1,12 +1,12 @@
 //! Gathering what there is to say about a function: its decisions, and the plan for one criterion.
 
+use logicov_analysis::solve::RowSet;
+use logicov_analysis::syntax::attribute::args::Args;
+use logicov_analysis::syntax::attribute::target::{Instance, Parameter, Target};
+use logicov_analysis::syntax::{meaning, render_type};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Decision, Goal, Link, Row, RowGoal, RowSpec, View};
-use logicov_core::solve::RowSet;
 use logicov_core::suite::{Entry, Hint, Seed};
-use logicov_core::syntax::attribute::args::Args;
-use logicov_core::syntax::attribute::target::{Instance, Parameter, Target};
-use logicov_core::syntax::{meaning, render_type};
 
 use crate::analysis::{Analysis, Planned, Proof, Redundancy};
 

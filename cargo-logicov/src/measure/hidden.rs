@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Package};
-use logicov_core::syntax::attribute::annotations_of;
-use logicov_core::syntax::mentions;
+use logicov_analysis::syntax::attribute::annotations_of;
+use logicov_analysis::syntax::mentions;
 use syn::Attribute;
 
 use crate::cargo::{Project, section};

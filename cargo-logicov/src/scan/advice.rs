@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use logicov_analysis::syntax::attribute::annotations_of;
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::Entry;
-use logicov_core::syntax::attribute::annotations_of;
 use serde::Serialize;
 
 use super::generics::Choices;

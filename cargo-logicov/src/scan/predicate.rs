@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use logicov_analysis::syntax::{render, render_type};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{PointKind, Role, View};
-use logicov_core::syntax::{render, render_type};
 use quote::quote;
 use serde::Serialize;
 

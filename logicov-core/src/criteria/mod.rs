@@ -3,8 +3,6 @@
 mod active;
 mod basic;
 mod blocks;
-#[cfg(feature = "solve")]
-mod covering;
 mod faults;
 mod flow;
 mod inactive;
@@ -155,11 +153,15 @@ impl Criterion {
         matches!(self, Self::Ecc | Self::Pwc | Self::Twc(_) | Self::Acoc | Self::Bcc | Self::Mbcc)
     }
 
-    /// Adds to `model` what is too costly for [`requirements`](Self::requirements) to work out each time.
-    #[cfg(feature = "solve")]
-    pub fn prepare(self, model: &mut Model) {
-        let rows = self.combines_blocks().then(|| blocks::table(self, &model.partitions)).flatten();
-        model.tables.extend(rows.map(|rows| (self.word().to_owned(), rows)));
+    /// Of how many of so many `parameters` it covers every combination of blocks.
+    pub fn strength(self, parameters: usize) -> usize {
+        let wanted = match self {
+            Self::Pwc => 2,
+            Self::Twc(strength) => strength,
+            Self::Acoc => usize::MAX,
+            _ => 1,
+        };
+        wanted.min(parameters)
     }
 
     const fn is_logical(self) -> bool {

@@ -1,8 +1,6 @@
 //! Decisions, rows and goals, and the one checker that says whether rows meet a goal.
 
 mod by_view;
-#[cfg(feature = "solve")]
-mod fewest;
 mod formula;
 mod goal;
 mod graph;
@@ -15,8 +13,6 @@ mod row;
 mod tests;
 
 pub use by_view::ByView;
-#[cfg(feature = "solve")]
-pub use fewest::{Proposal, Space, direct_rows, distinct_bound, forest_bound, regrown_rows};
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};

@@ -1,7 +1,5 @@
 //! What each criterion asks of a small model, against its definition in `docs/criteria.md`.
 
-#[cfg(feature = "solve")]
-mod blocks;
 mod decisions;
 mod flow;
 mod names;

@@ -1,0 +1,61 @@
+//! What the comparison with the oracle takes for granted about values of unknown type.
+//!
+//! A field has no visible type, so nothing could be proved of most methods. This walk presumes that
+//! what is compared with an integer literal is an integer, and that an operator or a call that is lent
+//! nothing mutable does the same whenever it gets the same. No error and no verdict rests on that.
+//! A proof only shortens the search of `agrees`.
+
+use logicov_core::logic::{Op, Sort};
+
+use super::Lowerer;
+use super::value::{Recipe, Value};
+use crate::solve::Term;
+
+/// Any integer type compares with a literal of less than 63 bits as this one does.
+const INTEGER: Sort = Sort { bits: 64, signed: true };
+
+impl Lowerer<'_> {
+    /// The size of `value`, if it is a literal or a negated one, and fits [`INTEGER`] with room to spare.
+    fn small_literal(&self, value: &Value) -> Option<u128> {
+        match self.values.recipe_of(value)? {
+            Recipe::Literal(size) => Some(*size).filter(|size| *size < 1 << 62),
+            Recipe::Binary(Op::Sub, zero, size) if matches!(self.values.recipe_of(zero)?, Recipe::Literal(0)) => {
+                self.small_literal(size)
+            }
+            _ => None,
+        }
+    }
+
+    /// The two sides of a comparison as integers, if one is a literal and the other is unknown.
+    pub(super) fn presumed_pair(&mut self, a: &Value, b: &Value) -> Option<(Term, Term)> {
+        let is_pair = |unknown: &Value, literal: &Value| {
+            matches!(self.values.recipe_of(unknown), Some(Recipe::Unknown)) && self.small_literal(literal).is_some()
+        };
+        (self.presumes && (is_pair(a, b) || is_pair(b, a)))
+            .then(|| (self.values.coerce(a, INTEGER), self.values.coerce(b, INTEGER)))
+    }
+
+    /// The operation that `key` describes may panic, for all that can be seen.
+    pub(super) fn may_fail_as(&mut self, key: &str) {
+        if !self.presumes {
+            return self.may_fail();
+        }
+        let fails = self.values.keyed_test(format!("{key} fails"));
+        self.fail_if(fails);
+    }
+
+    /// Whether `op` is presumed never to panic with `b` on its right: it divides by a literal other than 0 and -1.
+    pub(super) fn is_presumed_total(&self, op: Op, b: &Value) -> bool {
+        self.presumes && matches!(op, Op::Div | Op::Rem) && self.small_literal(b).is_some_and(|size| size > 1)
+    }
+
+    /// The result of the call that `key` describes. `method` is its name, if it is one.
+    pub(super) fn presumed_call(&mut self, key: String, method: &str) -> Value {
+        let is_total =
+            matches!(method.split_once('_'), Some(("wrapping" | "checked" | "saturating", "add" | "sub" | "mul")));
+        if !is_total {
+            self.may_fail_as(&key);
+        }
+        self.derived(key, None)
+    }
+}
