@@ -121,7 +121,7 @@ struct Functions(Vec<ItemFn>);
 impl Functions {
     fn all() -> Vec<ItemFn> {
         let mut functions = Self::default();
-        functions.read(std::env::var("FUZZ_SOURCE").unwrap_or("src/logic".to_owned()).as_ref());
+        functions.read(std::env::var("FUZZ_SOURCE").unwrap_or("src".to_owned()).as_ref());
         functions.0
     }
 
