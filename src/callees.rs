@@ -26,7 +26,9 @@ impl<'a> Callees<'a> {
     /// Those with these `names`, and what they call in `source`.
     pub fn new(source: &'a str, names: &'a [String]) -> Self {
         let mut callees = Self { source, bodies: Vec::new(), seen: Vec::new(), callers: Vec::new(), recurses: false };
-        names.iter().for_each(|name| callees.visit(name, true));
+        for name in names {
+            callees.visit(name, true);
+        }
         callees
     }
 
@@ -47,7 +49,9 @@ impl<'a> Callees<'a> {
         self.callers.push((name, is_own));
         for body in bodies(self.source, name) {
             self.bodies.push(body);
-            calls(body).for_each(|(called, is_own)| self.visit(called, is_own));
+            for (called, is_own) in calls(body) {
+                self.visit(called, is_own);
+            }
         }
         self.callers.pop();
     }

@@ -1,6 +1,6 @@
 //! The allowed combinations of blocks that only forbidden rows hold.
 
-use logicov_core::lists::{CollectVec, sort};
+use logicov_core::lists::{CollectVec, PushAll, sort};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::Entry;
 
@@ -30,7 +30,7 @@ impl Subject {
                 Entry::Open { .. } if matches!(self.verdict(plan, index), Verdict::Met { .. }) => {
                     allowed.push(row.clone())
                 }
-                _ => held.extend(subsets(row, 0, strength)),
+                _ => held.push_all(subsets(row, 0, strength)),
             }
         }
         sort(&mut held);
@@ -41,7 +41,9 @@ impl Subject {
                 continue;
             }
             let mut row = vec![None; runner.model.partitions.len()];
-            combination.into_iter().for_each(|(parameter, block)| row[parameter] = Some(block));
+            for (parameter, block) in combination {
+                row[parameter] = Some(block);
+            }
             match runner.in_blocks(&row, &[]) {
                 Ok(tape) => {
                     allowed.push(blocks(&runner.model.partitions, &tape));

@@ -69,7 +69,9 @@ impl Loaded {
         let suite = Suite::decode(subject.suite).expect("`logicov` and `logicov-macros` have the same version");
         let model = &suite.model;
         let mut decisions = vec![None; model.circuits.len()];
-        model.decisions.iter().enumerate().for_each(|(index, decision)| decisions[decision.circuit] = Some(index));
+        for (index, decision) in model.decisions.iter().enumerate() {
+            decisions[decision.circuit] = Some(index);
+        }
         Self {
             requirements: suite
                 .plans

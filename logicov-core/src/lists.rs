@@ -8,9 +8,10 @@ use std::cmp::Ordering;
 /// Adds [`collect_vec`](Self::collect_vec) to every iterator.
 pub trait CollectVec: Iterator + Sized {
     /// As `collect::<Vec<_>>()`.
-    fn collect_vec(self) -> Vec<Self::Item> {
+    #[expect(clippy::while_let_on_iterator, reason = "`for` would compile an `into_iter` for each iterator")]
+    fn collect_vec(mut self) -> Vec<Self::Item> {
         let mut items = Vec::new();
-        for item in self {
+        while let Some(item) = self.next() {
             items.push(item);
         }
         items
@@ -18,6 +19,20 @@ pub trait CollectVec: Iterator + Sized {
 }
 
 impl<I: Iterator> CollectVec for I {}
+
+/// Adds [`push_all`](Self::push_all) to every `Vec`.
+pub trait PushAll<T> {
+    /// As `extend`.
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>);
+}
+
+impl<T> PushAll<T> for Vec<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
+        for item in items {
+            self.push(item);
+        }
+    }
+}
 
 /// The item at `index`, after filling `slots` up to it with defaults.
 pub fn slot<T: Default>(slots: &mut Vec<T>, index: usize) -> &mut T {

@@ -3,7 +3,7 @@
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
 use logicov_analysis::syntax::{mentions, render};
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -46,7 +46,9 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
                     .inputs
                     .iter()
                     .filter_map(|pattern| if let syn::Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None });
-                typed.for_each(|ty| derive.require(ty));
+                for ty in typed {
+                    derive.require(ty);
+                }
             }
             return Ok(derive.implementation(draw(&quote!(Self), Some(&from), false, from.span())));
         }
@@ -111,7 +113,7 @@ impl Derive<'_> {
         let nested =
             render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
         if nested || mentions(tokens.clone(), &[&own, "Self"]).is_some() {
-            self.bounds.extend(used.iter().map(ToTokens::to_token_stream));
+            self.bounds.push_all(used.iter().map(ToTokens::to_token_stream));
         } else if !used.is_empty() {
             self.bounds.push(tokens);
         }

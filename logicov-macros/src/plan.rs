@@ -3,7 +3,7 @@
 use logicov_analysis::solve::{self, Facts, Remark, World};
 use logicov_analysis::syntax::{Lowered, Sources, attribute};
 use logicov_core::criteria::{About, Criterion, Requirement};
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Model;
 use logicov_core::suite::{Entry, Plan, Policy};
 use proc_macro2::{Span, TokenStream};
@@ -94,7 +94,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         };
         errors.push(Error::new(args.criteria[0].1, format!("{message}{note}")));
     } else if all.len() == args.criteria.len() {
-        errors.extend(waivers.stale(model));
+        errors.push_all(waivers.stale(model));
     }
     if args.agrees && errors.is_empty() {
         all.push(agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));

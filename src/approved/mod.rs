@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::{CollectVec, sort_by_key};
+use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Proposal};
 use logicov_core::suite::{Attribute, Entry};
@@ -161,7 +161,7 @@ impl Approved {
                         let test = &requirement.tests[side.min(requirement.tests.len() - 1)];
                         let addition = self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim));
                         let is_new = |addition: &Change| changes.iter().all(|change| change.new != addition.new);
-                        changes.extend(addition.ok().filter(is_new));
+                        changes.push_all(addition.ok().filter(is_new));
                         added.push(tape);
                     }
                 }

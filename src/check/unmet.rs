@@ -34,7 +34,9 @@ impl Test {
             let tape = simplify_miss(&mut self.runner, index, tape);
             let (mut sample, decision) = (self.runner.run(tape.clone()), &self.runner.model.decisions[index]);
             let last = sample.of(index).last().map(|(position, _)| position);
-            last.into_iter().for_each(|position| self.runner.settle(&mut sample, position));
+            if let Some(position) = last {
+                self.runner.settle(&mut sample, position);
+            }
             let observation = last.map(|position| &sample.observations[position]);
             let lacks_partner = matches!(goal, Goal::Rows(goal) if observation.and_then(|own| own.row(decision, goal.view)).is_some_and(|row| goal.admits(decision.formula(goal.view), self.run.side, &row)));
             let title = if lacks_partner {

@@ -31,6 +31,7 @@ macro_rules! converted {
         impl<$($generics)*> Input for $target {
             const COMPLETE: bool = true;
 
+            #[inline]
             fn draw(source: &mut Source) -> Option<Self> {
                 source.draw::<$from>().map($convert)
             }

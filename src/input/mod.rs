@@ -3,6 +3,8 @@
 //! A value is built from a [`Source`] of typed choices, and the [`Tape`] of those choices is all
 //! that the search ever sees. So one mutator and one shrinker serve every type, and no argument
 //! needs `Clone`: replaying its tape builds it again.
+//!
+//! The `draw` of a rare type is `#[inline]`, so that only a crate that uses the type has to compile it.
 
 mod collections;
 mod constants;

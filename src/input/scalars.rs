@@ -80,6 +80,7 @@ macro_rules! non_zero {
         impl Input for NonZero<$integer> {
             const COMPLETE: bool = true;
 
+            #[inline]
             fn draw(source: &mut Source) -> Option<Self> {
                 Self::new(source.draw::<$integer>()?).or(Self::new(1))
             }

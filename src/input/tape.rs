@@ -213,7 +213,9 @@ impl Tape {
                 Hint::Scalar(bits) => choices.push(Choice::loose(*bits, depth)),
                 Hint::Node(value, parts) => {
                     choices.push(Choice::loose(*value as u128, depth));
-                    parts.iter().for_each(|part| push(part, depth + 1, choices));
+                    for part in parts {
+                        push(part, depth + 1, choices);
+                    }
                 }
             }
         }
@@ -250,8 +252,10 @@ impl Tape {
     /// This tape with `range` replaced by `choices`, the first of which is moved to `depth`.
     pub fn spliced(&self, range: Range<usize>, choices: &[Choice], depth: u32) -> Self {
         let top = choices.first().map_or(0, |first| first.depth);
-        let mut tape = self.clone();
-        tape.0.splice(range, choices.iter().map(|choice| Choice { depth: choice.depth - top + depth, ..*choice }));
+        let mut tape = Self([&self.0[..range.start], choices, &self.0[range.end..]].concat());
+        for choice in &mut tape.0[range.start..][..choices.len()] {
+            choice.depth = choice.depth - top + depth;
+        }
         tape
     }
 

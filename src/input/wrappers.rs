@@ -20,6 +20,7 @@ macro_rules! variants {
         impl<$($generics)*> Input for $target {
             const COMPLETE: bool = true;
 
+            #[inline]
             fn draw(source: &mut Source) -> Option<Self> {
                 source.variant([$($index),*].len(), |$source, index| {
                     let _ = &$source;

@@ -1,4 +1,6 @@
 //! `cargo logicov measure`: which requirements the user's own tests meet, and what would meet the rest.
+//!
+//! Its functions are `#[inline]`, so that only a build that measures has to compile them.
 
 mod watch;
 
@@ -31,6 +33,7 @@ struct Measurement {
 
 impl Subject {
     /// Records what each test of the one plan comes to, or that the function `is_const`.
+    #[inline]
     pub fn measure(&'static self, is_const: bool, ignored: &[Ignored]) {
         watch::stop();
         self.announce();
@@ -57,6 +60,7 @@ impl Subject {
 }
 
 impl Measurement {
+    #[inline]
     fn new(subject: &'static Subject) -> Self {
         let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
         let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
@@ -75,12 +79,14 @@ impl Measurement {
     }
 
     /// The test for a row that the user's tests have shown.
+    #[inline]
     fn shown(&self, rung: usize, decision: usize, row: usize) -> TestRun {
         let (row, test) = &self.pools[decision].entries[row];
         TestRun { rung: Some(rung), row: row.values.clone(), met_by: test.clone(), ..TestRun::default() }
     }
 
     /// The tests of a requirement, if one of its `rungs` is met.
+    #[inline]
     fn met(&self, rungs: &[Rung]) -> Option<Vec<TestRun>> {
         rungs.iter().enumerate().find_map(|(rung, Rung { goal, .. })| match goal {
             Goal::Rows(goal) => {
@@ -97,6 +103,7 @@ impl Measurement {
     }
 
     /// The tests of a requirement that is not met, with arguments for each row that it lacks.
+    #[inline]
     fn missing(&self, index: usize) -> Vec<TestRun> {
         let (loaded, mut runner) = (self.subject.loaded(), self.subject.runner(0));
         let (plan, requirement) = (&loaded.suite.plans[0], &loaded.requirements[0][index]);

@@ -27,17 +27,20 @@ pub struct Watch {
 
 impl Subject {
     /// Begins a call of the function.
+    #[inline]
     pub fn watch(&'static self) -> Watch {
         Watch { subject: self, outer: Trace::swap(Some(Trace::watching(self.suite))) }
     }
 
     /// Begins a call of one of its closures, which may run within another function, or on another thread.
+    #[inline]
     pub fn watch_closure(&'static self) -> Option<Watch> {
         (!Trace::is_watching(self.suite)).then(|| self.watch())
     }
 }
 
 impl Drop for Watch {
+    #[inline]
     fn drop(&mut self) {
         let trace = Trace::swap(self.outer.take()).unwrap_or_default();
         // An input on which the function panics is no witness.

@@ -115,7 +115,9 @@ impl Evaluator {
         let state = &mut *own.state.borrow_mut();
         let runs = matches!(own.offer(state, first, count), How::Evaluated | How::Forced);
         if runs {
-            state.steps[first..first + count].iter_mut().for_each(|seen| seen.value = Some(false));
+            for seen in &mut state.steps[first..first + count] {
+                seen.value = Some(false);
+            }
         }
         runs
     }

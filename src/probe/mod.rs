@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use logicov_core::lists::slot;
+use logicov_core::lists::{PushAll, slot};
 use logicov_core::logic::Force;
 
 pub use evaluator::Evaluator;
@@ -285,5 +285,5 @@ pub fn wants_constants() -> bool {
 
 pub fn constant(value: Option<&dyn Debug>) {
     let text = value.map(crate::debug::debug_text);
-    with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
+    with_trace(|trace| trace.constants.as_mut().map(|constants| constants.push_all(text)));
 }

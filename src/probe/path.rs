@@ -3,7 +3,11 @@
 use super::{Operand, with_trace};
 
 pub fn pass(point: usize) {
-    with_trace(|trace| trace.path.extend((!trace.muted).then_some(point)));
+    with_trace(|trace| {
+        if !trace.muted {
+            trace.path.push(point);
+        }
+    });
 }
 
 /// Passes the operand of a `?` through, which returns unless [`pass_instead`] follows.

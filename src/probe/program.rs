@@ -46,11 +46,15 @@ impl Program {
                 for (position, operand) in operands.iter().enumerate() {
                     let joins = position > 0 && !lazy;
                     if position > 0 {
-                        jumps.extend(lazy.then_some(self.0.len()));
+                        if *lazy {
+                            jumps.push(self.0.len());
+                        }
                         self.0.push(Instruction::Push);
                     }
                     self.compile(operand);
-                    self.0.extend(joins.then_some(Instruction::Join(*connective)));
+                    if joins {
+                        self.0.push(Instruction::Join(*connective));
+                    }
                 }
                 for jump in jumps {
                     self.0[jump] = Instruction::JumpIf(!connective.neutral(), self.0.len());

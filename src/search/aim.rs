@@ -66,7 +66,9 @@ impl Aim {
         // What is missing or pending may be just what is wanted.
         let mut hopeful = values;
         if view == View::Clauses && observation.is_pending() {
-            spec.values.iter().for_each(|&(variable, value)| _ = hopeful[variable].get_or_insert(value));
+            for &(variable, value) in &spec.values {
+                hopeful[variable].get_or_insert(value);
+            }
         }
         if spec.values.iter().all(|&(variable, value)| hopeful[variable] == Some(value)) {
             let row = Row::new(formula, hopeful);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Goal, Link, Random, RowGoal, RowSpec, RunGoal, Turn, View};
 
 use super::aim::{Aim, Distance};
@@ -46,7 +46,9 @@ impl Survey {
         let partner = |index: usize| {
             let (row, sample) = &pool.entries[index];
             let mut like = if goal.link == Link::Restricted { row.values.clone() } else { Vec::new() };
-            goal.major.and_then(|major| like.get_mut(major)).into_iter().for_each(|major| *major = None);
+            if let Some(major) = goal.major.and_then(|major| like.get_mut(major)) {
+                *major = None;
+            }
             (aim(goal.partner_of(row, side), like), Some(Rc::clone(sample)))
         };
         others.into_iter().map(partner).chain([(aim(goal.rows[side].clone(), Vec::new()), None)]).collect_vec()
@@ -202,10 +204,10 @@ impl Survey {
             .take(if thorough { 4 * STARTS } else { 0 })
             .map(|(_, sample)| Rc::clone(sample))
             .collect_vec();
-        candidates.extend(
+        candidates.push_all(
             (0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| self.random.pick(&self.corpus).cloned()),
         );
-        candidates.extend(self.corpus.iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
+        candidates.push_all(self.corpus.iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
         let footholds = candidates.into_iter().map(|sample| Foothold { nearest: self.cost(aim, &sample), sample });
         // A row that is pending in the corpus has been forced before, to no avail.
         let rank = |at: &Foothold| if at.cost() < 0.5 && at.cost() > 0.0 { 1.0 } else { at.cost() };

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Partition, Random};
 use logicov_core::suite::Hint;
 
@@ -32,8 +32,10 @@ fn pinned(partitions: &[Partition], row: &[Option<usize>], values: &[Hint]) -> T
             (None, _) => {}
             (Some(block), _) if partition.is_bool => choices.push(Choice::loose(u128::from(*block == 0), 1)),
             (Some(block), value) => {
-                choices.extend([Choice::loose(0, 1), Choice::loose(*block as u128, 2)]);
-                choices.extend(if let Some(Hint::Scalar(bits)) = value { Some(Choice::loose(*bits, 3)) } else { None });
+                choices.push_all([Choice::loose(0, 1), Choice::loose(*block as u128, 2)]);
+                if let Some(Hint::Scalar(bits)) = value {
+                    choices.push(Choice::loose(*bits, 3));
+                }
             }
         }
     }
@@ -45,7 +47,9 @@ impl Runner {
     pub(crate) fn in_blocks(&mut self, row: &[Option<usize>], values: &[Hint]) -> Result<Tape, Ending> {
         let (model, tries) = (self.model, self.subject.loaded().suite.tries.unwrap_or(TRIES));
         let mut palette = Palette { bold: true, ..Palette::default() };
-        model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
+        for literal in &model.literals {
+            palette.own.add(literal.clone());
+        }
         let palette = Rc::new(palette);
         for attempt in 0..tries.max(2) {
             let chance = (attempt > 1).then(|| (Random::new(attempt as u64), Rc::clone(&palette)));

@@ -1,5 +1,6 @@
 //! Trying every input of a small domain, which turns "not found" into a proof.
 
+use logicov_core::lists::PushAll;
 use logicov_core::logic::{Goal, Row, RunGoal, View};
 
 use super::{Observation, Sample, Survey};
@@ -32,7 +33,9 @@ impl Enumerated {
                     let may_hide = |row: &Row, side: usize| {
                         let mut values = row.values.clone();
                         let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));
-                        named.for_each(|&(clause, value)| _ = values[clause].get_or_insert(value));
+                        for &(clause, value) in named {
+                            values[clause].get_or_insert(value);
+                        }
                         values != row.values && goal.admits(formula, side, &Row::new(formula, values))
                     };
                     !rows.into_iter().any(|row| (0..goal.rows.len()).any(|side| may_hide(row, side)))
@@ -74,7 +77,9 @@ impl Survey {
             all.gave_up |=
                 matches!(sample.result, Err(Stop::OutOfFuel)) || sample.observations.len() >= crate::probe::MAX_KEPT;
             for clause in self.force_all(&mut sample) {
-                all.withheld.extend((!all.withheld.contains(&clause)).then_some(clause));
+                if !all.withheld.contains(&clause) {
+                    all.withheld.push(clause);
+                }
             }
             // The size of the domain was weighed as one call per input.
             next = self.learn(sample).tape.successor();
@@ -94,7 +99,7 @@ impl Survey {
                 let conditions = &self.runner.model.decisions[observation.decision].conditions;
                 let pending =
                     conditions.iter().zip(&observation.conditions).filter(|(_, seen)| seen.how == How::Pending);
-                withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
+                withheld.push_all(pending.map(|(condition, _)| (observation.decision, condition.clause)));
                 self.withhold(sample, index);
             } else {
                 self.runner.force(sample, index);
@@ -116,7 +121,9 @@ impl Survey {
 
     pub(super) fn use_reserve(&mut self) {
         if self.needs.iter().any(|need| need.open > 0 && need.origin.is_some()) {
-            std::mem::take(&mut self.reserve).into_iter().for_each(|sample| _ = self.learn(sample));
+            for sample in std::mem::take(&mut self.reserve) {
+                self.learn(sample);
+            }
         }
     }
 

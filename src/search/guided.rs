@@ -1,7 +1,7 @@
 //! Changes to a tape that a comparison's operands suggest: find one side among the choices, and put
 //! the other in its place.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 
 use super::mutate::{Mutator, text_elements};
 use crate::input::{Choice, Kind, Tape};
@@ -95,7 +95,7 @@ impl Mutator<'_> {
         for &list in &lists {
             let units = tape.children(Some(list)).into_iter().map(|element| tape.0[element].value as u32).collect_vec();
             let starts = (0..=units.len()).filter(|&start| units[start..].starts_with(present));
-            matches.extend(starts.map(|start| (list, start)));
+            matches.push_all(starts.map(|start| (list, start)));
         }
         let (list, start) = match self
             .named_position(tape)

@@ -132,7 +132,9 @@ impl Survey {
             if valid {
                 let outcome = observation.outcome(&model.decisions[observation.decision]);
                 self.outcomes[observation.decision][usize::from(outcome)] = true;
-                [View::Clauses, View::Conditions].into_iter().for_each(|view| self.add_row(&sample, observation, view));
+                for view in [View::Clauses, View::Conditions] {
+                    self.add_row(&sample, observation, view);
+                }
             }
         }
         for &point in sample.points.iter().filter(|_| valid) {

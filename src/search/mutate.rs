@@ -171,10 +171,9 @@ impl Mutator<'_> {
                     .filter_map(|&element| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar()))
                     .collect_vec();
                 let start = tape.0[*firsts.first()?];
-                firsts
-                    .into_iter()
-                    .enumerate()
-                    .for_each(|(step, index)| tape.0[index] = tape.0[index].like(&start).plus(step as f64));
+                for (step, index) in firsts.into_iter().enumerate() {
+                    tape.0[index] = tape.0[index].like(&start).plus(step as f64);
+                }
                 return Some(tape);
             }
             _ if count > USUAL_LENGTH => return None,

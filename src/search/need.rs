@@ -41,7 +41,8 @@ impl Need {
     /// The needs of the plan with this index.
     pub fn all(loaded: &Loaded, index: usize) -> Vec<Self> {
         let plan = &loaded.suite.plans[index];
-        let mut needs = Vec::new();
+        let is_guided = matches!(plan.criterion, Criterion::Agrees | Criterion::Mutants | Criterion::Boundary);
+        let mut needs = if is_guided { Self::guides(&loaded.suite.model, plan.criterion) } else { Vec::new() };
         for (index, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
             let (first, priority) = match entry {
                 Entry::Open { rung, .. } => (*rung, Priority::Full),
@@ -50,23 +51,21 @@ impl Need {
             };
             needs.push(Self::new(Some((index, first)), plan.usable(requirement)[first..].to_vec(), priority));
         }
-        if matches!(plan.criterion, Criterion::Agrees | Criterion::Mutants | Criterion::Boundary) {
-            needs.splice(..0, Self::guides(&loaded.suite.model, plan.criterion));
-        }
         needs
     }
 
     /// Each clause true and false while it determines its decision; for `agrees`, in the oracle too.
-    fn guides(model: &Model, criterion: Criterion) -> impl Iterator<Item = Self> {
-        let is_guide = move |role| role == Role::Body || role == Role::Oracle && criterion == Criterion::Agrees;
-        model.decisions.iter().enumerate().filter(move |(_, decision)| is_guide(decision.role)).flat_map(
-            move |(index, decision)| {
-                let goals = decision.variables(View::Clauses).flat_map(move |clause| {
-                    [true, false].map(|value| RowGoal::determining(index, clause, Some(value)))
-                });
-                goals
-                    .map(move |goal| Self::new(None, vec![Rung { criterion, goal: Goal::Rows(goal) }], Priority::Guide))
-            },
-        )
+    fn guides(model: &Model, criterion: Criterion) -> Vec<Self> {
+        let is_guide = |role| role == Role::Body || role == Role::Oracle && criterion == Criterion::Agrees;
+        let mut guides = Vec::new();
+        for (index, decision) in model.decisions.iter().enumerate().filter(|(_, decision)| is_guide(decision.role)) {
+            for clause in decision.variables(View::Clauses) {
+                for value in [true, false] {
+                    let goal = Goal::Rows(RowGoal::determining(index, clause, Some(value)));
+                    guides.push(Self::new(None, vec![Rung { criterion, goal }], Priority::Guide));
+                }
+            }
+        }
+        guides
     }
 }

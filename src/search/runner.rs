@@ -166,7 +166,7 @@ impl Runner {
         let Run { tape, trace, result, expected } = self.forced(forcing, tape, chance);
         let Trace { evaluations, mut points, path, ticks, switches, forcing, .. } = trace;
         if !path.is_empty() {
-            points.extend(&path);
+            points.extend_from_slice(&path);
             points.sort_unstable();
             points.dedup();
         }

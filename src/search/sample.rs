@@ -70,7 +70,9 @@ impl Observation {
 
     /// Makes the pending conditions missing.
     pub fn withhold(&mut self) {
-        self.conditions.iter_mut().filter(|seen| seen.how == How::Pending).for_each(|seen| seen.how = How::Withheld);
+        for seen in self.conditions.iter_mut().filter(|seen| seen.how == How::Pending) {
+            seen.how = How::Withheld;
+        }
     }
 
     /// The values known so far, unless two occurrences of a clause disagree.

@@ -50,7 +50,9 @@ impl<'a> Shrinker<'a> {
     fn set(&mut self, indices: &[usize], choice: Choice) -> bool {
         let mut tape = self.tape.clone();
         let present = indices.iter().filter(|&&index| index < self.tape.0.len());
-        present.for_each(|&index| tape.0[index] = tape.0[index].like(&choice));
+        for &index in present {
+            tape.0[index] = tape.0[index].like(&choice);
+        }
         tape != self.tape && self.attempt(tape)
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{ByView, Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
@@ -70,11 +70,15 @@ impl Survey {
             }
         }
         let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
-        model.literals.iter().for_each(|literal| palette.own.add(literal.clone()));
+        for literal in &model.literals {
+            palette.own.add(literal.clone());
+        }
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
         let usual = if plan.criterion == Criterion::Agrees {
             // Its budget is too small to hit on the constants of an oracle among those of the whole file.
-            Callees::new(subject.nearby, &model.callees).bodies.iter().for_each(|body| palette.own.scan(body));
+            for body in &Callees::new(subject.nearby, &model.callees).bodies {
+                palette.own.scan(body);
+            }
             AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1))
         } else {
             TRIES
@@ -125,10 +129,12 @@ impl Survey {
             }
             self.widen_palette();
             if round > 0 && self.is_busy() {
-                aims.extend(self.opening_aims());
+                aims.push_all(self.opening_aims());
             }
             let effort = 40 << round.min(4);
-            aims.iter().for_each(|aim| _ = self.climb(aim, None, effort));
+            for aim in &aims {
+                self.climb(aim, None, effort);
+            }
             for need in 0..self.needs.len() {
                 if self.is_wanting(need) && self.is_busy() {
                     self.widen_palette();
@@ -193,10 +199,14 @@ impl Survey {
             let tapes = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect_vec();
             let mut texts: Vec<String> = Vec::new();
             for text in tapes.iter().flat_map(|tape| self.runner.constants(tape)) {
-                texts.extend((!texts.contains(&text)).then_some(text));
+                if !texts.contains(&text) {
+                    texts.push(text);
+                }
             }
             let palette = Rc::make_mut(&mut self.palette);
-            texts.iter().for_each(|text| palette.own.scan(text));
+            for text in &texts {
+                palette.own.scan(text);
+            }
             palette.bold = calls >= TIMID_CALLS;
         }
         if calls >= NARROW_CALLS.min(self.budget / 3) && self.features.insert(1) {

@@ -37,7 +37,9 @@ impl Survey {
                 let row = Row::new(&decision.by_clause, values);
                 let determining =
                     decision.conditions.iter().enumerate().filter(|(_, condition)| row.determining[condition.clause]);
-                determining.for_each(|(condition, _)| self.approach_boundary(&sample, index, condition));
+                for (condition, _) in determining {
+                    self.approach_boundary(&sample, index, condition);
+                }
             }
         }
     }

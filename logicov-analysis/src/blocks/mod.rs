@@ -5,7 +5,7 @@ mod covering;
 mod tests;
 
 use logicov_core::criteria::{Criterion, MAX_TESTS};
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Model, Partition};
 
 use covering::covering_array;
@@ -13,7 +13,7 @@ use covering::covering_array;
 /// Adds the rows of `criterion` to `model`, if it is one of those.
 pub fn prepare(criterion: Criterion, model: &mut Model) {
     let rows = criterion.combines_blocks().then(|| table(criterion, &model.partitions)).flatten();
-    model.tables.extend(rows.map(|rows| (criterion.word().to_owned(), rows)));
+    model.tables.push_all(rows.map(|rows| (criterion.word().to_owned(), rows)));
 }
 
 /// The rows, each with one block per parameter, unless there are too many.

@@ -33,7 +33,9 @@ pub fn direct_rows(formula: &Formula, width: usize, goals: &[&RowGoal]) -> Optio
     {
         let complete = |part: &Part| {
             let mut row = vec![false; width];
-            part.iter().for_each(|&(variable, value)| row[variable] = value);
+            for &(variable, value) in part {
+                row[variable] = value;
+            }
             row
         };
         let rows = parts.iter().flatten().map(complete).collect_vec();
@@ -54,7 +56,11 @@ fn favour(formula: &Formula, outcome: bool, row: &mut [bool]) {
         Formula::Const(_) => {}
         Formula::Var(variable) => row[*variable] = outcome,
         Formula::Not(inner) => favour(inner, !outcome, row),
-        Formula::Gate { operands, .. } => operands.iter().for_each(|operand| favour(operand, outcome, row)),
+        Formula::Gate { operands, .. } => {
+            for operand in operands {
+                favour(operand, outcome, row);
+            }
+        }
     }
 }
 
@@ -111,10 +117,9 @@ pub fn regrown_rows(formula: &Formula, majors: &[(usize, Vec<bool>)]) -> Vec<Vec
                     Row::full(formula, &open[index].1)
                 }
             };
-            open.iter()
-                .zip(&mut offers)
-                .filter(|((major, _), _)| row.determining[*major])
-                .for_each(|(_, own)| own.push(rows.len()));
+            for (_, own) in open.iter().zip(&mut offers).filter(|((major, _), _)| row.determining[*major]) {
+                own.push(rows.len());
+            }
             rows.push(row);
         }
         if best.is_empty() || rows.len() < best.len() {

@@ -3,7 +3,7 @@
 //! Branch and bound: the unmet goal with the fewest affordable witnesses goes next, with each of
 //! those in turn.
 
-use logicov_core::lists::{CollectVec, sort_by_key};
+use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Link, RowGoal, View};
 
 use super::Space;
@@ -43,7 +43,7 @@ fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
         for (index, &row) in rows.iter().enumerate() {
             let mut partners = space.possible.cleared();
             partners.add(&pair.partners(space, row));
-            all.extend(rows[..index].iter().filter(|&&other| partners.has(other)).map(|other| 1 << row | 1 << other));
+            all.push_all(rows[..index].iter().filter(|&&other| partners.has(other)).map(|other| 1 << row | 1 << other));
         }
         return all;
     }
@@ -53,7 +53,7 @@ fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
             let own = rows.iter().filter(|&&row| need.has(row));
             partial = own.flat_map(|row| partial.iter().map(move |others| others | 1 << row)).collect_vec();
         }
-        all.extend(partial);
+        all.push_all(partial);
     }
     all
 }

@@ -5,7 +5,7 @@
 //! them, which saves one row per further operand. No smaller set exists: each pair is an edge along
 //! its own axis of the cube, so the edges form a forest, and n edges touch n + 1 vertices or more.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Formula;
 
 /// Values for the variables of a subformula, and its result for them.
@@ -18,7 +18,9 @@ struct Part {
 pub(super) fn sensitizing_rows(formula: &Formula, width: usize) -> Option<Vec<Vec<bool>>> {
     let complete = |part: Part| {
         let mut row = vec![false; width];
-        part.values.into_iter().for_each(|(variable, value)| row[variable] = value);
+        for (variable, value) in part.values {
+            row[variable] = value;
+        }
         row
     };
     let read_once = formula.occurrences(width).iter().all(|&count| count <= 1);
@@ -53,7 +55,7 @@ fn parts(formula: &Formula) -> Vec<Part> {
             let mut rows = vec![assemble(None)];
             for (operand, own) in operands.iter().enumerate() {
                 let moves = (0..own.len()).filter(|&row| row != resting[operand]);
-                rows.extend(moves.map(|row| assemble(Some((operand, row)))));
+                rows.push_all(moves.map(|row| assemble(Some((operand, row)))));
             }
             rows
         }

@@ -7,7 +7,7 @@
 //! all of its needs have. The need that fits the fewest slots goes next, into each of those in turn
 //! and then into a new one. If the search ends within its budget, no smaller set exists.
 
-use logicov_core::lists::{CollectVec, sort_by_key};
+use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Link, Random, RowGoal};
 
 use super::Space;
@@ -53,14 +53,16 @@ pub(super) fn share(
         }
         let mut number = |way: Vec<_>| {
             let first = needs.len();
-            needs.extend((first..).zip(way));
+            needs.push_all((first..).zip(way));
             first..needs.len()
         };
         all_ways.push(ways.into_iter().map(&mut number).collect_vec());
     }
     sort_by_key(&mut needs, |(_, (_, rows))| rows.count());
     let mut bits = vec![0; needs.len()];
-    needs.iter().enumerate().for_each(|(place, &(number, _))| bits[number] = 1 << place);
+    for (place, &(number, _)) in needs.iter().enumerate() {
+        bits[number] = 1 << place;
+    }
     let (mut pending, mut choices) = (0, Vec::new());
     for ways in all_ways {
         match ways.into_iter().map(|way| bits[way].iter().sum()).collect_vec()[..] {

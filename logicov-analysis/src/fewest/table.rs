@@ -82,7 +82,9 @@ impl Table {
     }
 
     pub fn add(&mut self, rows: &Sparse) {
-        rows.0.iter().for_each(|&(at, word)| self.0[at] |= word);
+        for &(at, word) in &rows.0 {
+            self.0[at] |= word;
+        }
     }
 
     pub fn sparse(&self) -> Sparse {

@@ -117,7 +117,9 @@ impl Build<'_> {
     /// Searches the truth table for fewer than `size` rows, until those that it proposes are feasible.
     fn search(&mut self, key: Key, draft: &mut Draft, effort: Effort, size: usize) {
         let mut space = Space::new(&self.model.decisions[key.0], key.1);
-        self.pools[key].entries.iter().for_each(|(row, _)| _ = space.confirm(row));
+        for (row, _) in &self.pools[key].entries {
+            space.confirm(row);
+        }
         let mut is_sound = true;
         for round in 0..if effort == Effort::Cheap { CHEAP_ROUNDS } else { EXACT_ROUNDS } {
             let fuel = FUEL >> round.min(4);

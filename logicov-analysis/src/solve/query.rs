@@ -1,7 +1,7 @@
 //! Goals as SAT queries.
 
 use batsat::Lit;
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{ByView, Formula, Link, RowGoal, RowSpec};
 
 use super::bits::Encoding;
@@ -91,7 +91,7 @@ impl<'a> Solver<'a> {
     /// The literals that say that `row` is witnessed and is as `spec` asks.
     pub fn admits(&mut self, formula: &Formula, major: Option<usize>, spec: &RowSpec, row: &RowLiterals) -> Vec<Lit> {
         let mut all = row.witnessed.clone();
-        all.extend(spec.values.iter().flat_map(|&(variable, value)| row.observed(variable, value)));
+        all.push_all(spec.values.iter().flat_map(|&(variable, value)| row.observed(variable, value)));
         if let Some(outcome) = spec.outcome {
             all.push(formula.fold(&mut self.gates, &row.values) ^ !outcome);
         }
@@ -123,7 +123,7 @@ impl<'a> Solver<'a> {
                 let [first, second] = [0, 1].map(|side| formula.fold(&mut self.gates, &rows[side].values));
                 all.push(self.gates.xor(first, second));
             }
-            Link::Restricted => all.extend(self.agreements(goal, &rows).into_iter().map(|(_, same)| same)),
+            Link::Restricted => all.push_all(self.agreements(goal, &rows).into_iter().map(|(_, same)| same)),
         }
         all
     }

@@ -1,6 +1,6 @@
 //! Satisfying conditions by trying boundary values, which settles most queries without SAT.
 
-use logicov_core::lists::{CollectVec, sort_by_key};
+use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Op, Sort};
 
 use super::term::{Node, Term, Terms};
@@ -19,7 +19,7 @@ pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u12
         match (terms.entries[term.0].node, value) {
             (Node::Not(inner), _) => stack.push((inner, !value)),
             (Node::Binary(Op::And, a, b), true) | (Node::Binary(Op::Or, a, b), false) => {
-                stack.extend([(b, value), (a, value)])
+                stack.push_all([(b, value), (a, value)])
             }
             _ => atoms.push((term, u128::from(value))),
         }
@@ -52,7 +52,9 @@ pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u12
         for (variable, candidate) in candidates(terms, &cone, &values, &mut work)? {
             work = work.checked_sub(cone.len())?;
             trial[variable.0] = candidate;
-            cone.iter().for_each(|&part| terms.update(part, &mut trial));
+            for &part in &cone {
+                terms.update(part, &mut trial);
+            }
             if trial[term.0] == value {
                 terms.evaluate(&mut trial);
                 let holding = atoms[..done].iter().take_while(|&&(earlier, value)| trial[earlier.0] == value).count();
@@ -94,15 +96,15 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
             match terms.entries[term.0].node {
                 Node::Binary(Op::Less | Op::Equal, a, b) => {
                     let gap = value(b).wrapping_sub(value(a));
-                    centres.extend([current.wrapping_add(gap), current.wrapping_sub(gap)]);
+                    centres.push_all([current.wrapping_add(gap), current.wrapping_sub(gap)]);
                 }
                 Node::Binary(Op::Rem, a, b) if a == variable => {
                     let multiple = current.wrapping_sub(value(*term));
-                    exact.extend([multiple.wrapping_add(value(b)), multiple.wrapping_sub(value(b))]);
+                    exact.push_all([multiple.wrapping_add(value(b)), multiple.wrapping_sub(value(b))]);
                 }
                 Node::Binary(Op::And, a, b) if terms.sort(a) == sort => {
                     let mask = value(if a == variable { b } else { a });
-                    exact.extend([current & !mask, current | mask & mask.wrapping_neg()]);
+                    exact.push_all([current & !mask, current | mask & mask.wrapping_neg()]);
                 }
                 Node::Const(_) => centres.push(value(*term)),
                 _ => {}
@@ -112,7 +114,7 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
         let mut own = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect_vec();
         sort_by_key(&mut own, |&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
         own.dedup();
-        candidates.extend(own.into_iter().map(|candidate| (variable, candidate)));
+        candidates.push_all(own.into_iter().map(|candidate| (variable, candidate)));
     }
     Some(candidates)
 }

@@ -114,7 +114,9 @@ impl Build<'_> {
     fn proposals(&self, goal: &RowGoal) -> Vec<Vec<Option<bool>>> {
         let (decision, pool) = (&self.model.decisions[goal.decision], &self.pools[(goal.decision, goal.view)]);
         let with_named = |side: usize, mut values: Vec<Option<bool>>| {
-            goal.rows[side].values.iter().for_each(|&(variable, value)| values[variable] = Some(value));
+            for &(variable, value) in &goal.rows[side].values {
+                values[variable] = Some(value);
+            }
             values
         };
         if goal.link == Link::Free && goal.rows[0].determines.is_none() {

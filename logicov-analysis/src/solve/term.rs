@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::HashMap;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Algebra, Connective, Op, Relation, Sort};
 
 /// A term, as its index in [`Terms`]. Its operands have smaller indices.
@@ -258,7 +258,7 @@ impl Terms {
         while let Some(term) = stack.pop() {
             if !known(term) && !std::mem::replace(&mut seen[term.0], true) {
                 cone.push(term.0);
-                stack.extend(self.entries[term.0].node.operands().into_iter().flatten());
+                stack.push_all(self.entries[term.0].node.operands().into_iter().flatten());
             }
         }
         cone.sort_unstable();
@@ -284,7 +284,9 @@ impl Terms {
     /// Computes the value of every term from those of the variables, which are zero where not given.
     pub(super) fn evaluate(&self, values: &mut Vec<u128>) {
         values.resize(self.entries.len(), 0);
-        (0..values.len()).for_each(|index| self.update(Term(index), values));
+        for index in 0..values.len() {
+            self.update(Term(index), values);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Blocks and statements.
 
-use logicov_core::lists::{CollectVec, sort_by};
+use logicov_core::lists::{CollectVec, PushAll, sort_by};
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
@@ -99,10 +99,9 @@ impl Lowerer<'_> {
             }
             if diverges { Value::Never } else { value.unwrap_or_else(|| this.values.fresh()) }
         });
-        marks
-            .into_iter()
-            .rev()
-            .for_each(|(index, mark)| block.stmts.insert(index, Stmt::Item(syn::Item::Verbatim(mark))));
+        for (index, mark) in marks.into_iter().rev() {
+            block.stmts.insert(index, Stmt::Item(syn::Item::Verbatim(mark)));
+        }
         self.scope.items = outer_items;
         if has_items {
             self.report_constants(block, constants);
@@ -156,7 +155,10 @@ impl Lowerer<'_> {
                         .unwrap_or_else(|| this.expr_at(expr, position))
                 });
                 match statement_attributes(expr) {
-                    Some(own) => drop(own.splice(..0, attrs)),
+                    Some(own) => {
+                        let later = std::mem::replace(own, attrs);
+                        own.push_all(later);
+                    }
                     None if attrs.is_empty() => {}
                     None => {
                         let last = tap::tail(expr.clone());
@@ -174,9 +176,9 @@ impl Lowerer<'_> {
         let first = self.scope.bindings.len();
         let Some(init) = &mut local.init else {
             self.declare(&local.pat, &Value::Never, false);
-            self.scope.bindings[first..]
-                .iter_mut()
-                .for_each(|binding| (binding.assignable, binding.deferred) = (true, true));
+            for binding in &mut self.scope.bindings[first..] {
+                (binding.assignable, binding.deferred) = (true, true);
+            }
             return self.values.fresh();
         };
         if let Some((_, otherwise)) = &mut init.diverge {
@@ -247,7 +249,9 @@ impl Lowerer<'_> {
         let site = self.site(expr).filter(|_| !is_decision || self.has_connective(expr));
         let mut value = if is_decision {
             let decided = self.decision(expr, "result");
-            decided.index.into_iter().for_each(|index| self.model.decisions[index].returned = true);
+            if let Some(index) = decided.index {
+                self.model.decisions[index].returned = true;
+            }
             Value::Scalar(decided.value)
         } else {
             self.expr(expr)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Force, Op, Relation, Sort};
 use quote::{ToTokens, quote};
 use syn::{Expr, ExprCall, ExprMethodCall};
@@ -116,7 +116,9 @@ impl Lowerer<'_> {
                         && self.values.is_integer(value)
                         && !matches!(argument, Expr::Path(_) | Expr::Reference(_))
                 });
-                computed.for_each(|(argument, _)| *argument = Expr::Verbatim(quote!(__logicov::moderate(#argument))));
+                for (argument, _) in computed {
+                    *argument = Expr::Verbatim(quote!(__logicov::moderate(#argument)));
+                }
                 bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
                 if self.presumes && !names.is_empty() && !recursive && !self.forget_lent(mark) {
@@ -173,7 +175,7 @@ impl Lowerer<'_> {
 
     pub(super) fn note_callee(&mut self, name: Option<&str>) {
         let callees = &mut self.model.callees;
-        callees.extend(name.filter(|name| !callees.iter().any(|known| known == name)).map(str::to_owned));
+        callees.push_all(name.filter(|name| !callees.iter().any(|known| known == name)).map(str::to_owned));
     }
 
     fn unknown_call(&mut self, name: Option<&str>, mark: usize, force: Force) -> Value {

@@ -71,7 +71,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn mark_fatal(&mut self, decision: Option<usize>, fatal: bool) {
-        decision.into_iter().for_each(|index| self.decisions[index].fatal |= fatal);
+        if let Some(index) = decision {
+            self.decisions[index].fatal |= fatal;
+        }
     }
 
     pub(super) fn match_arms(&mut self, expr: &mut ExprMatch, position: Position) -> Value {

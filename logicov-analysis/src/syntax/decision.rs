@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Next, Role};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -93,11 +93,9 @@ impl Lowerer<'_> {
                 let value = super::value::Value::Scalar(self.values.coerce(&value, logicov_core::logic::Sort::BOOL));
                 self.scoped(|this| {
                     this.scope.bind(&result, value, false, false);
-                    this.scope
-                        .bindings
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|binding| binding.origin = Some(render(tokens.clone())));
+                    if let Some(binding) = this.scope.bindings.last_mut() {
+                        binding.origin = Some(render(tokens.clone()));
+                    }
                     let mut test = syn::parse_quote!(#result);
                     let (fold, value) = this.circuit(&mut test, tokens);
                     this.register(fold, construct);
@@ -167,7 +165,7 @@ impl Lowerer<'_> {
             super::value::Value::Never
         });
         self.narrow(matches);
-        self.scope.bindings.extend(bound);
+        self.scope.bindings.push_all(bound);
         self.mark_fatal(decision, fatal);
         tap::prepend(otherwise, back.iter().map(|settle| quote!(#settle(false);)).collect());
         let (back, goes_on) = (back.iter(), goes_on.iter());

@@ -102,8 +102,12 @@ impl Lowerer<'_> {
         let (value, _) = self.branch(condition, walk);
         let fatal = matches!(value, Value::Never) && self.flow.jumps == jumps;
         if fatal {
-            self.decisions[decisions..].iter_mut().for_each(|decision| decision.fatal = true);
-            self.points[points..].iter_mut().for_each(|point| point.fatal = true);
+            for decision in &mut self.decisions[decisions..] {
+                decision.fatal = true;
+            }
+            for point in &mut self.points[points..] {
+                point.fatal = true;
+            }
         }
         (value, fatal)
     }

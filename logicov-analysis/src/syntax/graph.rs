@@ -1,5 +1,6 @@
 //! Building the control-flow graph during the walk, if a criterion needs it.
 
+use logicov_core::lists::PushAll;
 use logicov_core::logic::{Edge, Fork, Next, PointKind, Role, Turn};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -93,7 +94,9 @@ impl Lowerer<'_> {
         let text = format!("{} => {label}", self.model.graph.forks[fork].text);
         let point = self.point(PointKind::Flow, at.to_token_stream(), text, Term::TRUE);
         let graph = &mut self.model.graph;
-        graph.blocks.extend(has_code.then_some(point));
+        if has_code {
+            graph.blocks.push(point);
+        }
         self.routes.open.push(Some((fork, graph.forks[fork].edges.len())));
         graph.forks[fork].edges.push(Edge { point, label: label.to_owned(), next: Next::Nowhere });
         Some(index(point))
@@ -112,7 +115,7 @@ impl Lowerer<'_> {
         let others = if fork.is_some() { std::mem::take(&mut self.routes.open) } else { Open::new() };
         let point = self.edge(fork, label, at, has_code).into_iter();
         let result = walk(self);
-        self.routes.open.extend(others);
+        self.routes.open.push_all(others);
         (result, quote!(#(__logicov::pass(#point);)*))
     }
 
@@ -133,7 +136,7 @@ impl Lowerer<'_> {
             self.connect(Next::Fork(head));
         }
         let breaks = self.routes.targets.pop().map(|target| target.breaks);
-        self.routes.open.extend(breaks.into_iter().flatten());
+        self.routes.open.push_all(breaks.into_iter().flatten());
     }
 
     /// Follows a `break` or, with `continues`, a `continue`.

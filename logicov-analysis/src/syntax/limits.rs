@@ -104,7 +104,9 @@ impl Level {
             self.chain = self.chain.max(left) + if own == Link::Jump { MAX_CLAUSES / MAX_NESTING } else { 1 };
         }
         let chain = std::mem::take(&mut self.chain);
-        self.waiting.extend((link != Link::End).then_some((link, chain)));
+        if link != Link::End {
+            self.waiting.push((link, chain));
+        }
         self.longest = self.longest.max(chain + self.waiting.len());
         self.longest
     }
@@ -135,7 +137,9 @@ pub fn check_size(item: TokenStream, level: usize) -> syn::Result<()> {
             Some(_) => {}
             None => {
                 let inner = stack.pop().map_or(0, |inner| inner.longest);
-                stack.last_mut().into_iter().for_each(|outer| outer.chain = outer.chain.max(inner));
+                if let Some(outer) = stack.last_mut() {
+                    outer.chain = outer.chain.max(inner);
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Macro calls, and conditional compilation.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Force, Role, Sort};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -41,7 +41,7 @@ pub(super) fn name(call: &Macro) -> String {
 pub(super) fn mark_own(body: &mut Block) {
     fn mark(node: Node, defined: &mut Vec<Ident>) {
         match node {
-            Node::Item(syn::Item::Macro(item)) => defined.extend(item.ident.clone()),
+            Node::Item(syn::Item::Macro(item)) => defined.push_all(item.ident.clone()),
             Node::Macro(call) => {
                 if let Some(own) =
                     call.path.get_ident().filter(|own| defined.contains(own) && !Lowerer::may_declare(call))

@@ -33,6 +33,7 @@ mod value;
 
 use std::collections::HashSet;
 
+use logicov_core::lists::PushAll;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
@@ -144,8 +145,10 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
         let (pattern, _) = parameter(argument);
         let (value, shape) = inputs.argument(&mut lowerer.values, ty, types, 0);
         let own = lowerer.blocks(&value, *source);
-        inputs.listed.extend(own.iter().copied().reduce(|any, block| lowerer.values.terms.or(any, block)));
-        source.iter().for_each(|source| lowerer.note_range(&value, source));
+        inputs.listed.push_all(own.iter().copied().reduce(|any, block| lowerer.values.terms.or(any, block)));
+        if let Some(source) = source {
+            lowerer.note_range(&value, source);
+        }
         blocks.push(own);
         shapes.push(shape);
         parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });

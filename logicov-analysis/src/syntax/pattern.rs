@@ -63,12 +63,16 @@ pub(super) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
             Pat::Ident(ident) if is_binding(ident, lone) => *pattern = syn::parse_quote!(_),
             Pat::Paren(inner) => inner.paren_token = Default::default(),
             Pat::Struct(inner) => {
-                inner.fields.iter_mut().for_each(|field| _ = field.colon_token.get_or_insert_default())
+                for field in &mut inner.fields {
+                    field.colon_token.get_or_insert_default();
+                }
             }
             // `[0 | 9..]` is a pattern, but `[9..]` is not.
             Pat::Slice(slice) => {
                 let ranges = slice.elems.iter_mut().filter(|element| matches!(element, Pat::Range(_)));
-                ranges.for_each(|range| *range = syn::parse_quote!((#range)));
+                for range in ranges {
+                    *range = syn::parse_quote!((#range));
+                }
             }
             _ => {}
         }
@@ -134,7 +138,9 @@ impl Lowerer<'_> {
                     let matches = self.matches(case, value, borrows);
                     self.values.terms.or(any, matches)
                 });
-                (first..self.scope.bindings.len()).for_each(|binding| self.forget(binding));
+                for binding in first..self.scope.bindings.len() {
+                    self.forget(binding);
+                }
                 return any;
             }
             (Pat::Ident(PatIdent { ident, .. }), _) => return self.equals_constant(value, &syn::parse_quote!(#ident)),

@@ -139,8 +139,9 @@ pub(super) fn lone_names(tokens: TokenStream) -> HashSet<String> {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for token in leaves(tokens).filter(|token| !matches!(token, TokenTree::Punct(_))) {
         let text = token.to_string();
-        text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#')
-            .for_each(|word| *counts.entry(word.to_owned()).or_default() += 1);
+        for word in text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '#') {
+            *counts.entry(word.to_owned()).or_default() += 1;
+        }
     }
     counts.into_iter().filter_map(|(name, count)| (count == 1).then_some(name)).collect()
 }

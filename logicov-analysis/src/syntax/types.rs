@@ -148,7 +148,9 @@ impl Inputs {
             }
             (_, Some((name, None))) if let Some(sort) = sort_named(name) => {
                 let term = values.terms.argument(sort);
-                self.chars.extend((name == "char").then_some(term));
+                if name == "char" {
+                    self.chars.push(term);
+                }
                 return (Value::Scalar(term), Shape::Scalar(term));
             }
             (_, name) => {

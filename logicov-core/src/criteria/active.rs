@@ -2,6 +2,7 @@
 
 use super::basic::one_row;
 use super::{About, Criterion, Requirement, Rung, Test, slug};
+use crate::lists::PushAll;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 fn spec(major: usize, value: bool, determines: Option<bool>) -> RowSpec {
@@ -26,20 +27,22 @@ fn modified_rungs(decision: usize, condition: usize, negated: bool) -> [Rung; 2]
 }
 
 /// `gacc`: the two rows have nothing to do with each other, so each is a requirement.
-pub(super) fn general(index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
-    decision.variables(View::Clauses).flat_map(move |clause| {
-        [true, false].map(|value| {
+pub(super) fn general(index: usize, decision: &Decision) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    for clause in decision.variables(View::Clauses) {
+        for value in [true, false] {
             let rung = |criterion, determines| Rung {
                 criterion,
                 goal: one_row(index, Some(clause), spec(clause, value, determines)),
             };
-            Requirement {
+            all.push(Requirement {
                 about: About::Condition(index, decision.clauses[clause].first),
                 tests: vec![test(&decision.condition(View::Clauses, clause).text, value)],
                 rungs: vec![rung(Criterion::Gacc, Some(true)), rung(Criterion::Cc, None)],
-            }
-        })
-    })
+            });
+        }
+    }
+    all
 }
 
 /// `racc` or `cacc`, each with the ladder of weaker criteria below it.
@@ -52,7 +55,7 @@ pub(super) fn paired(criterion: Criterion, index: usize, decision: &Decision) ->
         }
         rungs.push(rung(Criterion::Cacc, Link::Correlated));
         for (position, condition) in decision.conditions.iter().enumerate().filter(|(_, c)| c.clause == clause) {
-            rungs.extend(modified_rungs(index, position, condition.negated));
+            rungs.push_all(modified_rungs(index, position, condition.negated));
         }
         rungs.push(rung(Criterion::Cc, Link::Free));
         let text = &decision.condition(View::Clauses, clause).text;

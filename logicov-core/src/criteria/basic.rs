@@ -30,18 +30,20 @@ pub(super) fn outcomes(criterion: Criterion, index: usize, decision: &Decision) 
 }
 
 /// Each clause true and false.
-pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
-    decision.variables(View::Clauses).flat_map(move |clause| {
+pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    for clause in decision.variables(View::Clauses) {
         let text = &decision.condition(View::Clauses, clause).text;
-        [true, false].map(|value| {
+        for value in [true, false] {
             let goal = one_row(index, Some(clause), RowSpec { values: vec![(clause, value)], ..RowSpec::default() });
-            Requirement {
+            all.push(Requirement {
                 about: About::Condition(index, decision.clauses[clause].first),
                 tests: vec![Test::new(&slug(text), value, format!("`{text}` is {value}"))],
                 rungs: vec![Rung { criterion, goal }],
-            }
-        })
-    })
+            });
+        }
+    }
+    all
 }
 
 /// Every row, if there are at most `limit`.

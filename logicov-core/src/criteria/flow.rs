@@ -2,7 +2,7 @@
 
 use super::{About, Criterion, MAX_TESTS, Requirement, Test, slug};
 use crate::lists::CollectVec;
-use crate::logic::{Model, RunGoal};
+use crate::logic::{Edge, Model, RunGoal};
 
 /// Every basic block runs.
 pub(super) fn statements(model: &Model) -> impl Iterator<Item = Requirement> {
@@ -14,17 +14,15 @@ pub(super) fn statements(model: &Model) -> impl Iterator<Item = Requirement> {
 }
 
 /// Every edge of every branch point.
-pub(super) fn branches(model: &Model) -> impl Iterator<Item = Requirement> {
-    model.graph.forks.iter().filter(|fork| fork.edges.len() > 1).flat_map(|fork| {
-        fork.edges.iter().map(|edge| {
-            let test = Test::new(
-                &slug(&fork.text),
-                slug(&edge.label),
-                format!("`{}` takes its edge `{}`", fork.text, edge.label),
-            );
-            Requirement::of_run(Criterion::Branches, About::Point(edge.point), test, RunGoal::Reach(edge.point))
-        })
-    })
+pub(super) fn branches(model: &Model) -> Vec<Requirement> {
+    let mut all = Vec::new();
+    for fork in model.graph.forks.iter().filter(|fork| fork.edges.len() > 1) {
+        for Edge { label, point, .. } in &fork.edges {
+            let test = Test::new(&slug(&fork.text), slug(label), format!("`{}` takes its edge `{label}`", fork.text));
+            all.push(Requirement::of_run(Criterion::Branches, About::Point(*point), test, RunGoal::Reach(*point)));
+        }
+    }
+    all
 }
 
 /// As many independent paths as there can be. Which ones is left open, so that feasible ones serve.
@@ -57,56 +55,43 @@ pub(super) fn paths(model: &Model) -> impl Iterator<Item = Requirement> {
 }
 
 /// Each loop skipped, and run once, twice and many times; and at and next to its visible bounds.
-pub(super) fn loops(model: &Model) -> impl Iterator<Item = Requirement> {
-    let limits = model
-        .graph
-        .forks
-        .iter()
-        .flat_map(|fork| fork.repeats.iter().flat_map(|repeats| &repeats.beyond).map(move |&point| (fork, point)));
-    counts(model).chain(limits.map(|(fork, point)| {
-        let text = &model.points[point].text;
-        let test = Test::new(
-            &slug(&fork.text),
-            slug(text),
-            format!("`{}` is reached while {text}, one beyond its limit", fork.text),
-        );
-        Requirement::of_run(Criterion::Loops, About::Point(point), test, RunGoal::Reach(point))
-    }))
+pub(super) fn loops(model: &Model) -> Vec<Requirement> {
+    let (mut all, mut limits) = (Vec::new(), Vec::new());
+    for (index, fork) in model.graph.forks.iter().enumerate() {
+        let Some(repeats) = &fork.repeats else { continue };
+        let requirement = |point, ending: String, claim: String, goal| {
+            let test = Test::new(&slug(&fork.text), ending, format!("`{}` {claim}", fork.text));
+            Requirement::of_run(Criterion::Loops, About::Point(point), test, goal)
+        };
+        for (least, most) in counts(fork.edges.len() > 1, repeats.bounds) {
+            let (ending, claim) = match (least, most) {
+                (0, _) => ("skipped".to_owned(), "is skipped".to_owned()),
+                (1, _) => ("once".to_owned(), "runs once".to_owned()),
+                (2, _) => ("twice".to_owned(), "runs twice".to_owned()),
+                (_, usize::MAX) => ("many_times".to_owned(), "runs more than twice".to_owned()),
+                _ => (format!("runs_{least}_times"), format!("runs {least} times")),
+            };
+            all.push(requirement(repeats.start, ending, claim, RunGoal::Iterations { fork: index, least, most }));
+        }
+        for &point in &repeats.beyond {
+            let text = &model.points[point].text;
+            let claim = format!("is reached while {text}, one beyond its limit");
+            limits.push(requirement(point, slug(text), claim, RunGoal::Reach(point)));
+        }
+    }
+    all.append(&mut limits);
+    all
 }
 
-fn counts(model: &Model) -> impl Iterator<Item = Requirement> {
-    model
-        .graph
-        .forks
-        .iter()
-        .enumerate()
-        .filter_map(|(index, fork)| Some((index, fork, fork.repeats.as_ref()?)))
-        .flat_map(|(index, fork, repeats)| {
-            let mut counts = vec![1, 2];
-            counts.extend((fork.edges.len() > 1).then_some(0));
-            counts.extend(
-                repeats
-                    .bounds
-                    .into_iter()
-                    .flat_map(|(least, most)| [least, (least + 1).min(most), most.saturating_sub(1).max(least), most]),
-            );
-            counts.sort_unstable();
-            counts.dedup();
-            counts.into_iter().map(|count| (count, count)).chain([(3, usize::MAX)]).map(move |(least, most)| {
-                let (ending, claim) = match (least, most) {
-                    (0, _) => ("skipped".to_owned(), "is skipped".to_owned()),
-                    (1, _) => ("once".to_owned(), "runs once".to_owned()),
-                    (2, _) => ("twice".to_owned(), "runs twice".to_owned()),
-                    (_, usize::MAX) => ("many_times".to_owned(), "runs more than twice".to_owned()),
-                    _ => (format!("runs_{least}_times"), format!("runs {least} times")),
-                };
-                let test = Test::new(&slug(&fork.text), ending, format!("`{}` {claim}", fork.text));
-                Requirement::of_run(
-                    Criterion::Loops,
-                    About::Point(repeats.start),
-                    test,
-                    RunGoal::Iterations { fork: index, least, most },
-                )
-            })
-        })
+/// The least and the most iterations of each test of a loop.
+fn counts(may_be_skipped: bool, bounds: Option<(usize, usize)>) -> Vec<(usize, usize)> {
+    let mut counts = if may_be_skipped { vec![0, 1, 2] } else { vec![1, 2] };
+    if let Some((least, most)) = bounds {
+        counts.extend_from_slice(&[least, (least + 1).min(most), most.saturating_sub(1).max(least), most]);
+    }
+    counts.sort_unstable();
+    counts.dedup();
+    let mut ranges = counts.into_iter().map(|count| (count, count)).collect_vec();
+    ranges.push((3, usize::MAX));
+    ranges
 }

@@ -4,17 +4,18 @@ use super::{About, Criterion, Requirement, Rung, Test, slug};
 use crate::lists::CollectVec;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
-pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> impl Iterator<Item = Requirement> {
+pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> Vec<Requirement> {
     // For `ricc` the two values are a pair; for `gicc` each is a requirement.
     let (groups, link): (&[&[bool]], _) = if criterion == Criterion::Ricc {
         (&[&[true, false]], Link::Restricted)
     } else {
         (&[&[true], &[false]], Link::Free)
     };
-    decision.variables(View::Clauses).flat_map(move |clause| {
+    let mut all = Vec::new();
+    for clause in decision.variables(View::Clauses) {
         let text = &decision.condition(View::Clauses, clause).text;
-        [true, false].into_iter().flat_map(move |outcome| {
-            groups.iter().map(move |values| {
+        for outcome in [true, false] {
+            for values in groups {
                 let spec = |&value: &bool| RowSpec {
                     values: vec![(clause, value)],
                     outcome: Some(outcome),
@@ -31,12 +32,13 @@ pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -
                     rows: values.iter().map(spec).collect_vec(),
                     link,
                 });
-                Requirement {
+                all.push(Requirement {
                     about: About::Condition(index, decision.clauses[clause].first),
                     tests: values.iter().map(test).collect_vec(),
                     rungs: vec![Rung { criterion, goal }],
-                }
-            })
-        })
-    })
+                });
+            }
+        }
+    }
+    all
 }

@@ -156,13 +156,19 @@ pub(super) fn make_unique(requirements: &mut [Requirement]) {
     let (mut taken, mut numbers) = (HashSet::new(), HashMap::<String, usize>::new());
     for group in groups {
         let stem = requirements[group[0]].tests[0].stem.clone();
-        while group.iter().flat_map(|&r| &requirements[r].tests).any(|test| taken.contains(&test.name())) {
+        while group.iter().any(|&index| requirements[index].tests.iter().any(|test| taken.contains(&test.name()))) {
             let number = numbers.entry(stem.clone()).or_insert(1);
             *number += 1;
             for &index in group {
-                requirements[index].tests.iter_mut().for_each(|test| test.stem = format!("{stem}_no{number}"));
+                for test in &mut requirements[index].tests {
+                    test.stem = format!("{stem}_no{number}");
+                }
             }
         }
-        taken.extend(group.iter().flat_map(|&r| &requirements[r].tests).map(super::Test::name));
+        for &index in group {
+            for test in &requirements[index].tests {
+                taken.insert(test.name());
+            }
+        }
     }
 }

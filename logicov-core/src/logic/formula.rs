@@ -201,7 +201,11 @@ impl Formula {
                 Formula::Const(_) => {}
                 Formula::Var(index) => counts[*index] += 1,
                 Formula::Not(inner) => add(inner, counts),
-                Formula::Gate { operands, .. } => operands.iter().for_each(|o| add(o, counts)),
+                Formula::Gate { operands, .. } => {
+                    for o in operands {
+                        add(o, counts);
+                    }
+                }
             }
         }
         let mut counts = vec![0; count];

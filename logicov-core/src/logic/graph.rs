@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::lists::CollectVec;
+use crate::lists::{CollectVec, PushAll};
 
 /// The control-flow graph. It is empty unless a criterion needs it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -114,7 +114,7 @@ impl Graph {
                 && leads_out[fork]
                 && !std::mem::replace(&mut live[fork], true)
             {
-                stack.extend(self.forks[fork].edges.iter().map(|edge| edge.next));
+                stack.push_all(self.forks[fork].edges.iter().map(|edge| edge.next));
             }
         }
         live
@@ -203,18 +203,19 @@ impl Span {
         // The first entry stands for the edge into the function, which every path takes once.
         let mut vector = vec![0; 1 + graph.forks.iter().map(|fork| fork.edges.len()).sum::<usize>()];
         vector[0] = 1;
-        path.iter().for_each(|&(fork, edge)| vector[offsets[fork] + edge] += 1);
+        for &(fork, edge) in path {
+            vector[offsets[fork] + edge] += 1;
+        }
         for (pivot, known) in &self.basis {
             let (own, theirs) = (Self::PRIME - vector[*pivot], known[*pivot]);
             if own != Self::PRIME {
-                vector
-                    .iter_mut()
-                    .zip(known)
-                    .for_each(|(entry, other)| *entry = (*entry * theirs + own * other) % Self::PRIME);
+                for (entry, other) in vector.iter_mut().zip(known) {
+                    *entry = (*entry * theirs + own * other) % Self::PRIME;
+                }
             }
         }
         let pivot = vector.iter().position(|&entry| entry != 0);
-        self.basis.extend(pivot.filter(|_| add).map(|pivot| (pivot, vector)));
+        self.basis.push_all(pivot.filter(|_| add).map(|pivot| (pivot, vector)));
         pivot.is_some()
     }
 }

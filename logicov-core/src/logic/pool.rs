@@ -104,12 +104,16 @@ impl<T> Pool<T> {
     /// The `preferred` rows are used wherever they suffice.
     pub fn select(&self, formula: &Formula, goals: &[&RowGoal], preferred: &[usize]) -> Vec<Option<Witness>> {
         let mut chosen = vec![false; self.entries.len()];
-        preferred.iter().for_each(|&row| chosen[row] = true);
+        for &row in preferred {
+            chosen[row] = true;
+        }
         let mut witnesses = Vec::with_capacity(goals.len());
         let sides = goals.iter().map(|goal| self.sides(formula, goal)).collect_vec();
         for (goal, sides) in goals.iter().zip(&sides) {
             let witness = self.cheapest(formula, goal, sides, |row| Some(usize::from(!chosen[row])));
-            witness.iter().flatten().for_each(|&row| chosen[row] = true);
+            for &row in witness.iter().flatten() {
+                chosen[row] = true;
+            }
             witnesses.push(witness);
         }
         for row in (0..chosen.len()).rev() {
@@ -120,7 +124,11 @@ impl<T> Pool<T> {
             let without =
                 |g: usize| Some((g, self.cheapest(formula, goals[g], &sides[g], |r| chosen[r].then_some(0))?));
             match users.map(without).collect::<Option<Vec<_>>>() {
-                Some(replacements) => replacements.into_iter().for_each(|(g, w)| witnesses[g] = Some(w)),
+                Some(replacements) => {
+                    for (g, w) in replacements {
+                        witnesses[g] = Some(w);
+                    }
+                }
                 None => chosen[row] = true,
             }
         }

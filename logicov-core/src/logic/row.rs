@@ -86,7 +86,11 @@ fn mark_open_paths(formula: &Formula, pairs: &[Pairs], open: &mut [bool]) {
             let mask = connective.dominant().map(|value| Pairs::steady(Some(value)).0);
             let mut masking = operands.iter().filter(|o| Some(o.fold(&mut PairSets, pairs).0) == mask);
             match (masking.next(), masking.next()) {
-                (None, _) => operands.iter().for_each(|o| mark_open_paths(o, pairs, open)),
+                (None, _) => {
+                    for o in operands {
+                        mark_open_paths(o, pairs, open);
+                    }
+                }
                 (Some(only), None) => mark_open_paths(only, pairs, open),
                 (Some(_), Some(_)) => {}
             }

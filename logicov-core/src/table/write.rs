@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::{Change, FORMAT, Row, Table, read};
-use crate::lists::{CollectVec, sort_by_key};
+use crate::lists::{CollectVec, PushAll, sort_by_key};
 
 const INTRODUCTION: &str = "\
 # The approved results of one function, which logicov's tests replay.
@@ -54,7 +54,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
     let (mut edits, mut wanted) = (Vec::new(), Vec::new());
     let mut kept = table.rows.iter().map(Some).collect_vec();
     for Change { old, new, .. } in changes {
-        wanted.extend(new);
+        wanted.push_all(new);
         let position = |old| kept.iter().position(|row| *row == Some(old)).ok_or(format!("has no row {old} any more"));
         match (old.as_ref().map(position).transpose()?, new) {
             (Some(index), Some(new)) => {
@@ -63,7 +63,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
                     entries(new).into_iter().filter(|entry| !entries(&table.rows[index]).contains(entry))
                 {
                     let own = table.layouts[index].entries.iter().filter(|(own, ..)| own == key);
-                    edits.extend(own.map(|(.., range)| (range.clone(), value.clone())));
+                    edits.push_all(own.map(|(.., range)| (range.clone(), value.clone())));
                 }
             }
             (Some(index), None) => {
@@ -72,7 +72,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
                 let gap = if text[..layout.header.start].ends_with(&newline.repeat(2)) { newline.len() } else { 0 };
                 let lines = layout.entries.iter().map(|(_, start, value)| *start..value.end);
                 let lines = lines.chain(Some(layout.header.start - gap..layout.header.end));
-                edits.extend(lines.map(|range| (erased(&text, range), String::new())));
+                edits.push_all(lines.map(|range| (erased(&text, range), String::new())));
             }
             (None, Some(new)) => {
                 // The rows of each attribute stay together, whichever is approved first.
@@ -89,7 +89,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
             (None, None) => {}
         }
     }
-    wanted.extend(kept.into_iter().flatten());
+    wanted.push_all(kept.into_iter().flatten());
     sort_by_key(&mut edits, |(range, _)| (range.start, range.end));
     let (mut result, mut done) = (String::new(), 0);
     for (range, replacement) in edits {

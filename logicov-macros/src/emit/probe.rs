@@ -64,8 +64,12 @@ impl Probe {
         let mut supertrait = trait_.map(|(path, _)| path);
         let mut elided = Vec::new();
         name_lifetimes(Node::Type(&mut self_ty), &mut elided);
-        supertrait.iter_mut().for_each(|path| name_lifetimes(Node::Path(path), &mut elided));
-        elided.into_iter().for_each(|lifetime| generics.params.insert(0, syn::parse_quote!(#lifetime)));
+        if let Some(path) = &mut supertrait {
+            name_lifetimes(Node::Path(path), &mut elided);
+        }
+        for lifetime in elided {
+            generics.params.insert(0, syn::parse_quote!(#lifetime));
+        }
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let is_unsized = matches!(bare_type(&self_ty), Type::Slice(_) | Type::TraitObject(_))
             || ["str", "Path", "OsStr"].contains(&self_ty.to_token_stream().to_string().as_str())

@@ -5,7 +5,7 @@ mod boundary;
 mod contrast;
 mod settled;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Goal, Relation, RowGoal, RunGoal, View};
 
 use super::shrink::Shrinker;
@@ -62,7 +62,7 @@ pub(crate) fn polish(
     }
     let partner = polisher.partner(&sides, others);
     let count = sides.len();
-    sides.extend(partner);
+    sides.push_all(partner);
     for index in 0..count {
         let opposite = sides.get(1 - index).map(|side| side.tape.clone());
         polisher.find_boundary(&mut sides[index], opposite.as_ref());
@@ -126,7 +126,9 @@ fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
     let mut meets = |tape| {
         let mut sample = runner.run(tape);
         let tame = runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect_vec();
-        tame.into_iter().for_each(|index| runner.force(&mut sample, index));
+        for index in tame {
+            runner.force(&mut sample, index);
+        }
         runner.meets(goal, &sample).then_some(sample.tape)
     };
     Shrinker::new(tape.clone(), &mut meets).shrink()

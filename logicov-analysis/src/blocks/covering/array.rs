@@ -3,7 +3,7 @@
 //! A *group* is a choice of `strength` columns, and its combinations have consecutive numbers. The
 //! hot loops index slices by hand, which is several times faster in a macro that is not optimised.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Random;
 
 use super::Rows;
@@ -64,7 +64,7 @@ impl Array {
             }
             let first = combinations.len();
             firsts.push(first);
-            combinations.extend((first..first + stride).map(|place| Combination {
+            combinations.push_all((first..first + stride).map(|place| Combination {
                 group,
                 weight: 1,
                 count: 0,
@@ -73,7 +73,9 @@ impl Array {
             }));
             let moved = (0..strength - 1).find(|&at| columns[at] + 1 < columns[at + 1]).unwrap_or(strength - 1);
             columns[moved] += 1;
-            (0..moved).for_each(|at| columns[at] = at);
+            for (at, column) in columns[..moved].iter_mut().enumerate() {
+                *column = at;
+            }
         }
         Self {
             sizes: sizes.into(),

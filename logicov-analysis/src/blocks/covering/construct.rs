@@ -43,7 +43,9 @@ fn with_checksum(sizes: &[usize], strength: usize) -> Rows {
         rows = rows.iter().flat_map(|row| (0..size).map(move |value| [&row[..], &[value]].concat())).collect_vec();
     }
     if let Some(size) = sizes.get(strength) {
-        rows.iter_mut().for_each(|row| row.push(row.iter().sum::<usize>() % size));
+        for row in &mut rows {
+            row.push(row.iter().sum::<usize>() % size);
+        }
     }
     rows
 }
@@ -127,7 +129,9 @@ impl Field {
             let powers = std::iter::successors(Some(1), |&power| Some(times_x(power))).take(order).collect_vec();
             (powers[1..].iter().position(|&power| power == 1) == Some(order - 2)).then_some(powers)
         })?;
-        (0..order - 1).for_each(|exponent| field.logarithms[field.powers[exponent]] = exponent);
+        for exponent in 0..order - 1 {
+            field.logarithms[field.powers[exponent]] = exponent;
+        }
         Some(field)
     }
 

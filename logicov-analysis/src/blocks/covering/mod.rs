@@ -33,7 +33,9 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
     let sorted = columns.iter().map(|&column| sizes[column]).collect_vec();
     let restore = |row: Vec<usize>| {
         let mut whole = vec![0; sizes.len()];
-        columns.iter().zip(row).for_each(|(&column, value)| whole[column] = value);
+        for (&column, value) in columns.iter().zip(row) {
+            whole[column] = value;
+        }
         whole
     };
     let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect_vec();
@@ -59,7 +61,9 @@ fn cover(sizes: &[usize], strength: usize, limit: usize) -> Option<Rows> {
     let fuel = combinations.saturating_mul(200 + combinations / 4).min(MAX_FUEL);
     if !array.complete(most) {
         array = Array::new(sizes, strength);
-        built?.iter().for_each(|row| array.push(row));
+        for row in &built? {
+            array.push(row);
+        }
     }
     Some(shrink::shrink(array, least, fuel))
 }

@@ -20,7 +20,9 @@ pub struct Annotation {
 /// The uses of `logic_cover` among `attributes`, plain or inside `cfg_attr`.
 pub fn annotations_of(attributes: &[Attribute]) -> Vec<Annotation> {
     let mut found = Vec::new();
-    attributes.iter().for_each(|attribute| _ = extract(attribute.meta.clone(), None, &mut found));
+    for attribute in attributes {
+        extract(attribute.meta.clone(), None, &mut found);
+    }
     found
 }
 

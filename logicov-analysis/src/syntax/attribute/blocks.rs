@@ -1,6 +1,6 @@
 //! The blocks of each parameter, for the criteria that combine them.
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Partition;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -23,7 +23,7 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
     let names = instance.names();
     let mut errors = args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect_vec();
     let Some((criterion, _)) = args.criteria.iter().find(|(criterion, _)| criterion.combines_blocks()) else {
-        errors.extend(args.bases.first().map(|entry| {
+        errors.push_all(args.bases.first().map(|entry| {
             Error::new_spanned(
                 &entry.name,
                 "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for",

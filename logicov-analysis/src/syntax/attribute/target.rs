@@ -1,7 +1,7 @@
 //! The function under test, and the concrete types that its generic parameters get.
 
 use logicov_core::criteria::slug;
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -65,8 +65,12 @@ pub fn blanket(item: &syn::ItemTrait) -> ItemImpl {
     (owner.attrs, owner.generics) = (attrs.clone(), generics.clone());
     owner.impl_token.span = item.trait_token.span;
     // The defaults would have to come last.
-    owner.generics.type_params_mut().for_each(|generic| generic.default = None);
-    owner.generics.const_params_mut().for_each(|generic| generic.default = None);
+    for generic in owner.generics.type_params_mut() {
+        generic.default = None;
+    }
+    for generic in owner.generics.const_params_mut() {
+        generic.default = None;
+    }
     owner.generics.params.push(syn::parse_quote!(#any: ?::core::marker::Sized + #ident #arguments));
     owner
 }
@@ -93,9 +97,9 @@ impl Target<'_> {
         let mut words = vec!["logicov".to_owned()];
         if let Some(owner) = self.owner {
             let header = owner.trait_.iter().map(|(path, _)| path.to_token_stream());
-            std::iter::once(owner.self_ty.to_token_stream())
-                .chain(header)
-                .for_each(|tokens| type_words(tokens, &mut words));
+            for tokens in std::iter::once(owner.self_ty.to_token_stream()).chain(header) {
+                type_words(tokens, &mut words);
+            }
         }
         format!("{}_{}", words.join("_"), self.signature.ident.unraw())
     }
@@ -173,7 +177,7 @@ impl Target<'_> {
             types.push((name.to_string(), value));
             known.push(key);
         }
-        types.extend(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
+        types.push_all(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
 
         let mut parameters = Vec::new();
         for argument in &self.signature.inputs {
@@ -208,12 +212,12 @@ impl Target<'_> {
             errors.push(Error::new_spanned(tokens, message));
         }
         let names = parameters.iter().map(|parameter| parameter.name.clone()).collect_vec();
-        errors.extend(
+        errors.push_all(
             args.types
                 .iter()
                 .filter_map(|entry| unknown(&entry.name, "generic parameter or `impl Trait` parameter", &known)),
         );
-        errors.extend(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
+        errors.push_all(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
         concrete.opaque = None;
         let output = match &self.signature.output {
             ReturnType::Type(_, ty) => concrete.ty(ty, true),
@@ -259,7 +263,7 @@ fn type_words(tokens: TokenStream, words: &mut Vec<String>) {
             TokenTree::Punct(punct) if punct.as_char() == '&' => words.push("ref".to_owned()),
             TokenTree::Punct(_) => {}
             TokenTree::Group(group) => {
-                words.extend((group.delimiter() == Delimiter::Bracket).then(|| "slice".to_owned()));
+                words.push_all((group.delimiter() == Delimiter::Bracket).then(|| "slice".to_owned()));
                 type_words(group.stream(), words);
             }
             TokenTree::Ident(name)
