@@ -350,3 +350,11 @@ fn a_function_may_have_1024_clauses() {
     assert_eq!(refusal(doubled(60)), limit);
     assert_eq!(refusal(doubled(9) + " || a"), limit);
 }
+
+#[test]
+fn a_function_may_have_4096_arms_in_all() {
+    let arms = |count: usize| format!("match t {{ {} }}", "Own => (), ".repeat(count));
+    let refusal = |counts: [usize; 2]| messages(try_lower("pc", &(counts.map(arms).concat() + "a"), false));
+    assert_eq!(refusal([4000, 96]), "");
+    assert!(refusal([4000, 98]).starts_with("this function has more than 4,096 arms"));
+}

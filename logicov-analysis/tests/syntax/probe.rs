@@ -1,5 +1,8 @@
 //! What the probe asks of the runtime, and what it leaves as the user wrote it.
 
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+
 use crate::{text, try_lower};
 
 /// `code` without spaces and parentheses, and with the generated names cut short.
@@ -283,4 +286,18 @@ fn each_mutant_stands_behind_its_switch() {
         false,
         &[(&compared(256), "no *left"), (&compared(258), "*left <= *right } else { *left < *right }")],
     );
+}
+
+#[test]
+fn a_copy_of_a_pattern_has_its_own_parentheses_so_that_no_lint_fires_twice() {
+    fn written(tokens: TokenStream) -> usize {
+        let count = |token| match token {
+            TokenTree::Group(group) if group.span().source_text().as_deref() == Some("(p)") => 1,
+            TokenTree::Group(group) => written(group.stream()),
+            _ => 0,
+        };
+        tokens.into_iter().map(count).sum()
+    }
+    let lowered = try_lower("pc", "matches!(o, Some((p)) if p > 1)", false).unwrap();
+    assert_eq!(written(lowered.probe.to_token_stream()), 1);
 }

@@ -131,3 +131,8 @@ fn far_too_many_tests_are_refused_before_lowering_counts_them() {
     let method = format!("fn f() {{ {} }}", "a || a;".repeat(4096));
     assert_eq!(messages(check_size(tokens(&format!("impl Thing {{ {method} {method} }}")), 2)), "");
 }
+
+#[test]
+fn a_word_after_a_bracket_is_no_link() {
+    assert_eq!(refusal(&format!("#[b] a{}", " + a".repeat(1088))), "");
+}

@@ -87,3 +87,11 @@ fn no_requirement_of_a_criterion_rests_on_a_presumption() {
     let mut lowered = lowered_with("fn f(r: &Record) -> bool { r.x > 9 && r.x > 2 }", &options);
     assert!(planned(&mut lowered, Criterion::Racc).entries.iter().all(|entry| matches!(entry, Entry::Open { .. })));
 }
+
+#[test]
+fn nothing_is_presumed_where_all_is_known_or_there_is_no_oracle() {
+    for (body, oracle) in [("x > 9", Some(syn::parse_quote!(|x| x >= 10))), ("g(x)", None)] {
+        let options = Options { oracle, ..Options::default() };
+        assert!(lowered_with(&format!("fn f(x: u8) -> bool {{ {body} }}"), &options).presumed_facts.is_none());
+    }
+}

@@ -111,3 +111,11 @@ fn rules_of_twelve_clauses_get_few_rows_in_few_steps() {
         assert!(totals[0] <= rows && totals[1] >= proofs && totals[2] <= steps, "{criterion:?}: {totals:?}");
     }
 }
+
+#[test]
+fn rules_of_five_clauses_are_exhausted_in_few_steps() {
+    let mut random = Random::new(22);
+    let results: Vec<_> = (0..20).map(|_| searched(&rule(&mut random, 5), Ricc, 1_000_000)).collect();
+    let steps: usize = results.iter().map(|[.., steps]| steps).sum();
+    assert!(results.iter().all(|[rows, bound, _]| rows == bound) && steps <= 4_000_000, "{steps} {results:?}");
+}

@@ -67,6 +67,19 @@ fn fields_give_orthogonal_arrays() {
 }
 
 #[test]
+fn a_field_serves_up_to_the_limit_and_for_somewhat_fewer_values() {
+    let rows = |sizes: &[usize], strength, limit| covering_array(sizes, strength, limit).map(|rows| rows.len());
+    assert_eq!(rows(&[64; 65], 2, 4096), Some(4096));
+    assert!(rows(&[33; 38], 2, 4096).is_some_and(|rows| rows <= 37 * 37));
+    assert!(checked(&[6; 8], 3) <= 7 * 7 * 7);
+}
+
+#[test]
+fn a_construction_with_columns_to_spare_is_shrunk() {
+    assert_eq!(checked(&[3; 5], 2), 11);
+}
+
+#[test]
 fn products_reach_the_best_known() {
     assert_eq!(checked(&[3; 13], 2), 15);
     assert_eq!(checked(&[4; 24], 2), 28);

@@ -85,3 +85,13 @@ fn a_gate_with_a_plain_result_adds_no_variable() {
     assert_eq!([(a, a), (a, yes), (a, !a), (a, !yes)].map(|(a, b)| gates.xor(a, b)), [!yes, !a, yes, a]);
     assert_eq!(gates.size(), 2);
 }
+
+#[test]
+fn a_query_that_is_refuted_at_once_costs_little_however_many_came_before() {
+    let mut gates = Gates::new();
+    let literals: Vec<_> = (0..999).map(|_| gates.fresh()).collect();
+    assert_eq!(gates.solve(&[]), Answer::Yes);
+    let before = gates.assignments_left;
+    assert_eq!(gates.solve(&[literals[0], !literals[0]]), Answer::No);
+    assert!(before - gates.assignments_left < 9);
+}

@@ -28,6 +28,17 @@ fn the_search_ends_once_it_proves_that_the_rows_at_hand_are_the_fewest() {
 }
 
 #[test]
+fn rows_that_a_proof_shows_to_be_no_fewer_are_not_realised() {
+    let outcome = planned(Cacc, "(y < 4 && y > 6 || c) && d");
+    assert_eq!((outcome.rows, outcome.searches.len()), ((3, true), 3));
+}
+
+#[test]
+fn as_many_rows_as_are_at_hand_are_still_tried_while_a_refusal_may_prove_the_minimum() {
+    assert_eq!(planned(Ricc, "(a || d) && x > 3 && x == 4 || b").rows, (11, true));
+}
+
+#[test]
 fn each_search_after_a_refusal_has_half_the_steps_down_to_a_floor() {
     let ranges = "(x > 10 || a) && (x > 20 || y < 9) && (x < 30 || y > 50) && (y > 100 || x > y)";
     let outcome = planned(Ricc, &format!("{ranges} || x == 77 && y == 3 || x == y && b"));

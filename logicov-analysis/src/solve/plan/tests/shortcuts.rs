@@ -1,8 +1,12 @@
 //! What is settled without SAT, or with few queries.
 
 use logicov_core::criteria::Criterion::{Cacc, Cc, Coc, Gicc, Mcdc, Pc, Racc, Ricc};
+use logicov_core::logic::Sort;
 
-use super::{HIDDEN, WIDE, planned};
+use super::{HIDDEN, WIDE, lowered, planned};
+use crate::solve::Term;
+use crate::solve::gates::Answer;
+use crate::solve::query::Solver;
 
 #[test]
 fn clauses_that_occur_once_and_have_a_boundary_take_no_query_and_no_search() {
@@ -59,4 +63,15 @@ fn the_solver_is_not_asked_to_change_one_occurrence_of_a_clause() {
     assert_eq!(planned(Mcdc, "a && b || a && c || b && c").queries, [1, 0]);
     let outcome = planned(Mcdc, &format!("{WIDE} || a && !c && s"));
     assert!(outcome.rows.0 <= 21 && outcome.queries[0] <= 3 && outcome.queries[1] <= 8, "{outcome:?}");
+}
+
+#[test]
+fn a_query_is_asked_again_only_if_a_wish_was_in_its_way() {
+    let mut facts = lowered("a").facts;
+    let [wish, other] = [(); 2].map(|()| facts.terms.argument(Sort::BOOL));
+    facts.wishes = vec![wish];
+    let mut solver = Solver::new(&facts, Term::TRUE, Term::TRUE, false);
+    let [wish, other] = [wish, other].map(|term| solver.literal(0, term));
+    assert_eq!((solver.witness(&[other, !other], 1), solver.gates.queries), (Err(Answer::No), 1));
+    assert_eq!((solver.witness(&[!wish], 1).is_ok(), solver.gates.queries), (true, 3));
 }
