@@ -58,28 +58,25 @@ impl Subject {
         let loaded = self.loaded();
         self.verdicts(plan).requirements[index].get_or_init(|| {
             let mut runner = self.runner(plan);
-            let seeds = || {
-                loaded.suite.plans[plan]
-                    .seeds
-                    .iter()
-                    .take(64.min(2048 / loaded.suite.plans[plan].seeds.len().max(1)))
-                    .map(|seed| Tape::from_hints(&seed.arguments))
-            };
             let rungs = &loaded.requirements[plan][index].rungs;
             let planned = match &rungs[0].goal {
                 Goal::Run(RunGoal::Combination(row)) => Some(self.combination(&mut runner, plan, index, row)),
                 _ => self.planned(&mut runner, plan, index),
             };
-            let (outcome, others) = match planned {
-                Some(outcome) if matches!(rungs[0].goal, Goal::Run(_)) => (outcome, Vec::new()),
-                Some(outcome) => (outcome, seeds().map(|tape| runner.run(tape).tape).collect_vec()),
+            let findings = planned.is_none().then(|| self.findings(plan));
+            let outcome = planned.or_else(|| {
+                runner.reach = findings?.reach.clone();
+                findings?.outcomes[index].clone()
+            });
+            let seeds = &loaded.suite.plans[plan].seeds;
+            let others = |runner: &mut Runner| match findings {
+                Some(findings) => findings.corpus.clone(),
                 None => {
-                    let Findings { outcomes, corpus, reach, .. } = self.findings(plan);
-                    runner.reach = reach.clone();
-                    (outcomes[index].clone().expect("a requirement with tests to run is surveyed"), corpus.clone())
+                    let seeds = seeds.iter().take(64.min(2048 / seeds.len().max(1)));
+                    seeds.map(|seed| runner.run(Tape::from_hints(&seed.arguments)).tape).collect_vec()
                 }
             };
-            match outcome {
+            match outcome.expect("a requirement with tests to run is surveyed") {
                 Outcome::Met { rung, inputs } => {
                     let goal = settled(&mut runner, &rungs[rung].goal, &inputs[0].0);
                     Verdict::Met { rung, inputs: polish(&mut runner, &goal, &inputs, &others), goal }

@@ -145,14 +145,14 @@ impl<'a> Shrinker<'a> {
         let choice = self.tape.0[index];
         if choice == choice.simplest() {
             return;
-        } else if self.settled.contains(&(index, choice)) {
-            // It may equal the operand by chance, and then most likely has no part in the row.
-            self.set(&[index], choice.simplest());
-            return;
         }
         let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;
         let twins = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect_vec();
-        self.simplify(&[index]);
+        // It may equal the operand by chance, and then it has no part in the row, or room to move.
+        let (zero, is_settled) = (choice.simplest(), self.settled.contains(&(index, choice)));
+        if !is_settled || !self.set(&[index], zero) && self.set(&[index], choice.plus(-choice.above(zero).signum())) {
+            self.simplify(&[index]);
+        }
         if twins.len() > 1 && self.tape.0.get(index) == Some(&choice) {
             self.simplify(&twins);
         }
@@ -189,19 +189,18 @@ impl<'a> Shrinker<'a> {
         if number < 0.0 {
             self.set(indices, choice.with_number(-self.tape.0[indices[0]].number()));
         }
-        // Most values come from the solver or a comparison, and are at their bound already.
         let current = self.tape.0[indices[0]];
-        let nearer = current.plus(-current.above(zero).signum());
-        if current.above(zero).abs() > 8.0 && !choice.kind.is_float() && !self.set(indices, nearer) {
+        let distance = current.above(zero).abs();
+        if distance > 8.0 && !choice.kind.is_float() {
             // A periodic clause has small solutions that bisection would miss.
-            let small = [8.0, 10.0, 16.0, 100.0, 256.0, 400.0, 1000.0].map(|step| zero.plus(step));
-            small
-                .into_iter()
-                .take_while(|simpler| simpler.above(zero) < current.above(zero).abs())
-                .any(|simpler| self.set(indices, simpler));
-        } else {
-            self.bisect(indices, zero, true);
+            let mut small = [8.0, 10.0, 16.0, 100.0, 256.0, 400.0, 1000.0].into_iter().filter(|&step| step < distance);
+            // Most values come from the solver or a comparison, and are at their bound already.
+            let nearer = current.plus(-current.above(zero).signum());
+            if !small.any(|step| self.set(indices, zero.plus(step))) && !self.set(indices, nearer) {
+                return;
+            }
         }
+        self.bisect(indices, zero, true);
     }
 
     /// The tape found that is most like `other`. With `closely`, a number that cannot have its value

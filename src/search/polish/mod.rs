@@ -27,13 +27,13 @@ pub(crate) struct Witness {
     pub withheld: bool,
 }
 
-/// Polishes the `inputs` that meet `goal`, each of which comes with its row. `others` are inputs
+/// Polishes the `inputs` that meet `goal`, each of which comes with its row. `others` gives inputs
 /// that take other ways through the function.
 pub(crate) fn polish(
     runner: &mut Runner,
     goal: &Goal,
     inputs: &[(Tape, Vec<Option<bool>>)],
-    others: &[Tape],
+    others: &dyn Fn(&mut Runner) -> Vec<Tape>,
 ) -> Vec<Witness> {
     let goal = match goal {
         Goal::Rows(goal) => goal,
@@ -44,6 +44,8 @@ pub(crate) fn polish(
                 .collect_vec();
         }
     };
+    let is_returned = runner.model.decisions[goal.decision].returned;
+    let others = &if is_returned && inputs.len() > 1 { Vec::new() } else { others(runner) };
     let withheld = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect_vec();
     for ((tape, _), _) in inputs.iter().zip(&withheld).filter(|(_, withheld)| !**withheld) {
         runner.reach.allow(runner.model, goal.decision, tape);
@@ -68,7 +70,7 @@ pub(crate) fn polish(
         polisher.find_boundary(&mut sides[index], opposite.as_ref());
     }
     if let [first, second] = &mut sides[..]
-        && !polisher.runner.model.decisions[goal.decision].returned
+        && !is_returned
     {
         polisher.show_outcome(first, second, others);
     }

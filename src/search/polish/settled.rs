@@ -10,8 +10,8 @@ use crate::input::{Choice, Kind};
 const SMALL: f64 = 4.0;
 
 impl Polisher<'_> {
-    /// Each integer of `side`, with its index, that is compared with a constant, and cannot come any
-    /// nearer to zero without changing that comparison. It looks at no more than `most`.
+    /// Each integer of `side`, with its index, that is one side of a comparison, and cannot come any
+    /// nearer to zero on its own without changing that comparison. It looks at no more than `most`.
     pub(super) fn settled(&mut self, side: &Side, most: usize) -> Vec<(usize, Choice)> {
         let is_large =
             |choice: &Choice| matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL;
@@ -26,19 +26,17 @@ impl Polisher<'_> {
                 model.step(&model.decisions[observation.decision].conditions[condition]),
                 &observation.conditions[condition],
             );
-            let (own, number) = match step.constant {
-                [false, true] => (0, choice.number()),
-                [true, false] => (1, -choice.number()),
-                _ => return false,
-            };
             let (Some(relation), Some(gap)) = (step.relation, observation.gap(condition)) else { return false };
             let changes = |less: f64| seen.value == Some(!relation.holds((gap - less).total_cmp(&0.0)));
-            seen.operands[own].bits() == Some(choice.bits()) && changes(number.signum()) && changes(number)
+            let holds = |side: usize, number: f64| {
+                !step.constant[side]
+                    && seen.operands[side].bits() == Some(choice.bits())
+                    && changes(number.signum())
+                    && changes(number)
+            };
+            holds(0, choice.number()) || holds(1, -choice.number())
         };
-        let is_alone = |choice: Choice| side.tape.0.iter().filter(|other| other.value == choice.value).count() == 1;
-        settled.retain(|&(_, choice)| {
-            (0..observation.conditions.len()).any(|condition| is_held(choice, condition)) && is_alone(choice)
-        });
+        settled.retain(|&(_, choice)| (0..observation.conditions.len()).any(|condition| is_held(choice, condition)));
         settled
     }
 }
