@@ -1,4 +1,4 @@
-//! Small values for the unit tests, built without lowering so that they need no feature.
+//! Small values for the unit tests.
 
 use crate::criteria::Criterion;
 use crate::logic::{
