@@ -78,6 +78,14 @@ mod tests {
     use crate::logic::Random;
 
     #[test]
+    fn a_slot_is_made_once_with_those_before_it() {
+        let mut slots = vec![7];
+        *super::slot(&mut slots, 2) += 5;
+        *super::slot(&mut slots, 0) += 1;
+        assert_eq!(slots, [8, 0, 5]);
+    }
+
+    #[test]
     fn the_order_is_that_of_the_standard_stable_sort() {
         let mut random = Random::new(1);
         for length in 0..200 {

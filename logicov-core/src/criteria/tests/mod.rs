@@ -1,5 +1,6 @@
 //! What each criterion asks of a small model, against its definition in `docs/criteria.md`.
 
+mod blocks;
 mod decisions;
 mod flow;
 mod names;
