@@ -49,3 +49,21 @@ impl<T> Index<(usize, View)> for ByView<T> {
         self.get(key).expect("a goal asks about this decision in this view")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ByView;
+    use super::View::{Clauses, Conditions};
+
+    #[test]
+    fn each_key_has_its_own_value_and_keys_come_in_order() {
+        let keys = [(0, Conditions), (2, Clauses), (2, Conditions), (3, Clauses), (7, Conditions)];
+        let mut map = ByView::default();
+        for (value, key) in keys.into_iter().enumerate().rev() {
+            *map.slot(key) = Some(value);
+        }
+        assert_eq!(map.keys(), keys);
+        assert_eq!(keys.map(|key| map[key]), [0, 1, 2, 3, 4]);
+        assert_eq!([(0, Clauses), (1, Conditions), (8, Clauses)].map(|key| map.get(key)), [None; 3]);
+    }
+}
