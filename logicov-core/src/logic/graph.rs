@@ -191,7 +191,7 @@ pub struct Span {
 
 impl Span {
     /// Vectors that are independent modulo a prime are independent.
-    const PRIME: u64 = (1 << 31) - 1;
+    pub(super) const PRIME: u64 = (1 << 31) - 1;
 
     /// Whether `path` lies outside the span. With `add`, it then joins it.
     pub fn is_widened_by(&mut self, graph: &Graph, path: &[Turn], add: bool) -> bool {

@@ -122,6 +122,16 @@ fn a_search_for_completions_that_runs_out_claims_nothing() {
 }
 
 #[test]
+fn variables_that_occur_once_do_not_use_up_the_search_for_completions() {
+    // `a && (c || d || ..) && (!b || z ^ z || !b)` needs `b` false, which shows only once `z` has a value.
+    let [a, b, z] = [0, 1, 40].map(Formula::Var);
+    let last = gate(Or, [b.clone().negated_if(true), gate(Xor, [z.clone(), z]), b.negated_if(true)]);
+    let formula = gate(And, [a, gate(Or, (2..40).map(Formula::Var).collect::<Vec<_>>()), last]);
+    let values: Vec<_> = (0..=40).map(|variable| (variable == 0).then_some(false)).collect();
+    assert!(crate::logic::row::completes(&formula, &values, 0, true, None));
+}
+
+#[test]
 fn a_partner_has_the_other_outcome_only_if_the_pair_needs_it() {
     let row = Row::full(&Formula::Var(0), &[true]);
     let kinds = goals(0, true);

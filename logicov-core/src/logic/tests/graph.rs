@@ -140,6 +140,11 @@ fn counts_that_are_powers_of_two_do_not_cancel() {
     }
 }
 
+#[test]
+fn the_modulus_of_a_span_is_prime() {
+    assert!((2..=Span::PRIME.isqrt()).all(|divisor| !Span::PRIME.is_multiple_of(divisor)));
+}
+
 /// The graph that starts at its first fork, with these heads of loops and these targets of each fork.
 fn graph_of(loops: &[usize], targets: &[&[Next]]) -> Graph {
     let edges = |targets: &[Next]| targets.iter().map(|&next| (0, "", next)).collect::<Vec<_>>();

@@ -43,6 +43,19 @@ fn a_witness_is_the_cheapest_that_there_is() {
 }
 
 #[test]
+fn of_equally_cheap_witnesses_the_earliest_is_taken() {
+    let mut random = Random::new(7);
+    for _ in 0..100 {
+        let formula = random_formula(&mut random, 2);
+        let pool = random_pool(&mut random, &formula);
+        for goal in goals(random.below(WIDTH), random.one_in(2)) {
+            let earliest = witnesses(&pool, &formula, &goal).into_iter().min();
+            assert_eq!(pool.witness(&formula, &goal, |_| Some(1)), earliest, "{formula:?} {goal:?}");
+        }
+    }
+}
+
+#[test]
 fn a_selection_meets_what_can_be_met_and_has_no_row_to_spare() {
     let mut random = Random::new(6);
     for _ in 0..60 {
