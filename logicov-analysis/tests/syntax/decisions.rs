@@ -149,6 +149,11 @@ fn the_alternatives_of_a_pattern_are_clauses() {
             ("matches!(x, (1 | 2) if a || b)", "result ((`matches!(x, 1)` || `matches!(x, 2)`) && (`a` || `b`))"),
             ("if a && let Some(p) = o && p > 1 { g(); } true", "if (`a` && `let Some(p) = o` && `p > 1`)"),
             ("match x { 1 if let Some(_) = o => true, _ => false }", "guard `let Some(_) = o`"),
+            // Where Rust allows no `let`, it is left whole for rustc to refuse.
+            ("if a || let 1 | 2 = x { g(); } true", "if (`a` || `let 1 | 2 = x`)"),
+            ("if a || b && let 1 | 2 = x { g(); } true", "if (`a` || (`b` && `let 1 | 2 = x`))"),
+            ("if a & let 1 | 2 = x { g(); } true", "if (`a` & `let 1 | 2 = x`)"),
+            ("if !(a && let 1 | 2 = x) { g(); } true", "if !(`a` && `let 1 | 2 = x`)"),
         ],
     );
 }
