@@ -27,7 +27,7 @@ fn witnesses(pool: &Pool<usize>, formula: &Formula, goal: &RowGoal) -> Vec<Witne
 }
 
 #[test]
-fn a_witness_is_the_cheapest_that_there_is() {
+fn a_witness_is_the_cheapest_that_there_is_and_of_equals_the_earliest() {
     let mut random = Random::new(5);
     for _ in 0..100 {
         let formula = random_formula(&mut random, 2);
@@ -38,19 +38,7 @@ fn a_witness_is_the_cheapest_that_there_is() {
             let (all, found) = (witnesses(&pool, &formula, &goal), pool.witness(&formula, &goal, |row| costs[row]));
             assert_eq!(found.as_ref().map(total), all.iter().filter_map(total).min().map(Some), "{formula:?} {goal:?}");
             assert!(found.is_none_or(|found| all.contains(&found)), "{formula:?} {goal:?}");
-        }
-    }
-}
-
-#[test]
-fn of_equally_cheap_witnesses_the_earliest_is_taken() {
-    let mut random = Random::new(7);
-    for _ in 0..100 {
-        let formula = random_formula(&mut random, 2);
-        let pool = random_pool(&mut random, &formula);
-        for goal in goals(random.below(WIDTH), random.one_in(2)) {
-            let earliest = witnesses(&pool, &formula, &goal).into_iter().min();
-            assert_eq!(pool.witness(&formula, &goal, |_| Some(1)), earliest, "{formula:?} {goal:?}");
+            assert_eq!(pool.witness(&formula, &goal, |_| Some(1)), all.into_iter().min(), "{formula:?} {goal:?}");
         }
     }
 }
