@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         let (constants, outer_items) = (self.constants.len(), self.scope.items);
         let has_items = block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_) | Stmt::Macro(_)));
         if block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
-            self.scope.items = self.values.fresh_id();
+            self.scope.items = self.values.namespace();
         }
         // A statement is the block's value if all that follow it may be configured away.
         let last_certain = block.stmts.iter_mut().rposition(|statement| !is_conditional(statement)).unwrap_or(0);

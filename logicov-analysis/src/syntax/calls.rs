@@ -121,8 +121,13 @@ impl Lowerer<'_> {
                 }
                 bound_allocation(names.last().copied().unwrap_or_default(), call.args.first_mut());
                 let recursive = names.last().is_some_and(|name| self.function.signature.ident == name);
-                if self.presumes && !names.is_empty() && !recursive && !self.forget_lent(mark) {
-                    return self.presumed_call(format!("{}{arguments:?}", call.func.to_token_stream()), "");
+                if self.presumes && !names.is_empty() && !self.forget_lent(mark) {
+                    if let Some(value) = self.known_call(&call.func, &arguments) {
+                        return value;
+                    } else if !recursive {
+                        let key = format!("{}{arguments:?} in {}", call.func.to_token_stream(), self.scope.items);
+                        return self.presumed_call(key, "");
+                    }
                 }
                 self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })
             }
@@ -168,7 +173,10 @@ impl Lowerer<'_> {
             _ => Force::Carefully,
         };
         if self.presumes && !recursive && !self.forget_lent(mark) {
-            return self.presumed_call(format!("{}{}", key(), call.turbofish.to_token_stream()), &method);
+            let known = self.known_method(&receiver, &method, &arguments);
+            return known.unwrap_or_else(|| {
+                self.presumed_call(format!("{}{}", key(), call.turbofish.to_token_stream()), &method)
+            });
         }
         self.unknown_call(Some(&method), mark, force)
     }

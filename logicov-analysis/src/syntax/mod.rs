@@ -6,6 +6,7 @@
 
 pub mod attribute;
 mod block;
+mod callees;
 mod calls;
 mod circuit;
 mod connective;
@@ -20,6 +21,7 @@ mod macros;
 mod mutate;
 mod nesting;
 mod operators;
+mod outline;
 mod pattern;
 mod pattern_test;
 mod presume;
@@ -33,18 +35,20 @@ mod value;
 
 use std::collections::HashSet;
 
-use logicov_core::lists::PushAll;
+use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
 
 pub use limits::{MAX_CLAUSES, check_size};
 pub use nesting::MAX_NESTING;
+pub use outline::Outline;
 pub use sources::Sources;
 pub use text::{mentions, place, render, render_type};
 pub use tree::Node;
 pub use types::{Substitution, bare, bare_type, meaning};
 
+use self::callees::Callees;
 use self::decision::Fold;
 use self::flow::Flow;
 use self::graph::Routes;
@@ -55,6 +59,7 @@ use crate::solve::{DecisionFacts, Facts, LoopFacts, PointFacts, Term};
 use logicov_core::logic::{Force, Model, Next, Role, Sort};
 
 /// A function to lower, with the options that bear on its meaning.
+#[derive(Clone)]
 pub struct Function<'a> {
     /// The signature.
     pub signature: &'a Signature,
@@ -70,6 +75,8 @@ pub struct Function<'a> {
     pub assume: Option<&'a Expr>,
     /// The oracle, if the function is to be compared with it on all inputs.
     pub oracle: Option<&'a Expr>,
+    /// The file around it, if the comparison with the oracle may read its callees there.
+    pub outline: Option<&'a Outline>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
     pub mutates: bool,
     /// Whether to build the control-flow graph, and have the probe report its edges.
@@ -107,7 +114,7 @@ pub struct Lowered {
 /// Lowers a function whose tokens have passed [`check_size`].
 pub fn lower(function: &Function) -> syn::Result<Lowered> {
     let mut plain = walk(function, Walk::Plain)?;
-    if matches!(plain.oracle, Some(Expr::Closure(_))) && !plain.facts.terms.is_exact(plain.facts.disagrees) {
+    if plain.oracle.is_some() && !plain.facts.terms.is_exact(plain.facts.disagrees) {
         plain.presumed_facts = Some(walk(function, Walk::Presuming)?.facts);
     }
     if function.mutates {
@@ -154,6 +161,7 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
         parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });
     }
 
+    lowerer.callees = Callees::new(function, &parameters).filter(|_| lowerer.presumes && !lowerer.is_unsafe);
     let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));
     let mut probe = body.clone();
     let patterns = parameters.iter().map(|parameter| &parameter.pattern);
@@ -179,10 +187,12 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
     if let Some(oracle) = &mut oracle {
         let answer = lowerer.callable(Role::Oracle, returns_bool, oracle, &parameters);
         let expected = types::flatten(&mut lowerer.values, &answer.result, output, types);
+        let calls = lowerer.read_calls();
         let terms = &mut lowerer.values.terms;
         let unlike = if expected.len() == result.len() { terms.differ(&expected, &result) } else { terms.likely() };
         let wrong = terms.or(run.fails, unlike);
-        disagrees = terms.and_not(wrong, answer.fails);
+        let answers = terms.and_not(calls, answer.fails);
+        disagrees = terms.and(wrong, answers);
     }
 
     if let Some(error) = lowerer.error {
@@ -259,6 +269,8 @@ struct Lowerer<'a> {
     mutates: bool,
     /// Whether unknown types are [presumed](presume) to behave as standard ones.
     presumes: bool,
+    /// The functions of the file, if calls of them are read.
+    callees: Option<Callees<'a>>,
     switches: Vec<Term>,
     role: Role,
     returns_bool: bool,
@@ -301,6 +313,7 @@ impl<'a> Lowerer<'a> {
             is_unsafe,
             mutates: kind == Walk::Mutating,
             presumes: kind == Walk::Presuming,
+            callees: None,
             switches: Vec::new(),
             role: Role::Body,
             returns_bool: false,
@@ -353,13 +366,19 @@ impl<'a> Lowerer<'a> {
         Run { result: self.flow.result.clone(), fails: self.flow.fails }
     }
 
-    /// Walks `assume` or the oracle. Only a closure shows what it does.
+    /// Walks `assume` or the oracle. A path is a call, like any other.
     fn callable(&mut self, role: Role, returns_bool: bool, callable: &mut Expr, parameters: &[Parameter]) -> Run {
         let Expr::Closure(ExprClosure { inputs, body, .. }) = callable else {
             if let Expr::Path(path) = callable {
                 self.note_callee(path.path.segments.last().map(|last| last.ident.to_string()).as_deref());
             }
-            return Run { result: self.values.fresh(), fails: self.values.terms.unknown(Sort::BOOL) };
+            let arguments = parameters.iter().map(|parameter| parameter.value.clone()).collect_vec();
+            return self.routine(role, returns_bool, [].iter(), parameters, |this| {
+                this.flow.result = this.known_call(callable, &arguments).unwrap_or_else(|| {
+                    this.may_fail();
+                    this.values.fresh()
+                });
+            });
         };
         text::collect_literals(body.to_token_stream(), &mut self.model.literals);
         self.lone_names = text::lone_names(quote::quote!(#inputs #body));

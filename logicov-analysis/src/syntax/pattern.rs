@@ -195,8 +195,9 @@ impl Lowerer<'_> {
             }
         }
         let unknown = self.values.keyed_test(format!(
-            "{value:?} is {}",
-            render(without_bindings(pattern, &self.lone_names).to_token_stream())
+            "{value:?} is {} in {}",
+            render(without_bindings(pattern, &self.lone_names).to_token_stream()),
+            self.scope.items
         ));
         self.values.terms.and(whole, unknown)
     }

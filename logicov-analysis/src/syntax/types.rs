@@ -88,6 +88,12 @@ pub(super) fn sort_of(ty: &Type, types: &Substitution) -> Option<Sort> {
     sort_named(&named(resolve(ty, types))?.0)
 }
 
+/// The name of the type that `ty` is or refers to, if it has no path and no arguments.
+pub(super) fn plain_name(ty: &Type, types: &Substitution) -> Option<String> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = resolve(ty, types) else { return None };
+    Some(path.get_ident()?.to_string())
+}
+
 /// Terms that are all equal for two values of type `ty` exactly if the values are.
 pub(super) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Substitution) -> Vec<Term> {
     let ty = resolve(ty, types);

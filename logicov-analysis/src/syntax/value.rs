@@ -73,6 +73,11 @@ impl Values {
         self.add(None, Recipe::Unknown)
     }
 
+    /// A new value for [`Scope::items`](super::scope::Scope::items), which starts at zero.
+    pub fn namespace(&mut self) -> usize {
+        self.fresh_id() + 1
+    }
+
     /// An unknown that equals no other.
     pub fn fresh(&mut self) -> Value {
         Value::Untyped(self.fresh_id())

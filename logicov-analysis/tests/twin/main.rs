@@ -1,5 +1,6 @@
 //! The planner and the checker, against definitions that are applied by brute force.
 
+mod callees;
 mod fewest;
 mod minimum;
 mod order;
@@ -12,7 +13,7 @@ mod space;
 mod verdicts;
 
 use logicov_analysis::solve::plan;
-use logicov_analysis::syntax::{Function, Lowered, lower};
+use logicov_analysis::syntax::{Function, Lowered, Outline, lower};
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
@@ -25,6 +26,7 @@ struct Options {
     mutates: bool,
     assume: Option<syn::Expr>,
     oracle: Option<syn::Expr>,
+    outline: Option<Outline>,
 }
 
 fn lowered(source: &str) -> Lowered {
@@ -44,6 +46,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
+        outline: options.outline.as_ref(),
         mutates: options.mutates,
         traces: options.traces,
         inputs: &inputs,

@@ -135,7 +135,7 @@ impl Predicate {
     }
 
     /// The result, with every occurrence of a clause set to a value.
-    fn outcome(&self, arguments: Arguments, set: Option<(usize, bool)>) -> bool {
+    pub fn outcome(&self, arguments: Arguments, set: Option<(usize, bool)>) -> bool {
         self.root.value(&mut |index| match set {
             Some((clause, value)) if clause == self.occurrences[index] => value,
             _ => CLAUSES[self.occurrences[index]].1(arguments),

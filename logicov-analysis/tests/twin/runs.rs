@@ -15,7 +15,7 @@ fn check(
     meets: impl Fn(&Model, &RunGoal, u8) -> bool,
 ) -> (usize, usize) {
     let (traces, mutates) = (criterion.follows_flow(), criterion == Criterion::Mutants);
-    let options = Options { traces, mutates, oracle, assume: None };
+    let options = Options { traces, mutates, oracle, ..Options::default() };
     let mut lowered = lowered_with(&format!("fn f(x: u8) -> bool {{ {body} }}"), &options);
     if let Some(facts) = lowered.mutant_facts.take() {
         lowered.facts = facts;

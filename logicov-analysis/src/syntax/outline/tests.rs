@@ -1,0 +1,116 @@
+use std::path::Path;
+
+use quote::ToTokens;
+use syn::{ImplItem, Item};
+
+use super::{Home, Outline};
+
+/// The name, the line and the body of each function in the modules and `impl` blocks of `items`.
+fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
+    let function = |name: &syn::Ident, body: &syn::Block| {
+        (name.to_string(), name.span().start().line, body.to_token_stream().to_string())
+    };
+    for item in items {
+        match item {
+            Item::Fn(own) => all.push(function(&own.sig.ident, &own.block)),
+            Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => parsed(items, all),
+            Item::Impl(owner) => all.extend(owner.items.iter().filter_map(|item| match item {
+                ImplItem::Fn(own) => Some(function(&own.sig.ident, &own.block)),
+                _ => None,
+            })),
+            _ => {}
+        }
+    }
+}
+
+#[track_caller]
+fn assert_agrees_with_syn(text: &str) {
+    let (outline, mut expected) = (Outline::new(text.to_owned(), true), Vec::new());
+    parsed(&syn::parse_file(text).unwrap().items, &mut expected);
+    let found = (0..outline.functions.len()).map(|index| {
+        let (definition, text) = outline.get(index);
+        let body = syn::parse_str::<syn::ItemFn>(text).unwrap().block.to_token_stream().to_string();
+        (definition.name.clone(), definition.line, body)
+    });
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+const TRICKY: &str = r####"
+    //! fn in_a_comment() {
+    /* fn outer() { /* } */
+       } **/ fn after_comments() -> u8 { 1 / 2 }
+    const TEXTS: [&str; 5] = ["fn in_a_string() { \" \\", r"\", r##"fn raw() { "# }
+        "##, "
+        }", "é"];
+    fn bytes() -> (&'static [u8], &'static CStr) { (br#"" }"#, cr"\") }
+    fn chars<'a, 'é>(c: &'a char, r: &'é u8) -> bool { matches!(c, '}' | '"' | '\'' | '\\' | 'é' | '\u{7b}') && *r > b'{' }
+    #[logic_cover(pc, oracle = |x| { fn inner() {} x })]
+    pub(crate) const fn
+        größe(x: [u8; { 1 }]) -> impl Fn() { fn nested() {} || {} }
+    macro_rules! written { () => { fn by_a_macro() {} } }
+    trait Provides { fn declared(); fn provided() {} }
+    struct Holds { field: fn(u8) }
+    type Pointer = fn();
+    mod declared;
+    pub mod outer { mod inner { unsafe impl<T> Own for Thing<T> where T: Fn() -> u8 { extern "C" fn method() {} } } }
+    fn last() { let r#type = 1; }"####;
+
+#[test]
+fn it_finds_the_functions_that_syn_finds() {
+    fn each_file(folder: &Path) -> usize {
+        let own = |path: &Path| {
+            assert_agrees_with_syn(&std::fs::read_to_string(path).unwrap());
+            1
+        };
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| if path.is_dir() { each_file(&path) } else { own(&path) }).sum()
+    }
+    assert_agrees_with_syn(TRICKY);
+    assert_agrees_with_syn(&TRICKY.replace('\n', "\r\n"));
+    assert!(each_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax/attribute")) > 5);
+}
+
+/// An editor may expand a macro while the file on disk is half written.
+#[test]
+fn any_part_of_a_file_can_be_read() {
+    let whole = Outline::new(TRICKY.to_owned(), true).functions.len();
+    for (position, _) in TRICKY.char_indices() {
+        assert!(Outline::new(TRICKY[..position].to_owned(), true).functions.len() < whole);
+        Outline::new(TRICKY[position..].to_owned(), true);
+    }
+}
+
+#[test]
+fn a_path_leads_to_the_function_that_rustc_would_call() {
+    let text = "
+        fn f() {1}
+        mod a { fn f() {2} impl T { fn f() {3} } #[cfg(test)] mod b { fn f() {4} } impl Own for T { fn g() {0} } }
+        impl T { #[cfg_attr(test, inline)] fn f() {5} }
+        #[cfg(unix)] fn some_builds() {0}
+        #[cfg(test)] fn tests() {6} #[cfg(not(test))] fn tests() {0}
+        #[cfg(unix)] mod c { fn f() {7} } #[cfg(not(unix))] mod c { fn f() {0} }
+        #[cfg(unix)] impl U { fn f() {0} }
+        impl V<u8> { fn f() {0} }
+        fn twice() {0} fn twice() {0}
+        use a::b::f as imported;";
+    let find = |is_root, module: &str, path: &str| {
+        let outline = Outline::new(text.to_owned(), is_root);
+        let root = outline.module_of("f", 2).unwrap();
+        let home = Home { module: format!("{root}{module}"), owner: Some("T".to_owned()) };
+        let found = outline.find(&home, &path.split("::").collect::<Vec<_>>());
+        found.map_or('-', |index| outline.get(index).1.chars().nth_back(1).unwrap())
+    };
+    let from = |module, paths: &str| paths.split(' ').map(|path| find(true, module, path)).collect::<String>();
+    assert_eq!(from("", "f self::f a::f a::T::f a::b::f T::f Self::f tests"), "11234556");
+    assert_eq!(from("::a", "f b::f Self::f super::f crate::T::f tests a::f"), "24315--");
+    assert_eq!(from("", "super::f a::T::g some_builds c::f U::f V::f twice imported"), "--------");
+    assert_eq!([find(false, "::a", "super::f"), find(false, "::a", "crate::f")], ['1', '-']);
+}
+
+#[test]
+fn a_function_is_placed_by_its_name_and_line() {
+    let outline =
+        Outline::new("mod a { fn f() {} fn g() {} }\nfn f() {}\nfn h() {} mod b { fn h() {} }".to_owned(), true);
+    let found = [("f", 1), ("f", 2), ("g", 2), ("h", 3)].map(|(name, line)| outline.module_of(name, line));
+    assert_eq!(found, [Some("crate::a"), Some("crate"), None, None]);
+}
