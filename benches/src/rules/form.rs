@@ -6,18 +6,21 @@ use super::predicate::Predicate;
 pub enum Form {
     Function,
     Method,
+    /// A function whose oracle is another function of the file.
+    Named,
     /// A method whose oracle passes its result through a call, so that the solver can prove nothing of it.
     Unprovable,
 }
 
 impl Form {
     /// The forms that a user would write.
-    pub const USUAL: [Self; 2] = [Self::Function, Self::Method];
+    pub const USUAL: [Self; 3] = [Self::Function, Self::Method, Self::Named];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Function => "free functions",
             Self::Method => "methods",
+            Self::Named => "named oracles",
             Self::Unprovable => "with no proof",
         }
     }
@@ -25,6 +28,7 @@ impl Form {
     pub fn module(self, number: usize) -> String {
         match self {
             Self::Function => format!("function_{number}"),
+            Self::Named => format!("named_{number}"),
             Self::Method | Self::Unprovable => format!("method_{number}"),
         }
     }
@@ -36,19 +40,27 @@ impl Form {
 
     /// The same, annotated with these `options` and this `oracle`.
     pub fn annotated(self, body: &Predicate, options: &str, oracle: &Predicate) -> String {
+        let (names, typed) = oracle.parameters();
+        let beside = match self {
+            Self::Named => format!("fn specified({typed}) -> bool {{ {} }}\n", oracle.expression("")),
+            _ => String::new(),
+        };
         let oracle = match self {
-            Self::Function => format!("|{}| {}", oracle.parameters().0, oracle.expression("")),
+            Self::Function => format!("|{names}| {}", oracle.expression("")),
+            Self::Named => "specified".to_owned(),
             Self::Method => format!("|r| {}", oracle.expression("r.")),
             Self::Unprovable => format!("|r| std::convert::identity({})", oracle.expression("r.")),
         };
         let attribute = format!("#[logicov::logic_cover({options}, oracle = {oracle})]\n");
-        self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
+        beside + &self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
     }
 
     fn item(self, body: &Predicate, [on_type, on_impl, on_function]: [&str; 3]) -> String {
         let (_, typed) = body.parameters();
         match self {
-            Self::Function => format!("{on_function}pub fn rule({typed}) -> bool {{ {} }}", body.body("")),
+            Self::Function | Self::Named => {
+                format!("{on_function}pub fn rule({typed}) -> bool {{ {} }}", body.body(""))
+            }
             Self::Method | Self::Unprovable => format!(
                 "{on_type}#[derive(Debug)]\npub struct Record {{ {typed} }}\n\
                  {on_impl}impl Record {{\n{on_function}pub fn rule(&self) -> bool {{ {} }}\n}}",
@@ -61,7 +73,7 @@ impl Form {
     pub fn agreement(self, oracle: &Predicate) -> String {
         let ((names, _), expected) = (oracle.parameters(), oracle.expression(""));
         match self {
-            Self::Function => format!("rule({names}) == ({expected})"),
+            Self::Function | Self::Named => format!("rule({names}) == ({expected})"),
             Self::Method | Self::Unprovable => format!("(Record {{ {names} }}).rule() == ({expected})"),
         }
     }

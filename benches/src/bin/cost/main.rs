@@ -39,9 +39,9 @@ fn main() -> Result<()> {
     only.iter().try_for_each(|measure| match measure.as_str() {
         "suite" => suite(rounds),
         "growth" => growth(rounds),
-        "agrees" => [Form::Function, Form::Method, Form::Unprovable]
-            .into_iter()
-            .try_for_each(|form| agrees::measure(form, rounds)),
+        "agrees" => {
+            Form::USUAL.into_iter().chain([Form::Unprovable]).try_for_each(|form| agrees::measure(form, rounds))
+        }
         "first" => first(rounds),
         "solving" => solving(&tcas, rounds),
         other => bail!("there is no measure `{other}`"),
