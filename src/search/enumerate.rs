@@ -120,7 +120,7 @@ impl Survey {
     }
 
     pub(super) fn use_reserve(&mut self) {
-        if self.needs.iter().any(|need| need.open > 0 && need.origin.is_some()) {
+        if self.is_lacking() {
             for sample in std::mem::take(&mut self.reserve) {
                 self.learn(sample);
             }

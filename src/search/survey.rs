@@ -22,6 +22,8 @@ const AGREES_TRIES: (usize, usize) = (800, 200);
 /// The calls before large values are tried, and before the constants of the whole file are.
 const TIMID_CALLS: usize = 150;
 const NARROW_CALLS: usize = 1500;
+/// The rounds before a seed is tried that may keep a callee going for ever.
+const CAUTIOUS_ROUNDS: usize = 3;
 /// The share of the budget that goes into a goal that is nice to have, or most likely infeasible.
 const SIDE_EFFORT: usize = 20;
 
@@ -107,13 +109,18 @@ impl Survey {
     }
 
     pub fn run(mut self) -> Findings {
-        let seeds = self.plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments));
-        for tape in seeds.chain([Tape::default()]) {
-            let sample = self.runner.run(tape);
-            self.absorb(sample, |_| true);
+        let mut large = Vec::new();
+        for tape in self.plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments)).chain([Tape::default()]) {
+            let is_large = |ceiling| tape.0.iter().any(|choice| choice.number().abs() > ceiling);
+            if self.palette.ceiling.is_some_and(is_large) { large.push(tape) } else { self.sow(tape) }
         }
         let mut enumerated = None;
         for round in 0.. {
+            if round == CAUTIOUS_ROUNDS || self.is_spent() {
+                while let Some(tape) = large.pop().filter(|_| self.is_lacking()) {
+                    self.sow(tape);
+                }
+            }
             let mut aims = if round < 2 { self.planned_aims() } else { Vec::new() };
             if !self.is_busy() && aims.is_empty() || self.is_spent() {
                 break;
@@ -150,6 +157,11 @@ impl Survey {
         self.findings(enumerated.as_ref())
     }
 
+    fn sow(&mut self, seed: Tape) {
+        let sample = self.runner.run(seed);
+        self.absorb(sample, |_| true);
+    }
+
     /// What `tapes` alone meet.
     pub fn among(mut self, tapes: &[&Tape]) -> Findings {
         self.thorough = true;
@@ -170,6 +182,11 @@ impl Survey {
     /// Whether `agrees` has its counterexample.
     pub(super) fn is_refuted(&self) -> bool {
         self.plan.criterion == Criterion::Agrees && self.needs.last().is_some_and(|need| need.open == 0)
+    }
+
+    /// Whether a test still needs something.
+    pub(super) fn is_lacking(&self) -> bool {
+        self.needs.iter().any(|need| need.open > 0 && need.origin.is_some())
     }
 
     /// Whether a test still needs something, and there is budget for it.

@@ -27,6 +27,8 @@ pub struct Facts {
     pub behaviour: Vec<Term>,
     /// What a good witness satisfies, from the strictest to the most lenient. No proof uses them.
     pub wishes: Vec<Term>,
+    /// What keeps callees quick, which have no fuel. A witness satisfies as many as it can, in this order.
+    pub restraints: Vec<Term>,
     /// The variable of each configuration option that the body tests.
     pub options: Vec<Term>,
     /// One entry per decision.

@@ -6,7 +6,7 @@ use logicov_core::logic::{ByView, Formula, Link, RowGoal, RowSpec};
 
 use super::bits::Encoding;
 use super::facts::RowTerms;
-use super::gates::{Answer, Gates};
+use super::gates::{Answer, Gates, Purpose};
 use super::{Facts, Term};
 
 /// A SAT problem with two copies of a function, one for each row of a pair.
@@ -136,17 +136,33 @@ impl<'a> Solver<'a> {
             let wished = (0..sides).map(|side| self.literal(side, wish)).collect_vec();
             answer = self.gates.solve(&[assumptions, &wished].concat());
             match answer {
-                Answer::Yes => {
-                    return Ok(self.copies[..sides]
-                        .iter()
-                        .map(|c| c.values(&self.gates, &self.facts.terms))
-                        .collect_vec());
-                }
+                Answer::Yes => return Ok(self.restrained([assumptions, &wished].concat(), sides)),
                 Answer::No if wished.iter().any(|&literal| self.gates.rests_on(literal)) => {}
                 _ => break,
             }
         }
         Err(answer)
+    }
+
+    /// The values in the solution of `assumptions` that was just found, or in one that grants more restraints.
+    fn restrained(&mut self, mut assumptions: Vec<Lit>, sides: usize) -> Vec<Vec<u128>> {
+        let values =
+            |this: &Self| this.copies[..sides].iter().map(|c| c.values(&this.gates, &this.facts.terms)).collect_vec();
+        let mut best = values(self);
+        for &restraint in &self.facts.restraints {
+            for side in 0..sides {
+                let is_met = best[side][restraint.0] == 1;
+                assumptions.push(self.literal(side, restraint));
+                if is_met {
+                    continue;
+                } else if self.gates.affords(Purpose::Reason) && self.gates.solve(&assumptions) == Answer::Yes {
+                    best = values(self);
+                } else {
+                    assumptions.pop();
+                }
+            }
+        }
+        best
     }
 
     pub fn refutes(&mut self, assumptions: &[Lit]) -> bool {

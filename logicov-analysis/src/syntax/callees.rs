@@ -6,17 +6,19 @@
 
 use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Op, Role, Sort};
-use syn::{Expr, ItemFn, Pat, PatType};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Expr, ItemFn, Pat, PatType, Type};
 
-use super::outline::{Home, Outline};
+use super::outline::{Home, Outline, lexes_alike};
 use super::value::Value;
-use super::{Function, Lowerer, Parameter, Walk, bare, check_size, mentions, parameter, types};
+use super::{Function, Lowerer, Parameter, Walk, bare, check_size, meaning, mentions, parameter, render, types};
 use crate::solve::Term;
 
 /// The most calls that are read, and the longest text of a callee.
 const MAX_CALLS: usize = 32;
 const MAX_LENGTH: usize = 8192;
-/// A loop shows too little, and through a trait an integer need not do what its own methods do.
+/// A loop shows too little, `unsafe` code may change anything, and behind a trait even an integer's methods may differ.
 const UNREADABLE: [&str; 6] = ["for", "loop", "while", "unsafe", "dyn", "impl"];
 
 /// What a walk knows of the file around it.
@@ -27,18 +29,29 @@ pub(super) struct Callees<'a> {
     home: Home,
     /// The value of [`Scope::items`](super::scope::Scope::items) where no block has declared any.
     items: usize,
-    /// The id of each parameter whose type is a plain name, and the home of that type's methods.
-    receivers: Vec<(usize, Home)>,
+    receivers: Vec<Receiver>,
+    /// The callee being read, and those that lead to it.
+    callers: Vec<usize>,
     calls: Vec<Call>,
 }
 
 #[derive(Clone)]
 struct Call {
     callee: usize,
+    callers: Vec<usize>,
     arguments: Vec<Value>,
     epoch: usize,
     result: Term,
     fails: Term,
+}
+
+/// A parameter of one of the user's types.
+#[derive(Clone)]
+struct Receiver {
+    id: usize,
+    /// Where the methods of that type would be.
+    home: Home,
+    is_reference: bool,
 }
 
 impl<'a> Callees<'a> {
@@ -49,14 +62,36 @@ impl<'a> Callees<'a> {
         let home = |ty| Home { module: module.to_owned(), owner: types::plain_name(ty, function.types) };
         let mut receivers = Vec::new();
         for (parameter, ty) in parameters.iter().zip(function.parameters) {
-            if let Value::Foreign { id, .. } = parameter.value {
-                receivers.push((id, home(ty)));
+            if let Value::Foreign { id, float: false } = parameter.value {
+                let is_reference = matches!(meaning(ty, function.types), Type::Reference(_));
+                receivers.push(Receiver { id, home: home(ty), is_reference });
             }
         }
         let own = function.types.iter().find(|(name, _)| name == "Self");
         let home = own.map_or(Home { module: module.to_owned(), owner: None }, |(_, ty)| home(ty));
-        Some(Self { outline, home, items: 0, receivers, calls: Vec::new() })
+        Some(Self { outline, home, items: 0, receivers, callers: Vec::new(), calls: Vec::new() })
     }
+
+    fn receiver(&self, value: &Value) -> Option<&Receiver> {
+        self.receivers.iter().find(|receiver| matches!(value, Value::Foreign { id, .. } if *id == receiver.id))
+    }
+
+    /// Whether a parameter of type `ty`, in a function of `home`, may get what `value` dereferences to instead.
+    fn may_coerce(&self, value: &Value, ty: &Type, home: &Home) -> bool {
+        let text = render(types::resolve(ty, &Vec::new()).to_token_stream());
+        let name = if text == "Self" { home.owner.as_deref() } else { Some(text.trim_start_matches("super::")) };
+        match value {
+            _ if let Some(receiver) = self.receiver(value) => receiver.home.owner.as_deref() != name,
+            Value::Untyped(_) | Value::Foreign { .. } => text.contains(char::is_uppercase),
+            _ => false,
+        }
+    }
+}
+
+/// The tokens of a callee, if it is worth reading and safe to.
+fn readable(text: &str) -> Option<TokenStream> {
+    let tokens: TokenStream = (text.len() <= MAX_LENGTH && lexes_alike(text)).then(|| text.parse().ok())??;
+    (check_size(tokens.clone(), 1).is_ok() && mentions(tokens.clone(), &UNREADABLE).is_none()).then_some(tokens)
 }
 
 impl Lowerer<'_> {
@@ -71,19 +106,25 @@ impl Lowerer<'_> {
 
     /// Likewise, for a method of a parameter.
     pub(super) fn known_method(&mut self, receiver: &Value, method: &str, arguments: &[Value]) -> Option<Value> {
-        let (callees, Value::Foreign { id, .. }) = (self.callees.as_ref()?, receiver) else { return None };
-        let (_, home) = callees.receivers.iter().find(|(own, _)| own == id)?;
+        let callees = self.callees.as_ref()?;
+        let Receiver { home, is_reference, .. } = callees.receiver(receiver)?;
         let callee = callees.outline.find(home, &["Self", method])?;
+        // Where rustc has to add or remove a reference, it may come upon a trait's method first.
+        let (_, parameters) = callees.outline.text(callee).split_once('(')?;
+        parameters.trim_start().strip_prefix(if *is_reference { "&self" } else { "self" })?;
         self.note_call(callee, [std::slice::from_ref(receiver), arguments].concat())
     }
 
     fn note_call(&mut self, callee: usize, arguments: Vec<Value>) -> Option<Value> {
         let callees = self.callees.as_mut()?;
-        let (sort, key) = (callees.outline.get(callee).0.sort?, format!("function {callee}{arguments:?}"));
+        let (sort, key) = (callees.outline.functions[callee].sort?, format!("function {callee}{arguments:?}"));
         let (value, fails) = (self.values.keyed(key.clone()), self.values.keyed_test(format!("{key} fails")));
         let result = self.values.coerce(&value, sort);
-        if callees.calls.len() < MAX_CALLS && !callees.calls.iter().any(|call| call.result == result) {
-            callees.calls.push(Call { callee, arguments, epoch: self.values.epoch, result, fails });
+        // Unrolled, a recursion would seem to differ just where the reading ends, which may be too deep to run.
+        let is_new = !callees.callers.contains(&callee) && !callees.calls.iter().any(|call| call.result == result);
+        if is_new && callees.calls.len() < MAX_CALLS {
+            let callers = callees.callers.clone();
+            callees.calls.push(Call { callee, callers, arguments, epoch: self.values.epoch, result, fails });
         }
         self.fail_if(fails);
         Some(Value::Scalar(result))
@@ -99,13 +140,11 @@ impl Lowerer<'_> {
         all
     }
 
+    /// That condition for one call, unless its callee cannot be read.
     fn read(&mut self, call: &Call) -> Option<Term> {
         let callees = self.callees.as_mut()?;
-        let (definition, text) = callees.outline.get(call.callee);
-        let tokens: proc_macro2::TokenStream = Some(text).filter(|text| text.len() <= MAX_LENGTH)?.parse().ok()?;
-        if check_size(tokens.clone(), 1).is_err() || mentions(tokens.clone(), &UNREADABLE).is_some() {
-            return None;
-        }
+        let (definition, text) = (&callees.outline.functions[call.callee], callees.outline.text(call.callee));
+        let tokens = readable(text)?;
         // Elsewhere, the same name may mean another constant, or another function.
         let is_beside = definition.home == callees.home
             || definition.home.module == callees.home.module && mentions(tokens.clone(), &["Self"]).is_none();
@@ -114,14 +153,17 @@ impl Lowerer<'_> {
         let mut parameters = Vec::new();
         for (argument, value) in signature.inputs.iter().zip(&call.arguments) {
             let (pattern, ty) = parameter(argument);
+            let value =
+                if callees.may_coerce(value, &ty, &definition.home) { self.values.fresh() } else { value.clone() };
             let typed =
                 PatType { attrs: Vec::new(), pat: pattern.into(), colon_token: Default::default(), ty: ty.into() };
-            parameters.push(Parameter { pattern: Pat::Type(typed), value: value.clone(), mutable: false });
+            parameters.push(Parameter { pattern: Pat::Type(typed), value, mutable: false });
         }
 
         let function = Function { signature: &signature, body: &body, types: &Vec::new(), ..self.function.clone() };
         let mut inner = Lowerer::new(&function, false, Walk::Presuming);
-        inner.callees = Some(Callees { home: definition.home.clone(), items, ..callees.clone() });
+        let callers = [&call.callers[..], &[call.callee]].concat();
+        inner.callees = Some(Callees { home: definition.home.clone(), items, callers, ..callees.clone() });
         inner.values = std::mem::take(&mut self.values);
         inner.values.epoch = call.epoch;
         let sort = inner.values.terms.sort(call.result);
@@ -139,7 +181,7 @@ impl Lowerer<'_> {
         let (result, terms) = (self.values.coerce(&run.result, sort), &mut self.values.terms);
         let (gives, fails) =
             (terms.binary(Op::Equal, call.result, result), terms.binary(Op::Equal, call.fails, run.fails));
-        // No result need fit a recursion that never ends. That it fails always does.
+        // The result counts only if the call returns. Else a function that negates itself would rule out every input.
         let gives = terms.or(call.fails, gives);
         Some(terms.and(gives, fails))
     }

@@ -125,8 +125,7 @@ impl Lowerer<'_> {
                     if let Some(value) = self.known_call(&call.func, &arguments) {
                         return value;
                     } else if !recursive {
-                        let key = format!("{}{arguments:?} in {}", call.func.to_token_stream(), self.scope.items);
-                        return self.presumed_call(key, "");
+                        return self.presumed_call(format!("{}{arguments:?}", call.func.to_token_stream()), "");
                     }
                 }
                 self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })

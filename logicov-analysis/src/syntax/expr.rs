@@ -100,7 +100,10 @@ impl Lowerer<'_> {
                     (_, Some(sort)) if matches!(bare(&cast.expr), Expr::Lit(syn::ExprLit { lit: Lit::Int(_), .. })) => {
                         Value::Scalar(self.values.coerce(&value, sort))
                     }
-                    (_, sort) => self.derived(format!("{value:?} as {}", cast.ty.to_token_stream()), sort),
+                    (_, sort) => {
+                        let key = format!("{value:?} as {}", cast.ty.to_token_stream());
+                        self.derived(if sort.is_some() { key } else { self.scope.qualified(key) }, sort)
+                    }
                 }
             }
             Expr::Field(field) => match (&self.expr(&mut field.base), &field.member) {
@@ -264,7 +267,7 @@ impl Lowerer<'_> {
             // It may be a `static mut`, or a variable that a macro has declared.
             return self.values.fresh();
         }
-        self.values.lasting(format!("{} in {}", render(path.to_token_stream()), self.scope.items))
+        self.values.lasting(self.scope.qualified(render(path.to_token_stream())))
     }
 
     fn element(&mut self, list: &Value, index: &Value) -> Value {

@@ -161,7 +161,10 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
         parameters.push(Parameter { pattern, value, mutable: mentions(ty.to_token_stream(), &["mut"]).is_some() });
     }
 
-    lowerer.callees = Callees::new(function, &parameters).filter(|_| lowerer.presumes && !lowerer.is_unsafe);
+    // A generic parameter shadows the file's names, and brings the methods of its traits.
+    if lowerer.presumes && !lowerer.is_unsafe && !lowerer.is_generic() {
+        lowerer.callees = Callees::new(function, &parameters);
+    }
     let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));
     let mut probe = body.clone();
     let patterns = parameters.iter().map(|parameter| &parameter.pattern);
@@ -201,6 +204,8 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
     let Lowerer { model, values, admitted, decisions, points, options, sources, switches, loops, .. } = lowerer;
     let mut terms = values.terms;
     let (domain, wishes) = inputs.constraints(&mut terms);
+    // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
+    let restraints = if kind == Walk::Presuming { inputs.restraints(&mut terms) } else { Vec::new() };
     let behaviour = [&[admitted, terms.not(run.fails)], &result[..]].concat();
     let original = terms.with_switches(&behaviour[..2], &switches, None);
     let (admitted, returns) = (original[0], original[1]);
@@ -214,6 +219,7 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
         switches,
         behaviour,
         wishes,
+        restraints,
         options,
         decisions,
         points,
@@ -308,6 +314,7 @@ struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     fn new(function: &'a Function<'a>, is_unsafe: bool, kind: Walk) -> Self {
+        let (inputs, body) = (&function.signature.inputs, function.body);
         Self {
             function,
             is_unsafe,
@@ -319,7 +326,7 @@ impl<'a> Lowerer<'a> {
             returns_bool: false,
             values: Values::default(),
             scope: Scope::default(),
-            lone_names: text::lone_names(function.body.to_token_stream()),
+            lone_names: text::lone_names(quote::quote!(#inputs #body)),
             flow: Flow::default(),
             routes: Routes::entry(),
             loops: Vec::new(),

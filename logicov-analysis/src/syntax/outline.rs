@@ -15,13 +15,10 @@ use proc_macro2::Span;
 
 use super::types::sort_named;
 
-/// In front of a name, it keeps every path from leading there.
-const HIDDEN: &str = "?";
-
 /// The functions that stand in the modules and `impl` blocks of one file.
 pub struct Outline {
     text: String,
-    functions: Vec<Definition>,
+    pub(super) functions: Vec<Definition>,
 }
 
 /// Where paths start from.
@@ -60,10 +57,10 @@ impl Outline {
 
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        let mut homes = vec![Home { module: if is_root { "crate" } else { HIDDEN }.to_owned(), owner: None }];
+        let mut homes = vec![Home { module: if is_root { "crate".to_owned() } else { nameless(0) }, owner: None }];
         let (mut functions, mut head) = (Vec::new(), Head::default());
         let (mut end, mut line, mut depth) = (0, 1, 0);
-        while let (Some(home), false) = (homes.last(), end == text.len()) {
+        while let (Some(home), false) = (homes.last_mut(), end == text.len()) {
             let start = end;
             end += token_length(&text[start..]);
             let token = &text[start..end];
@@ -71,23 +68,27 @@ impl Outline {
                 [b'\n'] => line += 1,
                 [b'{']
                     if depth == 0
-                        && let Some(inner) = head.inside(&text, home) =>
+                        && let Some(inner) = head.inside(home) =>
                 {
                     homes.push(inner);
-                    head = Head::at(end);
+                    head = Head::default();
                 }
                 [b'{' | b'(' | b'['] => depth += 1,
                 [b'}'] if depth == 0 => {
                     homes.pop();
-                    head = Head::at(end);
+                    head = Head::default();
                 }
                 [b'}'] if depth == 1 => {
-                    functions.extend(head.function(&text, home, end));
-                    (head, depth) = (Head::at(end), 0);
+                    functions.extend(head.function(home, end));
+                    (head, depth) = (Head::default(), 0);
                 }
                 [b'}' | b')' | b']'] => depth -= 1,
-                [b';'] if depth == 0 => head = Head::at(end),
+                [b';'] if depth == 0 => head = Head::default(),
+                // A comment, a string, or a raw string.
                 [b'/', _, ..] | [.., b'"'] | [_, .., b'#'] => line += token.matches('\n').count(),
+                b"cfg" if text[end..].starts_with("(test)") || text[end..].starts_with("(any(test,") => {}
+                b"cfg" if text[..start].ends_with("#![") => home.module += &nameless(start),
+                b"cfg" | b"async" if head.words.is_empty() => head.is_hidden = true,
                 [first, ..] if depth == 0 && !first.is_ascii_whitespace() => head.add(token, start, line),
                 _ => {}
             }
@@ -120,70 +121,84 @@ impl Outline {
         self.only(&|function| function.path == path)
     }
 
-    /// A function, and its text.
-    pub(super) fn get(&self, index: usize) -> (&Definition, &str) {
-        (&self.functions[index], &self.text[self.functions[index].range.clone()])
+    pub(super) fn text(&self, function: usize) -> &str {
+        &self.text[self.functions[function].range.clone()]
     }
 }
 
 /// What stands in front of an item's braces.
 #[derive(Default)]
 struct Head<'a> {
-    /// The positions of its attributes, and of its keyword.
-    range: Range<usize>,
     /// Its tokens outside brackets, from `fn`, `mod` or `impl` on.
     words: Vec<&'a str>,
-    /// The line of the second of them.
+    /// The position of the first of them.
+    start: usize,
+    /// The line of the second.
     line: usize,
+    /// Whether it is `async`, or is not in every test build, so that another item may have its name instead.
+    is_hidden: bool,
 }
 
 impl<'a> Head<'a> {
-    fn at(start: usize) -> Self {
-        Self { range: start..start, ..Self::default() }
-    }
-
     fn add(&mut self, token: &'a str, start: usize, line: usize) {
         match self.words.len() {
             0 if !matches!(token, "fn" | "mod" | "impl") => return,
-            0 => self.range.end = start,
+            0 => self.start = start,
             1 => self.line = line,
             _ => {}
         }
         self.words.push(token);
     }
 
-    /// `name`, hidden if the item is not in every test build: another of that name may be there instead.
-    fn named(&self, text: &str, name: &str) -> String {
-        let is_certain = !text[self.range.clone()].replace("cfg(test)", "").replace("cfg_attr", "").contains("cfg");
-        if is_certain { name.to_owned() } else { format!("{HIDDEN}{}", self.range.end) }
+    fn named(&self, name: &str) -> String {
+        if self.is_hidden { nameless(self.start) } else { name.to_owned() }
     }
 
     /// The home of the items within, if it is a module or an `impl` block.
-    fn inside(&self, text: &str, outer: &Home) -> Option<Home> {
+    fn inside(&self, outer: &Home) -> Option<Home> {
         let owner = match self.words[..] {
             ["mod", name] => {
-                return Some(Home { module: format!("{}::{}", outer.module, self.named(text, name)), owner: None });
+                return Some(Home { module: format!("{}::{}", outer.module, self.named(name)), owner: None });
             }
-            ["impl", name] => self.named(text, name),
-            ["impl", ..] => HIDDEN.to_owned(),
+            ["impl", name] => self.named(name),
+            ["impl", ..] => nameless(self.start),
             _ => return None,
         };
         Some(Home { module: outer.module.clone(), owner: Some(owner) })
     }
 
-    fn function(&self, text: &str, home: &Home, end: usize) -> Option<Definition> {
+    fn function(&self, home: &Home, end: usize) -> Option<Definition> {
         let ["fn", name, ref rest @ ..] = self.words[..] else { return None };
         let owner = home.owner.as_ref().map_or(String::new(), |owner| format!("::{owner}"));
-        let is_async = text[self.range.clone()].trim_end().ends_with("async");
         Some(Definition {
             home: home.clone(),
-            path: format!("{}{owner}::{}", home.module, self.named(text, name)),
+            path: format!("{}{owner}::{}", home.module, self.named(name)),
             name: name.to_owned(),
             line: self.line,
-            range: self.range.end..end,
-            sort: if let (["-", ">", output], false) = (rest, is_async) { sort_named(output) } else { None },
+            range: self.start..end,
+            sort: if let ["-", ">", output] = rest { sort_named(output) } else { None },
         })
     }
+}
+
+/// For the item at `position`, a name that no path has.
+fn nameless(position: usize) -> String {
+    format!("?{position}")
+}
+
+/// Whether rustc lexes `text` alike in every edition, and with no warning. It would lex it for a macro in that
+/// macro's edition, and report at the attribute.
+pub(super) fn lexes_alike(text: &str) -> bool {
+    let mut rest = text;
+    while !rest.is_empty() {
+        let token;
+        (token, rest) = rest.split_at(token_length(rest));
+        let is_prefix = token.ends_with(|c: char| c.is_alphanumeric() || c == '_') && rest.starts_with(['"', '\'']);
+        if is_prefix && token != "b" || token.ends_with('#') || token.ends_with('"') && token.contains('\n') {
+            return false;
+        }
+    }
+    true
 }
 
 /// The length of the comment, literal, word or single byte that `text` starts with.

@@ -194,11 +194,8 @@ impl Lowerer<'_> {
                 return whole;
             }
         }
-        let unknown = self.values.keyed_test(format!(
-            "{value:?} is {} in {}",
-            render(without_bindings(pattern, &self.lone_names).to_token_stream()),
-            self.scope.items
-        ));
+        let text = render(without_bindings(pattern, &self.lone_names).to_token_stream());
+        let unknown = self.values.keyed_test(self.scope.qualified(format!("{value:?} is {text}")));
         self.values.terms.and(whole, unknown)
     }
 

@@ -13,6 +13,9 @@ use crate::solve::Term;
 
 /// Any integer type compares with a literal of less than 63 bits as this one does.
 const INTEGER: Sort = Sort { bits: 64, signed: true };
+/// The standard methods whose result has the type that the code around them asks for, unless a turbofish names it.
+const INFERRED: [&str; 10] =
+    ["parse", "into", "try_into", "collect", "sum", "product", "unzip", "partition", "as_ref", "borrow"];
 
 impl Lowerer<'_> {
     /// The size of `value`, if it is a literal or a negated one, and fits [`INTEGER`] with room to spare.
@@ -53,9 +56,14 @@ impl Lowerer<'_> {
     pub(super) fn presumed_call(&mut self, key: String, method: &str) -> Value {
         let is_total =
             matches!(method.split_once('_'), Some(("wrapping" | "checked" | "saturating", "add" | "sub" | "mul")));
-        if !is_total {
-            self.may_fail_as(&key);
-        }
+        let key = match key {
+            _ if is_total => return self.derived(key, None),
+            // The same text may ask for another type each time.
+            _ if INFERRED.contains(&method) && !key.ends_with('>') => format!("{key} {}", self.values.fresh_id()),
+            // Elsewhere, other functions and traits may be in scope.
+            _ => self.scope.qualified(key),
+        };
+        self.may_fail_as(&key);
         self.derived(key, None)
     }
 }

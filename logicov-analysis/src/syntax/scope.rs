@@ -71,6 +71,11 @@ impl Scope {
         });
     }
 
+    /// `key`, for text whose names may mean something else where other items are declared.
+    pub fn qualified(&self, key: String) -> String {
+        format!("{key} in {}", self.items)
+    }
+
     /// The binding that `ident` names.
     pub fn find(&self, ident: &Ident) -> Option<usize> {
         let name = Name::of(ident);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::CollectVec;
+use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Sort;
 use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
 
@@ -18,6 +18,8 @@ const MAX_DEPTH: usize = 6;
 const MAX_ARRAY: usize = 256;
 /// The lengths of lists that the solver is asked to stay within, from the most wanted on.
 const WISHED_LENGTHS: [u128; 3] = [64, 4096, 1 << 20];
+/// Likewise, the magnitudes of integers that a callee may get: one that recurses, and one that loops.
+const WISHED_MAGNITUDES: [u128; 2] = [20, 4096];
 
 /// `expr` without the parentheses and `macro_rules!` groups around it.
 pub fn bare(mut expr: &Expr) -> &Expr {
@@ -62,7 +64,7 @@ pub fn meaning<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
 }
 
 /// The meaning of `ty`, without references.
-fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
+pub(super) fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
     (0..MAX_DEPTH).fold(meaning(ty, types), |ty, _| match ty {
         Type::Reference(reference) => meaning(&reference.elem, types),
         other => other,
@@ -119,6 +121,7 @@ pub(super) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Sub
 #[derive(Default)]
 pub(super) struct Inputs {
     chars: Vec<Term>,
+    integers: Vec<Term>,
     lengths: Vec<Term>,
     /// Each says that an argument is among the user's `inputs`.
     pub listed: Vec<Term>,
@@ -154,8 +157,10 @@ impl Inputs {
             }
             (_, Some((name, None))) if let Some(sort) = sort_named(name) => {
                 let term = values.terms.argument(sort);
-                if name == "char" {
-                    self.chars.push(term);
+                match name {
+                    "char" => self.chars.push(term),
+                    "bool" => {}
+                    _ => self.integers.push(term),
                 }
                 return (Value::Scalar(term), Shape::Scalar(term));
             }
@@ -187,5 +192,18 @@ impl Inputs {
         wishes.dedup();
         wishes.retain(|&wish| wish != Term::TRUE);
         (domain, wishes)
+    }
+
+    /// For each integer argument and each wished magnitude that its type can exceed, that it stays within.
+    pub fn restraints(&self, terms: &mut Terms) -> Vec<Term> {
+        let mut all = Vec::new();
+        for most in WISHED_MAGNITUDES.into_iter().rev() {
+            for &integer in &self.integers {
+                let sort = terms.sort(integer);
+                let least = if sort.signed { most.wrapping_neg() } else { 0 };
+                all.push_all((most < sort.max()).then(|| terms.within(integer, least, most)));
+            }
+        }
+        all
     }
 }

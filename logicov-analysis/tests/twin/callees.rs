@@ -3,15 +3,19 @@
 use logicov_analysis::syntax::Outline;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
-use logicov_core::suite::{Entry, Plan};
+use logicov_core::suite::{Entry, Hint, Plan};
 
 use crate::predicate::{Arguments, Predicate};
 use crate::{Options, arguments, lowered_with, planned};
 
+fn options(file: &str, oracle: &str) -> Options {
+    let (oracle, outline) = (Some(syn::parse_str(oracle).unwrap()), Some(Outline::new(file.to_owned(), true)));
+    Options { oracle, outline, ..Options::default() }
+}
+
 /// The plan of `agrees` for the function on the first line of `file`.
 fn plan(file: &str, oracle: &str) -> Plan {
-    let (oracle, outline) = (Some(syn::parse_str(oracle).unwrap()), Some(Outline::new(file.to_owned(), true)));
-    let mut lowered = lowered_with(file.lines().next().unwrap(), &Options { oracle, outline, ..Options::default() });
+    let mut lowered = lowered_with(file.lines().next().unwrap(), &options(file, oracle));
     lowered.facts = lowered.presumed_facts.take().unwrap_or(lowered.facts);
     planned(&mut lowered, Criterion::Agrees)
 }
@@ -36,6 +40,14 @@ fn a_function_of_the_file_is_read_wherever_it_is_called() {
         ),
         ("x > LIMIT && other(x)", "g", "fn g(x: u8, _: &Record) -> bool { LIMIT < x && other(x) }"),
         ("x > LIMIT", "|x, r| r.g(x)", "impl Record { fn g(&self, x: u8) -> bool { LIMIT < x } }"),
+        ("x > 9", "|x, _| g((x, 9))", "fn g((a, b): (u8, u8)) -> bool { a > b }"),
+        ("r.on", "s::g", "mod s { fn g(_: u8, r: &super::Record) -> bool { r.on } }"),
+        ("r.a < r.b", "|_, r| g(r.a, r.b)", "fn g(a: f64, b: f64) -> bool { a < b }"),
+        (
+            "r.a as u8 == x.wrapping_add(1)",
+            "s::g",
+            "mod s { fn g(x: u8, r: &Record) -> bool { x.wrapping_add(1) == r.a as u8 } }",
+        ),
         // The parameter gives the argument its type.
         ("true", "|_, r| g(r.age)", "fn g(n: u8) -> bool { n <= 255 }"),
         // Where the oracle panics, it says nothing.
@@ -66,6 +78,16 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
             "|x, _| B::g(x)",
             "impl A { fn g(x: u8) -> bool { x > Self::N } } impl B { fn g(x: u8) -> bool { x > Self::N } }",
         ),
+        ("x.is_banned()", "|x, _| s::g(x)", "mod s { fn g(x: u8) -> bool { x.is_banned() } }"),
+        ("r.a as Word > 1", "s::g", "mod s { fn g(_: u8, r: &Record) -> bool { r.a as Word > 1 } }"),
+        // It may be the field of what the argument dereferences to.
+        ("g(r)", "|_, r| r.on", "fn g(b: &Base) -> bool { b.on }"),
+        ("g(&r.part)", "|_, r| r.part.on", "fn g(b: &Base) -> bool { b.on }"),
+        // It may be a trait's method.
+        ("r.is_on()", "|_, _| true", "impl Record { fn is_on(self) -> bool { true } }"),
+        ("r.is_on()", "|_, _| true", "impl Record { fn is_on(&mut self) -> bool { true } }"),
+        ("r.is_on()", "|_, _| true", "impl Record { fn is_on(this: &Self) -> bool { true } }"),
+        ("g(x, 0)", "|_, _| false", "fn g(#[cfg(any())] _: u8, a: u8, _: u8) -> bool { a > 0 }"),
         ("use other::g; g(x)", "|x, _| x > 9", g),
         ("let g = r.test; g(x)", "|x, _| x > 9", g),
         ("::g(x)", "|x, _| x > 9", g),
@@ -78,6 +100,22 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
     ] {
         assert!(!is_proved(body, oracle, items), "{body} and {items}");
     }
+}
+
+#[test]
+fn nothing_is_read_for_a_generic_function() {
+    let items = "impl Record { fn is_on(self) -> bool { true } }";
+    let is_proved = |generics: &str, types| {
+        let options = Options {
+            types,
+            ..options(&format!("fn f{generics}(r: Record) -> bool {{ r.is_on() }} {items}"), "|_| true")
+        };
+        let mut lowered = lowered_with(&format!("fn f{generics}(r: Record) -> bool {{ r.is_on() }}"), &options);
+        lowered.facts = lowered.presumed_facts.take().unwrap();
+        matches!(planned(&mut lowered, Criterion::Agrees).entries[0], Entry::Infeasible(_))
+    };
+    assert!(is_proved("", Vec::new()));
+    assert!(!is_proved("<Record: Rule>", vec![("Record".to_owned(), syn::parse_quote!(Record))]));
 }
 
 #[test]
@@ -95,11 +133,21 @@ fn a_callee_that_may_panic_or_change_something_proves_nothing() {
 }
 
 #[test]
+fn a_difference_is_proposed_on_small_numbers_where_there_is_one() {
+    let file = "fn f(a: i64, b: u32, c: u64) -> bool { a ^ 5 < -9 && b ^ 7 > 999 && c >> 40 == 1 && slow(a, b) }";
+    let plan = plan(file, "|_, _, _| false");
+    let [Hint::Scalar(a), Hint::Scalar(b), Hint::Scalar(c)] = plan.seeds[0].arguments[..] else { panic!() };
+    assert!((-20..0).contains(&(a as i128)) && (992..=4096).contains(&b) && c >> 40 == 1, "{a} {b} {c}");
+}
+
+#[test]
 fn only_so_much_is_read() {
     let chain = |length: usize| {
         let links: String = (1..length).map(|n| format!("fn g{n}(x: u8) -> bool {{ g{}(x) }}\n", n + 1)).collect();
         is_proved("x > 9", "|x, _| g1(x)", &format!("{links}fn g{length}(x: u8) -> bool {{ x > 9 }}"))
     };
+    let countdown = "fn g(x: u8) -> bool { x == 0 || g(x - 1) }";
+    assert_eq!(["x > 0 || g(x)", "x > 1 || g(x)"].map(|body| is_proved(body, "|_, _| true", countdown)), [true, false]);
     assert_eq!([32, 33].map(chain), [true, false]);
     let wrapped = |open: &str, close: &str, count: usize| {
         let (open, close) = (open.repeat(count), close.repeat(count));

@@ -13,7 +13,7 @@ mod space;
 mod verdicts;
 
 use logicov_analysis::solve::plan;
-use logicov_analysis::syntax::{Function, Lowered, Outline, lower};
+use logicov_analysis::syntax::{Function, Lowered, Outline, Substitution, lower};
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
@@ -27,6 +27,7 @@ struct Options {
     assume: Option<syn::Expr>,
     oracle: Option<syn::Expr>,
     outline: Option<Outline>,
+    types: Substitution,
 }
 
 fn lowered(source: &str) -> Lowered {
@@ -37,12 +38,12 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
     let item: syn::ItemFn = syn::parse_str(source).unwrap();
     let parameters: Vec<_> =
         item.sig.inputs.iter().map(|argument| logicov_analysis::syntax::parameter(argument).1).collect();
-    let (types, inputs) = (Vec::new(), vec![None; parameters.len()]);
+    let inputs = vec![None; parameters.len()];
     let function = Function {
         signature: &item.sig,
         body: &item.block,
         parameters: &parameters,
-        types: &types,
+        types: &options.types,
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),

@@ -37,6 +37,7 @@ fn fields_are_presumed_to_behave_as_standard_types() {
 fn equal_calls_are_presumed_to_give_equal_results() {
     for (body, oracle) in [
         ("r.width() > 0", "r.width() >= 1"),
+        ("r.s.parse::<u8>().is_ok() && r.a > 1", "r.s.parse::<u8>().is_ok() && r.a >= 2"),
         ("r.on && (r.is_open() || r.level > 9)", "if r.on { r.is_open() || r.level >= 10 } else { false }"),
         ("r.on && area(r.a, r.b) > 9", "area(r.a, r.b) > 9 && r.on"),
         ("if !r.owner().is_adult() { return false } r.n < 3", "r.owner().is_adult() && r.n <= 2"),
@@ -71,6 +72,7 @@ fn nothing_is_presumed_that_a_standard_type_can_contradict() {
         ("area(r.a, r.b) > 0", "area(r.b, r.a) > 0"),
         ("a::area(r) > 0", "b::area(r) > 0"),
         ("r.size::<u8>() > 1", "r.size::<u16>() > 1"),
+        ("let n: Result<u8, _> = r.s.parse(); n.is_ok()", "{ let n: Result<i8, _> = r.s.parse(); n.is_ok() }"),
         ("r.ratio() > 3 && r.d != 0", "r.d != 0 && r.ratio() > 3"),
         ("r.all(|x| x > 0)", "r.all(|x| x > 1)"),
         ("let mut s = r.items(); s.next() < s.next()", "{ let mut s = r.items(); let a = s.next(); a < a }"),

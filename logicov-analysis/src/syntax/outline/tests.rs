@@ -3,7 +3,7 @@ use std::path::Path;
 use quote::ToTokens;
 use syn::{ImplItem, Item};
 
-use super::{Home, Outline};
+use super::{Home, Outline, lexes_alike};
 
 /// The name, the line and the body of each function in the modules and `impl` blocks of `items`.
 fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
@@ -28,7 +28,7 @@ fn assert_agrees_with_syn(text: &str) {
     let (outline, mut expected) = (Outline::new(text.to_owned(), true), Vec::new());
     parsed(&syn::parse_file(text).unwrap().items, &mut expected);
     let found = (0..outline.functions.len()).map(|index| {
-        let (definition, text) = outline.get(index);
+        let (definition, text) = (&outline.functions[index], outline.text(index));
         let body = syn::parse_str::<syn::ItemFn>(text).unwrap().block.to_token_stream().to_string();
         (definition.name.clone(), definition.line, body)
     });
@@ -92,19 +92,35 @@ fn a_path_leads_to_the_function_that_rustc_would_call() {
         #[cfg(unix)] impl U { fn f() {0} }
         impl V<u8> { fn f() {0} }
         fn twice() {0} fn twice() {0}
+        /// cfg(unix)
+        #[cfg(any(test, doc))] fn documented() {8}
+        #[cfg(any(testing, doc))] fn other_builds() {0}
+        async fn later() {0}
+        mod d { #![cfg(unix)] fn first() {0} fn f() {0} }
         use a::b::f as imported;";
     let find = |is_root, module: &str, path: &str| {
         let outline = Outline::new(text.to_owned(), is_root);
         let root = outline.module_of("f", 2).unwrap();
         let home = Home { module: format!("{root}{module}"), owner: Some("T".to_owned()) };
         let found = outline.find(&home, &path.split("::").collect::<Vec<_>>());
-        found.map_or('-', |index| outline.get(index).1.chars().nth_back(1).unwrap())
+        found.map_or('-', |index| outline.text(index).chars().nth_back(1).unwrap())
     };
     let from = |module, paths: &str| paths.split(' ').map(|path| find(true, module, path)).collect::<String>();
-    assert_eq!(from("", "f self::f a::f a::T::f a::b::f T::f Self::f tests"), "11234556");
+    assert_eq!(from("", "f self::f a::f a::T::f a::b::f T::f Self::f tests documented"), "112345568");
     assert_eq!(from("::a", "f b::f Self::f super::f crate::T::f tests a::f"), "24315--");
-    assert_eq!(from("", "super::f a::T::g some_builds c::f U::f V::f twice imported"), "--------");
+    assert_eq!(
+        from("", "super::f a::T::g some_builds c::f U::f V::f twice imported later other_builds d::f"),
+        "-----------"
+    );
     assert_eq!([find(false, "::a", "super::f"), find(false, "::a", "crate::f")], ['1', '-']);
+}
+
+#[test]
+fn text_that_an_edition_may_refuse_is_told_apart() {
+    assert!(lexes_alike("fn f(s: &'static str) { s == \"a#\" || b'a' == b\"a\"[0] /* if\"#\n */ }"));
+    for text in ["if\"a\" == s", "return'a'", "a_\"\"", "m!(a ## b)", "#[cfg(unix)] a", "\"a\\\n\n b\""] {
+        assert!(!lexes_alike(text), "{text}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use logicov_core::criteria::Criterion::{Cacc, Cc, Coc, Gicc, Mcdc, Pc, Racc, Ric
 use logicov_core::logic::Sort;
 
 use super::{HIDDEN, WIDE, lowered, planned};
+use crate::solve::Shape;
 use crate::solve::Term;
 use crate::solve::gates::Answer;
 use crate::solve::query::Solver;
@@ -63,6 +64,22 @@ fn the_solver_is_not_asked_to_change_one_occurrence_of_a_clause() {
     assert_eq!(planned(Mcdc, "a && b || a && c || b && c").queries, [1, 0]);
     let outcome = planned(Mcdc, &format!("{WIDE} || a && !c && s"));
     assert!(outcome.rows.0 <= 21 && outcome.queries[0] <= 3 && outcome.queries[1] <= 8, "{outcome:?}");
+}
+
+#[test]
+fn a_witness_keeps_each_integer_small_that_can_be() {
+    let mut facts = lowered("a").facts;
+    let [x, y, z] = [3, 2, 1].map(|back| match facts.parameters[facts.parameters.len() - back] {
+        Shape::Scalar(term) => term,
+        _ => panic!(),
+    });
+    facts.restraints = [x, y, z].map(|term| facts.terms.within(term, 0, 20)).into();
+    let demands = [(x, 20), (y, 200), (z, 19)].map(|(term, least)| facts.terms.within(term, least, 255));
+    let mut solver = Solver::new(&facts, Term::TRUE, Term::TRUE, false);
+    let demands = [0, 1].map(|side| demands.map(|term| solver.literal(side, term))).concat();
+    for values in solver.witness(&demands, 2).unwrap() {
+        assert!(values[x.0] == 20 && values[y.0] >= 200 && values[z.0] <= 20, "{:?}", [x, y, z].map(|t| values[t.0]));
+    }
 }
 
 #[test]
