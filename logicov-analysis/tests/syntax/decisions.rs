@@ -337,6 +337,9 @@ fn the_search_is_told_each_literal_and_each_unknown_callee_once() {
     let [three, one, seven] = [3, 1, 7].map(Literal::Integer);
     let float = Literal::Float(2.5f64.to_bits());
     assert_eq!(model.literals, [three, float, text("a"), text("b"), text("cd"), text("ef"), one, seven]);
+
+    let numbers: String = (0..2100).map(|number| format!("{number}, ")).collect();
+    assert_eq!(lower("pc", &format!("g([{numbers}])")).model.literals.len(), 2048);
     assert_eq!(model.callees, ["g", "h", "valid"]);
 }
 

@@ -116,6 +116,7 @@ fn the_graph_follows_every_jump() {
             ),
             ("g(|| if a { 1 } else { 2 }); b", "exit; [if a]"),
             ("(if a { b } else { c }) && if b { c } else { a }", "0; if a: true exit, false exit; [if b]"),
+            ("let _k = || return; if a { g(); } b", "0; if a: true exit, false exit"),
             ("a || panic!()", "exit"),
             (
                 "fn f(a: bool) { if a { return; } if !a {} }",
@@ -178,6 +179,8 @@ fn a_loop_has_the_bounds_that_can_be_seen() {
             ("for _ in 0..x.pow(2) {} a", None),
             ("for _ in 0..LIMIT {} a", None),
             ("for _ in 0..-LIMIT {} a", None),
+            // Its value depends on a type that cannot be seen.
+            ("let p = 255 << 1; for _ in 0..p {} a", None),
             ("for _ in 0..\"a\" {} a", None),
             ("for _ in 0..2u128 {} a", Some((2, 2))),
             ("for _ in 0..n.min(0xFFFF_FFFF_FFFF_FFFF).min(3) {} a", Some((0, 3))),

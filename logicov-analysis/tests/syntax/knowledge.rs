@@ -33,6 +33,8 @@ fn the_same_unknown_is_equal_to_itself() {
             ("fn f((p, q): (u8, u8)) -> bool { p <= 255 && q <= 255 }", 'T'),
             ("matches!(o, Other(_)) == o.is_some()", '?'),
             ("matches!(o, Some()) || o.is_none()", '?'),
+            // A type error, which is for rustc to report.
+            ("2u8", '?'),
             ("x != undeclared || x == undeclared", '?'),
             ("x != limits::low || x == limits::low", 'T'),
             ("x != g() || x == g()", '?'),
