@@ -125,6 +125,11 @@ fn a_callee_that_may_panic_or_change_something_proves_nothing() {
         ("g(x)", "|_, _| true", "fn g(x: u8) -> bool { assert!(x > 0); true }"),
         ("g(r) && r.on", "|_, r| r.on", "fn g(r: &Record) -> bool { reset!(r); true }"),
         ("let mut n = x; g(&mut n) && n == x", "|_, _| true", "fn g(n: &mut u8) -> bool { *n = 1; true }"),
+        (
+            "let on = g(r); let mut n = 0; let _p = &mut n; on == r.on",
+            "|_, _| true",
+            "fn g(r: &Record) -> bool { let mut n = 0; let _p = &mut n; r.on }",
+        ),
         ("g(x)", "|_, _| true", "fn g(x: u8) -> bool { !g(x) }"),
         ("g(x)", "|_, _| true", "fn g(x: u8) -> bool { h(x / 2) } fn h(x: u8) -> bool { g(x / 3) }"),
     ] {

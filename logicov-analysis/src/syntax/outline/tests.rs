@@ -124,6 +124,13 @@ fn text_that_an_edition_may_refuse_is_told_apart() {
 }
 
 #[test]
+fn the_functions_of_one_optional_module_are_not_those_of_another() {
+    let outline = Outline::new("#[cfg(a)] mod m { fn f() {} } #[cfg(b)] mod m { fn g() {} }".to_owned(), true);
+    let home = Home { module: outline.module_of("f", 1).unwrap().to_owned(), owner: None };
+    assert_eq!(["f", "g"].map(|name| outline.find(&home, &[name])), [Some(0), None]);
+}
+
+#[test]
 fn a_function_is_placed_by_its_name_and_line() {
     let outline =
         Outline::new("mod a { fn f() {} fn g() {} }\nfn f() {}\nfn h() {} mod b { fn h() {} }".to_owned(), true);
