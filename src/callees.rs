@@ -5,10 +5,8 @@
 //! numbers small.
 
 use logicov_core::lists::CollectVec;
+use logicov_core::logic::{LOOP_CEILING, RECURSION_CEILING};
 
-/// The greatest magnitude for a callee that loops, and for one that recurses.
-const FOR_LOOPS: f64 = 4096.0;
-const FOR_RECURSION: f64 = 20.0;
 /// The most functions that are followed.
 const MAX_FUNCTIONS: usize = 64;
 
@@ -35,7 +33,7 @@ impl<'a> Callees<'a> {
     /// The greatest magnitude that they should be handed, if there is one.
     pub fn ceiling(&self) -> Option<f64> {
         let loops = self.bodies.iter().any(|body| body.lines().any(counts));
-        if self.recurses { Some(FOR_RECURSION) } else { loops.then_some(FOR_LOOPS) }
+        if self.recurses { Some(RECURSION_CEILING.into()) } else { loops.then_some(LOOP_CEILING.into()) }
     }
 
     fn visit(&mut self, name: &'a str, is_own: bool) {
@@ -98,7 +96,7 @@ fn counts(line: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Callees, FOR_LOOPS, FOR_RECURSION};
+    use super::{Callees, LOOP_CEILING, RECURSION_CEILING};
 
     #[test]
     fn only_callees_that_count_or_recurse_have_a_ceiling() {
@@ -111,6 +109,7 @@ mod tests {
             fn even(n: u32) -> bool { n == 0 || odd(n - 1) }";
         let found = ["plain", "prime", "outer", "fib", "odd", "absent"]
             .map(|name| Callees::new(source, &[name.to_owned()]).ceiling());
-        assert_eq!(found, [None, Some(FOR_LOOPS), Some(FOR_LOOPS), Some(FOR_RECURSION), Some(FOR_RECURSION), None]);
+        let [loops, recurses] = [LOOP_CEILING, RECURSION_CEILING].map(|ceiling| Some(f64::from(ceiling)));
+        assert_eq!(found, [None, loops, loops, recurses, recurses, None]);
     }
 }

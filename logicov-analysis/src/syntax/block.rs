@@ -213,6 +213,7 @@ impl Lowerer<'_> {
         if let (Some(site), Value::Untyped(_)) = (site, &value) {
             value = self.mutate_call(&site, &mut init.expr, value);
         }
+        let value = self.presumed_binding(&local.pat, &init.expr, value);
         self.declare(&local.pat, &value, borrows);
         if let (Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }), Pat::Ident(_), true) =
             (&*init.expr, pattern, may_fold && !self.is_unsafe)

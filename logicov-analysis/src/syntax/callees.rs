@@ -12,7 +12,7 @@ use syn::{Expr, ItemFn, Pat, PatType, Type};
 
 use super::outline::{Home, Outline, lexes_alike};
 use super::value::Value;
-use super::{Function, Lowerer, Parameter, Walk, bare, check_size, meaning, mentions, parameter, render, types};
+use super::{Function, Lowerer, Parameter, Walk, bare, check_size, meaning, mentions, parameter, render, text, types};
 use crate::solve::Term;
 
 /// The most calls that are read, and the longest text of a callee.
@@ -56,8 +56,8 @@ struct Receiver {
 
 impl<'a> Callees<'a> {
     /// Unless the function is not in the outline, as one that a macro writes is not.
-    pub fn new(function: &Function<'a>, parameters: &[Parameter]) -> Option<Self> {
-        let (outline, name) = (function.outline?, &function.signature.ident);
+    pub fn new(function: &Function, outline: &'a Outline, parameters: &[Parameter]) -> Option<Self> {
+        let name = &function.signature.ident;
         let module = outline.module_of(&name.to_string(), name.span().start().line)?;
         let home = |ty| Home { module: module.to_owned(), owner: types::plain_name(ty, function.types) };
         let mut receivers = Vec::new();
@@ -99,8 +99,7 @@ impl Lowerer<'_> {
     pub(super) fn known_call(&mut self, function: &Expr, arguments: &[Value]) -> Option<Value> {
         let callees = self.callees.as_ref().filter(|callees| callees.items == self.scope.items)?;
         let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(function) else { return None };
-        let names = path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec();
-        let callee = callees.outline.find(&callees.home, &names.iter().map(String::as_str).collect_vec());
+        let callee = callees.outline.find(&callees.home, &text::names(path).iter().map(String::as_str).collect_vec());
         self.note_call(callee.filter(|_| path.leading_colon.is_none())?, arguments.to_vec())
     }
 

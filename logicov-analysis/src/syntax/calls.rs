@@ -9,7 +9,7 @@ use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::types::sort_named;
 use super::value::Value;
-use super::{Lowerer, bare, tap};
+use super::{Lowerer, bare, tap, text};
 use crate::solve::Term;
 
 /// Standard methods that return `bool`, are cheap and have no effects.
@@ -85,9 +85,7 @@ impl Lowerer<'_> {
     pub(super) fn call(&mut self, call: &mut ExprCall) -> Value {
         let mark = self.scope.reads.len();
         let names: Vec<String> = match bare(&call.func) {
-            Expr::Path(path) if self.scope.variable(&call.func).is_none() => {
-                path.path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec()
-            }
+            Expr::Path(path) if self.scope.variable(&call.func).is_none() => text::names(&path.path),
             _ => {
                 // A closure may change what it has captured.
                 self.expr(&mut call.func);
@@ -125,7 +123,7 @@ impl Lowerer<'_> {
                     if let Some(value) = self.known_call(&call.func, &arguments) {
                         return value;
                     } else if !recursive {
-                        return self.presumed_call(format!("{}{arguments:?}", call.func.to_token_stream()), "");
+                        return self.presumed_call(format!("{}{arguments:?}", call.func.to_token_stream()));
                     }
                 }
                 self.unknown_call(names.last().copied(), mark, if recursive { Force::Never } else { Force::Carefully })
@@ -173,9 +171,7 @@ impl Lowerer<'_> {
         };
         if self.presumes && !recursive && !self.forget_lent(mark) {
             let known = self.known_method(&receiver, &method, &arguments);
-            return known.unwrap_or_else(|| {
-                self.presumed_call(format!("{}{}", key(), call.turbofish.to_token_stream()), &method)
-            });
+            return known.unwrap_or_else(|| self.presumed_method(key(), &method, call.turbofish.as_ref()));
         }
         self.unknown_call(Some(&method), mark, force)
     }

@@ -10,7 +10,7 @@ use syn::{Expr, ExprPath, Lit, Member, RangeLimits};
 use super::operators::is_constant;
 use super::types::{sort_named, sort_of};
 use super::value::{Recipe, Value};
-use super::{Lowerer, bare, render, tap};
+use super::{Lowerer, bare, render, tap, text};
 use crate::solve::Term;
 
 /// Whether an expression's value is the function's result.
@@ -240,7 +240,7 @@ impl Lowerer<'_> {
             }
             return self.scope.bindings[index].value.clone();
         }
-        let names = path.path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec();
+        let names = text::names(&path.path);
         let names = names.iter().map(String::as_str).collect_vec();
         match names[..] {
             ["None"] => return Value::Optional(Term::FALSE, Rc::new(Value::Never)),

@@ -34,6 +34,7 @@ mod types;
 mod value;
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::TokenStream;
@@ -75,8 +76,8 @@ pub struct Function<'a> {
     pub assume: Option<&'a Expr>,
     /// The oracle, if the function is to be compared with it on all inputs.
     pub oracle: Option<&'a Expr>,
-    /// The file around it, if the comparison with the oracle may read its callees there.
-    pub outline: Option<&'a Outline>,
+    /// Reads the file around it, in which the comparison with the oracle looks for callees.
+    pub outline: &'a dyn Fn() -> Option<Rc<Outline>>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
     pub mutates: bool,
     /// Whether to build the control-flow graph, and have the probe report its edges.
@@ -162,9 +163,8 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
     }
 
     // A generic parameter shadows the file's names, and brings the methods of its traits.
-    if lowerer.presumes && !lowerer.is_unsafe && !lowerer.is_generic() {
-        lowerer.callees = Callees::new(function, &parameters);
-    }
+    let outline = (lowerer.presumes && !lowerer.is_unsafe && !lowerer.is_generic()).then(function.outline).flatten();
+    lowerer.callees = outline.as_deref().and_then(|outline| Callees::new(function, outline, &parameters));
     let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));
     let mut probe = body.clone();
     let patterns = parameters.iter().map(|parameter| &parameter.pattern);

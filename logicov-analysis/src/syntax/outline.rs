@@ -22,7 +22,7 @@ pub struct Outline {
 }
 
 /// Where paths start from.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Home {
     /// The path of the module.
     pub module: String,

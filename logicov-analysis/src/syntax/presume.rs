@@ -6,8 +6,11 @@
 //! A proof only shortens the search of `agrees`.
 
 use logicov_core::logic::{Op, Sort};
+use quote::ToTokens;
+use syn::{AngleBracketedGenericArguments, Expr, Pat};
 
 use super::Lowerer;
+use super::types::{bare, sort_of};
 use super::value::{Recipe, Value};
 use crate::solve::Term;
 
@@ -52,18 +55,42 @@ impl Lowerer<'_> {
         self.presumes && matches!(op, Op::Div | Op::Rem) && self.small_literal(b).is_some_and(|size| size > 1)
     }
 
-    /// The result of the call that `key` describes. `method` is its name, if it is one.
-    pub(super) fn presumed_call(&mut self, key: String, method: &str) -> Value {
-        let is_total =
-            matches!(method.split_once('_'), Some(("wrapping" | "checked" | "saturating", "add" | "sub" | "mul")));
-        let key = match key {
-            _ if is_total => return self.derived(key, None),
-            // The same text may ask for another type each time.
-            _ if INFERRED.contains(&method) && !key.ends_with('>') => format!("{key} {}", self.values.fresh_id()),
-            // Elsewhere, other functions and traits may be in scope.
-            _ => self.scope.qualified(key),
-        };
+    /// The result of the call that `key` describes.
+    pub(super) fn presumed_call(&mut self, key: String) -> Value {
+        // Elsewhere, other functions and traits may be in scope.
+        let key = self.scope.qualified(key);
         self.may_fail_as(&key);
         self.derived(key, None)
+    }
+
+    /// Likewise, for a call of `method`.
+    pub(super) fn presumed_method(
+        &mut self,
+        key: String,
+        method: &str,
+        turbofish: Option<&AngleBracketedGenericArguments>,
+    ) -> Value {
+        if matches!(method.split_once('_'), Some(("wrapping" | "checked" | "saturating", "add" | "sub" | "mul"))) {
+            return self.derived(key, None);
+        }
+        let types = match turbofish {
+            // The same text may ask for another type each time.
+            None if INFERRED.contains(&method) => self.values.fresh_id().to_string(),
+            _ => turbofish.to_token_stream().to_string(),
+        };
+        self.presumed_call(format!("{key} {types}"))
+    }
+
+    /// What `let pattern = init` binds, if `init` gives `value`. A type in it may decide what a generic callee does.
+    pub(super) fn presumed_binding(&mut self, pattern: &Pat, init: &Expr, value: Value) -> Value {
+        let is_field = matches!(bare(init), Expr::Field(_));
+        match (pattern, self.values.recipe_of(&value)) {
+            (Pat::Type(typed), Some(Recipe::Unknown | Recipe::Choose(..)))
+                if self.presumes && !is_field && sort_of(&typed.ty, self.function.types).is_none() =>
+            {
+                self.values.lasting(format!("{value:?}: {}", typed.ty.to_token_stream()))
+            }
+            _ => value,
+        }
     }
 }

@@ -15,6 +15,11 @@ const COMPOUND: [&str; 24] = [
     "/=", "%=", "&=", "|=", "^=", "...",
 ];
 
+/// The name of each segment of `path`.
+pub(super) fn names(path: &syn::Path) -> Vec<String> {
+    path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec()
+}
+
 /// `tokens` on one line, spaced as rustfmt would.
 pub fn render(tokens: TokenStream) -> String {
     let mut text = String::new();

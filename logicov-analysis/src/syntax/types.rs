@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use logicov_core::lists::{CollectVec, PushAll};
-use logicov_core::logic::Sort;
+use logicov_core::logic::{LOOP_CEILING, RECURSION_CEILING, Sort};
 use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
 
 use super::value::{Value, Values};
@@ -18,8 +18,6 @@ const MAX_DEPTH: usize = 6;
 const MAX_ARRAY: usize = 256;
 /// The lengths of lists that the solver is asked to stay within, from the most wanted on.
 const WISHED_LENGTHS: [u128; 3] = [64, 4096, 1 << 20];
-/// Likewise, the magnitudes of integers that a callee may get: one that recurses, and one that loops.
-const WISHED_MAGNITUDES: [u128; 2] = [20, 4096];
 
 /// `expr` without the parentheses and `macro_rules!` groups around it.
 pub fn bare(mut expr: &Expr) -> &Expr {
@@ -194,10 +192,10 @@ impl Inputs {
         (domain, wishes)
     }
 
-    /// For each integer argument and each wished magnitude that its type can exceed, that it stays within.
+    /// For each integer argument and each ceiling of a callee that its type can exceed, that it stays within.
     pub fn restraints(&self, terms: &mut Terms) -> Vec<Term> {
         let mut all = Vec::new();
-        for most in WISHED_MAGNITUDES.into_iter().rev() {
+        for most in [LOOP_CEILING, RECURSION_CEILING].map(u128::from) {
             for &integer in &self.integers {
                 let sort = terms.sort(integer);
                 let least = if sort.signed { most.wrapping_neg() } else { 0 };

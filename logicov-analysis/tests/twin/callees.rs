@@ -9,13 +9,17 @@ use crate::predicate::{Arguments, Predicate};
 use crate::{Options, arguments, lowered_with, planned};
 
 fn options(file: &str, oracle: &str) -> Options {
-    let (oracle, outline) = (Some(syn::parse_str(oracle).unwrap()), Some(Outline::new(file.to_owned(), true)));
+    let (oracle, outline) = (Some(syn::parse_str(oracle).unwrap()), Some(Outline::new(file.to_owned(), true).into()));
     Options { oracle, outline, ..Options::default() }
 }
 
 /// The plan of `agrees` for the function on the first line of `file`.
 fn plan(file: &str, oracle: &str) -> Plan {
-    let mut lowered = lowered_with(file.lines().next().unwrap(), &options(file, oracle));
+    plan_with(file, &options(file, oracle))
+}
+
+fn plan_with(file: &str, options: &Options) -> Plan {
+    let mut lowered = lowered_with(file.lines().next().unwrap(), options);
     lowered.facts = lowered.presumed_facts.take().unwrap_or(lowered.facts);
     planned(&mut lowered, Criterion::Agrees)
 }
@@ -106,13 +110,8 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
 fn nothing_is_read_for_a_generic_function() {
     let items = "impl Record { fn is_on(self) -> bool { true } }";
     let is_proved = |generics: &str, types| {
-        let options = Options {
-            types,
-            ..options(&format!("fn f{generics}(r: Record) -> bool {{ r.is_on() }} {items}"), "|_| true")
-        };
-        let mut lowered = lowered_with(&format!("fn f{generics}(r: Record) -> bool {{ r.is_on() }}"), &options);
-        lowered.facts = lowered.presumed_facts.take().unwrap();
-        matches!(planned(&mut lowered, Criterion::Agrees).entries[0], Entry::Infeasible(_))
+        let file = format!("fn f{generics}(r: Record) -> bool {{ r.is_on() }}\n{items}");
+        matches!(plan_with(&file, &Options { types, ..options(&file, "|_| true") }).entries[0], Entry::Infeasible(_))
     };
     assert!(is_proved("", Vec::new()));
     assert!(!is_proved("<Record: Rule>", vec![("Record".to_owned(), syn::parse_quote!(Record))]));

@@ -12,6 +12,8 @@ mod runs;
 mod space;
 mod verdicts;
 
+use std::rc::Rc;
+
 use logicov_analysis::solve::plan;
 use logicov_analysis::syntax::{Function, Lowered, Outline, Substitution, lower};
 use logicov_core::criteria::{About, Criterion};
@@ -26,7 +28,7 @@ struct Options {
     mutates: bool,
     assume: Option<syn::Expr>,
     oracle: Option<syn::Expr>,
-    outline: Option<Outline>,
+    outline: Option<Rc<Outline>>,
     types: Substitution,
 }
 
@@ -47,7 +49,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
-        outline: options.outline.as_ref(),
+        outline: &|| options.outline.clone(),
         mutates: options.mutates,
         traces: options.traces,
         inputs: &inputs,

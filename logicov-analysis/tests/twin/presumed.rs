@@ -40,6 +40,9 @@ fn equal_calls_are_presumed_to_give_equal_results() {
         ("r.s.parse::<u8>().is_ok() && r.a > 1", "r.s.parse::<u8>().is_ok() && r.a >= 2"),
         ("r.on && (r.is_open() || r.level > 9)", "if r.on { r.is_open() || r.level >= 10 } else { false }"),
         ("r.on && area(r.a, r.b) > 9", "area(r.a, r.b) > 9 && r.on"),
+        ("let n: Option<u8> = read(r); n.is_some()", "{ let m: Option<u8> = read(r); m.is_some() }"),
+        ("let w: f64 = r.weight; w > r.limit && r.n > 1", "r.limit < r.weight && r.n >= 2"),
+        ("let n: u8 = r.size(); n > 9", "r.size() > 9u8"),
         ("if !r.owner().is_adult() { return false } r.n < 3", "r.owner().is_adult() && r.n <= 2"),
     ] {
         assert_eq!(proofs(body, oracle), [false, true], "{body}");
@@ -73,6 +76,12 @@ fn nothing_is_presumed_that_a_standard_type_can_contradict() {
         ("a::area(r) > 0", "b::area(r) > 0"),
         ("r.size::<u8>() > 1", "r.size::<u16>() > 1"),
         ("let n: Result<u8, _> = r.s.parse(); n.is_ok()", "{ let n: Result<i8, _> = r.s.parse(); n.is_ok() }"),
+        ("let n: Option<u8> = read(r); n.is_some()", "{ let n: Option<i8> = read(r); n.is_some() }"),
+        ("let n = r.get(); let n: Metres = n; n.is_far()", "{ let n: Feet = r.get(); n.is_far() }"),
+        (
+            "let n: Metres = if r.on { a(r) } else { b(r) }; n.is_far()",
+            "{ let n: Feet = if r.on { a(r) } else { b(r) }; n.is_far() }",
+        ),
         ("r.ratio() > 3 && r.d != 0", "r.d != 0 && r.ratio() > 3"),
         ("r.all(|x| x > 0)", "r.all(|x| x > 1)"),
         ("let mut s = r.items(); s.next() < s.next()", "{ let mut s = r.items(); let a = s.next(); a < a }"),

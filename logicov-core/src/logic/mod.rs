@@ -16,7 +16,7 @@ pub use by_view::ByView;
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};
-pub use integer::{Op, Sort};
+pub use integer::{LOOP_CEILING, Op, RECURSION_CEILING, Sort};
 pub use model::{
     Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation, Role,
     Step, StepKind, View,

@@ -35,16 +35,14 @@ impl Target<'_> {
         }
         let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect_vec();
         let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect_vec();
-        let oracle = args.oracle.as_ref().filter(|_| args.agrees);
-        let outline = oracle.and_then(|_| Outline::around(self.signature.ident.span()));
         let mut lowered = syntax::lower(&Function {
             signature: self.signature,
             body: self.body,
             parameters: &parameters,
             types: &instance.types,
             assume: args.assume.as_ref(),
-            oracle,
-            outline: outline.as_deref(),
+            oracle: args.oracle.as_ref().filter(|_| args.agrees),
+            outline: &|| Outline::around(self.signature.ident.span()),
             mutates: mutants.is_some(),
             output: &instance.output,
             traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),

@@ -44,7 +44,7 @@ fn lowered(body: &str) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: None,
         oracle: None,
-        outline: None,
+        outline: &|| None,
         mutates: false,
         traces: false,
         inputs: &vec![None; parameters.len()],

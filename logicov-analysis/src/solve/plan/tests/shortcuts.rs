@@ -4,10 +4,9 @@ use logicov_core::criteria::Criterion::{Cacc, Cc, Coc, Gicc, Mcdc, Pc, Racc, Ric
 use logicov_core::logic::Sort;
 
 use super::{HIDDEN, WIDE, lowered, planned};
-use crate::solve::Shape;
-use crate::solve::Term;
 use crate::solve::gates::Answer;
 use crate::solve::query::Solver;
+use crate::solve::{Shape, Term};
 
 #[test]
 fn clauses_that_occur_once_and_have_a_boundary_take_no_query_and_no_search() {
