@@ -2,10 +2,9 @@
 
 use std::any::Any;
 use std::borrow::BorrowMut;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::rc::Rc;
-
-use logicov_core::lists::slot;
 
 use crate::debug::{canonical, debug_text};
 use crate::input::{Input, Labels, Source};
@@ -37,7 +36,7 @@ pub(crate) struct Exchange {
     /// Whether all arguments were built.
     pub built: bool,
     /// The text of each argument, or of the result.
-    pub shown: Vec<Option<String>>,
+    pub shown: BTreeMap<usize, String>,
     pub admitted: bool,
     pub result: Option<Returned>,
 }
@@ -45,7 +44,7 @@ pub(crate) struct Exchange {
 impl Exchange {
     pub fn new(task: Task, mut source: Source, verbose: bool) -> Self {
         source.labels = (task == Task::Show).then(Labels::new);
-        Self { task, source, verbose, built: false, shown: Vec::new(), admitted: true, result: None }
+        Self { task, source, verbose, built: false, shown: BTreeMap::new(), admitted: true, result: None }
     }
 }
 
@@ -73,7 +72,7 @@ impl Call<'_> {
 
     /// Takes the argument with this index, or the result, if its type has a `Debug`.
     pub fn show(&mut self, index: usize, value: Option<&dyn Debug>) {
-        *slot(&mut self.own().shown, index) = value.map(debug_text);
+        self.own().shown.extend(value.map(|value| (index, debug_text(value))));
     }
 
     /// Builds the next argument, and shows it if that is the task.
@@ -90,7 +89,7 @@ impl Call<'_> {
     /// Takes a result that is compared by its text alone, as a table does.
     pub fn returned_text<R: Storable>(&mut self, value: &R) {
         let text = value.text();
-        self.own().shown = vec![Some(text.clone())];
+        self.own().shown.insert(0, text.clone());
         self.returned(text);
     }
 
@@ -113,7 +112,7 @@ impl Call<'_> {
     pub fn returned<R: Comparable>(&mut self, value: R) {
         let own = self.own();
         own.result =
-            Some(Returned { is_nan: !value.equals(&value), value: Rc::new(value), text: own.shown.pop().flatten() });
+            Some(Returned { is_nan: !value.equals(&value), value: Rc::new(value), text: own.shown.remove(&0) });
     }
 }
 

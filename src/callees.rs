@@ -4,7 +4,6 @@
 //! would make the inputs depend on the machine. So if a callee counts or recurses, the search keeps
 //! numbers small.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{LOOP_CEILING, RECURSION_CEILING};
 
 /// The most functions that are followed.
@@ -71,7 +70,7 @@ fn bodies<'a>(source: &'a str, name: &str) -> Vec<&'a str> {
         })?;
         Some(&rest[..end])
     };
-    source.match_indices(&format!("fn {name}")).filter_map(body).collect_vec()
+    source.match_indices(&format!("fn {name}")).filter_map(body).collect()
 }
 
 /// Each name in front of a `(`, and whether it is called on no other value than `self`.

@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Debug, Write};
 
-use logicov_core::lists::sort_by_key;
-
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;
 /// The longest argument that is stored whole. Its `replay` has the rest.
@@ -48,7 +46,7 @@ pub(crate) fn canonical(text: &str) -> String {
             ('}' | ']' | ')', Some(Level(is_unordered, entries))) => {
                 entries.push(current);
                 if *is_unordered {
-                    sort_by_key(&mut entries[1..], |entry| (entry.find(": ").unwrap_or(entry.len()), entry.clone()));
+                    entries[1..].sort_by_key(|entry| (entry.find(": ").unwrap_or(entry.len()), entry.clone()));
                 }
                 current = format!("{}{}{first}", entries[0], entries[1..].join(", "));
                 open.pop();

@@ -1,6 +1,5 @@
 //! The allowed combinations of blocks that only forbidden rows hold.
 
-use logicov_core::lists::{CollectVec, PushAll, sort};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::Entry;
 
@@ -15,7 +14,7 @@ fn subsets(row: &[usize], from: usize, count: usize) -> Vec<Vec<(usize, usize)>>
     let starting = |first: usize| {
         subsets(row, first + 1, rest).into_iter().map(move |tail| [vec![(first, row[first])], tail].concat())
     };
-    (from..row.len()).flat_map(starting).collect_vec()
+    (from..row.len()).flat_map(starting).collect()
 }
 
 impl Subject {
@@ -30,10 +29,10 @@ impl Subject {
                 Entry::Open { .. } if matches!(self.verdict(plan, index), Verdict::Met { .. }) => {
                     allowed.push(row.clone())
                 }
-                _ => held.push_all(subsets(row, 0, strength)),
+                _ => held.extend(subsets(row, 0, strength)),
             }
         }
-        sort(&mut held);
+        held.sort();
         held.dedup();
         let (mut witnesses, mut impossible) = (Vec::new(), 0);
         for combination in held {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::Write;
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, Model, RowGoal, RunGoal, View};
 use logicov_core::table::Change;
 
@@ -87,7 +86,7 @@ impl Message {
 
     /// Adds changes to the approved table, as in a diff.
     pub fn changes<'a>(mut self, label: &str, changes: impl IntoIterator<Item = &'a Change>) -> Self {
-        let lines = changes.into_iter().map(Change::to_string).collect_vec();
+        let lines = changes.into_iter().map(Change::to_string).collect::<Vec<_>>();
         for (index, line) in lines.iter().flat_map(|change| change.lines()).enumerate() {
             self = self.field(if index == 0 { label } else { "" }, line);
         }

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use logicov_core::criteria::Requirement;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Force, Role};
 use logicov_core::suite::Suite;
 
@@ -77,8 +76,8 @@ impl Loaded {
                 .plans
                 .iter()
                 .map(|plan| plan.criterion.requirements(model).unwrap_or_default())
-                .collect_vec(),
-            programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect_vec(),
+                .collect(),
+            programs: model.circuits.iter().map(|circuit| Program::new(&circuit.shape)).collect(),
             swaps: model
                 .mutants
                 .iter()
@@ -87,7 +86,7 @@ impl Loaded {
                         (circuit, Program::new(&model.circuits[circuit].shape.swapped_before(step)))
                     })
                 })
-                .collect_vec(),
+                .collect(),
             ceiling: Callees::new(subject.nearby, &model.callees).ceiling(),
             has_careful_steps: model
                 .circuits

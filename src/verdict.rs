@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, RunGoal, View};
 use logicov_core::suite::Entry;
 
@@ -23,7 +22,7 @@ impl Verdict {
     /// The inputs that meet it.
     pub fn tapes(&self) -> Vec<Tape> {
         match self {
-            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect_vec(),
+            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect(),
             Self::Unmet { .. } => Vec::new(),
         }
     }
@@ -43,11 +42,10 @@ impl Subject {
     fn verdicts(&'static self, plan: usize) -> &'static Verdicts {
         let empty = |all: &Vec<_>| Verdicts {
             survey: OnceLock::new(),
-            requirements: all.iter().map(|_| OnceLock::new()).collect_vec(),
+            requirements: all.iter().map(|_| OnceLock::new()).collect(),
         };
-        &self
-            .shared::<OnceLock<Vec<Verdicts>>>()
-            .get_or_init(|| self.loaded().requirements.iter().map(empty).collect_vec())[plan]
+        &self.shared::<OnceLock<Vec<Verdicts>>>().get_or_init(|| self.loaded().requirements.iter().map(empty).collect())
+            [plan]
     }
 
     pub(crate) fn findings(&'static self, plan: usize) -> &'static Findings {
@@ -73,7 +71,7 @@ impl Subject {
                 Some(findings) => findings.corpus.clone(),
                 None => {
                     let seeds = seeds.iter().take(64.min(2048 / seeds.len().max(1)));
-                    seeds.map(|seed| runner.run(Tape::from_hints(&seed.arguments)).tape).collect_vec()
+                    seeds.map(|seed| runner.run(Tape::from_hints(&seed.arguments)).tape).collect()
                 }
             };
             match outcome.expect("a requirement with tests to run is surveyed") {
@@ -90,7 +88,7 @@ impl Subject {
     fn combination(&'static self, runner: &mut Runner, plan: usize, index: usize, row: &[usize]) -> Outcome {
         let plan = &self.loaded().suite.plans[plan];
         let seed = if let Entry::Open { seeds, .. } = &plan.entries[index] { seeds.first() } else { None };
-        let row = row.iter().copied().map(Some).collect_vec();
+        let row = row.iter().copied().map(Some).collect::<Vec<_>>();
         match runner.in_blocks(&row, seed.map_or(&[], |&seed| &plan.seeds[seed].arguments)) {
             Ok(tape) => Outcome::Met { rung: 0, inputs: vec![(tape, Vec::new())] },
             Err(ending) => Outcome::Unmet { ending, nearest: vec![None] },
@@ -105,7 +103,8 @@ impl Subject {
         if seeds.is_empty() || !plan.seeds.iter().all(|seed| seed.exact) {
             return None;
         }
-        let samples = seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect_vec();
+        let samples =
+            seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect::<Vec<_>>();
         let goal = &requirement.rungs[*rung].goal;
         let observations = confirm(runner, goal, &samples)?;
         let row = |(sample, index): (&Sample, usize)| match goal {
@@ -113,10 +112,7 @@ impl Subject {
             Goal::Run(_) => Some(Vec::new()),
         };
         let rows: Vec<_> = samples.iter().zip(observations).map(row).collect::<Option<_>>()?;
-        Some(Outcome::Met {
-            rung: *rung,
-            inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect_vec(),
-        })
+        Some(Outcome::Met { rung: *rung, inputs: samples.into_iter().map(|sample| sample.tape).zip(rows).collect() })
     }
 }
 
@@ -169,7 +165,7 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
     let goal = match goal {
         Goal::Run(goal) => {
             let [sample] = samples else { return None };
-            let candidates = runner.at_boundary(goal, sample).collect_vec();
+            let candidates = runner.at_boundary(goal, sample).collect::<Vec<_>>();
             let observation =
                 candidates.into_iter().find(|&index| runner.determines(goal, &sample.observations[index]));
             return runner.meets(goal, sample).then(|| vec![observation.unwrap_or(0)]);
@@ -185,7 +181,7 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
             sample
                 .of(goal.decision)
                 .filter_map(|(index, observation)| Some((index, observation.row(decision, goal.view)?)))
-                .collect_vec(),
+                .collect::<Vec<_>>(),
         );
     }
     match &rows[..] {
@@ -202,9 +198,9 @@ pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sam
     let mut sample = runner.run(witness.tape.clone());
     let own: Vec<usize> = match goal {
         Goal::Rows(goal) => {
-            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect_vec()
+            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect()
         }
-        Goal::Run(goal) => runner.at_boundary(goal, &sample).collect_vec(),
+        Goal::Run(goal) => runner.at_boundary(goal, &sample).collect(),
     };
     for index in own {
         if witness.withheld { sample.observations[index].withhold() } else { runner.force(&mut sample, index) }

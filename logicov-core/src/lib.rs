@@ -7,7 +7,6 @@
 pub mod criteria;
 #[cfg(test)]
 mod fixtures;
-pub mod lists;
 pub mod logic;
 pub mod record;
 pub mod suite;

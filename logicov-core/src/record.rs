@@ -11,7 +11,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::lists::CollectVec;
 use crate::suite::Suite;
 use crate::table::{Change, Row};
 use crate::wire::{Wire, enums, structs};
@@ -169,7 +168,7 @@ pub fn read_encoded(folder: &Path) -> io::Result<Vec<Log<String>>> {
             )));
         }
         let Some(origin) = Encoded::take(&mut text) else { continue };
-        logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect_vec() });
+        logs.push(Log { origin, events: std::iter::from_fn(|| Event::take(&mut text)).collect() });
     }
     Ok(logs)
 }
@@ -180,7 +179,7 @@ pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
     let decoded = |Log { origin: Origin { package, module, file, table, suite }, events }: Log<String>| {
         Some(Log { origin: Origin { package, module, file, table, suite: Suite::decode(&suite)? }, events })
     };
-    Ok(read_encoded(folder)?.into_iter().filter_map(decoded).collect_vec())
+    Ok(read_encoded(folder)?.into_iter().filter_map(decoded).collect())
 }
 
 structs! {

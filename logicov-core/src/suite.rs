@@ -4,7 +4,6 @@
 mod tests;
 
 use crate::criteria::{Criterion, Requirement, Rung};
-use crate::lists::CollectVec;
 use crate::logic::{Model, View};
 
 /// The environment variable under which the macro instruments functions, and generates no other
@@ -40,7 +39,7 @@ pub struct Suite {
 
 /// How a closure over `parameters` starts: `|this, limit|`.
 pub fn closure_head(parameters: &[String]) -> String {
-    let names = parameters.iter().map(|name| if name == "self" { "this" } else { name }).collect_vec();
+    let names = parameters.iter().map(|name| if name == "self" { "this" } else { name }).collect::<Vec<_>>();
     format!("|{}|", names.join(", "))
 }
 

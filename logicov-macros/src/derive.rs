@@ -3,7 +3,6 @@
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
 use logicov_analysis::syntax::{mentions, render};
-use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -109,11 +108,11 @@ impl Derive<'_> {
     fn require(&mut self, ty: &syn::Type) {
         let (tokens, own) = (ty.to_token_stream(), self.item.ident.to_string());
         let generics = self.item.generics.type_params().map(|generic| &generic.ident);
-        let used = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect_vec();
+        let used = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect::<Vec<_>>();
         let nested =
             render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
         if nested || mentions(tokens.clone(), &[&own, "Self"]).is_some() {
-            self.bounds.push_all(used.iter().map(ToTokens::to_token_stream));
+            self.bounds.extend(used.iter().map(ToTokens::to_token_stream));
         } else if !used.is_empty() {
             self.bounds.push(tokens);
         }

@@ -3,7 +3,6 @@
 use logicov_analysis::syntax;
 use logicov_analysis::syntax::attribute::Annotation;
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -23,8 +22,10 @@ pub struct Expansion {
 }
 
 pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion {
-    let mut parsed =
-        annotations.iter().map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span)).collect_vec();
+    let mut parsed = annotations
+        .iter()
+        .map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span))
+        .collect::<Vec<_>>();
     let measures = std::env::var_os(MEASURE).is_some();
     if measures && let Some(args) = measured(&parsed) {
         parsed[0] = Ok(args);
@@ -76,7 +77,7 @@ fn measured(all: &[syn::Result<Args>]) -> Option<Args> {
     Some(Args {
         criteria: vec![(Criterion::Mcdc, first.criteria[0].1)],
         policy: Some(Policy::Skip),
-        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect_vec(),
+        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect(),
         agrees: false,
         bases: Vec::new(),
         ..first
@@ -94,10 +95,7 @@ fn unit(
     let instance = target.instance(&args)?;
     let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
     crate::unless_any(
-        closures
-            .into_iter()
-            .filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance))
-            .collect_vec(),
+        closures.into_iter().filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance)).collect(),
         (),
     )?;
 

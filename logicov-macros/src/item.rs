@@ -2,7 +2,6 @@
 
 use logicov_analysis::syntax::attribute::{Annotation, annotations_of, extract};
 use logicov_analysis::syntax::{Node, check_size, mentions};
-use logicov_core::lists::PushAll;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
@@ -65,7 +64,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
                 return Err(Error::new(span, message));
             }
             let mut annotations = vec![Annotation { arguments, span: here, condition: None }];
-            annotations.push_all(annotations_of(&function.attrs));
+            annotations.extend(annotations_of(&function.attrs));
             let target = Target { attributes: &function.attrs, signature, body, owner: None };
             let Expansion { items, body } = expand::function(&target, annotations);
             Ok((body.map(|body| ItemFn { block: Box::new(body), ..function }.into_token_stream()), items))

@@ -3,7 +3,6 @@
 use logicov_analysis::solve::{self, Facts, Remark, World};
 use logicov_analysis::syntax::{Lowered, Sources, attribute};
 use logicov_core::criteria::{About, Criterion, Requirement};
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Model;
 use logicov_core::suite::{Entry, Plan, Policy};
 use proc_macro2::{Span, TokenStream};
@@ -94,7 +93,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         };
         errors.push(Error::new(args.criteria[0].1, format!("{message}{note}")));
     } else if all.len() == args.criteria.len() {
-        errors.push_all(waivers.stale(model));
+        errors.extend(waivers.stale(model));
     }
     if args.agrees && errors.is_empty() {
         all.push(agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));
@@ -146,7 +145,7 @@ fn cut_off(worlds: &[World], sources: &Sources) -> Option<Ignored> {
             !worlds.contains(&other)
         })
     };
-    let options = (0..worlds.first()?.len()).filter(|&option| matters(option)).collect_vec();
+    let options = (0..worlds.first()?.len()).filter(|&option| matters(option)).collect::<Vec<_>>();
     let predicate = |world: &World| {
         let parts = options.iter().map(|&index| {
             let option = &sources.options[index];
@@ -157,7 +156,7 @@ fn cut_off(worlds: &[World], sources: &Sources) -> Option<Ignored> {
     let (predicates, names) =
         (worlds.iter().map(predicate), options.iter().map(|&index| format!("cfg({})", sources.options[index])));
     Some(Ignored {
-        reason: format!("cut off in this build by {}", names.collect_vec().join(" and ")),
+        reason: format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
         is_waived: false,
         builds: Some(quote!(any(#(#predicates),*))),
     })

@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Proposal};
 use logicov_core::suite::{Attribute, Entry};
@@ -68,14 +67,15 @@ impl Approved {
         // The first attribute answers for the rows of those that are gone.
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
         let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
-        let rows =
-            own.map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index))).collect_vec();
+        let rows = own
+            .map(|(index, row)| Stored::replay(subject, attribute.number, row, table.line(index)))
+            .collect::<Vec<_>>();
         let plans = &subject.loaded().suite.plans;
         Self {
             subject,
             attribute,
             rows,
-            findings: plans.iter().map(|_| OnceLock::new()).collect_vec(),
+            findings: plans.iter().map(|_| OnceLock::new()).collect(),
             is_incomplete: vec![OnceLock::new(); plans.len()],
         }
     }
@@ -94,10 +94,10 @@ impl Approved {
     fn stored_verdict(&self, plan: usize, index: usize) -> Option<Verdict> {
         let findings = self.findings[plan].get_or_init(|| {
             // The order of the rows in the file is the user's business.
-            let mut rows = self.rows.iter().collect_vec();
-            sort_by_key(&mut rows, |stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
+            let mut rows = self.rows.iter().collect::<Vec<_>>();
+            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
             Survey::new(self.subject, plan)
-                .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect_vec())
+                .among(&rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
         });
         let Outcome::Met { rung, inputs } = findings.outcomes[index].as_ref()? else { return None };
         let mut runner = self.subject.runner(plan);
@@ -140,7 +140,7 @@ impl Approved {
 
     /// All that approving would change.
     pub fn changes(&self) -> Vec<Change> {
-        let mut changes = self.rows.iter().filter_map(|stored| stored.change.clone()).collect_vec();
+        let mut changes = self.rows.iter().filter_map(|stored| stored.change.clone()).collect::<Vec<_>>();
         // Where behaviour has changed, the stored rows need no longer lie at the boundaries.
         let has_changed = !changes.is_empty();
         let (loaded, mut added) = (self.subject.loaded(), Vec::new());
@@ -151,7 +151,7 @@ impl Approved {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
                     (Entry::Infeasible(_) | Entry::Waived | Entry::Panics, _) => continue,
                     (_, Goal::Run(RunGoal::Leftovers(strength))) => {
-                        self.subject.leftovers(index, *strength).0.into_iter().map(|tape| self.like(tape)).collect_vec()
+                        self.subject.leftovers(index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
                     }
                     _ if has_changed => self.subject.verdict(index, number).tapes(),
                     _ => self.verdict(index, number).tapes(),
@@ -161,7 +161,7 @@ impl Approved {
                         let test = &requirement.tests[side.min(requirement.tests.len() - 1)];
                         let addition = self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim));
                         let is_new = |addition: &Change| changes.iter().all(|change| change.new != addition.new);
-                        changes.push_all(addition.ok().filter(is_new));
+                        changes.extend(addition.ok().filter(is_new));
                         added.push(tape);
                     }
                 }

@@ -1,7 +1,6 @@
 //! One stored row, held against what the function does now.
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::table::{Change, Row};
 
 use crate::call::Task;
@@ -40,7 +39,8 @@ pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -
     let ((texts, replay), names) = (runner.show(&sample.tape), &subject.loaded().suite.parameters);
     // Only `_` can stand twice.
     let name = |index: usize| if names[index] == "_" { format!("_{}", index + 1) } else { names[index].clone() };
-    let arguments = texts.iter().enumerate().map(|(index, text)| (name(index), argument_text(text))).collect_vec();
+    let arguments =
+        texts.iter().enumerate().map(|(index, text)| (name(index), argument_text(text))).collect::<Vec<_>>();
     Ok((sample.tape, Row { attribute, arguments, result: text, replay }))
 }
 
@@ -59,7 +59,7 @@ fn has_arguments(stored: &Row, now: &Row) -> bool {
 
 /// A number or a `bool` is its own choice, so a row of them can be written and edited by hand.
 fn plain_tape(subject: &Subject, row: &Row) -> Option<Tape> {
-    let texts = in_order(row, &subject.loaded().suite.parameters.iter().collect_vec())?;
+    let texts = in_order(row, &subject.loaded().suite.parameters.iter().collect::<Vec<_>>())?;
     let choice = |text| match text {
         "true" => Some("1"),
         "false" => Some("0"),

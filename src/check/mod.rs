@@ -5,7 +5,6 @@ mod table;
 mod unmet;
 
 use logicov_core::criteria::{Criterion, Requirement};
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Outcome, TestRun};
 use logicov_core::suite::{Entry, Plan};
@@ -131,7 +130,7 @@ impl Test {
     fn met(&mut self, rung: usize, goal: &Goal, inputs: &[Witness]) -> Result<(), Message> {
         let side = self.run.side;
         let (criterion, tape) = (self.requirement.rungs[rung].criterion, &inputs[side].tape);
-        let samples = inputs.iter().map(|witness| replay(&mut self.runner, goal, witness)).collect_vec();
+        let samples = inputs.iter().map(|witness| replay(&mut self.runner, goal, witness)).collect::<Vec<_>>();
         let Some(observations) = confirm(&mut self.runner, goal, &samples) else {
             return Err(self.unsteady("the arguments that met the requirement during the search no longer do", tape));
         };

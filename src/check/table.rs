@@ -1,7 +1,6 @@
 //! What a test asks of the approved table.
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::closure_head;
 use logicov_core::table;
 
@@ -45,7 +44,8 @@ impl Test {
             let message = failure(self, "disagrees with its approved table").field("approved", &stored.row.result);
             return Err(self.if_intended(message.finding("row", &self.place(stored))));
         }
-        let lacking = inputs.iter().enumerate().filter(|(_, input)| approved.row(&input.tape).is_none()).collect_vec();
+        let lacking =
+            inputs.iter().enumerate().filter(|(_, input)| approved.row(&input.tape).is_none()).collect::<Vec<_>>();
         let is_alone = self.subject.loaded().suite.plans.iter().all(|plan| plan.criterion != Criterion::Agrees);
         // A row that has changed is what matters most, and without `agrees` no other test would tell.
         if is_alone || !lacking.is_empty() {
@@ -71,7 +71,7 @@ impl Test {
     }
 
     fn replays(&self, approved: &Approved) -> Result<(), Message> {
-        let faulty = approved.rows.iter().filter(|stored| stored.change.is_some()).collect_vec();
+        let faulty = approved.rows.iter().filter(|stored| stored.change.is_some()).collect::<Vec<_>>();
         let headline = match faulty[..] {
             [] => return Ok(()),
             _ if faulty.iter().all(|stored| stored.tape.is_some()) => "disagrees with its approved table",

@@ -1,6 +1,5 @@
 //! The literals of a piece of code, as values for the search to try.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::Literal;
 
 use crate::hashes::{Hashes, mix};
@@ -48,7 +47,7 @@ impl Constants {
             }
             Literal::Text(units) => return keep(&mut self.texts, units),
         };
-        keep(&mut self.numerals, numeral.bytes().map(u32::from).collect_vec());
+        keep(&mut self.numerals, numeral.bytes().map(u32::from).collect::<Vec<_>>());
     }
 
     /// Adds what looks like a literal in `text`, which is Rust source or `Debug` output.

@@ -6,8 +6,6 @@ use std::borrow::Borrow;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use logicov_core::lists::CollectVec;
-
 use super::{Input, Source};
 
 /// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, then `Arbitrary`, then `FromStr`
@@ -212,7 +210,7 @@ impl Source {
     pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
         /// The list is built for every call, and may have no end.
         const MOST: usize = 4096;
-        let mut values = values.into_iter().take(MOST).map(Some).collect_vec();
+        let mut values = values.into_iter().take(MOST).map(Some).collect::<Vec<_>>();
         self.variant(values.len(), |_, index| values[index].take())
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::Hint;
 
 /// Added to a signed value, so that values of every integer kind order as their `u128` does.
@@ -240,7 +239,7 @@ impl Tape {
     pub fn children(&self, parent: Option<usize>) -> Vec<usize> {
         let (range, depth) =
             parent.map_or((0..self.0.len(), 0), |index| (self.subtree(index), self.0[index].depth + 1));
-        range.filter(|&index| self.0[index].depth == depth).collect_vec()
+        range.filter(|&index| self.0[index].depth == depth).collect()
     }
 
     pub fn with(&self, index: usize, choice: Choice) -> Self {

@@ -1,7 +1,6 @@
 //! A tape as text: for a person, where a value has no `Debug`, and for the approved table.
 
 use logicov_core::criteria::lasting_hash;
-use logicov_core::lists::CollectVec;
 
 use super::{Choice, Kind, Tape};
 
@@ -13,7 +12,7 @@ impl Tape {
     pub(crate) fn describe(&self, index: usize, labels: &Labels) -> String {
         let (choice, children) = (&self.0[index], self.children(Some(index)));
         let char_at = |index: usize| char::from_u32(self.0[index].value as u32).unwrap_or_default();
-        let parts = children.iter().map(|&child| self.describe(child, labels)).collect_vec();
+        let parts = children.iter().map(|&child| self.describe(child, labels)).collect::<Vec<_>>();
         let ty = choice.ty.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
         let tuple =
             |name: &str| if parts.is_empty() { name.to_owned() } else { format!("{name}({})", parts.join(", ")) };
@@ -24,7 +23,8 @@ impl Tape {
             (Kind::Length, _) => format!("[{}]", parts.join(", ")),
             (Kind::Variant, Some((name, []))) => tuple(name),
             (Kind::Variant, Some((name, fields))) => {
-                let fields = fields.iter().zip(&parts).map(|(field, part)| format!("{field}: {part}")).collect_vec();
+                let fields =
+                    fields.iter().zip(&parts).map(|(field, part)| format!("{field}: {part}")).collect::<Vec<_>>();
                 format!("{name} {{ {} }}", fields.join(", "))
             }
             (Kind::Variant, None) if ty == "bool" => (choice.value == 1).to_string(),
@@ -46,7 +46,7 @@ impl Tape {
     ///
     /// Tables are committed, so this form, and the choices that each standard type makes, must stay.
     pub(crate) fn replay_text(&self, labels: &Labels) -> String {
-        let arguments = self.children(None).into_iter().map(|index| self.numbers(index)).collect_vec();
+        let arguments = self.children(None).into_iter().map(|index| self.numbers(index)).collect::<Vec<_>>();
         let mut words = String::new();
         for (name, fields) in labels.iter().flatten() {
             for word in std::iter::once(name).chain(*fields) {
@@ -67,7 +67,7 @@ impl Tape {
             1 => number(&self.0[index]),
             _ => format!("{}({})", number(&self.0[index]), self.numbers(index)),
         };
-        self.children(Some(parent)).into_iter().map(child).collect_vec().join(" ")
+        self.children(Some(parent)).into_iter().map(child).collect::<Vec<_>>().join(" ")
     }
 
     /// The choices of a stored form, unless it is none.

@@ -7,7 +7,6 @@ mod watch;
 use std::sync::LazyLock;
 
 use logicov_core::criteria::Rung;
-use logicov_core::lists::{CollectVec, sort_by_key};
 use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
 use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
 use logicov_core::suite::Entry;
@@ -43,7 +42,7 @@ impl Subject {
         } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
             return self.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
         }
-        let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect_vec();
+        let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect::<Vec<_>>();
         for (index, requirement) in self.loaded().requirements[0].iter().enumerate() {
             let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
             let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
@@ -64,11 +63,12 @@ impl Measurement {
     fn new(subject: &'static Subject) -> Self {
         let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
         let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
-        let mut calls =
-            events.filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None }).collect_vec();
+        let mut calls = events
+            .filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None })
+            .collect::<Vec<_>>();
         // The order in which the tests ran must not show.
-        sort_by_key(&mut calls, |call| (call.test.is_none(), &call.test));
-        let mut pools = decisions.iter().map(|_| Pool::default()).collect_vec();
+        calls.sort_by_key(|call| (call.test.is_none(), &call.test));
+        let mut pools = decisions.iter().map(|_| Pool::default()).collect::<Vec<_>>();
         for call in &calls {
             for (decision, values) in &call.rows {
                 let row = Row::new(decisions[*decision].formula(View::Conditions), values.clone());
@@ -92,7 +92,7 @@ impl Measurement {
             Goal::Rows(goal) => {
                 let formula = self.subject.loaded().suite.model.decisions[goal.decision].formula(goal.view);
                 let rows = self.pools[goal.decision].witness(formula, goal, |_| Some(0))?;
-                Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect_vec())
+                Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect())
             }
             Goal::Run(RunGoal::Reach(point)) => {
                 let call = self.calls.iter().find(|call| call.points.contains(point))?;
@@ -122,9 +122,9 @@ impl Measurement {
                 return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }
         };
-        let samples = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect_vec();
+        let samples = inputs.iter().map(|witness| replay(&mut runner, goal, witness)).collect::<Vec<_>>();
         let proposed = |tape| TestRun { rung: Some(rung), arguments: runner.arguments(tape), ..missing.clone() };
-        let mut runs = inputs.iter().map(|witness| proposed(&witness.tape)).collect_vec();
+        let mut runs = inputs.iter().map(|witness| proposed(&witness.tape)).collect::<Vec<_>>();
         let (Goal::Rows(own), Some(observations)) = (goal, confirm(&mut runner, goal, &samples)) else { return runs };
         let (decision, pool) = (&runner.model.decisions[own.decision], &self.pools[own.decision]);
         for ((run, sample), observation) in runs.iter_mut().zip(&samples).zip(observations) {

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Role, View};
 use logicov_core::record::{Event, Observed};
 
@@ -70,9 +69,9 @@ impl Drop for Watch {
             .iter()
             .filter_map(row)
             .filter(|(decision, values)| is_new(*decision, values))
-            .collect_vec();
+            .collect::<Vec<_>>();
         let points = trace.points.iter().chain(trace.exits.last());
-        let points = points.copied().filter(|&point| is_new(point, &[])).collect_vec();
+        let points = points.copied().filter(|&point| is_new(point, &[])).collect::<Vec<_>>();
         drop(log);
         if !rows.is_empty() || !points.is_empty() {
             self.subject.record(|| Event::Observed(Observed { test, rows, points }));

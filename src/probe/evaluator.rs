@@ -206,7 +206,7 @@ impl Running {
             let mut folded = Vec::new();
             for step in &self.circuit.steps {
                 if let StepKind::Folded(circuit) = step.kind
-                    && let Some((Some(latest), _)) = trace.latest.get(circuit)
+                    && let Some((Some(latest), _)) = trace.latest.get(&circuit)
                 {
                     folded.push(Rc::clone(latest));
                 }

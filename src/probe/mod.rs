@@ -12,10 +12,10 @@ mod program;
 mod quiet;
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use logicov_core::lists::{PushAll, slot};
 use logicov_core::logic::Force;
 
 pub use evaluator::Evaluator;
@@ -123,7 +123,7 @@ pub(crate) struct Trace {
     /// The mutant that is on.
     pub mutant: Option<usize>,
     /// Per mutant, whether the run got to it.
-    pub switches: Vec<bool>,
+    pub switches: BTreeSet<usize>,
     /// The ordinal and step of a forced step that did not finish, which spoils the run.
     pub aborted: Option<(usize, usize)>,
     /// The `Debug` text of the named constants, if they are wanted.
@@ -134,11 +134,11 @@ pub(crate) struct Trace {
     /// Whether a forced step is running. What happens within it is not what the function does.
     muted: bool,
     /// Per circuit, its last evaluation and how many were kept.
-    latest: Vec<(Option<Rc<Evaluation>>, usize)>,
+    latest: BTreeMap<usize, (Option<Rc<Evaluation>>, usize)>,
     /// Per overflow check, the operand that came first and its side.
-    operands: Vec<Option<(usize, Operand)>>,
+    operands: BTreeMap<usize, (usize, Operand)>,
     /// Per arm, the alternatives of its pattern that match and have not been tried, and the one being tried.
-    offers: Vec<(Vec<usize>, usize)>,
+    offers: BTreeMap<usize, (Vec<usize>, usize)>,
 }
 
 thread_local! {
@@ -183,7 +183,7 @@ impl Trace {
     }
 
     fn add(&mut self, evaluation: Evaluation) {
-        let (latest, kept) = slot(&mut self.latest, evaluation.circuit);
+        let (latest, kept) = self.latest.entry(evaluation.circuit).or_default();
         let evaluation = latest.insert(Rc::new(evaluation));
         let mut same_circuit = self.evaluations.iter().filter(|old| old.circuit == evaluation.circuit);
         let is_focus = self.forcing.focus == Some(evaluation.ordinal);
@@ -226,14 +226,14 @@ pub fn reach(point: usize) {
 
 /// Says that an alternative of the arm whose first point is `arm` matches.
 pub fn offer(arm: usize, alternative: usize) -> bool {
-    with_trace(|trace| slot(&mut trace.offers, arm).0.push(alternative));
+    with_trace(|trace| trace.offers.entry(arm).or_default().0.push(alternative));
     false
 }
 
 /// Says that the alternative last offered is tried. It stands in front of a guard.
 pub fn pick(arm: usize) -> bool {
     with_trace(|trace| {
-        let (offered, picked) = slot(&mut trace.offers, arm);
+        let (offered, picked) = trace.offers.entry(arm).or_default();
         *picked = offered.pop().unwrap_or(0);
     });
     true
@@ -241,7 +241,7 @@ pub fn pick(arm: usize) -> bool {
 
 /// Says that an arm is taken, through the alternative last picked.
 pub fn take(arm: usize) {
-    reach(arm + with_trace(|trace| slot(&mut trace.offers, arm).1).unwrap_or(0));
+    reach(arm + with_trace(|trace| trace.offers.entry(arm).or_default().1).unwrap_or(0));
 }
 
 pub fn exit(point: usize) {
@@ -285,5 +285,5 @@ pub fn wants_constants() -> bool {
 
 pub fn constant(value: Option<&dyn Debug>) {
     let text = value.map(crate::debug::debug_text);
-    with_trace(|trace| trace.constants.as_mut().map(|constants| constants.push_all(text)));
+    with_trace(|trace| trace.constants.as_mut().map(|constants| constants.extend(text)));
 }

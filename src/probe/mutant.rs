@@ -6,7 +6,7 @@ use super::{Operand, Stop, quiet, with_trace};
 pub fn is(mutant: usize) -> bool {
     let is_on = with_trace(|trace| {
         if !trace.muted {
-            *super::slot(&mut trace.switches, mutant) = true;
+            trace.switches.insert(mutant);
         }
         trace.mutant == Some(mutant)
     });

@@ -2,7 +2,7 @@
 
 use logicov_core::logic::Op;
 
-use super::{Operand, Stop, is_searching, quiet, slot, with_trace};
+use super::{Operand, Stop, is_searching, quiet, with_trace};
 
 fn overflow(verb: &str) {
     if is_searching() {
@@ -48,12 +48,12 @@ impl Check {
             Self::Shl(index) => (index, None, "shift left"),
             Self::Shr(index) => (index, None, "shift right"),
         };
-        let both = with_trace(|trace| match slot(&mut trace.operands, index).take() {
+        let both = with_trace(|trace| match trace.operands.remove(&index) {
             Some((first_side, first)) if first_side != side => {
                 Some(if side == 1 { (first, operand) } else { (operand, first) })
             }
             _ => {
-                trace.operands[index] = Some((side, operand));
+                trace.operands.insert(index, (side, operand));
                 None
             }
         });

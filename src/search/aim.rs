@@ -4,7 +4,6 @@
 //! to making it right. A gate that needs all of its operands costs their sum, and one that needs
 //! any costs the least.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Connective, Decision, Formula, Link, Model, Relation, Row, RowGoal, RowSpec, View};
 
 use super::Observation;
@@ -133,7 +132,7 @@ impl Meter<'_> {
                 if value(formula) == wanted {
                     return 0.0;
                 }
-                let flipped = operands.iter().map(|operand| !value(operand)).collect_vec();
+                let flipped = operands.iter().map(|operand| !value(operand)).collect::<Vec<_>>();
                 operands
                     .iter()
                     .zip(flipped)

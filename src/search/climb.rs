@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Goal, Link, Random, RowGoal, RowSpec, RunGoal, Turn, View};
 
 use super::aim::{Aim, Distance};
@@ -40,7 +39,7 @@ impl Survey {
     /// partner for each known row at the other position, and last any admitted row.
     pub(super) fn aims(&self, goal: &RowGoal, side: usize) -> Vec<(Aim, Option<Rc<Sample>>)> {
         let (pool, formula) =
-            (&self.pools[(goal.decision, goal.view)], self.runner.model.decisions[goal.decision].formula(goal.view));
+            (&self.pools[&(goal.decision, goal.view)], self.runner.model.decisions[goal.decision].formula(goal.view));
         let aim = |spec, like| Aim::new(goal.decision, goal.view, goal.major, spec, like);
         let others = if goal.rows.len() == 2 { pool.admitted(formula, goal, 1 - side) } else { Vec::new() };
         let partner = |index: usize| {
@@ -51,7 +50,7 @@ impl Survey {
             }
             (aim(goal.partner_of(row, side), like), Some(Rc::clone(sample)))
         };
-        others.into_iter().map(partner).chain([(aim(goal.rows[side].clone(), Vec::new()), None)]).collect_vec()
+        others.into_iter().map(partner).chain([(aim(goal.rows[side].clone(), Vec::new()), None)]).collect()
     }
 
     /// Works on one need for about `effort` calls per row.
@@ -64,9 +63,9 @@ impl Survey {
         };
         let formula = self.runner.model.decisions[goal.decision].formula(goal.view);
         for _ in 0..goal.rows.len() {
-            let pool = &self.pools[(goal.decision, goal.view)];
+            let pool = &self.pools[&(goal.decision, goal.view)];
             let lacking =
-                (0..goal.rows.len()).filter(|&side| pool.admitted(formula, goal, side).is_empty()).collect_vec();
+                (0..goal.rows.len()).filter(|&side| pool.admitted(formula, goal, side).is_empty()).collect::<Vec<_>>();
             let side = self.random.pick(&lacking).copied().unwrap_or_else(|| self.random.below(goal.rows.len()));
             let mut aims = self.aims(goal, side);
             let partners = aims.len() - 1;
@@ -196,18 +195,18 @@ impl Survey {
     }
 
     fn start(&mut self, aim: &Aim) -> Option<Foothold> {
-        let known = self.pools.get((aim.goal.decision, aim.goal.view)).map_or(&[][..], |pool| &pool.entries);
+        let known = self.pools.get(&(aim.goal.decision, aim.goal.view)).map_or(&[][..], |pool| &pool.entries);
         let thorough = !self.random.one_in(3);
         let mut candidates = known
             .iter()
             .rev()
             .take(if thorough { 4 * STARTS } else { 0 })
             .map(|(_, sample)| Rc::clone(sample))
-            .collect_vec();
-        candidates.push_all(
+            .collect::<Vec<_>>();
+        candidates.extend(
             (0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| self.random.pick(&self.corpus).cloned()),
         );
-        candidates.push_all(self.corpus.iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
+        candidates.extend(self.corpus.iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
         let footholds = candidates.into_iter().map(|sample| Foothold { nearest: self.cost(aim, &sample), sample });
         // A row that is pending in the corpus has been forced before, to no avail.
         let rank = |at: &Foothold| if at.cost() < 0.5 && at.cost() > 0.0 { 1.0 } else { at.cost() };

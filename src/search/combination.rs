@@ -3,7 +3,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Partition, Random};
 use logicov_core::suite::Hint;
 
@@ -20,7 +19,7 @@ pub(crate) fn blocks(partitions: &[Partition], tape: &Tape) -> Vec<usize> {
             Some(choice) if partition.is_bool => usize::from(choice.value == 0),
             choice => choice.map_or(0, |choice| choice.value as usize),
         };
-    partitions.iter().zip(tape.children(None)).map(block).collect_vec()
+    partitions.iter().zip(tape.children(None)).map(block).collect()
 }
 
 /// The choices that select the blocks of `row`, with the solver's `values` inside them.
@@ -32,7 +31,7 @@ fn pinned(partitions: &[Partition], row: &[Option<usize>], values: &[Hint]) -> T
             (None, _) => {}
             (Some(block), _) if partition.is_bool => choices.push(Choice::loose(u128::from(*block == 0), 1)),
             (Some(block), value) => {
-                choices.push_all([Choice::loose(0, 1), Choice::loose(*block as u128, 2)]);
+                choices.extend([Choice::loose(0, 1), Choice::loose(*block as u128, 2)]);
                 if let Some(Hint::Scalar(bits)) = value {
                     choices.push(Choice::loose(*bits, 3));
                 }

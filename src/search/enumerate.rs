@@ -1,6 +1,5 @@
 //! Trying every input of a small domain, which turns "not found" into a proof.
 
-use logicov_core::lists::PushAll;
 use logicov_core::logic::{Goal, Row, RunGoal, View};
 
 use super::{Observation, Sample, Survey};
@@ -29,7 +28,7 @@ impl Enumerated {
             && match goal {
                 Goal::Rows(goal) if goal.view == View::Clauses => {
                     let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
-                    let rows = survey.pools[(goal.decision, goal.view)].entries.iter().map(|(row, _)| row);
+                    let rows = survey.pools[&(goal.decision, goal.view)].entries.iter().map(|(row, _)| row);
                     let may_hide = |row: &Row, side: usize| {
                         let mut values = row.values.clone();
                         let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));
@@ -99,7 +98,7 @@ impl Survey {
                 let conditions = &self.runner.model.decisions[observation.decision].conditions;
                 let pending =
                     conditions.iter().zip(&observation.conditions).filter(|(_, seen)| seen.how == How::Pending);
-                withheld.push_all(pending.map(|(condition, _)| (observation.decision, condition.clause)));
+                withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
                 self.withhold(sample, index);
             } else {
                 self.runner.force(sample, index);

@@ -4,7 +4,8 @@
 //! search remembers, per clause, the range of each number in the inputs on which the function itself
 //! evaluated it. A number outside that range is first moved as near to it as the guard allows.
 
-use logicov_core::lists::{CollectVec, slot};
+use std::collections::BTreeMap;
+
 use logicov_core::logic::{Force, Model};
 
 use super::{Runner, Sample};
@@ -14,12 +15,9 @@ use crate::probe::{Forcing, How};
 /// How far beyond the guard's boundary a number may lie: this much, plus a sixteenth of its size.
 const SLACK: f64 = 4.0;
 
-/// Per argument and position in it, the least and the greatest number.
-type Ranges = Vec<Vec<(f64, f64)>>;
-
 /// The ranges of each circuit and step.
 #[derive(Clone, Default)]
-pub(crate) struct Reach(Vec<Vec<Ranges>>);
+pub(crate) struct Reach(BTreeMap<(usize, usize, usize, usize), (f64, f64)>);
 
 /// The argument, the position in it and the index of each choice that can make a call expensive. The
 /// elements of a list share one position, so that its length does not shift what follows.
@@ -69,9 +67,8 @@ impl Reach {
     }
 
     fn widen(&mut self, (circuit, step): (usize, usize), tape: &Tape) {
-        let arguments = slot(slot(&mut self.0, circuit), step);
         for (argument, position, index) in magnitudes(tape) {
-            let (low, high) = slot(slot(arguments, argument), position);
+            let (low, high) = self.0.entry((circuit, step, argument, position)).or_default();
             let number = tape.0[index].number();
             (*low, *high) = (low.min(number), high.max(number));
         }
@@ -84,17 +81,17 @@ impl Reach {
             model.decisions[observation.decision].conditions.iter().zip(&observation.conditions).filter(
                 |(condition, seen)| seen.how == How::Pending && model.step(condition).force == Force::Carefully,
             );
-        let ranges = pending.map(|(condition, _)| self.0.get(condition.circuit)?.get(condition.step)).collect_vec();
+        let steps: Vec<_> = pending.map(|(condition, _)| (condition.circuit, condition.step)).collect();
         let excess = |(argument, position, index): (usize, usize, usize)| {
             let choice = sample.tape.0[index];
-            let bound = ranges.iter().fold(choice.number(), |number, ranges| {
-                let (low, high) = ranges.and_then(|all| all.get(argument)?.get(position)).copied().unwrap_or_default();
+            let bound = steps.iter().fold(choice.number(), |number, &(circuit, step)| {
+                let (low, high) = self.0.get(&(circuit, step, argument, position)).copied().unwrap_or_default();
                 number.clamp(low, high)
             });
             (bound != choice.number() && !bound.is_nan() && !is_near(choice.number(), bound))
                 .then(|| (index, choice.with_number(bound)))
         };
-        magnitudes(&sample.tape).filter_map(excess).collect_vec()
+        magnitudes(&sample.tape).filter_map(excess).collect()
     }
 }
 
@@ -109,8 +106,9 @@ impl Runner {
     pub(super) fn tame(&mut self, mut sample: Sample, mut observation: usize) -> (Sample, usize) {
         let original = sample.observations[observation].clone();
         let same = |sample: &Sample| {
-            let values =
-                |observation: &super::Observation| observation.conditions.iter().map(|seen| seen.value).collect_vec();
+            let values = |observation: &super::Observation| {
+                observation.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>()
+            };
             let found = sample.of(original.decision).find(|(_, other)| values(other) == values(&original));
             found.filter(|_| sample.is_valid()).map(|(index, _)| index)
         };
@@ -148,7 +146,7 @@ impl Runner {
             .zip(&observation.conditions)
             .filter(|(_, seen)| seen.how == How::Pending)
             .map(|(c, _)| c.circuit)
-            .collect_vec();
+            .collect::<Vec<_>>();
         circuits.sort_unstable();
         circuits.dedup();
         for circuit in circuits {

@@ -1,15 +1,13 @@
 //! Changes to a tape that a comparison's operands suggest: find one side among the choices, and put
 //! the other in its place.
 
-use logicov_core::lists::{CollectVec, PushAll};
-
 use super::mutate::{Mutator, text_elements};
 use crate::input::{Choice, Kind, Tape};
 use crate::probe::Operand;
 
 /// The significant bytes of a number, least significant first.
 fn bytes(bits: u128, count: usize) -> Vec<u32> {
-    bits.to_le_bytes()[..count].iter().map(|&byte| byte.into()).collect_vec()
+    bits.to_le_bytes()[..count].iter().map(|&byte| byte.into()).collect()
 }
 
 impl Mutator<'_> {
@@ -90,12 +88,13 @@ impl Mutator<'_> {
             let first = tape.0.get(index + 1).filter(|first| first.depth > head.depth);
             head.kind == Kind::Text || head.ty == "[u8]" || head.depth > 0 && first.is_some_and(is_unit)
         };
-        let lists = (0..tape.0.len()).filter(holds_units).collect_vec();
+        let lists = (0..tape.0.len()).filter(holds_units).collect::<Vec<_>>();
         let mut matches = Vec::new();
         for &list in &lists {
-            let units = tape.children(Some(list)).into_iter().map(|element| tape.0[element].value as u32).collect_vec();
+            let units =
+                tape.children(Some(list)).into_iter().map(|element| tape.0[element].value as u32).collect::<Vec<_>>();
             let starts = (0..=units.len()).filter(|&start| units[start..].starts_with(present));
-            matches.push_all(starts.map(|start| (list, start)));
+            matches.extend(starts.map(|start| (list, start)));
         }
         let (list, start) = match self
             .named_position(tape)

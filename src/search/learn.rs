@@ -31,7 +31,7 @@ impl Survey {
             let wanted = valid
                 && forced < 4
                 && observation.is_pending()
-                && self.pools.get((observation.decision, View::Clauses)).is_some();
+                && self.pools.get(&(observation.decision, View::Clauses)).is_some();
             if wanted
                 && (!self.features.contains(Self::signature(observation, valid))
                     || is_promising(observation)
@@ -150,7 +150,7 @@ impl Survey {
 
     fn add_row(&mut self, sample: &Rc<Sample>, observation: &Observation, view: View) {
         let decision = &self.runner.model.decisions[observation.decision];
-        let Some(pool) = self.pools.slot((observation.decision, view)) else { return };
+        let Some(pool) = self.pools.get_mut(&(observation.decision, view)) else { return };
         if observation.values(decision, view).is_none() {
             self.inconsistent[observation.decision] = true;
         }

@@ -1,8 +1,6 @@
 //! Driving the two sides of a comparison together by changing one number: the secant method, and
 //! bisection once the boundary is bracketed.
 
-use logicov_core::lists::CollectVec;
-
 use crate::input::{Choice, Tape};
 
 const MAX_STEPS: usize = 80;
@@ -71,5 +69,5 @@ pub(super) fn close_gap(tape: &Tape, index: usize, gap: f64, measure: &mut dyn F
 
 /// The indices of the choices that [`close_gap`] can work on.
 pub(super) fn numbers(tape: &Tape) -> Vec<usize> {
-    (0..tape.0.len()).filter(|&index| tape.0[index].kind.is_scalar() || tape.0[index].kind.is_list()).collect_vec()
+    (0..tape.0.len()).filter(|&index| tape.0[index].kind.is_scalar() || tape.0[index].kind.is_list()).collect()
 }

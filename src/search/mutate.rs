@@ -1,6 +1,5 @@
 //! Blind changes to a tape.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::Random;
 
 use crate::input::{Choice, Kind, Palette, Tape};
@@ -35,11 +34,11 @@ pub(super) struct Mutator<'a> {
 pub(super) fn text_elements(list: &Choice, units: &[u32]) -> Vec<Choice> {
     let elements = |unit: &u32| match char::from_u32(*unit) {
         Some(wide) if list.kind == Kind::Length && *unit > 0xFF && list.ty == "[u8]" => {
-            wide.to_string().bytes().map(u32::from).collect_vec()
+            wide.to_string().bytes().map(u32::from).collect()
         }
         _ => vec![*unit],
     };
-    units.iter().flat_map(elements).map(|unit| Choice::loose(unit.into(), 0)).collect_vec()
+    units.iter().flat_map(elements).map(|unit| Choice::loose(unit.into(), 0)).collect()
 }
 
 impl Mutator<'_> {
@@ -67,7 +66,7 @@ impl Mutator<'_> {
         } else {
             0..tape.0.len()
         };
-        self.random.pick(&range.filter(|&index| filter(&tape.0[index])).collect_vec()).copied()
+        self.random.pick(&range.filter(|&index| filter(&tape.0[index])).collect::<Vec<_>>()).copied()
     }
 
     /// A list, and a position in it that the code names.
@@ -86,7 +85,7 @@ impl Mutator<'_> {
                 .filter(|_| self.random.one_in(2)) =>
             {
                 let prefix =
-                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect_vec();
+                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect::<Vec<_>>();
                 let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
                 Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1))
             }
@@ -169,7 +168,7 @@ impl Mutator<'_> {
                 let firsts = elements
                     .iter()
                     .filter_map(|&element| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar()))
-                    .collect_vec();
+                    .collect::<Vec<_>>();
                 let start = tape.0[*firsts.first()?];
                 for (step, index) in firsts.into_iter().enumerate() {
                     tape.0[index] = tape.0[index].like(&start).plus(step as f64);

@@ -1,6 +1,5 @@
 //! What a survey has found, requirement by requirement.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 
 use super::aim::Aim;
@@ -63,32 +62,32 @@ impl Survey {
             match need.rungs.get(need.open).map(|rung| &rung.goal) {
                 Some(Goal::Rows(goal)) => met.push((requirement, rung, goal)),
                 Some(Goal::Run(_)) => {
-                    let inputs = need.witness.iter().map(|sample| (sample.tape.clone(), Vec::new())).collect_vec();
+                    let inputs =
+                        need.witness.iter().map(|sample| (sample.tape.clone(), Vec::new())).collect::<Vec<_>>();
                     outcomes[requirement] = Some(Outcome::Met { rung, inputs });
                 }
                 None => outcomes[requirement] = Some(self.unmet(need, enumerated)),
             }
         }
-        for key in self.pools.keys() {
-            let pool = &self.pools[key];
-            let met = met.iter().copied().filter(|(.., goal)| (goal.decision, goal.view) == key).collect_vec();
-            let goals = met.iter().map(|(.., goal)| *goal).collect_vec();
+        for (&key, pool) in &self.pools {
+            let met = met.iter().copied().filter(|(.., goal)| (goal.decision, goal.view) == key).collect::<Vec<_>>();
+            let goals = met.iter().map(|(.., goal)| *goal).collect::<Vec<_>>();
             let planned = self
                 .plan
                 .seeds
                 .iter()
                 .filter_map(|seed| seed.row.as_ref().filter(|row| (row.decision, row.view) == key));
-            let planned = planned.filter_map(|row| pool.position(&row.values)).collect_vec();
+            let planned = planned.filter_map(|row| pool.position(&row.values)).collect::<Vec<_>>();
             for (&(requirement, rung, _), witness) in
                 met.iter().zip(pool.select(self.runner.model.decisions[key.0].formula(key.1), &goals, &planned))
             {
                 let input = |index: usize| (pool.entries[index].1.tape.clone(), pool.row(index).values.clone());
                 outcomes[requirement] =
-                    Some(Outcome::Met { rung, inputs: witness.into_iter().flatten().map(input).collect_vec() });
+                    Some(Outcome::Met { rung, inputs: witness.into_iter().flatten().map(input).collect() });
             }
         }
         let corpus =
-            self.corpus.iter().filter(|sample| sample.is_valid()).map(|sample| sample.tape.clone()).collect_vec();
+            self.corpus.iter().filter(|sample| sample.is_valid()).map(|sample| sample.tape.clone()).collect::<Vec<_>>();
         Findings { outcomes, corpus, reach: self.runner.reach, endless: self.endless }
     }
 
@@ -112,7 +111,7 @@ impl Survey {
             costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sample)| sample.tape.clone())
         };
         let nearest = match last {
-            Goal::Rows(goal) => (0..goal.rows.len()).map(|side| nearest(&self.aims(goal, side)[0].0)).collect_vec(),
+            Goal::Rows(goal) => (0..goal.rows.len()).map(|side| nearest(&self.aims(goal, side)[0].0)).collect(),
             Goal::Run(RunGoal::Boundary { decision, clause, .. }) => {
                 vec![nearest(&self.aims(&RowGoal::determining(*decision, *clause, Some(true)), 0)[0].0)]
             }

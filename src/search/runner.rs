@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Force, Model, Random};
 
 use super::{Observation, Reach, Sample};
@@ -87,9 +86,9 @@ impl Runner {
     /// The text of each argument, and the stored form of them all.
     pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
         let call = self.call(Task::Show, tape.clone(), None, false).0;
-        let (mut shown, labels) = (call.shown.into_iter(), call.source.labels.unwrap_or_default());
-        let text = |index| shown.next().flatten().unwrap_or_else(|| tape.describe(index, &labels));
-        (tape.children(None).into_iter().map(text).collect_vec(), tape.replay_text(&labels))
+        let (mut shown, labels) = (call.shown, call.source.labels.unwrap_or_default());
+        let text = |(argument, index)| shown.remove(&argument).unwrap_or_else(|| tape.describe(index, &labels));
+        (tape.children(None).into_iter().enumerate().map(text).collect(), tape.replay_text(&labels))
     }
 
     /// Runs one task in `run`, on its tape.

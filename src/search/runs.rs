@@ -27,8 +27,7 @@ impl Runner {
             // No run meets these on its own.
             RunGoal::Independent | RunGoal::Leftovers(_) => false,
             RunGoal::Kill(mutant) => {
-                let is_reached =
-                    self.model.mutants[mutant].swap.is_some() || sample.switches.get(mutant) == Some(&true);
+                let is_reached = self.model.mutants[mutant].swap.is_some() || sample.switches.contains(&mutant);
                 is_reached
                     && Some(self.mutated(mutant, sample))
                         .is_some_and(|result| result != sample.result && result != Err(Stop::NoArguments))

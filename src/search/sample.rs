@@ -1,5 +1,6 @@
 //! One run of the probe, seen as evaluations of decisions.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logicov_core::logic::{Decision, Row, View};
@@ -22,7 +23,7 @@ pub(crate) struct Sample {
     /// The oracle's result, if it was asked and answered.
     pub expected: Option<Returned>,
     /// Per mutant, whether the run got to it.
-    pub switches: Vec<bool>,
+    pub switches: BTreeSet<usize>,
     /// The ordinals and steps that panic when they are forced.
     pub panicking: Vec<(usize, usize)>,
 }

@@ -1,7 +1,5 @@
 //! Making an input simpler, or more like another, while something stays true of it.
 
-use logicov_core::lists::CollectVec;
-
 use crate::input::{Choice, Kind, Tape};
 
 /// Characters in the order in which they are preferred.
@@ -128,7 +126,7 @@ impl<'a> Shrinker<'a> {
             let extra = children[kept..].iter().map(width).sum::<usize>() - (children.len() - kept);
             self.tape.spliced(children[kept]..end, &[], 0).with(index, self.tape.0[index].plus(extra as f64))
         });
-        plain.collect_vec().into_iter().any(|tape| self.attempt(tape));
+        plain.collect::<Vec<_>>().into_iter().any(|tape| self.attempt(tape));
         let mut chunk = self.tape.children(Some(index)).len().div_ceil(2);
         while chunk > 0 {
             let mut start = 0;
@@ -147,7 +145,7 @@ impl<'a> Shrinker<'a> {
             return;
         }
         let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;
-        let twins = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect_vec();
+        let twins = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect::<Vec<_>>();
         // It may equal the operand by chance, and then it has no part in the row, or room to move.
         let (zero, is_settled) = (choice.simplest(), self.settled.contains(&(index, choice)));
         if !is_settled || !self.set(&[index], zero) && self.set(&[index], choice.plus(-choice.above(zero).signum())) {
@@ -163,7 +161,7 @@ impl<'a> Shrinker<'a> {
         let choice = self.tape.0[indices[0]];
         let (zero, number) = (choice.simplest(), choice.number());
         let favourites: Vec<Choice> = match choice.kind {
-            Kind::Char => READABLE.chars().map(|c| choice.with_bits(c.into())).collect_vec(),
+            Kind::Char => READABLE.chars().map(|c| choice.with_bits(c.into())).collect(),
             Kind::Float { .. } => {
                 [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 0.5, -0.5].map(|number| choice.with_number(number)).into()
             }

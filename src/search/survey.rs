@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{ByView, Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
@@ -68,7 +67,7 @@ impl Survey {
         let mut pools = ByView::default();
         for rung in needs.iter().flat_map(|need| &need.rungs) {
             if let Goal::Rows(goal) = &rung.goal {
-                pools.slot((goal.decision, goal.view)).get_or_insert_default();
+                pools.entry((goal.decision, goal.view)).or_default();
             }
         }
         let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
@@ -102,7 +101,7 @@ impl Survey {
             endless: None,
             reserve: Vec::new(),
             swept: 0,
-            levers: model.decisions.iter().map(|decision| vec![None; decision.conditions.len()]).collect_vec(),
+            levers: model.decisions.iter().map(|decision| vec![None; decision.conditions.len()]).collect(),
             thorough: false,
             span: Span::default(),
         }
@@ -136,7 +135,7 @@ impl Survey {
             }
             self.widen_palette();
             if round > 0 && self.is_busy() {
-                aims.push_all(self.opening_aims());
+                aims.extend(self.opening_aims());
             }
             let effort = 40 << round.min(4);
             for aim in &aims {
@@ -166,7 +165,7 @@ impl Survey {
     pub fn among(mut self, tapes: &[&Tape]) -> Findings {
         self.thorough = true;
         // All run before any is forced, so that each shows how far the others' guards reach.
-        let samples = tapes.iter().map(|&tape| self.runner.run(tape.clone())).collect_vec();
+        let samples = tapes.iter().map(|&tape| self.runner.run(tape.clone())).collect::<Vec<_>>();
         for mut sample in samples {
             self.force_all(&mut sample);
             self.learn(sample);
@@ -213,7 +212,7 @@ impl Survey {
     fn widen_palette(&mut self) {
         let (calls, bold) = (self.runner.calls, self.palette.bold);
         if self.features.insert(0) || !bold && calls >= TIMID_CALLS {
-            let tapes = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect_vec();
+            let tapes = self.corpus.iter().rev().take(8).map(|sample| sample.tape.clone()).collect::<Vec<_>>();
             let mut texts: Vec<String> = Vec::new();
             for text in tapes.iter().flat_map(|tape| self.runner.constants(tape)) {
                 if !texts.contains(&text) {
@@ -235,18 +234,18 @@ impl Survey {
     fn planned_aims(&self) -> Vec<Aim> {
         let rows = self.plan.seeds.iter().filter_map(|seed| seed.row.as_ref());
         let aim = |row: &logicov_core::suite::PlannedRow| {
-            let pool = self.pools.get((row.decision, row.view))?;
+            let pool = self.pools.get(&(row.decision, row.view))?;
             pool.position(&row.values)
                 .is_none()
                 .then(|| Aim::new(row.decision, row.view, None, RowSpec::default(), row.values.clone()))
         };
-        rows.filter_map(aim).collect_vec()
+        rows.filter_map(aim).collect()
     }
 
     /// The outcomes not yet seen, since they may lead to a decision or a point not yet reached.
     fn opening_aims(&self) -> Vec<Aim> {
         let is_unreached = |need: usize| match &self.needs[need].rungs[0].goal {
-            Goal::Rows(goal) => self.pools[(goal.decision, goal.view)].entries.len() < 2,
+            Goal::Rows(goal) => self.pools[&(goal.decision, goal.view)].entries.len() < 2,
             Goal::Run(goal) => *goal != RunGoal::Disagree || !self.outcomes.as_flattened().contains(&true),
         };
         if !(0..self.needs.len()).any(|need| self.is_wanting(need) && is_unreached(need)) {
@@ -270,6 +269,6 @@ impl Survey {
                 Vec::new(),
             )
         };
-        outcomes.filter(|&(decision, outcome)| !self.outcomes[decision][usize::from(outcome)]).map(aim).collect_vec()
+        outcomes.filter(|&(decision, outcome)| !self.outcomes[decision][usize::from(outcome)]).map(aim).collect()
     }
 }

@@ -5,7 +5,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::sort_by_key;
 use logicov_core::logic::{Row, View};
 
 use super::{Sample, Survey, line};
@@ -55,7 +54,7 @@ impl Survey {
         let mut numbers = line::numbers(&sample.tape);
         let is_operand =
             |index: usize| operands.iter().any(|operand| operand.bits() == Some(sample.tape.0[index].bits()));
-        sort_by_key(&mut numbers, |&index| (self.levers[key.0][key.1] != Some(index), !is_operand(index)));
+        numbers.sort_by_key(|&index| (self.levers[key.0][key.1] != Some(index), !is_operand(index)));
         let (deadline, thorough) = (self.runner.calls + 300, std::mem::replace(&mut self.thorough, true));
         for number in numbers {
             let mut is_on_boundary = false;

@@ -5,7 +5,6 @@ mod covering;
 mod tests;
 
 use logicov_core::criteria::{Criterion, MAX_TESTS};
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Model, Partition};
 
 use covering::covering_array;
@@ -13,12 +12,12 @@ use covering::covering_array;
 /// Adds the rows of `criterion` to `model`, if it is one of those.
 pub fn prepare(criterion: Criterion, model: &mut Model) {
     let rows = criterion.combines_blocks().then(|| table(criterion, &model.partitions)).flatten();
-    model.tables.push_all(rows.map(|rows| (criterion.word().to_owned(), rows)));
+    model.tables.extend(rows.map(|rows| (criterion.word().to_owned(), rows)));
 }
 
 /// The rows, each with one block per parameter, unless there are too many.
 fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
-    let sizes = partitions.iter().map(|partition| partition.blocks.len()).collect_vec();
+    let sizes = partitions.iter().map(|partition| partition.blocks.len()).collect::<Vec<_>>();
     let base_count = match criterion {
         _ if partitions.is_empty() => return Some(Vec::new()),
         Criterion::Bcc => 1,
@@ -27,7 +26,7 @@ fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize
     };
     let (mut rows, mut seen) = (Vec::new(), Vec::new());
     for turn in 0..base_count {
-        let base = partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect_vec();
+        let base = partitions.iter().map(|partition| partition.bases[turn % partition.bases.len()]).collect::<Vec<_>>();
         let mut own_rows = vec![base.clone()];
         for (parameter, partition) in partitions.iter().enumerate() {
             for block in

@@ -5,7 +5,6 @@
 //! side. While it is false at most one does, so their false rows come one after another; and dually
 //! for `||`. If each variable occurs once, the same argument shows that no smaller set exists.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Formula, Link, Random, Row, RowGoal};
 
 use super::Proposal;
@@ -17,14 +16,14 @@ const WORK: usize = 40_000;
 /// Rows for `goals`, if the formula has a shape that gives them away.
 pub fn direct_rows(formula: &Formula, width: usize, goals: &[&RowGoal]) -> Option<Proposal> {
     let proposal = |rows: Vec<Vec<bool>>, bound| Proposal {
-        rows: rows.into_iter().map(|row| row.into_iter().map(Some).collect_vec()).collect_vec(),
+        rows: rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect(),
         bound,
     };
     let active = || goals.iter().flat_map(|goal| &goal.rows).filter(|spec| spec.determines == Some(true));
     if active().next().is_none() {
         let mut row = vec![false; width];
         favour(formula, true, &mut row);
-        let opposite = row.iter().map(|value| !value).collect_vec();
+        let opposite = row.iter().map(|value| !value).collect::<Vec<_>>();
         return Some(proposal(vec![row, opposite], 0));
     }
     if formula.occurrences(width).iter().all(|&count| count == 1)
@@ -38,7 +37,7 @@ pub fn direct_rows(formula: &Formula, width: usize, goals: &[&RowGoal]) -> Optio
             }
             row
         };
-        let rows = parts.iter().flatten().map(complete).collect_vec();
+        let rows = parts.iter().flatten().map(complete).collect::<Vec<_>>();
         let mut asked = vec![[false; 2]; width];
         for &(variable, value) in active().flat_map(|spec| &spec.values) {
             asked[variable][usize::from(value)] = true;
@@ -79,9 +78,9 @@ fn masking_parts(formula: &Formula) -> Option<[Vec<Part>; 2]> {
             let mut parts = [Vec::new(), Vec::new()];
             for turn in 0..operands.iter().map(|own| own[neutral].len()).max()? {
                 let each = operands.iter().map(|own| &own[neutral][turn % own[neutral].len()][..]);
-                parts[neutral].push(each.collect_vec().concat());
+                parts[neutral].push(each.collect::<Vec<_>>().concat());
             }
-            let mut resting = operands.iter().map(|own| &own[neutral][0][..]).collect_vec();
+            let mut resting = operands.iter().map(|own| &own[neutral][0][..]).collect::<Vec<_>>();
             for (index, own) in operands.iter().enumerate() {
                 for part in &own[dominant] {
                     resting[index] = part;
@@ -99,11 +98,11 @@ fn masking_parts(formula: &Formula) -> Option<[Vec<Part>; 2]> {
 pub fn regrown_rows(formula: &Formula, majors: &[(usize, Vec<bool>)]) -> Vec<Vec<Option<bool>>> {
     let (mut random, mut best) = (Random::new(0), Vec::new());
     for _ in 0..(WORK / majors.len().pow(2).max(1)).clamp(1, 16) {
-        let (mut open, mut rows): (Vec<_>, Vec<Row>) = (majors.iter().collect_vec(), Vec::new());
+        let (mut open, mut rows): (Vec<_>, Vec<Row>) = (majors.iter().collect::<Vec<_>>(), Vec::new());
         // The rows so far in which each major determines.
         let mut offers: Vec<Vec<usize>> = vec![Vec::new(); open.len()];
         while !open.is_empty() {
-            let offered = (0..open.len()).filter(|&index| !offers[index].is_empty()).collect_vec();
+            let offered = (0..open.len()).filter(|&index| !offers[index].is_empty()).collect::<Vec<_>>();
             let row = match random.pick(&offered) {
                 Some(&index) => {
                     let (major, from) = (open.swap_remove(index).0, offers.swap_remove(index));
@@ -129,5 +128,5 @@ pub fn regrown_rows(formula: &Formula, majors: &[(usize, Vec<bool>)]) -> Vec<Vec
             break;
         }
     }
-    best.into_iter().map(|row| row.values).collect_vec()
+    best.into_iter().map(|row| row.values).collect()
 }

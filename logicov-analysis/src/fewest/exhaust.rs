@@ -3,7 +3,6 @@
 //! Branch and bound: the unmet goal with the fewest affordable witnesses goes next, with each of
 //! those in turn.
 
-use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Link, RowGoal, View};
 
 use super::Space;
@@ -25,15 +24,16 @@ pub(super) fn exhaust(
     bound: usize,
     fuel: &mut usize,
 ) -> (Option<Vec<usize>>, bool) {
-    let mut rows = (0..1 << space.clauses).filter(|&row| space.possible.has(row)).collect_vec();
+    let mut rows = (0..1 << space.clauses).filter(|&row| space.possible.has(row)).collect::<Vec<_>>();
     if space.view == View::Conditions {
-        sort_by_key(&mut rows, |&row| space.values(row));
+        rows.sort_by_key(|&row| space.values(row));
         rows.dedup_by_key(|row| space.values(*row));
     }
-    let lists = goals.iter().map(|goal| witnesses(space, goal, &rows)).filter(|all| !all.is_empty()).collect_vec();
+    let lists =
+        goals.iter().map(|goal| witnesses(space, goal, &rows)).filter(|all| !all.is_empty()).collect::<Vec<_>>();
     let mut search = Search { size: size as u32, bound: bound as u32, best: None, fuel };
     search.extend(0, &lists);
-    (search.best.map(|best| rows.into_iter().filter(|row| best >> row & 1 == 1).collect_vec()), *search.fuel > 0)
+    (search.best.map(|best| rows.into_iter().filter(|row| best >> row & 1 == 1).collect()), *search.fuel > 0)
 }
 
 fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
@@ -43,7 +43,7 @@ fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
         for (index, &row) in rows.iter().enumerate() {
             let mut partners = space.possible.cleared();
             partners.add(&pair.partners(space, row));
-            all.push_all(rows[..index].iter().filter(|&&other| partners.has(other)).map(|other| 1 << row | 1 << other));
+            all.extend(rows[..index].iter().filter(|&&other| partners.has(other)).map(|other| 1 << row | 1 << other));
         }
         return all;
     }
@@ -51,9 +51,9 @@ fn witnesses(space: &Space, goal: &RowGoal, rows: &[usize]) -> Vec<Rows> {
         let mut partial: Vec<Rows> = vec![0];
         for (need, _) in &way {
             let own = rows.iter().filter(|&&row| need.has(row));
-            partial = own.flat_map(|row| partial.iter().map(move |others| others | 1 << row)).collect_vec();
+            partial = own.flat_map(|row| partial.iter().map(move |others| others | 1 << row)).collect();
         }
-        all.push_all(partial);
+        all.extend(partial);
     }
     all
 }
@@ -75,7 +75,7 @@ impl Search<'_> {
                 continue;
             }
             let grown = witnesses.iter().map(|witness| witness | chosen);
-            let affordable = grown.filter(|rows| rows.count_ones() < self.size).collect_vec();
+            let affordable = grown.filter(|rows| rows.count_ones() < self.size).collect::<Vec<_>>();
             if affordable.is_empty() {
                 return;
             } else if tightest.as_ref().is_none_or(|least| affordable.len() < least.len()) {
@@ -86,7 +86,7 @@ impl Search<'_> {
             (self.best, self.size) = (Some(chosen), chosen.count_ones());
             return;
         };
-        sort_by_key(&mut branches, |rows| rows.count_ones());
+        branches.sort_by_key(|rows| rows.count_ones());
         for rows in branches {
             if rows.count_ones() < self.size && self.size > self.bound && *self.fuel > 0 {
                 self.extend(rows, goals);

@@ -5,7 +5,6 @@
 //! pairs, and then the one that brings the most new offers. Only when there is no offer does a new
 //! tree start, and the next attempt begins with the goal that caused that.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Connective, Random, RowGoal, View};
 
 use super::Space;
@@ -33,7 +32,7 @@ impl Pair {
             vec![[first.flipped(major), first]]
         } else {
             let live = ways(space, goal).into_iter().filter(|way| way.iter().all(|(_, rows)| !rows.is_empty()));
-            live.map(|way| [way[0].0.clone(), way[1].0.clone()]).collect_vec()
+            live.map(|way| [way[0].0.clone(), way[1].0.clone()]).collect()
         };
         let none = space.possible.cleared();
         let admitted = sides.iter().flatten().fold(none.clone(), |all, rows| all.join(Connective::Or, rows));
@@ -83,7 +82,7 @@ impl Growth<'_> {
     fn attempt(&mut self) -> (usize, Vec<usize>) {
         let (space, mut rows, mut given_up) = (self.space, Vec::new(), 0);
         let fresh = |(index, pair)| Open { index, pair, offers: Vec::new(), offered: space.possible.cleared() };
-        let mut open = self.pairs.iter().enumerate().map(fresh).collect_vec();
+        let mut open = self.pairs.iter().enumerate().map(fresh).collect::<Vec<_>>();
         open.rotate_left(self.first);
         while !open.is_empty() {
             let Some(row) = self.best_offer(&open).or_else(|| self.start(&open)) else {

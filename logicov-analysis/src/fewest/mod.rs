@@ -19,7 +19,6 @@ mod table;
 pub use direct::{direct_rows, regrown_rows};
 pub use space::Space;
 
-use logicov_core::lists::{CollectVec, sort};
 use logicov_core::logic::{Link, RowGoal};
 
 /// The sets of trees that are grown at most, and where an exhaustive search follows.
@@ -39,10 +38,10 @@ pub struct Proposal {
 pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
     let mut demands = Vec::new();
     for spec in goals.iter().flat_map(|goal| &goal.rows) {
-        let variables = spec.values.iter().map(|&(variable, _)| variable).collect_vec();
+        let variables = spec.values.iter().map(|&(variable, _)| variable).collect::<Vec<_>>();
         demands.push(((variables, spec.outcome.is_some()), (&spec.values, spec.outcome)));
     }
-    sort(&mut demands);
+    demands.sort();
     demands.dedup();
     demands.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0)
 }
@@ -54,7 +53,7 @@ pub fn distinct_bound(goals: &[&RowGoal]) -> usize {
 /// whether a variable is missing, as they do under short-circuiting.
 pub fn forest_bound(goals: &[&RowGoal]) -> usize {
     let pairs = goals.iter().filter(|goal| goal.link == Link::Restricted);
-    let mut majors = pairs.filter_map(|goal| goal.major).collect_vec();
+    let mut majors = pairs.filter_map(|goal| goal.major).collect::<Vec<_>>();
     majors.sort_unstable();
     majors.dedup();
     majors.len() + usize::from(!majors.is_empty())
@@ -65,7 +64,7 @@ impl Space {
     /// a set of `bound` rows, which the caller knows to be needed.
     pub fn propose(&self, goals: &[&RowGoal], mut bound: usize, fuel: &mut usize) -> Proposal {
         let (restricted, loose): (Vec<&RowGoal>, Vec<_>) = goals.iter().partition(|goal| goal.link == Link::Restricted);
-        let pairs = restricted.iter().filter_map(|goal| grow::Pair::new(self, goal)).collect_vec();
+        let pairs = restricted.iter().filter_map(|goal| grow::Pair::new(self, goal)).collect::<Vec<_>>();
         let is_tiny = self.clauses <= exhaust::MAX_CLAUSES;
         let attempts = if is_tiny { ATTEMPTS_IF_TINY } else { ATTEMPTS };
         let trees = grow::grow(self, &pairs, forest_bound(&restricted), attempts, fuel);
@@ -77,6 +76,6 @@ impl Space {
             rows = smaller.unwrap_or(rows);
             bound = bound.max(if is_complete { rows.len() } else { 0 });
         }
-        Proposal { rows: rows.into_iter().map(|row| self.values(row)).collect_vec(), bound }
+        Proposal { rows: rows.into_iter().map(|row| self.values(row)).collect(), bound }
     }
 }

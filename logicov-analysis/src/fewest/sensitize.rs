@@ -5,7 +5,6 @@
 //! them, which saves one row per further operand. No smaller set exists: each pair is an edge along
 //! its own axis of the cube, so the edges form a forest, and n edges touch n + 1 vertices or more.
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Formula;
 
 /// Values for the variables of a subformula, and its result for them.
@@ -24,7 +23,7 @@ pub(super) fn sensitizing_rows(formula: &Formula, width: usize) -> Option<Vec<Ve
         row
     };
     let read_once = formula.occurrences(width).iter().all(|&count| count <= 1);
-    read_once.then(|| parts(formula).into_iter().map(complete).collect_vec())
+    read_once.then(|| parts(formula).into_iter().map(complete).collect())
 }
 
 fn parts(formula: &Formula) -> Vec<Part> {
@@ -33,13 +32,11 @@ fn parts(formula: &Formula) -> Vec<Part> {
         Formula::Var(variable) => {
             [true, false].map(|outcome| Part { values: vec![(*variable, outcome)], outcome }).into()
         }
-        Formula::Not(inner) => {
-            parts(inner).into_iter().map(|part| Part { outcome: !part.outcome, ..part }).collect_vec()
-        }
+        Formula::Not(inner) => parts(inner).into_iter().map(|part| Part { outcome: !part.outcome, ..part }).collect(),
         Formula::Gate { connective, operands, .. } => {
-            let operands = operands.iter().map(parts).collect_vec();
+            let operands = operands.iter().map(parts).collect::<Vec<_>>();
             let rest = |rows: &Vec<Part>| rows.iter().position(|row| row.outcome == connective.neutral()).unwrap_or(0);
-            let resting = operands.iter().map(rest).collect_vec();
+            let resting = operands.iter().map(rest).collect::<Vec<_>>();
             let assemble = |moved: Option<(usize, usize)>| {
                 let mut whole = Part { values: Vec::new(), outcome: connective.neutral() };
                 for (index, rows) in operands.iter().enumerate() {
@@ -55,7 +52,7 @@ fn parts(formula: &Formula) -> Vec<Part> {
             let mut rows = vec![assemble(None)];
             for (operand, own) in operands.iter().enumerate() {
                 let moves = (0..own.len()).filter(|&row| row != resting[operand]);
-                rows.push_all(moves.map(|row| assemble(Some((operand, row)))));
+                rows.extend(moves.map(|row| assemble(Some((operand, row)))));
             }
             rows
         }

@@ -7,7 +7,6 @@
 //! all of its needs have. The need that fits the fewest slots goes next, into each of those in turn
 //! and then into a new one. If the search ends within its budget, no smaller set exists.
 
-use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Link, Random, RowGoal};
 
 use super::Space;
@@ -43,7 +42,7 @@ pub(super) fn share(
     bound: usize,
     fuel: &mut usize,
 ) -> (Vec<usize>, bool) {
-    let (mut needs, mut all_ways, mut is_whole) = (Vec::new(), Vec::new(), true);
+    let (mut needs, mut all_ways, mut is_whole) = (Vec::new(), Vec::<Vec<_>>::new(), true);
     for goal in goals {
         let mut ways = ways(space, goal);
         ways.retain(|way| way.iter().all(|(_, rows)| !rows.is_empty()));
@@ -53,26 +52,26 @@ pub(super) fn share(
         }
         let mut number = |way: Vec<_>| {
             let first = needs.len();
-            needs.push_all((first..).zip(way));
+            needs.extend((first..).zip(way));
             first..needs.len()
         };
-        all_ways.push(ways.into_iter().map(&mut number).collect_vec());
+        all_ways.push(ways.into_iter().map(&mut number).collect());
     }
-    sort_by_key(&mut needs, |(_, (_, rows))| rows.count());
+    needs.sort_by_key(|(_, (_, rows))| rows.count());
     let mut bits = vec![0; needs.len()];
     for (place, &(number, _)) in needs.iter().enumerate() {
         bits[number] = 1 << place;
     }
     let (mut pending, mut choices) = (0, Vec::new());
     for ways in all_ways {
-        match ways.into_iter().map(|way| bits[way].iter().sum()).collect_vec()[..] {
+        match ways.into_iter().map(|way| bits[way].iter().sum()).collect::<Vec<_>>()[..] {
             [only] => pending |= only,
             [first, second] => choices.push([first, second]),
             _ => {}
         }
     }
 
-    let needs = needs.into_iter().map(|(_, need)| need).collect_vec();
+    let needs = needs.into_iter().map(|(_, need)| need).collect::<Vec<_>>();
     let mut friends = vec![0; needs.len()];
     for (first, second) in (0..needs.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
         if needs[first].1.meets(&needs[second].0) {
@@ -82,26 +81,26 @@ pub(super) fn share(
     }
     let mut search = Search { needs, friends, slots: Vec::new(), best: None, bound, fuel };
     let everything = bits.iter().sum();
-    search.slots = fixed.iter().map(|&row| search.slot(Sparse::only(row), everything)).collect_vec();
+    search.slots = fixed.iter().map(|&row| search.slot(Sparse::only(row), everything)).collect();
     search.extend(pending, &choices);
     let mut random = Random::new(0);
     let pick = |slot: Slot| slot.rows.pick(&mut random);
-    (search.best.into_iter().flatten().filter_map(pick).collect_vec(), is_whole && *search.fuel > 0)
+    (search.best.into_iter().flatten().filter_map(pick).collect(), is_whole && *search.fuel > 0)
 }
 
 /// The needs of each way to meet `goal`.
 pub(super) fn ways(space: &Space, goal: &RowGoal) -> Vec<Vec<(Table, Sparse)>> {
-    let sides = (0..goal.rows.len()).map(|side| space.admitted(goal, side)).collect_vec();
+    let sides = (0..goal.rows.len()).map(|side| space.admitted(goal, side)).collect::<Vec<_>>();
     let need = |rows: Table| (rows.clone(), rows.sparse());
     if goal.link == Link::Free || goal.rows[0].determines != Some(true) {
-        return vec![sides.into_iter().map(need).collect_vec()];
+        return vec![sides.into_iter().map(need).collect()];
     }
     let way = |first: bool| {
         sides
             .iter()
             .zip([first, !first])
             .map(|(rows, outcome)| need(rows.clone().keep(&space.outcome, outcome)))
-            .collect_vec()
+            .collect()
     };
     vec![way(true), way(false)]
 }

@@ -1,6 +1,5 @@
 //! All rows of a narrow decision at once, and what has been learnt about which are feasible.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Connective, Decision, Formula, Row, RowGoal, View};
 
 use super::table::{Sparse, Table};
@@ -44,7 +43,7 @@ impl Space {
                 if view == View::Conditions && condition.negated { all.clone().keep(&value, false) } else { value };
             Variable { value, present: all.clone(), determines: all.cleared(), allows: Vec::new() }
         };
-        let variables = (0..decision.width(view)).map(variable).collect_vec();
+        let variables = (0..decision.width(view)).map(variable).collect::<Vec<_>>();
         let mut space = Self { clauses, view, outcome: all.cleared(), possible: all.clone(), variables };
         space.outcome = space.evaluate(formula);
         match view {
@@ -106,7 +105,7 @@ impl Space {
     /// The value of each variable in the row with this number.
     pub(super) fn values(&self, row: usize) -> Vec<Option<bool>> {
         let is_skipped = |variable: &Variable| self.view == View::Conditions && !variable.present.has(row);
-        self.variables.iter().map(|variable| (!is_skipped(variable)).then(|| variable.value.has(row))).collect_vec()
+        self.variables.iter().map(|variable| (!is_skipped(variable)).then(|| variable.value.has(row))).collect()
     }
 
     fn matching(&self, values: impl Iterator<Item = (usize, bool)>) -> Table {

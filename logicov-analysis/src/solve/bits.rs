@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 
 use batsat::Lit;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Op, Sort};
 
 use super::gates::Gates;
@@ -49,7 +48,7 @@ impl Encoding {
     /// The value of every term in the solver's last model.
     pub fn values(&self, gates: &Gates, terms: &Terms) -> Vec<u128> {
         let read = |word: &Word| word.iter().rev().fold(0, |value, &bit| value << 1 | u128::from(gates.value(bit)));
-        let mut values = self.words.iter().map(|word| word.as_ref().map_or(0, read)).collect_vec();
+        let mut values = self.words.iter().map(|word| word.as_ref().map_or(0, read)).collect::<Vec<_>>();
         terms.evaluate(&mut values);
         values
     }
@@ -84,8 +83,9 @@ impl Encoding {
         let (a, b, sort, no) = (self.word(left), self.word(right), terms.sort(left), gates.bit(false));
         let top = a.len() - 1;
         let sign = |word: &Word| if sort.signed { word[top] } else { no };
-        let mut bitwise =
-            |gate: fn(&mut Gates, Lit, Lit) -> Lit| a.iter().zip(&b).map(|(&a, &b)| gate(gates, a, b)).collect_vec();
+        let mut bitwise = |gate: fn(&mut Gates, Lit, Lit) -> Lit| {
+            a.iter().zip(&b).map(|(&a, &b)| gate(gates, a, b)).collect::<Vec<_>>()
+        };
         match op {
             Op::And => bitwise(Gates::and),
             Op::Or => bitwise(Gates::or),
@@ -145,11 +145,12 @@ impl Encoding {
     /// Quotient and remainder of unsigned words, as the solution of `q * d + r == x` with `r < d`.
     fn divide(&mut self, gates: &mut Gates, x: &Word, d: &Word) -> (Word, Word) {
         let (width, no) = (x.len(), gates.bit(false));
-        let ones = (0..width).filter(|&i| d[i] != no).collect_vec();
+        let ones = (0..width).filter(|&i| d[i] != no).collect::<Vec<_>>();
         if let [shift] = ones[..]
             && d[shift] == !no
         {
-            let padded = |bits: &[Lit]| bits.iter().copied().chain(std::iter::repeat(no)).take(width).collect_vec();
+            let padded =
+                |bits: &[Lit]| bits.iter().copied().chain(std::iter::repeat(no)).take(width).collect::<Vec<_>>();
             return (padded(&x[shift..]), padded(&x[..shift]));
         }
         let known_top = ones.iter().rev().find(|&&i| d[i] == !no).map_or(0, |&i| i);
@@ -191,19 +192,19 @@ fn common_modulus(terms: &Terms, dividend: Term) -> Option<u128> {
 }
 
 fn constant(gates: &Gates, value: u128, width: usize) -> Word {
-    (0..width).map(|i| gates.bit(value >> i & 1 == 1)).collect_vec()
+    (0..width).map(|i| gates.bit(value >> i & 1 == 1)).collect()
 }
 
 fn unconstrained(gates: &mut Gates, free: usize, width: usize) -> Word {
-    (0..width).map(|i| if i < free { gates.fresh() } else { gates.bit(false) }).collect_vec()
+    (0..width).map(|i| if i < free { gates.fresh() } else { gates.bit(false) }).collect()
 }
 
 fn invert(word: &[Lit]) -> Word {
-    word.iter().map(|&bit| !bit).collect_vec()
+    word.iter().map(|&bit| !bit).collect()
 }
 
 fn choose(gates: &mut Gates, condition: Lit, a: &[Lit], b: &[Lit]) -> Word {
-    a.iter().zip(b).map(|(&a, &b)| gates.choose(condition, a, b)).collect_vec()
+    a.iter().zip(b).map(|(&a, &b)| gates.choose(condition, a, b)).collect()
 }
 
 fn equal(gates: &mut Gates, a: &[Lit], b: &[Lit]) -> Lit {
@@ -240,7 +241,7 @@ fn negate_if(gates: &mut Gates, negate: Lit, word: &[Lit]) -> Word {
         any_below = gates.or(any_below, bit);
         gates.xor(bit, flips)
     };
-    word.iter().map(flip).collect_vec()
+    word.iter().map(flip).collect()
 }
 
 /// The low half of the unsigned product, and whether the high half is not zero.
@@ -256,7 +257,7 @@ fn multiply(gates: &mut Gates, a: &[Lit], b: &[Lit]) -> (Word, Lit) {
             shifted_out = gates.or(shifted_out, a[width - shift]);
         }
         if factor != no {
-            let row: Word = a[..width - shift].iter().map(|&bit| gates.and(bit, factor)).collect_vec();
+            let row: Word = a[..width - shift].iter().map(|&bit| gates.and(bit, factor)).collect();
             let (sum, carry) = add(gates, &product[shift..], &row, no);
             product[shift..].copy_from_slice(&sum);
             let lost = gates.and(shifted_out, factor);

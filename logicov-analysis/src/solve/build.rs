@@ -2,7 +2,6 @@
 //! boolean structure, then the bits.
 
 use batsat::Lit;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{ByView, Model, Pool};
 use logicov_core::suite::{Plan, PlannedRow, Seed};
 
@@ -63,7 +62,7 @@ impl<'a> Build<'a> {
         let Facts { terms, parameters, admitted, .. } = self.facts;
         let exact = exact && [self.given, *admitted, self.returns].into_iter().all(|term| terms.is_exact(term));
         plan.seeds.push(Seed {
-            arguments: parameters.iter().map(|shape| shape.hint(terms, values)).collect_vec(),
+            arguments: parameters.iter().map(|shape| shape.hint(terms, values)).collect(),
             row,
             exact,
         });
@@ -74,7 +73,7 @@ impl<'a> Build<'a> {
     pub fn repair(&mut self, reached: Term, wanted: impl Iterator<Item = (Term, bool)>) -> Option<Vec<u128>> {
         let Facts { terms, admitted, wishes, .. } = self.facts;
         let standing = [self.given, *admitted].into_iter().chain(wishes.first().copied()).chain([reached]);
-        let all = standing.map(|term| (term, true)).chain(wanted).chain([(self.returns, true)]).collect_vec();
+        let all = standing.map(|term| (term, true)).chain(wanted).chain([(self.returns, true)]).collect::<Vec<_>>();
         self.latest = repair(terms, &all, self.latest.clone())?;
         Some(self.latest.clone())
     }

@@ -1,7 +1,6 @@
 //! Why an infeasible goal is infeasible: the first of a series of ever stronger demands to fail.
 
 use batsat::Lit;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Decision, Link, RowGoal};
 
 use super::Term;
@@ -123,24 +122,25 @@ impl Inquiry<'_, '_> {
             let [present, holds] = self.row.observed(variable, value);
             named.push(((variable, value), self.solver.gates.and(present, holds)));
         }
-        if !self.refutes(&named.iter().map(|(_, literal)| *literal).collect_vec()) {
+        if !self.refutes(&named.iter().map(|(_, literal)| *literal).collect::<Vec<_>>()) {
             return None;
         }
         let mut culprits = self.solver.culprits(&self.row.witnessed, named);
         let (last, value) = culprits.pop()?;
-        let others = culprits.iter().flat_map(|&(variable, value)| self.row.observed(variable, value)).collect_vec();
+        let others =
+            culprits.iter().flat_map(|&(variable, value)| self.row.observed(variable, value)).collect::<Vec<_>>();
         let missing = self.refutes(&[&others[..], &[self.row.present[last]]].concat());
         let verdict = if missing { "has no value".to_owned() } else { format!("cannot be {value}") };
         Some(format!("{} {verdict} while {}", self.text(last), self.state(&culprits)))
     }
 
     fn state(&self, values: &[(usize, bool)]) -> String {
-        list(values.iter().map(|&(variable, value)| format!("{} is {value}", self.text(variable))).collect_vec(), "and")
+        list(values.iter().map(|&(variable, value)| format!("{} is {value}", self.text(variable))).collect(), "and")
     }
 
     /// Unconstrained values for the variables, and the literal that says that `major` determines.
     fn free_row(&mut self, major: usize) -> (Vec<Lit>, Lit) {
-        let values = self.row.values.iter().map(|_| self.solver.gates.fresh()).collect_vec();
+        let values = self.row.values.iter().map(|_| self.solver.gates.fresh()).collect::<Vec<_>>();
         let determines = self.solver.determines(self.decision.formula(self.goal.view), &values, major);
         (values, determines)
     }
@@ -173,7 +173,7 @@ impl Inquiry<'_, '_> {
         let minors = minors
             .map(|v| (v, self.solver.gates.value(example[v])))
             .map(|(v, b)| ((v, b), self.row.values[v] ^ !b))
-            .collect_vec();
+            .collect::<Vec<_>>();
         let fixed = [&self.row.witnessed[..], &self.row.observed(major, value)].concat();
         let culprits = self.solver.culprits(&fixed, minors);
         let plain = culprits
@@ -181,7 +181,7 @@ impl Inquiry<'_, '_> {
             .chain([&(major, value)])
             .map(|&(v, b)| self.row.values[v] ^ !b)
             .chain([self.row.witnessed[0]])
-            .collect_vec();
+            .collect::<Vec<_>>();
         let proviso = if self.solver.refutes(&plain) {
             ""
         } else {
@@ -220,7 +220,7 @@ impl Inquiry<'_, '_> {
         }
         let agreements = self.solver.agreements(self.goal, &rows);
         let culprits = self.solver.culprits(&admitted, agreements);
-        let others = list(culprits.into_iter().map(|variable| self.text(variable)).collect_vec(), "or");
+        let others = list(culprits.into_iter().map(|variable| self.text(variable)).collect(), "or");
         Some(format!("{} cannot change alone: where it decides the result, {others} changes with it", self.text(major)))
     }
 }

@@ -1,6 +1,7 @@
 //! What is known of a function at compile time, in terms of its arguments.
 
-use logicov_core::lists::CollectVec;
+use std::collections::BTreeMap;
+
 use logicov_core::logic::{Algebra, Formula, Model, Op, Row, View};
 use logicov_core::suite::Hint;
 
@@ -36,7 +37,7 @@ pub struct Facts {
     /// One entry per point.
     pub points: Vec<PointFacts>,
     /// Per fork up to the last loop, the loop whose head it is.
-    pub loops: Vec<Option<LoopFacts>>,
+    pub loops: BTreeMap<usize, LoopFacts>,
     /// For each parameter and each block in its list, the condition that the argument is in it.
     pub blocks: Vec<Vec<Term>>,
 }
@@ -75,7 +76,7 @@ impl Shape {
             Self::Scalar(term) => Hint::Scalar(terms.sort(*term).extend(values[term.0])),
             Self::Node(term, parts) => Hint::Node(
                 values[term.0].min(u32::MAX.into()) as usize,
-                parts.iter().map(|part| part.hint(terms, values)).collect_vec(),
+                parts.iter().map(|part| part.hint(terms, values)).collect(),
             ),
         }
     }
@@ -151,7 +152,7 @@ impl RowTerms {
     /// The row when the terms have `values`, if the decision is then evaluated.
     pub fn row(&self, formula: &Formula, values: &[u128]) -> Option<Row> {
         let value = |v: &ConditionFacts| (values[v.present.0] == 1).then_some(values[v.value.0] == 1);
-        (values[self.reached.0] == 1).then(|| Row::new(formula, self.variables.iter().map(value).collect_vec()))
+        (values[self.reached.0] == 1).then(|| Row::new(formula, self.variables.iter().map(value).collect()))
     }
 
     pub fn is_exact(&self, terms: &Terms) -> bool {

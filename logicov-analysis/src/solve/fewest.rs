@@ -4,7 +4,6 @@
 //! every goal without SAT. If the rows that meet the goals in the end are more than the bound, the
 //! search runs again, and now the solver says of each row that it refutes which values conflict.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Link, RowGoal, View, Witness};
 
 use super::Term;
@@ -45,7 +44,7 @@ pub(super) struct Draft<'a> {
 }
 
 fn rows_of(witnesses: &[Option<Witness>]) -> Vec<usize> {
-    let mut rows = witnesses.iter().flatten().flatten().copied().collect_vec();
+    let mut rows = witnesses.iter().flatten().flatten().copied().collect::<Vec<_>>();
     rows.sort_unstable();
     rows.dedup();
     rows
@@ -57,7 +56,7 @@ impl Build<'_> {
         let decision = &self.model.decisions[key.0];
         let (formula, width, distinct) = (decision.formula(key.1), decision.width(key.1), distinct_bound(&goals));
         let mut draft = Draft { bound: distinct.max(forest_bound(&goals)), goals, ..Draft::default() };
-        self.pools.slot(key).get_or_insert_default();
+        self.pools.entry(key).or_default();
         // Goals that share no rows leave nothing to choose.
         if distinct == draft.goals.len() && distinct > 2 {
             return draft;
@@ -67,10 +66,10 @@ impl Build<'_> {
             && let Some(Proposal { rows, bound }) = direct_rows(formula, width, &draft.goals)
         {
             let effort = if is_narrow { Effort::Cheap } else { Effort::Exact };
-            draft.rows = rows.iter().filter_map(|row| self.realize(key, row, effort).ok()).collect_vec();
+            draft.rows = rows.iter().filter_map(|row| self.realize(key, row, effort).ok()).collect();
             draft.bound = draft.bound.max(bound);
         }
-        let is_met = |goal: &&RowGoal| self.pools[key].witness(formula, goal, |_| Some(0)).is_some();
+        let is_met = |goal: &&RowGoal| self.pools[&key].witness(formula, goal, |_| Some(0)).is_some();
         if is_narrow && (draft.rows.len() > draft.bound || !draft.goals.iter().all(is_met)) {
             self.search(key, &mut draft, Effort::Cheap, usize::MAX);
         }
@@ -86,9 +85,12 @@ impl Build<'_> {
     ) -> (Vec<Option<Witness>>, RowSet) {
         let decision = &self.model.decisions[key.0];
         let formula = decision.formula(key.1);
-        let mut witnesses = self.pools[key].select(formula, goals, &draft.rows);
-        let met =
-            goals.iter().zip(&witnesses).filter_map(|(goal, witness)| witness.as_ref().map(|_| *goal)).collect_vec();
+        let mut witnesses = self.pools[&key].select(formula, goals, &draft.rows);
+        let met = goals
+            .iter()
+            .zip(&witnesses)
+            .filter_map(|(goal, witness)| witness.as_ref().map(|_| *goal))
+            .collect::<Vec<_>>();
         let (distinct, forest, mut size) = (distinct_bound(&met), forest_bound(&met), rows_of(&witnesses).len());
         if draft.goals != met {
             draft = Draft { goals: met, bound: distinct.max(forest), ..Draft::default() };
@@ -99,14 +101,14 @@ impl Build<'_> {
             } else {
                 draft.rows = self.regrow(key, goals, &witnesses, size);
             }
-            let others = (!draft.rows.is_empty()).then(|| self.pools[key].select(formula, goals, &draft.rows));
+            let others = (!draft.rows.is_empty()).then(|| self.pools[&key].select(formula, goals, &draft.rows));
             if let Some(others) = others.filter(|others| rows_of(others).len() < size) {
                 (size, witnesses) = (rows_of(&others).len(), others);
             }
         }
         // A missing value can serve as both, and equal calls that are conditions can disagree.
         let bound = match key.1 {
-            View::Clauses if self.rows[key].variables.iter().any(|clause| clause.present != Term::TRUE) => distinct,
+            View::Clauses if self.rows[&key].variables.iter().any(|clause| clause.present != Term::TRUE) => distinct,
             View::Conditions if decision.clauses.iter().any(|clause| clause.presumed) => distinct.max(forest),
             _ => draft.bound,
         };
@@ -117,7 +119,7 @@ impl Build<'_> {
     /// Searches the truth table for fewer than `size` rows, until those that it proposes are feasible.
     fn search(&mut self, key: Key, draft: &mut Draft, effort: Effort, size: usize) {
         let mut space = Space::new(&self.model.decisions[key.0], key.1);
-        for (row, _) in &self.pools[key].entries {
+        for (row, _) in &self.pools[&key].entries {
             space.confirm(row);
         }
         let mut is_sound = true;
@@ -136,7 +138,7 @@ impl Build<'_> {
             for wanted in &proposal.rows {
                 match self.realize(key, wanted, effort) {
                     Ok(index) => {
-                        has_learnt |= space.confirm(self.pools[key].row(index));
+                        has_learnt |= space.confirm(self.pools[&key].row(index));
                         draft.rows.push(index);
                     }
                     Err(Refusal { values, is_proved }) => {
@@ -155,15 +157,15 @@ impl Build<'_> {
     /// For a wide decision, fewer than `size` rows that join the pairs of `witnesses` into trees.
     fn regrow(&mut self, key: Key, goals: &[&RowGoal], witnesses: &[Option<Witness>], size: usize) -> Vec<usize> {
         let start = |(goal, witness): (&&RowGoal, &Option<Witness>)| {
-            let values = &self.pools[key].row(witness.as_ref()?[0]).values;
+            let values = &self.pools[&key].row(witness.as_ref()?[0]).values;
             let is_active_pair = goal.link != Link::Free && goal.rows[0].determines == Some(true);
             Some((goal.major.filter(|_| is_active_pair)?, values.iter().copied().collect::<Option<_>>()?))
         };
-        let majors = goals.iter().zip(witnesses).filter_map(start).collect_vec();
+        let majors = goals.iter().zip(witnesses).filter_map(start).collect::<Vec<_>>();
         if size <= majors.len() + 1 {
             return Vec::new();
         }
         let rows = regrown_rows(self.model.decisions[key.0].formula(key.1), &majors);
-        rows.iter().filter_map(|row| self.realize(key, row, Effort::Cheap).ok()).collect_vec()
+        rows.iter().filter_map(|row| self.realize(key, row, Effort::Cheap).ok()).collect()
     }
 }

@@ -1,7 +1,6 @@
 //! Paths and loops as conditions on the arguments.
 
 use logicov_core::criteria::MAX_TESTS;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Model, Span, Turn};
 use logicov_core::suite::{Entry, Plan};
 
@@ -13,7 +12,7 @@ pub(super) fn conditions(model: &Model, facts: &Facts, path: &[Turn]) -> Vec<Ter
     let mut taken: Vec<(Turn, Term)> = Vec::new();
     for &turn in path {
         let entered = taken.iter().position(|(earlier, _)| *earlier == (turn.0, 0));
-        let term = match (facts.loops.get(turn.0).copied().flatten(), entered) {
+        let term = match (facts.loops.get(&turn.0).copied(), entered) {
             (Some(own), None) if turn.1 > 0 => own.skipped,
             (Some(own), Some(_)) if turn.1 > 0 => own.once,
             (_, entered) => {
@@ -24,12 +23,12 @@ pub(super) fn conditions(model: &Model, facts: &Facts, path: &[Turn]) -> Vec<Ter
         };
         taken.push((turn, term));
     }
-    taken.into_iter().map(|(_, term)| term).collect_vec()
+    taken.into_iter().map(|(_, term)| term).collect()
 }
 
 /// A term that holds on every input on which a loop runs between `least` and `most` times.
 pub(super) fn iterations(model: &Model, facts: &mut Facts, fork: usize, least: usize, most: usize) -> Term {
-    let Some(&Some(LoopFacts { reached, skipped, count, may_leave, .. })) = facts.loops.get(fork) else {
+    let Some(&LoopFacts { reached, skipped, count, may_leave, .. }) = facts.loops.get(&fork) else {
         return facts.terms.likely();
     };
     let (entered, terms) = (facts.points[model.graph.forks[fork].edges[0].point].reached, &mut facts.terms);
@@ -60,7 +59,7 @@ impl Build<'_> {
             let wanted = conditions(self.model, self.facts, &path);
             let values = match self.repair(Term::TRUE, wanted.iter().map(|&term| (term, true))) {
                 None => self.solve(1, |solver| {
-                    [solver.witnessed(0, Term::TRUE), wanted.iter().map(|&term| solver.literal(0, term)).collect_vec()]
+                    [solver.witnessed(0, Term::TRUE), wanted.iter().map(|&term| solver.literal(0, term)).collect()]
                         .concat()
                 }),
                 Some(values) => Ok(vec![values]),
@@ -69,7 +68,7 @@ impl Build<'_> {
                 span.is_widened_by(graph, &path, true);
                 entries.push(Entry::Open {
                     rung: 0,
-                    seeds: values.iter().map(|values| self.add_seed(plan, values, None, false)).collect_vec(),
+                    seeds: values.iter().map(|values| self.add_seed(plan, values, None, false)).collect(),
                 });
             }
         }

@@ -1,7 +1,6 @@
 //! From requirements to a plan: a verdict for each, in each build configuration.
 
 use logicov_core::criteria::{Criterion, Requirement};
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{ByView, Goal, Model, RunGoal, View};
 use logicov_core::suite::{Entry, Plan, Policy};
 
@@ -50,7 +49,7 @@ pub fn plan(
         for rung in &requirement.rungs {
             if let Goal::Rows(goal) = &rung.goal {
                 let key = (goal.decision, goal.view);
-                rows.slot(key).get_or_insert_with(|| RowTerms::new(model, facts, key));
+                rows.entry(key).or_insert_with(|| RowTerms::new(model, facts, key));
             }
         }
         conditions.push(match &requirement.rungs[0].goal {
@@ -65,7 +64,7 @@ pub fn plan(
     let plan_world = |&(_, given): &(World, Term)| {
         Build::new(model, facts, &rows, given, returns).plan(&mut plan, requirements, &conditions, waived)
     };
-    let by_world = worlds.iter().map(plan_world).collect_vec();
+    let by_world = worlds.iter().map(plan_world).collect::<Vec<_>>();
 
     let mut remarks = Vec::new();
     for index in 0..requirements.len() {
@@ -78,12 +77,12 @@ pub fn plan(
         let best = (0..worlds.len()).min_by_key(rank).unwrap_or(0);
         let cut_off =
             (0..worlds.len()).filter(|world| rank(world).0 > rank(&best).0).map(|world| worlds[world].0.clone());
-        remarks.push(Remark { weaker: by_world[best].1[index], cut_off: cut_off.collect_vec() });
+        remarks.push(Remark { weaker: by_world[best].1[index], cut_off: cut_off.collect() });
         plan.entries.push(entry(best).clone());
     }
     // The plan for several configurations mixes their rows.
     let own = |set: &RowSet| RowSet { minimum: set.minimum && worlds.len() == 1, ..*set };
-    Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect_vec() }
+    Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect() }
 }
 
 /// Each build configuration, with what holds in it.
@@ -94,7 +93,7 @@ fn worlds(facts: &mut Facts) -> Vec<(World, Term)> {
             let (on, off) = (facts.terms.and(given, option), facts.terms.and_not(given, option));
             [([&world[..], &[true]].concat(), on), ([&world[..], &[false]].concat(), off)]
         };
-        worlds = worlds.into_iter().flat_map(split).collect_vec();
+        worlds = worlds.into_iter().flat_map(split).collect();
     }
     worlds
 }
@@ -115,7 +114,7 @@ impl Build<'_> {
                 .into_iter()
                 .zip(waived)
                 .map(|(entry, &waived)| if waived { Entry::Waived } else { entry });
-            return (entries.collect_vec(), vec![None; requirements.len()], Vec::new());
+            return (entries.collect(), vec![None; requirements.len()], Vec::new());
         }
         let drafts = self.draft_rows(requirements, waived);
         let decide = |index: usize| {
@@ -154,7 +153,7 @@ impl Build<'_> {
                 Ok(values) => {
                     let exact = self.facts.terms.is_exact(condition);
                     let seeds =
-                        values.map(|values| self.add_seed(plan, &values, None, exact)).into_iter().collect_vec();
+                        values.map(|values| self.add_seed(plan, &values, None, exact)).into_iter().collect::<Vec<_>>();
                     return (Entry::Open { rung, seeds }, None);
                 }
             }
@@ -170,14 +169,14 @@ impl Build<'_> {
         let (model, facts, rows) = (self.model, self.facts, self.rows);
         match goal {
             Goal::Rows(goal) if facts.decisions[goal.decision].fatal => true,
-            Goal::Rows(goal) if let Some(&known) = self.fatal.get((goal.decision, goal.view)) => known,
+            Goal::Rows(goal) if let Some(&known) = self.fatal.get(&(goal.decision, goal.view)) => known,
             Goal::Rows(goal) => {
                 let (key, solver) = ((goal.decision, goal.view), self.solver(STRUCTURE));
-                let row = solver.row(0, &rows[key]);
+                let row = solver.row(0, &rows[&key]);
                 let outcome = model.decisions[goal.decision].formula(goal.view).fold(&mut solver.gates, &row.values);
                 let is_fatal = solver.only_panics(&[&[outcome], &row.witnessed[..]].concat())
                     || solver.only_panics(&[&[!outcome], &row.witnessed[..]].concat());
-                *self.fatal.slot(key).insert(is_fatal)
+                *self.fatal.entry(key).or_insert(is_fatal)
             }
             Goal::Run(RunGoal::Reach(point)) if facts.points[*point].fatal => true,
             Goal::Run(RunGoal::Reach(point)) => {
@@ -198,7 +197,7 @@ impl Build<'_> {
                     solver,
                     &model.decisions[goal.decision],
                     goal,
-                    &rows[(goal.decision, goal.view)],
+                    &rows[&(goal.decision, goal.view)],
                 );
                 (why, Some(goal.decision).filter(|_| goal.view == View::Clauses))
             }

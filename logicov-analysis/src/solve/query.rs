@@ -1,7 +1,6 @@
 //! Goals as SAT queries.
 
 use batsat::Lit;
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{ByView, Formula, Link, RowGoal, RowSpec};
 
 use super::bits::Encoding;
@@ -64,7 +63,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn row(&mut self, side: usize, terms: &RowTerms) -> RowLiterals {
-        if let Some(known) = self.rows[side].get(terms.key) {
+        if let Some(known) = self.rows[side].get(&terms.key) {
             return known.clone();
         }
         let mut row =
@@ -75,7 +74,7 @@ impl<'a> Solver<'a> {
             row.values.push(self.gates.choose(present, value, stand_in));
             row.present.push(present);
         }
-        self.rows[side].slot(terms.key).insert(row).clone()
+        self.rows[side].entry(terms.key).or_insert(row).clone()
     }
 
     /// The literal that says that `major` determines `formula`.
@@ -91,7 +90,7 @@ impl<'a> Solver<'a> {
     /// The literals that say that `row` is witnessed and is as `spec` asks.
     pub fn admits(&mut self, formula: &Formula, major: Option<usize>, spec: &RowSpec, row: &RowLiterals) -> Vec<Lit> {
         let mut all = row.witnessed.clone();
-        all.push_all(spec.values.iter().flat_map(|&(variable, value)| row.observed(variable, value)));
+        all.extend(spec.values.iter().flat_map(|&(variable, value)| row.observed(variable, value)));
         if let Some(outcome) = spec.outcome {
             all.push(formula.fold(&mut self.gates, &row.values) ^ !outcome);
         }
@@ -103,15 +102,15 @@ impl<'a> Solver<'a> {
 
     /// The literals that say that each row of `goal` is admitted, and the rows.
     pub fn rows(&mut self, formula: &Formula, goal: &RowGoal, terms: &RowTerms) -> (Vec<Lit>, Vec<RowLiterals>) {
-        let rows = (0..goal.rows.len()).map(|side| self.row(side, terms)).collect_vec();
+        let rows = (0..goal.rows.len()).map(|side| self.row(side, terms)).collect::<Vec<_>>();
         let admitted = goal.rows.iter().zip(&rows).flat_map(|(spec, row)| self.admits(formula, goal.major, spec, row));
-        (admitted.collect_vec(), rows)
+        (admitted.collect(), rows)
     }
 
     /// For each minor variable, the literal that says that both rows agree on it.
     pub fn agreements(&mut self, goal: &RowGoal, rows: &[RowLiterals]) -> Vec<(usize, Lit)> {
         let minors = (0..rows[0].values.len()).filter(|&variable| Some(variable) != goal.major);
-        minors.map(|v| (v, !self.gates.xor(rows[0].values[v], rows[1].values[v]))).collect_vec()
+        minors.map(|v| (v, !self.gates.xor(rows[0].values[v], rows[1].values[v]))).collect()
     }
 
     /// The literals that say that `goal` is met.
@@ -123,7 +122,7 @@ impl<'a> Solver<'a> {
                 let [first, second] = [0, 1].map(|side| formula.fold(&mut self.gates, &rows[side].values));
                 all.push(self.gates.xor(first, second));
             }
-            Link::Restricted => all.push_all(self.agreements(goal, &rows).into_iter().map(|(_, same)| same)),
+            Link::Restricted => all.extend(self.agreements(goal, &rows).into_iter().map(|(_, same)| same)),
         }
         all
     }
@@ -133,7 +132,7 @@ impl<'a> Solver<'a> {
     pub fn witness(&mut self, assumptions: &[Lit], sides: usize) -> Result<Vec<Vec<u128>>, Answer> {
         let mut answer = Answer::Unknown;
         for &wish in self.facts.wishes.iter().chain([&Term::TRUE]) {
-            let wished = (0..sides).map(|side| self.literal(side, wish)).collect_vec();
+            let wished = (0..sides).map(|side| self.literal(side, wish)).collect::<Vec<_>>();
             answer = self.gates.solve(&[assumptions, &wished].concat());
             match answer {
                 Answer::Yes => return Ok(self.restrained([assumptions, &wished].concat(), sides)),
@@ -146,8 +145,9 @@ impl<'a> Solver<'a> {
 
     /// The values in the solution of `assumptions` that was just found, or in one that grants more restraints.
     fn restrained(&mut self, mut assumptions: Vec<Lit>, sides: usize) -> Vec<Vec<u128>> {
-        let values =
-            |this: &Self| this.copies[..sides].iter().map(|c| c.values(&this.gates, &this.facts.terms)).collect_vec();
+        let values = |this: &Self| {
+            this.copies[..sides].iter().map(|c| c.values(&this.gates, &this.facts.terms)).collect::<Vec<_>>()
+        };
         let mut best = values(self);
         for &restraint in &self.facts.restraints {
             for side in 0..sides {
@@ -176,7 +176,8 @@ impl<'a> Solver<'a> {
 
     /// Those of `suspects` that are needed to refute `fixed`, given that all of them together do.
     pub fn culprits<T>(&mut self, fixed: &[Lit], mut suspects: Vec<(T, Lit)>) -> Vec<T> {
-        let with = |suspects: &[(T, Lit)]| fixed.iter().copied().chain(suspects.iter().map(|s| s.1)).collect_vec();
+        let with =
+            |suspects: &[(T, Lit)]| fixed.iter().copied().chain(suspects.iter().map(|s| s.1)).collect::<Vec<_>>();
         if self.refutes(&with(&suspects)) {
             suspects.retain(|(_, literal)| self.gates.rests_on(*literal));
         }
@@ -186,6 +187,6 @@ impl<'a> Solver<'a> {
                 suspects.insert(index, suspect);
             }
         }
-        suspects.into_iter().map(|(name, _)| name).collect_vec()
+        suspects.into_iter().map(|(name, _)| name).collect()
     }
 }

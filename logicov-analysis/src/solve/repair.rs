@@ -1,6 +1,5 @@
 //! Satisfying conditions by trying boundary values, which settles most queries without SAT.
 
-use logicov_core::lists::{CollectVec, PushAll, sort_by_key};
 use logicov_core::logic::{Op, Sort};
 
 use super::term::{Node, Term, Terms};
@@ -13,13 +12,13 @@ const SETBACKS: usize = 2;
 /// Changes `values` one variable at a time until each term has the wanted value.
 pub(super) fn repair(terms: &Terms, wanted: &[(Term, bool)], mut values: Vec<u128>) -> Option<Vec<u128>> {
     let mut atoms = Vec::with_capacity(wanted.len());
-    let mut stack = wanted.iter().rev().copied().collect_vec();
+    let mut stack = wanted.iter().rev().copied().collect::<Vec<_>>();
     for _ in 0..WORK {
         let Some((term, value)) = stack.pop() else { break };
         match (terms.entries[term.0].node, value) {
             (Node::Not(inner), _) => stack.push((inner, !value)),
             (Node::Binary(Op::And, a, b), true) | (Node::Binary(Op::Or, a, b), false) => {
-                stack.push_all([(b, value), (a, value)])
+                stack.extend([(b, value), (a, value)])
             }
             _ => atoms.push((term, u128::from(value))),
         }
@@ -96,25 +95,25 @@ fn candidates(terms: &Terms, cone: &[Term], values: &[u128], work: &mut usize) -
             match terms.entries[term.0].node {
                 Node::Binary(Op::Less | Op::Equal, a, b) => {
                     let gap = value(b).wrapping_sub(value(a));
-                    centres.push_all([current.wrapping_add(gap), current.wrapping_sub(gap)]);
+                    centres.extend([current.wrapping_add(gap), current.wrapping_sub(gap)]);
                 }
                 Node::Binary(Op::Rem, a, b) if a == variable => {
                     let multiple = current.wrapping_sub(value(*term));
-                    exact.push_all([multiple.wrapping_add(value(b)), multiple.wrapping_sub(value(b))]);
+                    exact.extend([multiple.wrapping_add(value(b)), multiple.wrapping_sub(value(b))]);
                 }
                 Node::Binary(Op::And, a, b) if terms.sort(a) == sort => {
                     let mask = value(if a == variable { b } else { a });
-                    exact.push_all([current & !mask, current | mask & mask.wrapping_neg()]);
+                    exact.extend([current & !mask, current | mask & mask.wrapping_neg()]);
                 }
                 Node::Const(_) => centres.push(value(*term)),
                 _ => {}
             }
         }
         let near = |centre: u128| [centre, centre.wrapping_add(1), centre.wrapping_sub(1)];
-        let mut own = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect_vec();
-        sort_by_key(&mut own, |&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
+        let mut own = centres.into_iter().flat_map(near).chain(exact).map(|v| sort.truncate(v)).collect::<Vec<_>>();
+        own.sort_by_key(|&v| (if sort.signed { (sort.extend(v) as i128).unsigned_abs() } else { v }, v));
         own.dedup();
-        candidates.push_all(own.into_iter().map(|candidate| (variable, candidate)));
+        candidates.extend(own.into_iter().map(|candidate| (variable, candidate)));
     }
     Some(candidates)
 }

@@ -5,7 +5,6 @@ mod tests;
 
 use std::collections::HashMap;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Algebra, Connective, Op, Relation, Sort};
 
 /// A term, as its index in [`Terms`]. Its operands have smaller indices.
@@ -248,7 +247,7 @@ impl Terms {
                 });
             }
         }
-        roots.iter().map(|root| new[root.0].unwrap_or(*root)).collect_vec()
+        roots.iter().map(|root| new[root.0].unwrap_or(*root)).collect()
     }
 
     /// The terms that `root` depends on, operands first, without those that are `known`.
@@ -258,11 +257,11 @@ impl Terms {
         while let Some(term) = stack.pop() {
             if !known(term) && !std::mem::replace(&mut seen[term.0], true) {
                 cone.push(term.0);
-                stack.push_all(self.entries[term.0].node.operands().into_iter().flatten());
+                stack.extend(self.entries[term.0].node.operands().into_iter().flatten());
             }
         }
         cone.sort_unstable();
-        cone.into_iter().map(Term).collect_vec()
+        cone.into_iter().map(Term).collect()
     }
 
     /// Computes `values[term]` from the values of its operands. A variable keeps its value.

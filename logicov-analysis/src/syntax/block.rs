@@ -1,6 +1,5 @@
 //! Blocks and statements.
 
-use logicov_core::lists::{CollectVec, PushAll, sort_by};
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
@@ -50,8 +49,8 @@ impl Lowerer<'_> {
     /// Makes `block` hand the named constants met since `mark` to the search.
     fn report_constants(&mut self, block: &mut Block, mark: usize) {
         let mut constants =
-            self.constants.drain(mark..).map(|path| (render(path.to_token_stream()), path)).collect_vec();
-        sort_by(&mut constants, &|a, b| a.0.cmp(&b.0));
+            self.constants.drain(mark..).map(|path| (render(path.to_token_stream()), path)).collect::<Vec<_>>();
+        constants.sort_by(|a, b| a.0.cmp(&b.0));
         constants.dedup_by(|a, b| a.0 == b.0);
         if !constants.is_empty() {
             let paths = constants.iter().map(|(_, path)| path);
@@ -145,9 +144,8 @@ impl Lowerer<'_> {
             }
             Stmt::Expr(expr, semicolon) => {
                 let is_outer = |attribute: &mut Attribute| matches!(attribute.style, AttrStyle::Outer);
-                let attrs: Vec<_> = statement_attributes(expr)
-                    .map(|all| all.extract_if(.., is_outer).collect_vec())
-                    .unwrap_or_default();
+                let attrs: Vec<_> =
+                    statement_attributes(expr).map(|all| all.extract_if(.., is_outer).collect()).unwrap_or_default();
                 let condition = self.compiled_if(&attrs);
                 let value = self.configured(condition, |this| {
                     semicolon
@@ -157,7 +155,7 @@ impl Lowerer<'_> {
                 match statement_attributes(expr) {
                     Some(own) => {
                         let later = std::mem::replace(own, attrs);
-                        own.push_all(later);
+                        own.extend(later);
                     }
                     None if attrs.is_empty() => {}
                     None => {

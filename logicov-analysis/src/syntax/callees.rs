@@ -4,7 +4,6 @@
 //! unknowns are tied to what it does. So the walks never nest, and a callee that cannot be read stays unknown. This is
 //! part of the [presuming](super::presume) walk: no error and no verdict rests on it.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Op, Role, Sort};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -99,7 +98,8 @@ impl Lowerer<'_> {
     pub(super) fn known_call(&mut self, function: &Expr, arguments: &[Value]) -> Option<Value> {
         let callees = self.callees.as_ref().filter(|callees| callees.items == self.scope.items)?;
         let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(function) else { return None };
-        let callee = callees.outline.find(&callees.home, &text::names(path).iter().map(String::as_str).collect_vec());
+        let callee =
+            callees.outline.find(&callees.home, &text::names(path).iter().map(String::as_str).collect::<Vec<_>>());
         self.note_call(callee.filter(|_| path.leading_colon.is_none())?, arguments.to_vec())
     }
 

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Force, Op, Relation, Sort};
 use quote::{ToTokens, quote};
 use syn::{Expr, ExprCall, ExprMethodCall};
@@ -93,8 +92,8 @@ impl Lowerer<'_> {
                 Vec::new()
             }
         };
-        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect_vec();
-        match (&names.iter().map(String::as_str).collect_vec()[..], &arguments[..]) {
+        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect::<Vec<_>>();
+        match (&names.iter().map(String::as_str).collect::<Vec<_>>()[..], &arguments[..]) {
             (["Some"], [value]) => Value::Optional(Term::TRUE, Rc::new(value.clone())),
             ([ty, "from"], [Value::Scalar(term)]) if let Some(sort) = sort_named(ty) => {
                 Value::Scalar(self.values.terms.cast(*term, sort))
@@ -137,7 +136,7 @@ impl Lowerer<'_> {
         let receiver = self.expr(&mut call.receiver);
         self.scope.lends_mutably |=
             method.ends_with("_mut") || self.scope.read_since(mark).any(|binding| binding.borrows);
-        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect_vec();
+        let arguments = call.args.iter_mut().map(|argument| self.expr(argument)).collect::<Vec<_>>();
         self.scope.lends_mutably |= outer;
         if let Some(value) = self.standard_method(&receiver, &method, &arguments) {
             if method == "abs" && !self.is_generic() {
@@ -178,7 +177,7 @@ impl Lowerer<'_> {
 
     pub(super) fn note_callee(&mut self, name: Option<&str>) {
         let callees = &mut self.model.callees;
-        callees.push_all(name.filter(|name| !callees.iter().any(|known| known == name)).map(str::to_owned));
+        callees.extend(name.filter(|name| !callees.iter().any(|known| known == name)).map(str::to_owned));
     }
 
     fn unknown_call(&mut self, name: Option<&str>, mark: usize, force: Force) -> Value {

@@ -1,7 +1,6 @@
 //! Branches, loops, closures and jumps.
 
 use logicov_core::criteria::MAX_TESTS;
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Next, PointKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -127,7 +126,7 @@ impl Lowerer<'_> {
         let tests = alternatives
             .iter()
             .map(|alternative| self.scoped(|this| this.matches(alternative, value, false)))
-            .collect_vec();
+            .collect::<Vec<_>>();
         let matches = self.matches(pattern, value, borrows);
         // A `match` is exhaustive, which the solver cannot see for a type that it does not know.
         let mut taken = if is_last && guard.is_none() { offered } else { self.values.terms.and(offered, matches) };

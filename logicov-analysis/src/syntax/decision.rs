@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Circuit, Clause, Condition, Connective, Decision, Formula, Next, Role};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -165,7 +164,7 @@ impl Lowerer<'_> {
             super::value::Value::Never
         });
         self.narrow(matches);
-        self.scope.bindings.push_all(bound);
+        self.scope.bindings.extend(bound);
         self.mark_fatal(decision, fatal);
         tap::prepend(otherwise, back.iter().map(|settle| quote!(#settle(false);)).collect());
         let (back, goes_on) = (back.iter(), goes_on.iter());
@@ -255,11 +254,9 @@ impl Lowerer<'_> {
         self.decisions.push(DecisionFacts {
             reached,
             fatal: false,
-            conditions: occurrences.iter().map(|occurrence| occurrence.facts).collect_vec(),
+            conditions: occurrences.iter().map(|occurrence| occurrence.facts).collect(),
         });
-        self.sources
-            .decisions
-            .push((tokens, occurrences.into_iter().map(|occurrence| occurrence.source).collect_vec()));
+        self.sources.decisions.push((tokens, occurrences.into_iter().map(|occurrence| occurrence.source).collect()));
         Some(self.decisions.len() - 1)
     }
 

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Force, Op, Relation, Sort};
 use quote::ToTokens;
 use syn::{Expr, ExprPath, Lit, Member, RangeLimits};
@@ -241,7 +240,7 @@ impl Lowerer<'_> {
             return self.scope.bindings[index].value.clone();
         }
         let names = text::names(&path.path);
-        let names = names.iter().map(String::as_str).collect_vec();
+        let names = names.iter().map(String::as_str).collect::<Vec<_>>();
         match names[..] {
             ["None"] => return Value::Optional(Term::FALSE, Rc::new(Value::Never)),
             [.., ty, bound @ ("MIN" | "MAX")]
@@ -298,7 +297,7 @@ impl Lowerer<'_> {
             (Value::Scalar(term), None) if self.values.terms.sort(*term) == Sort::BOOL => {
                 return vec![*term, self.values.terms.not(*term)];
             }
-            (Value::Scalar(_), Some(Expr::Array(list))) => list.elems.iter().collect_vec(),
+            (Value::Scalar(_), Some(Expr::Array(list))) => list.elems.iter().collect(),
             (Value::Scalar(_), Some(range @ Expr::Range(_))) => vec![range],
             _ => Vec::new(),
         };
@@ -306,7 +305,7 @@ impl Lowerer<'_> {
             Value::Range(bounds, inclusive) => self.in_range(value, &bounds, inclusive),
             single => self.values.equal(value, &single),
         };
-        blocks.into_iter().map(inside).collect_vec()
+        blocks.into_iter().map(inside).collect()
     }
 
     /// The value of a literal, a negated literal, a path, or a range of these. Nothing is lowered.

@@ -1,6 +1,5 @@
 //! Building the control-flow graph during the walk, if a criterion needs it.
 
-use logicov_core::lists::PushAll;
 use logicov_core::logic::{Edge, Fork, Next, PointKind, Role, Turn};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -115,7 +114,7 @@ impl Lowerer<'_> {
         let others = if fork.is_some() { std::mem::take(&mut self.routes.open) } else { Open::new() };
         let point = self.edge(fork, label, at, has_code).into_iter();
         let result = walk(self);
-        self.routes.open.push_all(others);
+        self.routes.open.extend(others);
         (result, quote!(#(__logicov::pass(#point);)*))
     }
 
@@ -136,7 +135,7 @@ impl Lowerer<'_> {
             self.connect(Next::Fork(head));
         }
         let breaks = self.routes.targets.pop().map(|target| target.breaks);
-        self.routes.open.push_all(breaks.into_iter().flatten());
+        self.routes.open.extend(breaks.into_iter().flatten());
     }
 
     /// Follows a `break` or, with `continues`, a `continue`.

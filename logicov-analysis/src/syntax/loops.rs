@@ -1,6 +1,5 @@
 //! Loops and labelled blocks, and how often a loop runs.
 
-use logicov_core::lists::{CollectVec, slot};
 use logicov_core::logic::{Force, Op, PointKind, Relation, Repeats, Sort};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -32,7 +31,7 @@ impl Lowerer<'_> {
             .iter()
             .filter(|_| first != Term::FALSE)
             .map(|binding| binding.value.clone())
-            .collect_vec();
+            .collect::<Vec<_>>();
         self.forget_all_mutable();
         for (binding, before) in self.scope.bindings.iter_mut().zip(before).filter(|(binding, _)| binding.is_mutable())
         {
@@ -84,13 +83,16 @@ impl Lowerer<'_> {
         if let (Some(fork), Some(start)) = (fork, start) {
             let (terms, may_leave) = (&mut self.values.terms, self.flow.jumps != jumps);
             let once = count.map_or(Term::TRUE, |Amount(count, ..)| terms.within(count, 1, 1));
-            *slot(&mut self.loops, fork) = Some(LoopFacts {
-                reached,
-                skipped: terms.and(reached, skipped),
-                once,
-                count: count.map(|amount| amount.0),
-                may_leave,
-            });
+            self.loops.insert(
+                fork,
+                LoopFacts {
+                    reached,
+                    skipped: terms.and(reached, skipped),
+                    once,
+                    count: count.map(|amount| amount.0),
+                    may_leave,
+                },
+            );
             let bounds = count
                 .filter(|amount| amount.2 <= MAX_BOUND)
                 .map(|Amount(_, least, most)| (if may_leave { least.min(1) } else { least } as usize, most as usize));

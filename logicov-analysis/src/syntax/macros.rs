@@ -1,6 +1,5 @@
 //! Macro calls, and conditional compilation.
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Force, Role, Sort};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -41,7 +40,7 @@ pub(super) fn name(call: &Macro) -> String {
 pub(super) fn mark_own(body: &mut Block) {
     fn mark(node: Node, defined: &mut Vec<Ident>) {
         match node {
-            Node::Item(syn::Item::Macro(item)) => defined.push_all(item.ident.clone()),
+            Node::Item(syn::Item::Macro(item)) => defined.extend(item.ident.clone()),
             Node::Macro(call) => {
                 if let Some(own) =
                     call.path.get_ident().filter(|own| defined.contains(own) && !Lowerer::may_declare(call))
@@ -191,8 +190,9 @@ impl Lowerer<'_> {
     /// The condition under which code with these attributes is compiled, unless it always is.
     pub(super) fn compiled_if(&mut self, attributes: &[Attribute]) -> Option<Term> {
         let predicates = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-        let predicates =
-            predicates.filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone())).collect_vec();
+        let predicates = predicates
+            .filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone()))
+            .collect::<Vec<_>>();
         (!predicates.is_empty()).then(|| self.configuration(quote!(all(#(#predicates),*))))
     }
 
@@ -204,7 +204,7 @@ impl Lowerer<'_> {
             && let Ok(parts) = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
             && let Some(combinator) = ["all", "any", "not"].into_iter().find(|name| list.path.is_ident(name))
         {
-            let parts = parts.iter().map(|part| self.configuration(part.to_token_stream())).collect_vec();
+            let parts = parts.iter().map(|part| self.configuration(part.to_token_stream())).collect::<Vec<_>>();
             let terms = &mut self.values.terms;
             return match combinator {
                 "any" => parts.into_iter().fold(Term::FALSE, |any, part| terms.or(any, part)),

@@ -33,10 +33,10 @@ mod tree;
 mod types;
 mod value;
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Block, Expr, ExprClosure, FnArg, Ident, Pat, Safety, Signature, Type};
@@ -153,7 +153,7 @@ fn walk(function: &Function, kind: Walk) -> syn::Result<Lowered> {
         let (pattern, _) = parameter(argument);
         let (value, shape) = inputs.argument(&mut lowerer.values, ty, types, 0);
         let own = lowerer.blocks(&value, *source);
-        inputs.listed.push_all(own.iter().copied().reduce(|any, block| lowerer.values.terms.or(any, block)));
+        inputs.listed.extend(own.iter().copied().reduce(|any, block| lowerer.values.terms.or(any, block)));
         if let Some(source) = source {
             lowerer.note_range(&value, source);
         }
@@ -286,7 +286,7 @@ struct Lowerer<'a> {
     lone_names: HashSet<String>,
     flow: Flow,
     routes: Routes,
-    loops: Vec<Option<LoopFacts>>,
+    loops: BTreeMap<usize, LoopFacts>,
     /// The least and the greatest value of the parameters whose `inputs` are a range.
     ranges: Vec<(Term, (i128, i128))>,
     /// For the loop at hand, each point where a limit is exceeded by one, and the probe's test of it.
@@ -329,7 +329,7 @@ impl<'a> Lowerer<'a> {
             lone_names: text::lone_names(quote::quote!(#inputs #body)),
             flow: Flow::default(),
             routes: Routes::entry(),
-            loops: Vec::new(),
+            loops: BTreeMap::new(),
             ranges: Vec::new(),
             beyond: Vec::new(),
             effect: Force::Freely,
@@ -379,7 +379,7 @@ impl<'a> Lowerer<'a> {
             if let Expr::Path(path) = callable {
                 self.note_callee(path.path.segments.last().map(|last| last.ident.to_string()).as_deref());
             }
-            let arguments = parameters.iter().map(|parameter| parameter.value.clone()).collect_vec();
+            let arguments = parameters.iter().map(|parameter| parameter.value.clone()).collect::<Vec<_>>();
             return self.routine(role, returns_bool, [].iter(), parameters, |this| {
                 this.flow.result = this.known_call(callable, &arguments).unwrap_or_else(|| {
                     this.may_fail();

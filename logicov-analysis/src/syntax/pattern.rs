@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::{Relation, Sort};
 use quote::ToTokens;
 use syn::{Expr, Pat, PatIdent};
@@ -42,11 +41,11 @@ pub(super) fn alternatives(pattern: &Pat) -> Vec<Pat> {
         (copy, sizes)
     };
     match pattern {
-        Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect_vec(),
+        Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect(),
         Pat::Paren(inner) => alternatives(&inner.pat),
         _ => match with(None) {
             (_, sizes) if sizes.len() == 1 => {
-                (0..sizes[0]).flat_map(|choice| alternatives(&with(Some(choice)).0)).collect_vec()
+                (0..sizes[0]).flat_map(|choice| alternatives(&with(Some(choice)).0)).collect()
             }
             (whole, _) => vec![whole],
         },
@@ -171,8 +170,8 @@ impl Lowerer<'_> {
                 | Pat::Slice(syn::PatSlice { elems, .. })
                 | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }),
                 _,
-            ) => elems.iter().collect_vec(),
-            (Pat::Struct(fields), _) => fields.fields.iter().map(|field| &*field.pat).collect_vec(),
+            ) => elems.iter().collect(),
+            (Pat::Struct(fields), _) => fields.fields.iter().map(|field| &*field.pat).collect(),
             (other, _) => {
                 self.shadow_mentioned(other.to_token_stream());
                 Vec::new()

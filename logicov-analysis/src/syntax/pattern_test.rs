@@ -1,6 +1,5 @@
 //! The steps of a circuit that test a value against a pattern: `matches!`, and `let` in a condition.
 
-use logicov_core::lists::PushAll;
 use logicov_core::logic::{Connective, Force, Formula, Step, StepKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -107,7 +106,7 @@ impl Lowerer<'_> {
         let (circuit, first, code) = (evaluator(), index(builder.steps.len()), std::mem::take(&mut builder.code));
         let (formula, value, front) =
             self.tapped_steps(builder, pattern, scrutinee, context.runs, |look| quote!(#look #circuit.tried();));
-        builder.chain.push_all([
+        builder.chain.extend([
             quote!({ #code #circuit.proceeds(#first) }),
             quote!({ #front true }),
             quote!(let #pattern = (#scrutinee)),

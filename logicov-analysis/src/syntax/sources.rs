@@ -1,7 +1,6 @@
 //! Where the parts of a model stand in the user's source.
 
 use logicov_core::criteria::About;
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::Place;
 use proc_macro2::TokenStream;
 
@@ -40,7 +39,7 @@ impl Sources {
 
     /// Per decision, where each condition stands.
     pub fn places(&self) -> Vec<Vec<Place>> {
-        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect_vec()).collect_vec()
+        self.decisions.iter().map(|(_, own)| own.iter().map(|source| place(&source.tokens)).collect()).collect()
     }
 
     /// The texts other than its own by which a user may name a condition.

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::Literal;
 use logicov_core::suite::Place;
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
@@ -17,7 +16,7 @@ const COMPOUND: [&str; 24] = [
 
 /// The name of each segment of `path`.
 pub(super) fn names(path: &syn::Path) -> Vec<String> {
-    path.segments.iter().map(|segment| segment.ident.to_string()).collect_vec()
+    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
 }
 
 /// `tokens` on one line, spaced as rustfmt would.
@@ -106,7 +105,7 @@ fn pieces(tokens: TokenStream) -> Vec<String> {
 
 /// Where `tokens` stand.
 pub fn place(tokens: &TokenStream) -> Place {
-    let spans = tokens.clone().into_iter().map(|token| token.span()).collect_vec();
+    let spans = tokens.clone().into_iter().map(|token| token.span()).collect::<Vec<_>>();
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Place::default() };
     let (start, end) = (first.start(), last.end());
     Place { start: (start.line, start.column), end: (end.line, end.column) }
@@ -162,8 +161,8 @@ pub(super) fn collect_literals(tokens: TokenStream, literals: &mut Vec<Literal>)
             Lit::Float(float) => float.base10_parse().ok().map(|value: f64| Literal::Float(value.abs().to_bits())),
             Lit::Byte(byte) => Some(Literal::Text(vec![byte.value().into()])),
             Lit::Char(char) => Some(Literal::Text(vec![char.value().into()])),
-            Lit::Str(text) => Some(Literal::Text(text.value().chars().map(u32::from).collect_vec())),
-            Lit::ByteStr(bytes) => Some(Literal::Text(bytes.value().into_iter().map(u32::from).collect_vec())),
+            Lit::Str(text) => Some(Literal::Text(text.value().chars().map(u32::from).collect())),
+            Lit::ByteStr(bytes) => Some(Literal::Text(bytes.value().into_iter().map(u32::from).collect())),
             _ => None,
         };
         if let Some(literal) = literal.filter(|literal| literals.len() < MOST && !literals.contains(literal)) {

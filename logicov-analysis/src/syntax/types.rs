@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{LOOP_CEILING, RECURSION_CEILING, Sort};
 use syn::{Expr, GenericArgument, Lit, PathArguments, Type};
 
@@ -99,14 +98,14 @@ pub(super) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Sub
     let ty = resolve(ty, types);
     match (value, ty, named(ty)) {
         (Value::Tuple(parts), Type::Tuple(tuple), _) => {
-            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect_vec()
+            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect()
         }
         (Value::Optional(is_some, inner), _, Some((_, Some(ty)))) => {
             let parts = flatten(values, inner, ty, types).into_iter().map(|part| {
                 let zero = values.terms.number(values.terms.sort(part), 0);
                 values.terms.choose(*is_some, part, zero)
             });
-            parts.chain([*is_some]).collect_vec()
+            parts.chain([*is_some]).collect()
         }
         _ => vec![match sort_of(ty, types) {
             Some(sort) => values.coerce(value, sort),
@@ -138,7 +137,7 @@ impl Inputs {
         };
         let ty = resolve(ty, types);
         let element = match (ty, named(ty).as_ref().map(|(name, argument)| (name.as_str(), *argument))) {
-            (Type::Tuple(parts), _) => return tuple(parts.elems.iter().collect_vec()),
+            (Type::Tuple(parts), _) => return tuple(parts.elems.iter().collect()),
             (Type::Array(array), _)
                 if let Expr::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) = bare(&array.len)
                     && let Ok(length @ ..=MAX_ARRAY) = length.base10_parse()
@@ -199,7 +198,7 @@ impl Inputs {
             for &integer in &self.integers {
                 let sort = terms.sort(integer);
                 let least = if sort.signed { most.wrapping_neg() } else { 0 };
-                all.push_all((most < sort.max()).then(|| terms.within(integer, least, most)));
+                all.extend((most < sort.max()).then(|| terms.within(integer, least, most)));
             }
         }
         all

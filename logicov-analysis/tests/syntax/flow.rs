@@ -224,7 +224,7 @@ fn a_limit_on_a_loop_is_exceeded_by_one() {
 fn a_loop_is_skipped_or_runs_once_by_its_count_or_its_first_test() {
     let skipped_and_once = |source: &str| {
         let facts = &mut lower("loops", source).facts;
-        let own = *facts.loops.iter().flatten().next().unwrap();
+        let own = *facts.loops.values().next().unwrap();
         let once = if own.once == Term::TRUE { "any".to_owned() } else { by_x(facts, own.once) };
         format!("{} {once}{}", by_x(facts, own.skipped), if own.may_leave { ", may leave" } else { "" })
     };

@@ -2,7 +2,6 @@
 
 use super::basic::one_row;
 use super::{About, Criterion, Requirement, Rung, Test, slug};
-use crate::lists::PushAll;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 fn spec(major: usize, value: bool, determines: Option<bool>) -> RowSpec {
@@ -55,7 +54,7 @@ pub(super) fn paired(criterion: Criterion, index: usize, decision: &Decision) ->
         }
         rungs.push(rung(Criterion::Cacc, Link::Correlated));
         for (position, condition) in decision.conditions.iter().enumerate().filter(|(_, c)| c.clause == clause) {
-            rungs.push_all(modified_rungs(index, position, condition.negated));
+            rungs.extend(modified_rungs(index, position, condition.negated));
         }
         rungs.push(rung(Criterion::Cc, Link::Free));
         let text = &decision.condition(View::Clauses, clause).text;

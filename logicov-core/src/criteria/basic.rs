@@ -1,7 +1,6 @@
 //! `pc`, `cc`, `cdc` and `coc`: outcomes and clause values, with no regard to what determines what.
 
 use super::{About, Criterion, Requirement, Rung, Test, TooManyTests, slug};
-use crate::lists::CollectVec;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 /// The goal of one row in the view of clauses.
@@ -48,18 +47,19 @@ pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -
 
 /// Every row, if there are at most `limit`.
 pub(super) fn combinations(index: usize, decision: &Decision, limit: usize) -> Result<Vec<Requirement>, TooManyTests> {
-    let clauses = decision.variables(View::Clauses).collect_vec();
+    let clauses = decision.variables(View::Clauses).collect::<Vec<_>>();
     if limit.checked_ilog2().is_none_or(|most| clauses.len() > most as usize) {
         return Err(TooManyTests);
     }
     let row = |number: usize| {
         let value = |position: usize| number >> (clauses.len() - 1 - position) & 1 == 0;
-        let values = clauses.iter().enumerate().map(|(position, &clause)| (clause, value(position))).collect_vec();
+        let values =
+            clauses.iter().enumerate().map(|(position, &clause)| (clause, value(position))).collect::<Vec<_>>();
         let letters: String = values.iter().map(|&(_, value)| if value { 't' } else { 'f' }).collect();
         let said = |&(clause, value): &(usize, bool)| {
             format!("`{}` is {value}", decision.condition(View::Clauses, clause).text)
         };
-        let claim = values.iter().map(said).collect_vec().join(", ");
+        let claim = values.iter().map(said).collect::<Vec<_>>().join(", ");
         let goal = one_row(index, None, RowSpec { values, ..RowSpec::default() });
         Requirement {
             about: About::Decision(index),
@@ -67,5 +67,5 @@ pub(super) fn combinations(index: usize, decision: &Decision, limit: usize) -> R
             rungs: vec![Rung { criterion: Criterion::Coc, goal }],
         }
     };
-    Ok((0..1 << clauses.len()).map(row).collect_vec())
+    Ok((0..1 << clauses.len()).map(row).collect())
 }

@@ -1,7 +1,6 @@
 //! `ecc`, `pwc`, `twc`, `acoc`, `bcc` and `mbcc`: combinations of the blocks listed in `inputs`.
 
 use super::{About, Criterion, Requirement, Test, slug};
-use crate::lists::CollectVec;
 use crate::logic::{Model, RunGoal};
 
 /// One requirement per row; and where a precondition may forbid rows, one for what those held.
@@ -12,11 +11,11 @@ pub(super) fn combinations(criterion: Criterion, model: &Model, rows: &[Vec<usiz
             .iter()
             .zip(row)
             .map(|(partition, &block)| format!("{} = {}", partition.name, partition.blocks[block]));
-        let said = said.collect_vec().join(", ");
+        let said = said.collect::<Vec<_>>().join(", ");
         let test = Test::new(&slug(&said), "", format!("the arguments are `{said}`"));
         Requirement::of_run(criterion, About::Function(index), test, RunGoal::Combination(row.clone()))
     };
-    let mut all = rows.iter().enumerate().map(requirement).collect_vec();
+    let mut all = rows.iter().enumerate().map(requirement).collect::<Vec<_>>();
     let strength = criterion.strength(model.partitions.len());
     if model.has_preconditions && strength < model.partitions.len() {
         let test = Test::new(

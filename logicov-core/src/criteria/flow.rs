@@ -1,7 +1,6 @@
 //! `statements`, `branches`, `basis_paths`, `paths` and `loops`.
 
 use super::{About, Criterion, MAX_TESTS, Requirement, Test, slug};
-use crate::lists::CollectVec;
 use crate::logic::{Edge, Model, RunGoal};
 
 /// Every basic block runs.
@@ -44,9 +43,9 @@ pub(super) fn paths(model: &Model) -> impl Iterator<Item = Requirement> {
             _ if fork.repeats.is_some() => ["i", "o"][position].to_owned(),
             _ => (position + 1).to_string(),
         });
-        let steps = turns().map(|(fork, _, edge)| format!("`{}` {}", fork.text, edge.label)).collect_vec();
+        let steps = turns().map(|(fork, _, edge)| format!("`{}` {}", fork.text, edge.label)).collect::<Vec<_>>();
         let test = Test::new(
-            &slug(&format!("path {}", letters.collect_vec().join(" "))),
+            &slug(&format!("path {}", letters.collect::<Vec<_>>().join(" "))),
             "taken",
             format!("the run goes: {}", steps.join(", ")),
         );
@@ -91,7 +90,7 @@ fn counts(may_be_skipped: bool, bounds: Option<(usize, usize)>) -> Vec<(usize, u
     }
     counts.sort_unstable();
     counts.dedup();
-    let mut ranges = counts.into_iter().map(|count| (count, count)).collect_vec();
+    let mut ranges = counts.into_iter().map(|count| (count, count)).collect::<Vec<_>>();
     ranges.push((3, usize::MAX));
     ranges
 }

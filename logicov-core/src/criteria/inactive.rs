@@ -1,7 +1,6 @@
 //! `gicc` and `ricc`: each clause true and false while it does not determine, for each outcome.
 
 use super::{About, Criterion, Requirement, Rung, Test, slug};
-use crate::lists::CollectVec;
 use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
 
 pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -> Vec<Requirement> {
@@ -29,12 +28,12 @@ pub(super) fn clauses(criterion: Criterion, index: usize, decision: &Decision) -
                     decision: index,
                     view: View::Clauses,
                     major: Some(clause),
-                    rows: values.iter().map(spec).collect_vec(),
+                    rows: values.iter().map(spec).collect(),
                     link,
                 });
                 all.push(Requirement {
                     about: About::Condition(index, decision.clauses[clause].first),
-                    tests: values.iter().map(test).collect_vec(),
+                    tests: values.iter().map(test).collect(),
                     rungs: vec![Rung { criterion, goal }],
                 });
             }

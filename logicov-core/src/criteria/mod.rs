@@ -13,7 +13,6 @@ mod tests;
 
 pub use name::{lasting_hash, slug};
 
-use crate::lists::PushAll;
 use crate::logic::{Goal, Model, PointKind, RunGoal};
 
 /// The most tests that one criterion may ask of one function.
@@ -174,33 +173,33 @@ impl Criterion {
         let mut all = Vec::new();
         for (index, decision) in model.covered_decisions() {
             match self {
-                Self::Pc => all.push_all(basic::outcomes(self, index, decision)),
-                Self::Cc => all.push_all(basic::clauses(self, index, decision)),
+                Self::Pc => all.extend(basic::outcomes(self, index, decision)),
+                Self::Cc => all.extend(basic::clauses(self, index, decision)),
                 Self::Cdc => {
-                    all.push_all(basic::outcomes(self, index, decision));
-                    all.push_all(basic::clauses(self, index, decision));
+                    all.extend(basic::outcomes(self, index, decision));
+                    all.extend(basic::clauses(self, index, decision));
                 }
-                Self::Coc => all.push_all(basic::combinations(index, decision, MAX_TESTS.saturating_sub(all.len()))?),
-                Self::Gacc => all.push_all(active::general(index, decision)),
-                Self::Cacc | Self::Racc => all.push_all(active::paired(self, index, decision)),
-                Self::Mcdc => all.push_all(active::modified(index, decision)),
-                Self::Boundary => all.push_all(faults::boundaries(model, index)),
-                Self::Gicc | Self::Ricc => all.push_all(inactive::clauses(self, index, decision)),
+                Self::Coc => all.extend(basic::combinations(index, decision, MAX_TESTS.saturating_sub(all.len()))?),
+                Self::Gacc => all.extend(active::general(index, decision)),
+                Self::Cacc | Self::Racc => all.extend(active::paired(self, index, decision)),
+                Self::Mcdc => all.extend(active::modified(index, decision)),
+                Self::Boundary => all.extend(faults::boundaries(model, index)),
+                Self::Gicc | Self::Ricc => all.extend(inactive::clauses(self, index, decision)),
                 _ => {}
             }
         }
         if self.is_logical() || matches!(self, Self::Gicc | Self::Ricc) {
-            all.push_all(points::reached(self, model, PointKind::Arm));
+            all.extend(points::reached(self, model, PointKind::Arm));
         }
         match self {
-            Self::Mcdc => all.push_all(points::exits(model)),
-            Self::Mutants => all.push_all(faults::mutants(model)),
+            Self::Mcdc => all.extend(points::exits(model)),
+            Self::Mutants => all.extend(faults::mutants(model)),
             Self::Agrees => all.push(faults::disagreement()),
-            Self::Statements => all.push_all(flow::statements(model)),
-            Self::Branches => all.push_all(flow::branches(model)),
-            Self::BasisPaths => all.push_all(flow::basis_paths(model)),
-            Self::Paths => all.push_all(flow::paths(model)),
-            Self::Loops => all.push_all(flow::loops(model)),
+            Self::Statements => all.extend(flow::statements(model)),
+            Self::Branches => all.extend(flow::branches(model)),
+            Self::BasisPaths => all.extend(flow::basis_paths(model)),
+            Self::Paths => all.extend(flow::paths(model)),
+            Self::Loops => all.extend(flow::loops(model)),
             _ if self.combines_blocks() => {
                 let (_, rows) = model.tables.iter().find(|(word, _)| word == self.word()).ok_or(TooManyTests)?;
                 all = blocks::combinations(self, model, rows);

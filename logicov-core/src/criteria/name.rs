@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Requirement;
-use crate::lists::{CollectVec, sort_by_key};
 
 /// The length beyond which a name is cut and ends in a hash.
 const MAX_LENGTH: usize = 40;
@@ -73,7 +72,7 @@ pub fn slug(text: &str) -> String {
         rest = &rest[length..];
     }
     let joined = words.join("_");
-    let mut name = joined.split('_').filter(|word| !word.is_empty()).collect_vec().join("_");
+    let mut name = joined.split('_').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) {
         name.insert_str(0, if name.is_empty() { "is" } else { "is_" });
     }
@@ -149,10 +148,10 @@ fn digest(text: &str) -> String {
 
 /// Numbers the stems of later pieces of source whose tests would have the name of an earlier one's.
 pub(super) fn make_unique(requirements: &mut [Requirement]) {
-    let mut by_source = (0..requirements.len()).collect_vec();
-    sort_by_key(&mut by_source, |&index| requirements[index].about);
-    let mut groups = by_source.chunk_by(|&a, &b| requirements[a].about == requirements[b].about).collect_vec();
-    sort_by_key(&mut groups, |group| group[0]);
+    let mut by_source = (0..requirements.len()).collect::<Vec<_>>();
+    by_source.sort_by_key(|&index| requirements[index].about);
+    let mut groups = by_source.chunk_by(|&a, &b| requirements[a].about == requirements[b].about).collect::<Vec<_>>();
+    groups.sort_by_key(|group| group[0]);
     let (mut taken, mut numbers) = (HashSet::new(), HashMap::<String, usize>::new());
     for group in groups {
         let stem = requirements[group[0]].tests[0].stem.clone();

@@ -1,7 +1,6 @@
 //! Requirements that a place is reached: the arms of a `match`, and the exits of the function.
 
 use super::{About, Criterion, Requirement, Test, slug};
-use crate::lists::CollectVec;
 use crate::logic::{Model, PointKind, Role, RunGoal};
 
 /// One requirement for each point of this kind in the body.
@@ -18,6 +17,6 @@ pub(super) fn reached(criterion: Criterion, model: &Model, kind: PointKind) -> i
 
 /// Every exit. A function's only exit needs no test of its own: every other test reaches it.
 pub(super) fn exits(model: &Model) -> Vec<Requirement> {
-    let exits = reached(Criterion::Mcdc, model, PointKind::Exit).collect_vec();
+    let exits = reached(Criterion::Mcdc, model, PointKind::Exit).collect::<Vec<_>>();
     if exits.len() > 1 { exits } else { Vec::new() }
 }

@@ -1,7 +1,5 @@
 //! The boolean structure of a decision.
 
-use crate::lists::CollectVec;
-
 /// How a gate combines its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Connective {
@@ -158,7 +156,7 @@ impl Formula {
             Self::Gate { connective, lazy, operands } => Self::Gate {
                 connective: *connective,
                 lazy: *lazy,
-                operands: operands.iter().map(|operand| operand.substitute(replace)).collect_vec(),
+                operands: operands.iter().map(|operand| operand.substitute(replace)).collect(),
             },
         }
     }
@@ -184,7 +182,7 @@ impl Formula {
                 let Some(at) = (1..operands.len()).find(|&at| operands[at].first_variable() == Some(variable)) else {
                     return gate(
                         *connective,
-                        operands.iter().map(|operand| operand.swapped_before(variable)).collect_vec(),
+                        operands.iter().map(|operand| operand.swapped_before(variable)).collect(),
                     );
                 };
                 let swapped =

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use super::row::completes;
 use super::{Formula, Row, Turn, View};
-use crate::lists::CollectVec;
 
 /// What must be observed for a requirement to be met.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,7 +124,7 @@ impl RowGoal {
     /// The goal of one row in which `major` determines the decision, with `value` if one is given.
     pub fn determining(decision: usize, major: usize, value: Option<bool>) -> Self {
         let spec = RowSpec {
-            values: value.map(|value| (major, value)).into_iter().collect_vec(),
+            values: value.map(|value| (major, value)).into_iter().collect(),
             outcome: None,
             determines: Some(true),
         };
@@ -169,7 +168,7 @@ impl RowGoal {
             variable += 1;
         }
         // What one row lacks, the other may have: the major must play its part with those values.
-        let shared = || ours.iter().zip(theirs).map(|(a, b)| a.or(*b)).collect_vec();
+        let shared = || ours.iter().zip(theirs).map(|(a, b)| a.or(*b)).collect::<Vec<_>>();
         !lacks || spec.determines.is_none_or(|wanted| completes(formula, &shared(), major, wanted, spec.outcome))
     }
 

@@ -5,8 +5,6 @@
 
 use std::collections::VecDeque;
 
-use crate::lists::{CollectVec, PushAll};
-
 /// The control-flow graph. It is empty unless a criterion needs it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
@@ -93,7 +91,7 @@ impl Graph {
     pub fn iterations(&self, fork: usize, points: &[usize]) -> Vec<usize> {
         let Fork { edges, repeats: Some(Repeats { start, .. }), .. } = &self.forks[fork] else { return Vec::new() };
         let visits = points.split(|point| point == start).skip(1);
-        visits.map(|visit| visit.iter().filter(|&&point| point == edges[0].point).count()).collect_vec()
+        visits.map(|visit| visit.iter().filter(|&&point| point == edges[0].point).count()).collect()
     }
 
     /// For each fork, whether a path leads through it to an exit.
@@ -114,7 +112,7 @@ impl Graph {
                 && leads_out[fork]
                 && !std::mem::replace(&mut live[fork], true)
             {
-                stack.push_all(self.forks[fork].edges.iter().map(|edge| edge.next));
+                stack.extend(self.forks[fork].edges.iter().map(|edge| edge.next));
             }
         }
         live
@@ -199,7 +197,7 @@ impl Span {
             .forks
             .iter()
             .scan(1, |next, fork| Some(std::mem::replace(next, *next + fork.edges.len())))
-            .collect_vec();
+            .collect::<Vec<_>>();
         // The first entry stands for the edge into the function, which every path takes once.
         let mut vector = vec![0; 1 + graph.forks.iter().map(|fork| fork.edges.len()).sum::<usize>()];
         vector[0] = 1;
@@ -215,7 +213,7 @@ impl Span {
             }
         }
         let pivot = vector.iter().position(|&entry| entry != 0);
-        self.basis.push_all(pivot.filter(|_| add).map(|pivot| (pivot, vector)));
+        self.basis.extend(pivot.filter(|_| add).map(|pivot| (pivot, vector)));
         pivot.is_some()
     }
 }

@@ -1,6 +1,5 @@
 //! Decisions, rows and goals, and the one checker that says whether rows meet a goal.
 
-mod by_view;
 mod formula;
 mod goal;
 mod graph;
@@ -12,14 +11,13 @@ mod row;
 #[cfg(test)]
 mod tests;
 
-pub use by_view::ByView;
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};
 pub use integer::{LOOP_CEILING, Op, RECURSION_CEILING, Sort};
 pub use model::{
-    Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation, Role,
-    Step, StepKind, View,
+    ByView, Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation,
+    Role, Step, StepKind, View,
 };
 pub use pool::{Pool, Witness};
 pub use random::Random;

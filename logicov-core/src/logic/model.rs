@@ -4,6 +4,8 @@
 //! *decision* is a circuit with the boolean `let`s that it uses folded in. Each step that the
 //! decision then holds is a *condition*, and conditions that make the same test share a *clause*.
 
+use std::collections::BTreeMap;
+
 use super::{Formula, Graph};
 
 /// The logic of one function.
@@ -166,6 +168,9 @@ pub enum View {
     /// One per condition, and a skipped one is missing. This is how DO-178C counts.
     Conditions,
 }
+
+/// What is kept per decision and view of it.
+pub type ByView<T> = BTreeMap<(usize, View), T>;
 
 /// A boolean expression that criteria apply to.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,6 @@
 //! The rows known to be feasible for one decision, and the choice of few that meet many goals.
 
 use super::{Formula, Row, RowGoal};
-use crate::lists::{CollectVec, sort};
 
 /// The rows that meet a goal, as indices into a [`Pool`]: one per position of the goal.
 pub type Witness = Vec<usize>;
@@ -67,7 +66,7 @@ impl<T> Pool<T> {
     }
 
     fn sides(&self, formula: &Formula, goal: &RowGoal) -> Vec<Vec<usize>> {
-        (0..goal.rows.len()).map(|side| self.admitted(formula, goal, side)).collect_vec()
+        (0..goal.rows.len()).map(|side| self.admitted(formula, goal, side)).collect()
     }
 
     /// As [`witness`](Self::witness), given the rows that each side admits.
@@ -79,8 +78,8 @@ impl<T> Pool<T> {
         cost: impl Fn(usize) -> Option<usize>,
     ) -> Option<Witness> {
         let ranked = |side: usize| {
-            let mut rows = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect_vec();
-            sort(&mut rows);
+            let mut rows = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect::<Vec<_>>();
+            rows.sort();
             rows
         };
         let firsts = ranked(0);
@@ -108,7 +107,7 @@ impl<T> Pool<T> {
             chosen[row] = true;
         }
         let mut witnesses = Vec::with_capacity(goals.len());
-        let sides = goals.iter().map(|goal| self.sides(formula, goal)).collect_vec();
+        let sides = goals.iter().map(|goal| self.sides(formula, goal)).collect::<Vec<_>>();
         for (goal, sides) in goals.iter().zip(&sides) {
             let witness = self.cheapest(formula, goal, sides, |row| Some(usize::from(!chosen[row])));
             for &row in witness.iter().flatten() {

@@ -6,7 +6,6 @@
 //! false. That is exact while each missing variable occurs once; the others are tried both ways.
 
 use super::{Algebra, Connective, Formula};
-use crate::lists::CollectVec;
 
 /// The values of a decision's variables in one evaluation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +23,7 @@ impl Row {
     pub fn new(formula: &Formula, values: Vec<Option<bool>>) -> Self {
         let occurrences = formula.occurrences(values.len());
         let entangled = values.iter().zip(&occurrences).any(|(v, &n)| v.is_none() && n > 1);
-        let pairs = values.iter().map(|&value| Pairs::steady(value)).collect_vec();
+        let pairs = values.iter().map(|&value| Pairs::steady(value)).collect::<Vec<_>>();
         let mut determining = vec![false; values.len()];
         mark_open_paths(formula, &pairs, &mut determining);
         for (variable, determines) in determining.iter_mut().enumerate() {
@@ -38,7 +37,7 @@ impl Row {
 
     /// The row of `formula` in which nothing is missing.
     pub fn full(formula: &Formula, values: &[bool]) -> Self {
-        Self::new(formula, values.iter().copied().map(Some).collect_vec())
+        Self::new(formula, values.iter().copied().map(Some).collect())
     }
 }
 
@@ -69,8 +68,9 @@ pub(super) fn completes(
     }
 
     let occurrences = formula.occurrences(values.len());
-    let open = (0..values.len()).filter(|&v| v != major && values[v].is_none() && occurrences[v] > 1).collect_vec();
-    let mut pairs = values.iter().map(|&value| Pairs::steady(value)).collect_vec();
+    let open =
+        (0..values.len()).filter(|&v| v != major && values[v].is_none() && occurrences[v] > 1).collect::<Vec<_>>();
+    let mut pairs = values.iter().map(|&value| Pairs::steady(value)).collect::<Vec<_>>();
     pairs[major] = Pairs(Pairs::FOLLOWS);
     let wanted = if determines { Pairs::FOLLOWS | Pairs::OPPOSES } else { Pairs::steady(outcome).0 };
     branch(formula, &mut pairs, &open, wanted, &mut { BRANCHES })

@@ -17,8 +17,6 @@ use std::path::{Path, PathBuf};
 
 use read::Layout;
 
-use crate::lists::CollectVec;
-
 /// The format that is written, and the newest that is read.
 const FORMAT: u64 = 1;
 
@@ -37,7 +35,7 @@ pub struct Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let arguments = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect_vec();
+        let arguments = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>();
         write!(formatter, "({}) -> {}", arguments.join(", "), self.result)
     }
 }
@@ -57,7 +55,7 @@ pub struct Change {
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let rows = [('-', &self.old), ('+', &self.new)];
-        let lines = rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect_vec();
+        let lines = rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect::<Vec<_>>();
         write!(formatter, "{}  // {}", lines.join("\n"), self.why)
     }
 }

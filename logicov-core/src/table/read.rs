@@ -6,7 +6,6 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{FORMAT, Row, Table};
-use crate::lists::{CollectVec, sort_by_key};
 
 /// Where a row stands in the text.
 #[derive(Debug)]
@@ -53,8 +52,8 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
     let field = |key: &str| fields.get(key).ok_or_else(|| (entry.span().start, format!("this row has no `{key}`")));
     let (given, replay) = (field("arguments")?, fields.get("replay"));
     let given = given.get_ref().as_table().ok_or_else(|| expected(given, "`{ name = value }`"))?;
-    let mut given = given.iter().collect_vec();
-    sort_by_key(&mut given, |(name, _)| name.span().start);
+    let mut given = given.iter().collect::<Vec<_>>();
+    given.sort_by_key(|(name, _)| name.span().start);
     let arguments = given.into_iter().map(|(name, value)| Ok((name.get_ref().to_string(), shown(text, value)?)));
     let row = Row {
         attribute: fields.get("attribute").map_or(Ok(1), count)?,
@@ -65,7 +64,7 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
             .to_owned(),
     };
     let entries = fields.iter().map(|(key, value)| (key.get_ref().to_string(), key.span().start, value.span()));
-    Ok((row, Layout { header: entry.span(), entries: entries.collect_vec() }))
+    Ok((row, Layout { header: entry.span(), entries: entries.collect() }))
 }
 
 fn expected(value: &Spanned<DeValue>, what: &str) -> Fault {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::{Change, FORMAT, Row, Table, read};
-use crate::lists::{CollectVec, PushAll, sort_by_key};
 
 const INTRODUCTION: &str = "\
 # The approved results of one function, which logicov's tests replay.
@@ -20,14 +19,17 @@ fn value(text: &str) -> String {
 }
 
 fn entries(row: &Row) -> Vec<(&str, String)> {
-    let arguments =
-        row.arguments.iter().map(|(name, text)| format!("{} = {}", name.to_toml_key(), value(text))).collect_vec();
+    let arguments = row
+        .arguments
+        .iter()
+        .map(|(name, text)| format!("{} = {}", name.to_toml_key(), value(text)))
+        .collect::<Vec<_>>();
     let attribute = (row.attribute > 1).then(|| ("attribute", row.attribute.to_string()));
     let arguments = if arguments.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", arguments.join(", ")) };
     attribute
         .into_iter()
         .chain([("arguments", arguments), ("result", value(&row.result)), ("replay", row.replay.to_toml_value())])
-        .collect_vec()
+        .collect()
 }
 
 /// The offset after the line that holds `offset`.
@@ -52,9 +54,9 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
         text += newline;
     }
     let (mut edits, mut wanted) = (Vec::new(), Vec::new());
-    let mut kept = table.rows.iter().map(Some).collect_vec();
+    let mut kept = table.rows.iter().map(Some).collect::<Vec<_>>();
     for Change { old, new, .. } in changes {
-        wanted.push_all(new);
+        wanted.extend(new);
         let position = |old| kept.iter().position(|row| *row == Some(old)).ok_or(format!("has no row {old} any more"));
         match (old.as_ref().map(position).transpose()?, new) {
             (Some(index), Some(new)) => {
@@ -63,7 +65,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
                     entries(new).into_iter().filter(|entry| !entries(&table.rows[index]).contains(entry))
                 {
                     let own = table.layouts[index].entries.iter().filter(|(own, ..)| own == key);
-                    edits.push_all(own.map(|(.., range)| (range.clone(), value.clone())));
+                    edits.extend(own.map(|(.., range)| (range.clone(), value.clone())));
                 }
             }
             (Some(index), None) => {
@@ -72,7 +74,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
                 let gap = if text[..layout.header.start].ends_with(&newline.repeat(2)) { newline.len() } else { 0 };
                 let lines = layout.entries.iter().map(|(_, start, value)| *start..value.end);
                 let lines = lines.chain(Some(layout.header.start - gap..layout.header.end));
-                edits.push_all(lines.map(|range| (erased(&text, range), String::new())));
+                edits.extend(lines.map(|range| (erased(&text, range), String::new())));
             }
             (None, Some(new)) => {
                 // The rows of each attribute stay together, whichever is approved first.
@@ -89,8 +91,8 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
             (None, None) => {}
         }
     }
-    wanted.push_all(kept.into_iter().flatten());
-    sort_by_key(&mut edits, |(range, _)| (range.start, range.end));
+    wanted.extend(kept.into_iter().flatten());
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
     let (mut result, mut done) = (String::new(), 0);
     for (range, replacement) in edits {
         result.extend([&text[done..range.start.max(done)], &replacement]);

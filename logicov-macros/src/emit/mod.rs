@@ -10,7 +10,6 @@ mod driver;
 mod probe;
 pub mod values;
 
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -61,7 +60,7 @@ pub fn imports(krate: &Path) -> TokenStream {
 
 /// The `#[cfg]` attributes of the function, which an attribute on its `impl` sees unevaluated.
 pub fn configuration<'a>(target: &Target<'a>) -> Vec<&'a Attribute> {
-    target.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect_vec()
+    target.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect()
 }
 
 pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
@@ -187,5 +186,5 @@ fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
             #value
         };
     };
-    [Some(subject), probe.outer].into_iter().flatten().collect_vec()
+    [Some(subject), probe.outer].into_iter().flatten().collect()
 }

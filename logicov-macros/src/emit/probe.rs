@@ -1,7 +1,6 @@
 //! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
 
 use logicov_analysis::syntax::{Node, bare_type};
-use logicov_core::lists::CollectVec;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
@@ -27,7 +26,7 @@ pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
         if list.path.is_ident("cfg_attr") {
             let parts =
                 list.parse_args_with(syn::punctuated::Punctuated::<Meta, syn::Token![,]>::parse_terminated).ok()?;
-            let (predicate, levels) = (parts.first()?, parts.iter().skip(1).filter_map(level).collect_vec());
+            let (predicate, levels) = (parts.first()?, parts.iter().skip(1).filter_map(level).collect::<Vec<_>>());
             return (!levels.is_empty()).then(|| quote!(cfg_attr(#predicate, #(#levels),*)));
         }
         (list.path.is_ident("allow") || list.path.is_ident("expect")).then(|| quote!(allow(#tokens)))

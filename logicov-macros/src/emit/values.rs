@@ -1,7 +1,6 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
 use logicov_analysis::syntax::{bare, mentions, render};
-use logicov_core::lists::CollectVec;
 use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -49,7 +48,7 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
                 Pat::Type(typed) => draw(&typed.ty.to_token_stream(), None, false, typed.pat.span()),
                 _ => quote!(#source.draw()),
             };
-            let arguments = closure.inputs.iter().map(parameter).map(|value| quote!(#value?)).collect_vec();
+            let arguments = closure.inputs.iter().map(parameter).map(|value| quote!(#value?)).collect::<Vec<_>>();
             yielded(ty, apply(inputs, &arguments, &quote!(_)), coerces, span)
         }
         Expr::Path(path)
@@ -81,7 +80,7 @@ fn block_value(ty: &TokenStream, block: &Expr, coerces: bool) -> TokenStream {
     let (source, span, text) = (local("__source"), located(block.span()), render(ty.clone()));
     // What is lent or boxed for a reference parameter is drawn as its target.
     let target = text.strip_prefix("__logicov::Lent").and_then(|_| {
-        let tokens = ty.clone().into_iter().collect_vec();
+        let tokens = ty.clone().into_iter().collect::<Vec<_>>();
         Some(tokens.get(5..tokens.len() - 1)?.iter().cloned().collect::<TokenStream>())
     });
     match bare(block) {
@@ -111,7 +110,7 @@ pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -
         let callee = if matches!(callable, Expr::Path(_)) { quote!(#callable) } else { quote!((#callable)) };
         return quote_spanned!(located(callable.span())=> #callee(#(#arguments),*));
     };
-    let names = (0..arguments.len()).map(|index| local(&format!("__given{index}"))).collect_vec();
+    let names = (0..arguments.len()).map(|index| local(&format!("__given{index}"))).collect::<Vec<_>>();
     let (patterns, body) = (closure.inputs.iter(), &closure.body);
     let output = if let ReturnType::Type(_, ty) = &closure.output { ty.to_token_stream() } else { output.clone() };
     let body = match &**body {

@@ -1,6 +1,5 @@
 //! Moving a witness next to the boundary of its own clause.
 
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::Relation;
 
 use super::{Polisher, Side};
@@ -86,7 +85,8 @@ impl Polisher<'_> {
                     side.distance > nearest && self.close_gap(side, from.clone(), choice, &mut { gap }, target)
                 };
                 // What changes nothing beside a number that is not zero has no part in the comparison.
-                let idle = numbers.iter().copied().filter(|&choice| choice != other && !matters(choice)).collect_vec();
+                let idle =
+                    numbers.iter().copied().filter(|&choice| choice != other && !matters(choice)).collect::<Vec<_>>();
                 if idle.len() + 1 < numbers.len() {
                     numbers.retain(|choice| !idle.contains(choice));
                 }

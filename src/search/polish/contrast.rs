@@ -1,7 +1,5 @@
 //! Giving two witnesses surroundings in which the outcome of their decision shows in the function's result.
 
-use logicov_core::lists::CollectVec;
-
 use super::{Polisher, SURROUNDINGS, Side};
 use crate::call::Returned;
 use crate::input::{Choice, Kind, Tape};
@@ -29,7 +27,7 @@ impl Polisher<'_> {
                 Kind::Length | Kind::Text => choice.plus(1.0),
                 _ => choice.simplest().plus(size),
             };
-            Tape(start.0.iter().map(grown).collect_vec())
+            Tape(start.0.iter().map(grown).collect())
         });
         let is_tame = self.runner.subject.loaded().ceiling.is_none();
         let lively = lively.iter().take(if is_tame { 3 } else { 2 });

@@ -5,7 +5,6 @@ mod boundary;
 mod contrast;
 mod settled;
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::{Goal, Relation, RowGoal, RunGoal, View};
 
 use super::shrink::Shrinker;
@@ -41,12 +40,12 @@ pub(crate) fn polish(
             return inputs
                 .iter()
                 .map(|(tape, _)| Witness { tape: shrink_run(runner, goal, tape), withheld: false })
-                .collect_vec();
+                .collect();
         }
     };
     let is_returned = runner.model.decisions[goal.decision].returned;
     let others = &if is_returned && inputs.len() > 1 { Vec::new() } else { others(runner) };
-    let withheld = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect_vec();
+    let withheld = inputs.iter().map(|(tape, row)| is_withheld(runner, goal, tape, row)).collect::<Vec<_>>();
     for ((tape, _), _) in inputs.iter().zip(&withheld).filter(|(_, withheld)| !**withheld) {
         runner.reach.allow(runner.model, goal.decision, tape);
     }
@@ -58,13 +57,13 @@ pub(crate) fn polish(
         .iter()
         .zip(withheld)
         .map(|((tape, row), withheld)| Side { tape: tape.clone(), row: row.clone(), withheld, distance: f64::INFINITY })
-        .collect_vec();
+        .collect::<Vec<_>>();
     for side in &mut sides {
         side.tape = polisher.shrink(side);
     }
     let partner = polisher.partner(&sides, others);
     let count = sides.len();
-    sides.push_all(partner);
+    sides.extend(partner);
     for index in 0..count {
         let opposite = sides.get(1 - index).map(|side| side.tape.clone());
         polisher.find_boundary(&mut sides[index], opposite.as_ref());
@@ -74,7 +73,7 @@ pub(crate) fn polish(
     {
         polisher.show_outcome(first, second, others);
     }
-    sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect_vec()
+    sides.into_iter().take(count).map(|Side { tape, withheld, .. }| Witness { tape, withheld }).collect()
 }
 
 /// The `inputs` that meet `goal`, each of which comes with its row, just as they are.
@@ -83,7 +82,7 @@ pub(crate) fn unpolished(runner: &mut Runner, goal: &Goal, inputs: &[(Tape, Vec<
         withheld: matches!(goal, Goal::Rows(goal) if is_withheld(runner, goal, tape, row)),
         tape: tape.clone(),
     };
-    inputs.iter().map(witness).collect_vec()
+    inputs.iter().map(witness).collect()
 }
 
 /// Whether `row` lacks values because they were not forced on `tape`.
@@ -109,8 +108,10 @@ pub(crate) fn simplify_miss(runner: &mut Runner, decision: usize, tape: &Tape) -
         let sample = runner.run(tape);
         let values = sample
             .of(decision)
-            .map(|(_, observation)| observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect_vec())
-            .collect_vec();
+            .map(|(_, observation)| {
+                observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect::<Vec<_>>()
+            })
+            .collect::<Vec<_>>();
         (sample.is_valid(), values, sample.tape)
     };
     let (_, wanted, _) = view(tape.clone());
@@ -127,7 +128,8 @@ fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
     }
     let mut meets = |tape| {
         let mut sample = runner.run(tape);
-        let tame = runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect_vec();
+        let tame =
+            runner.at_boundary(goal, &sample).filter(|&index| runner.is_tame(&sample, index)).collect::<Vec<_>>();
         for index in tame {
             runner.force(&mut sample, index);
         }

@@ -1,8 +1,6 @@
 //! The numbers of a witness that can be no simpler, as its own run shows. Most numbers that the
 //! solver proposes are such, and finding that out by trial would be most of a test's time.
 
-use logicov_core::lists::CollectVec;
-
 use super::{Polisher, Side};
 use crate::input::{Choice, Kind};
 
@@ -15,8 +13,15 @@ impl Polisher<'_> {
     pub(super) fn settled(&mut self, side: &Side, most: usize) -> Vec<(usize, Choice)> {
         let is_large =
             |choice: &Choice| matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL;
-        let mut settled =
-            side.tape.0.iter().copied().enumerate().filter(|(_, choice)| is_large(choice)).take(most).collect_vec();
+        let mut settled = side
+            .tape
+            .0
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(_, choice)| is_large(choice))
+            .take(most)
+            .collect::<Vec<_>>();
         let sample = if settled.is_empty() { None } else { self.run(side.tape.clone()) };
         let Some(mut sample) = sample else { return Vec::new() };
         let Some(found) = self.find(side, &mut sample) else { return Vec::new() };

@@ -3,7 +3,6 @@
 //! A *group* is a choice of `strength` columns, and its combinations have consecutive numbers. The
 //! hot loops index slices by hand, which is several times faster in a macro that is not optimised.
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Random;
 
 use super::Rows;
@@ -64,7 +63,7 @@ impl Array {
             }
             let first = combinations.len();
             firsts.push(first);
-            combinations.push_all((first..first + stride).map(|place| Combination {
+            combinations.extend((first..first + stride).map(|place| Combination {
                 group,
                 weight: 1,
                 count: 0,
@@ -83,14 +82,14 @@ impl Array {
             members: members.into(),
             firsts: firsts.into(),
             parts: parts.into_iter().map(Vec::into_boxed_slice).collect(),
-            missing: (0..combinations.len()).collect_vec(),
+            missing: (0..combinations.len()).collect(),
             combinations: combinations.into(),
             rows: Vec::new(),
         }
     }
 
     pub fn values(&self) -> Rows {
-        self.rows.iter().map(|row| row.values.to_vec()).collect_vec()
+        self.rows.iter().map(|row| row.values.to_vec()).collect()
     }
 
     /// The member at position `at` of a combination's group, and its value in the combination.

@@ -1,7 +1,5 @@
 //! Covering arrays that algebra gives. In each function the sizes descend, and are all above 1.
 
-use logicov_core::lists::CollectVec;
-
 use super::Rows;
 
 /// The `count` digits of `number` in `base`, the lowest first.
@@ -13,7 +11,7 @@ fn digits(number: usize, base: usize, count: usize) -> impl Iterator<Item = usiz
 pub(super) fn minimum(sizes: &[usize], strength: usize) -> Option<Rows> {
     match strength {
         0 => Some(vec![vec![0; sizes.len()]]),
-        1 => Some((0..sizes[0]).map(|row| sizes.iter().map(|size| row % size).collect_vec()).collect_vec()),
+        1 => Some((0..sizes[0]).map(|row| sizes.iter().map(|size| row % size).collect()).collect()),
         _ if sizes.len() <= strength + 1 => Some(with_checksum(sizes, strength)),
         2 if sizes[0] == 2 => Some(binary_pairs(sizes.len())),
         _ => None,
@@ -33,14 +31,14 @@ pub(super) fn good(sizes: &[usize], strength: usize, limit: usize) -> Option<Row
         columns if columns <= field.order * (field.order + 2) && strength == 2 => squared(&field, columns),
         _ => return None,
     };
-    Some(rows.iter().map(|row| row.iter().zip(sizes).map(|(value, size)| value % size).collect_vec()).collect_vec())
+    Some(rows.iter().map(|row| row.iter().zip(sizes).map(|(value, size)| value % size).collect()).collect())
 }
 
 /// Every combination of the first `strength` columns, with their sum in the next if there is one.
 fn with_checksum(sizes: &[usize], strength: usize) -> Rows {
     let mut rows = vec![Vec::new()];
     for &size in &sizes[..strength] {
-        rows = rows.iter().flat_map(|row| (0..size).map(move |value| [&row[..], &[value]].concat())).collect_vec();
+        rows = rows.iter().flat_map(|row| (0..size).map(move |value| [&row[..], &[value]].concat())).collect();
     }
     if let Some(size) = sizes.get(strength) {
         for row in &mut rows {
@@ -57,9 +55,9 @@ fn binary_pairs(columns: usize) -> Rows {
     let mut height = 4_usize;
     loop {
         let sets = (0..1_usize << height).step_by(2).filter(|set| set.count_ones() as usize == height.div_ceil(2));
-        let sets = sets.take(columns).collect_vec();
+        let sets = sets.take(columns).collect::<Vec<_>>();
         if sets.len() == columns {
-            return (0..height).map(|row| sets.iter().map(|set| set >> row & 1).collect_vec()).collect_vec();
+            return (0..height).map(|row| sets.iter().map(|set| set >> row & 1).collect()).collect();
         }
         height += 1;
     }
@@ -70,26 +68,26 @@ fn binary_pairs(columns: usize) -> Rows {
 fn binary_triples(columns: usize) -> Rows {
     if columns <= 11 {
         let is_square = |number: usize| (0..11).any(|root| root * root % 11 == number % 11);
-        let shifted = |row: usize| (0..columns).map(|column| usize::from(is_square(row + column))).collect_vec();
-        return (0..11).map(shifted).chain([vec![0; columns]]).collect_vec();
+        let shifted = |row: usize| (0..columns).map(|column| usize::from(is_square(row + column))).collect::<Vec<_>>();
+        return (0..11).map(shifted).chain([vec![0; columns]]).collect();
     }
     let half = columns.div_ceil(2);
     let double =
-        |row: Vec<usize>, flip: usize| (0..columns).map(|at| row[at % half] ^ (at / half * flip)).collect_vec();
+        |row: Vec<usize>, flip: usize| (0..columns).map(|at| row[at % half] ^ (at / half * flip)).collect::<Vec<_>>();
     let upper = binary_triples(half).into_iter().map(|row| double(row, 0));
-    upper.chain(binary_pairs(half).into_iter().map(|row| double(row, 1))).collect_vec()
+    upper.chain(binary_pairs(half).into_iter().map(|row| double(row, 1))).collect()
 }
 
 /// Bush's orthogonal array: a row for each polynomial with `strength` coefficients, which holds its
 /// value at each point and then its leading coefficient. The constant polynomials come first.
 fn polynomials(field: &Field, strength: usize) -> Rows {
     let row = |number: usize| {
-        let coefficients = digits(number, field.order, strength).collect_vec();
+        let coefficients = digits(number, field.order, strength).collect::<Vec<_>>();
         let at =
             |point: usize| coefficients.iter().rev().fold(0, |sum, &next| field.add(field.times(sum, point), next));
-        (0..field.order).map(at).chain([coefficients[strength - 1]]).collect_vec()
+        (0..field.order).map(at).chain([coefficients[strength - 1]]).collect()
     };
-    (0..field.order.pow(strength as u32)).map(row).collect_vec()
+    (0..field.order.pow(strength as u32)).map(row).collect()
 }
 
 /// Pairwise, up to q² + 2q columns in 2q² - q rows. A column is one column of the orthogonal array above
@@ -97,11 +95,9 @@ fn polynomials(field: &Field, strength: usize) -> Rows {
 fn squared(field: &Field, count: usize) -> Rows {
     let (order, lines) = (field.order, polynomials(field, 2));
     let columns = || (0..count).map(|column| [column / (order + 1), column % (order + 1)]);
-    let shared =
-        (0..order).map(|value| columns().map(|pair| if pair.contains(&order) { 0 } else { value }).collect_vec());
-    let half =
-        |half: usize| lines[order..].iter().map(move |line| columns().map(|pair| line[pair[half]]).collect_vec());
-    shared.chain(half(0)).chain(half(1)).collect_vec()
+    let shared = (0..order).map(|value| columns().map(|pair| if pair.contains(&order) { 0 } else { value }).collect());
+    let half = |half: usize| lines[order..].iter().map(move |line| columns().map(|pair| line[pair[half]]).collect());
+    shared.chain(half(0)).chain(half(1)).collect()
 }
 
 /// A finite field. An element is a polynomial, with its coefficients as digits in base `prime`.
@@ -126,7 +122,7 @@ impl Field {
             let times_x = |element: usize| {
                 (0..element * prime / order).fold(element * prime % order, |sum, _| field.add(sum, overflow))
             };
-            let powers = std::iter::successors(Some(1), |&power| Some(times_x(power))).take(order).collect_vec();
+            let powers = std::iter::successors(Some(1), |&power| Some(times_x(power))).take(order).collect::<Vec<_>>();
             (powers[1..].iter().position(|&power| power == 1) == Some(order - 2)).then_some(powers)
         })?;
         for exponent in 0..order - 1 {

@@ -10,8 +10,6 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 
-use logicov_core::lists::{CollectVec, sort, sort_by_key};
-
 use array::Array;
 
 /// The most combinations that are kept track of.
@@ -28,9 +26,9 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
         return Some(Vec::new());
     }
     // The widest columns come first, and those with no choice are left out.
-    let mut columns = (0..sizes.len()).filter(|&column| sizes[column] > 1).collect_vec();
-    sort_by_key(&mut columns, |&column| std::cmp::Reverse(sizes[column]));
-    let sorted = columns.iter().map(|&column| sizes[column]).collect_vec();
+    let mut columns = (0..sizes.len()).filter(|&column| sizes[column] > 1).collect::<Vec<_>>();
+    columns.sort_by_key(|&column| std::cmp::Reverse(sizes[column]));
+    let sorted = columns.iter().map(|&column| sizes[column]).collect::<Vec<_>>();
     let restore = |row: Vec<usize>| {
         let mut whole = vec![0; sizes.len()];
         for (&column, value) in columns.iter().zip(row) {
@@ -38,8 +36,8 @@ pub(super) fn covering_array(sizes: &[usize], strength: usize, limit: usize) -> 
         }
         whole
     };
-    let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect_vec();
-    sort(&mut rows);
+    let mut rows: Rows = cover(&sorted, strength.min(sorted.len()), limit)?.into_iter().map(restore).collect();
+    rows.sort();
     rows.dedup();
     (rows.len() <= limit).then_some(rows)
 }

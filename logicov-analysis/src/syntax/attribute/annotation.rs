@@ -1,6 +1,5 @@
 //! Finding the uses of `logic_cover` among the attributes of a function.
 
-use logicov_core::lists::CollectVec;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::punctuated::Punctuated;
@@ -43,7 +42,7 @@ pub fn extract(meta: Meta, condition: Option<TokenStream>, found: &mut Vec<Annot
     let (Some(predicate), before) = (parts.next(), found.len()) else { return Some(meta) };
     let outer = condition.iter();
     let condition = quote!(all(#(#outer,)* #predicate));
-    let rest = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect_vec();
+    let rest = parts.filter_map(|part| extract(part, Some(condition.clone()), found)).collect::<Vec<_>>();
     if found.len() == before {
         return Some(meta);
     }

@@ -3,7 +3,6 @@
 use darling::FromMeta;
 use darling::ast::NestedMeta;
 use logicov_core::criteria::Criterion;
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::Policy;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -195,7 +194,7 @@ pub fn suggestion(word: &str, known: &[&str]) -> Option<String> {
 }
 
 fn unknown_word(word: &str, meta: &Meta) -> Error {
-    let known = Criterion::ALL.map(Criterion::word).into_iter().chain(OPTIONS).collect_vec();
+    let known = Criterion::ALL.map(Criterion::word).into_iter().chain(OPTIONS).collect::<Vec<_>>();
     let (kind, all) = match meta {
         Meta::Path(_) => ("criterion", format!("the criteria are {}", criterion_list())),
         _ => ("option", format!("the options are {}", OPTIONS.map(|option| format!("`{option}`")).join(", "))),

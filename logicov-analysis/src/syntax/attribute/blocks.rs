@@ -1,6 +1,5 @@
 //! The blocks of each parameter, for the criteria that combine them.
 
-use logicov_core::lists::{CollectVec, PushAll};
 use logicov_core::logic::Partition;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -12,7 +11,7 @@ use crate::syntax::{bare, meaning, render};
 
 fn entries(list: &Expr) -> Option<Vec<&Expr>> {
     if let Expr::Array(list) = bare(list) {
-        Some(list.elems.iter().collect_vec()).filter(|all| !all.is_empty())
+        Some(list.elems.iter().collect::<Vec<_>>()).filter(|all| !all.is_empty())
     } else {
         None
     }
@@ -21,9 +20,10 @@ fn entries(list: &Expr) -> Option<Vec<&Expr>> {
 /// One partition per parameter, or none if no criterion combines blocks.
 pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition>> {
     let names = instance.names();
-    let mut errors = args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect_vec();
+    let mut errors =
+        args.bases.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)).collect::<Vec<_>>();
     let Some((criterion, _)) = args.criteria.iter().find(|(criterion, _)| criterion.combines_blocks()) else {
-        errors.push_all(args.bases.first().map(|entry| {
+        errors.extend(args.bases.first().map(|entry| {
             Error::new_spanned(
                 &entry.name,
                 "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for",
@@ -36,7 +36,7 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         let ty = if let Type::Reference(reference) = &parameter.ty { &reference.elem } else { &parameter.ty };
         let is_bool = parameter.source.is_none() && render(meaning(ty, &instance.types).to_token_stream()) == "bool";
         let blocks: Vec<String> = match parameter.source.as_ref().and_then(entries) {
-            Some(list) => list.into_iter().map(text).collect_vec(),
+            Some(list) => list.into_iter().map(text).collect(),
             None if is_bool => vec!["true".to_owned(), "false".to_owned()],
             None => {
                 let message = format!(
@@ -66,6 +66,6 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         .parameters
         .iter()
         .filter_map(|parameter| partition(parameter).map_err(|error| errors.push(error)).ok())
-        .collect_vec();
+        .collect::<Vec<_>>();
     super::unless_any(errors, partitions)
 }

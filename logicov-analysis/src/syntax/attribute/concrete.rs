@@ -1,6 +1,5 @@
 //! The types of a signature, as they are written outside the function.
 
-use logicov_core::lists::CollectVec;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, Ident, Lifetime, PathArguments, Type, TypeParamBound};
@@ -67,7 +66,7 @@ impl<'a> Concrete<'a> {
         bounds
             .into_iter()
             .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(bound) } else { None })
-            .collect_vec()
+            .collect()
     }
 
     /// `T::Name` for a concrete `T`. Only rustc knows which bound, or which supertrait of one, has

@@ -1,7 +1,6 @@
 //! Lowering and planning a function under the options of one attribute.
 
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
-use logicov_core::lists::CollectVec;
 use logicov_core::suite::Policy;
 use proc_macro2::TokenStream;
 use syn::{Error, LitStr};
@@ -33,8 +32,8 @@ impl Target<'_> {
                 "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
             ));
         }
-        let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect_vec();
-        let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect_vec();
+        let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
+        let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
         let mut lowered = syntax::lower(&Function {
             signature: self.signature,
             body: self.body,
@@ -70,8 +69,8 @@ impl Lowered {
         let reasons = requirements
             .iter()
             .map(|requirement| waivers.reasons(model, sources, criterion, requirement))
-            .collect_vec();
-        let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect_vec();
+            .collect::<Vec<_>>();
+        let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect::<Vec<_>>();
         let policy = policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
         let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
         let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);

@@ -1,7 +1,6 @@
 //! The function under test, and the concrete types that its generic parameters get.
 
 use logicov_core::criteria::slug;
-use logicov_core::lists::{CollectVec, PushAll};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -50,7 +49,7 @@ pub struct Instance {
 impl Instance {
     /// The name or pattern of each parameter.
     pub fn names(&self) -> Vec<String> {
-        self.parameters.iter().map(|parameter| parameter.name.clone()).collect_vec()
+        self.parameters.iter().map(|parameter| parameter.name.clone()).collect()
     }
 }
 
@@ -177,7 +176,7 @@ impl Target<'_> {
             types.push((name.to_string(), value));
             known.push(key);
         }
-        types.push_all(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
+        types.extend(self.owner.map(|owner| ("Self".to_owned(), concrete.ty(&owner.self_ty, true))));
 
         let mut parameters = Vec::new();
         for argument in &self.signature.inputs {
@@ -204,20 +203,20 @@ impl Target<'_> {
         }
 
         if let Some((tokens, _)) = missing.first() {
-            let all = missing.iter().map(|(_, entry)| entry.as_str()).collect_vec();
+            let all = missing.iter().map(|(_, entry)| entry.as_str()).collect::<Vec<_>>();
             let message = format!(
                 "the tests need a concrete type here\n\nhelp: add `types({})` to the attribute, with types of your choice",
                 all.join(", ")
             );
             errors.push(Error::new_spanned(tokens, message));
         }
-        let names = parameters.iter().map(|parameter| parameter.name.clone()).collect_vec();
-        errors.push_all(
+        let names = parameters.iter().map(|parameter| parameter.name.clone()).collect::<Vec<_>>();
+        errors.extend(
             args.types
                 .iter()
                 .filter_map(|entry| unknown(&entry.name, "generic parameter or `impl Trait` parameter", &known)),
         );
-        errors.push_all(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
+        errors.extend(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
         concrete.opaque = None;
         let output = match &self.signature.output {
             ReturnType::Type(_, ty) => concrete.ty(ty, true),
@@ -246,7 +245,7 @@ fn object_pointer(ty: &Type, types: &Substitution) -> Option<TokenStream> {
 
 /// An error if `name` is none of `known`.
 pub fn unknown(name: &Ident, kind: &str, known: &[String]) -> Option<Error> {
-    let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect_vec());
+    let (text, known) = (name.unraw().to_string(), known.iter().map(String::as_str).collect::<Vec<_>>());
     let listed = if known.is_empty() { "it has none".to_owned() } else { format!("it has `{}`", known.join("`, `")) };
     let hint = suggestion(&text, &known).unwrap_or(listed);
     (!known.contains(&text.as_str()))
@@ -263,7 +262,7 @@ fn type_words(tokens: TokenStream, words: &mut Vec<String>) {
             TokenTree::Punct(punct) if punct.as_char() == '&' => words.push("ref".to_owned()),
             TokenTree::Punct(_) => {}
             TokenTree::Group(group) => {
-                words.push_all((group.delimiter() == Delimiter::Bracket).then(|| "slice".to_owned()));
+                words.extend((group.delimiter() == Delimiter::Bracket).then(|| "slice".to_owned()));
                 type_words(group.stream(), words);
             }
             TokenTree::Ident(name)

@@ -1,7 +1,6 @@
 //! Which tests a waiver names.
 
 use logicov_core::criteria::{About, Criterion, Requirement};
-use logicov_core::lists::CollectVec;
 use logicov_core::logic::Model;
 use syn::{Error, LitStr};
 
@@ -31,7 +30,7 @@ impl<'a> Waivers<'a> {
     pub fn new(waivers: &'a [Waiver]) -> Self {
         let entry =
             |waiver: &'a Waiver| (waiver, waiver.clause.as_ref().map(|clause| normalized(&clause.value())), false);
-        Self { all: waivers.iter().map(entry).collect_vec(), names: Vec::new() }
+        Self { all: waivers.iter().map(entry).collect(), names: Vec::new() }
     }
 
     /// For each test of `requirement`, the reason why it is waived, if it is.
@@ -52,7 +51,8 @@ impl<'a> Waivers<'a> {
             about => about.source(model).0 == text,
         };
         let mut reasons = vec![None; requirement.tests.len()];
-        for (test, reason) in requirement.tests.iter().zip(&mut reasons).filter(|_| !self.all.is_empty()).collect_vec()
+        for (test, reason) in
+            requirement.tests.iter().zip(&mut reasons).filter(|_| !self.all.is_empty()).collect::<Vec<_>>()
         {
             let (name, path) = (test.name(), format!("::{}::{}", criterion.word(), test.name()));
             for (waiver, clause, used) in &mut self.all {
@@ -71,8 +71,8 @@ impl<'a> Waivers<'a> {
     /// An error for each waiver that has named nothing.
     pub fn stale(self, model: &Model) -> Vec<Error> {
         let conditions = model.covered_decisions().flat_map(|(_, decision)| &decision.conditions);
-        let clauses = conditions.map(|condition| condition.text.as_str()).collect_vec();
-        let names = self.names.iter().map(String::as_str).collect_vec();
+        let clauses = conditions.map(|condition| condition.text.as_str()).collect::<Vec<_>>();
+        let names = self.names.iter().map(String::as_str).collect::<Vec<_>>();
         let error = |waiver: &Waiver| {
             let (given, kind, known) = match (&waiver.clause, &waiver.test) {
                 (Some(clause), _) => (clause, "no test is about a clause", &clauses),
@@ -86,6 +86,6 @@ impl<'a> Waivers<'a> {
                 format!("this waiver names nothing: {kind} `{}`\n\nhelp: {hint}", given.value()),
             ))
         };
-        self.all.iter().filter(|(.., used)| !used).filter_map(|(waiver, ..)| error(waiver)).collect_vec()
+        self.all.iter().filter(|(.., used)| !used).filter_map(|(waiver, ..)| error(waiver)).collect()
     }
 }

@@ -70,7 +70,7 @@ fn planned_within(thirds: u64, assignments: u64, criterion: Criterion, body: &st
                 Goal::Run(goal) => *condition = runs::condition(&model, &mut facts, goal),
                 Goal::Rows(goal) => {
                     let key = (goal.decision, goal.view);
-                    rows.slot(key).get_or_insert_with(|| RowTerms::new(&model, &mut facts, key));
+                    rows.entry(key).or_insert_with(|| RowTerms::new(&model, &mut facts, key));
                 }
             }
         }
