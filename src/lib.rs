@@ -17,7 +17,6 @@
 mod approved;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
-mod callees;
 mod check;
 mod debug;
 mod hashes;
@@ -66,7 +65,7 @@ pub mod __private {
     pub use std::primitive::bool;
     pub use std::string::String;
     pub use std::vec::Vec;
-    pub use std::{include_str, module_path, option_env};
+    pub use std::{module_path, option_env};
 
     pub use crate::call::{Call, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};

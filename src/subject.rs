@@ -11,7 +11,6 @@ use logicov_core::logic::{Force, Role};
 use logicov_core::suite::Suite;
 
 use crate::call::Driver;
-use crate::callees::Callees;
 use crate::probe::{Evaluator, Program};
 
 /// One function under one attribute.
@@ -28,8 +27,6 @@ pub struct Subject {
     pub binary: Option<&'static str>,
     /// A folder that Cargo names only to integration tests and benchmarks.
     pub test_folder: Option<&'static str>,
-    /// The text of the source file, if the function calls code whose constants may be in it.
-    pub nearby: &'static str,
     pub driver: Driver,
     pub cache: Slot,
 }
@@ -87,7 +84,7 @@ impl Loaded {
                     })
                 })
                 .collect(),
-            ceiling: Callees::new(subject.nearby, &model.callees).ceiling(),
+            ceiling: suite.nearby.ceiling.map(f64::from),
             has_careful_steps: model
                 .circuits
                 .iter()

@@ -1,11 +1,11 @@
 //! Lowering and planning a function in this process, as the macro does.
 
 use anyhow::{Context, Result};
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::attribute::waive::Waivers;
+use logicov_analysis::lower::Lowered;
 use logicov_analysis::solve::Solution;
-use logicov_analysis::syntax::Lowered;
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::attribute::waive::Waivers;
 use logicov_core::criteria::Criterion;
 use proc_macro2::Span;
 use quote::quote;

@@ -1,10 +1,12 @@
 //! Running the macro's lowering and planner on a function, and asking the planner for proofs.
 
+use logicov_analysis::attribute::args::{Args, Named, TypeOrConst};
+use logicov_analysis::attribute::target::{Instance, Target, name_in_types};
+use logicov_analysis::attribute::waive::Waivers;
+use logicov_analysis::lower::Lowered;
+use logicov_analysis::pipeline;
 use logicov_analysis::solve::{self, Solution};
-use logicov_analysis::syntax::attribute::args::{Args, Named, TypeOrConst};
-use logicov_analysis::syntax::attribute::target::{Instance, Target, name_in_types};
-use logicov_analysis::syntax::attribute::waive::Waivers;
-use logicov_analysis::syntax::{Lowered, attribute, check_size, mentions, parameter};
+use logicov_analysis::tokens::{check_size, mentions, parameter};
 use logicov_core::criteria::{About, Criterion, Requirement, Rung};
 use logicov_core::logic::{Goal, Model, RowGoal, View};
 use logicov_core::suite::{Entry, Policy};
@@ -100,7 +102,7 @@ impl Analysis {
     /// The plan for `criterion`, unless that needs more tests than the limit.
     pub fn plan(&mut self, criterion: Criterion) -> Option<Planned> {
         let planned = self.lowered.plan(criterion, self.args.policy, &mut Waivers::new(&self.args.waivers));
-        let attribute::Planned { requirements, solution, .. } = planned.ok()?;
+        let pipeline::Planned { requirements, solution, .. } = planned.ok()?;
         Some(Planned { requirements, solution })
     }
 

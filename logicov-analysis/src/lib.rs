@@ -2,9 +2,11 @@
 //!
 //! This crate is an implementation detail with no stable interface. Depend on `logicov`.
 //!
-//! Imports run one way: [`syntax`] → [`solve`] → [`fewest`], and [`syntax`] → [`blocks`].
+//! [`pipeline`] runs the stages in order, and is the place to start reading.
 
-pub mod blocks;
-pub mod fewest;
+pub mod attribute;
+pub mod lower;
+pub mod pipeline;
 pub mod solve;
-pub mod syntax;
+pub mod source;
+pub mod tokens;

@@ -2,9 +2,10 @@
 
 use crate::criteria::Criterion;
 use crate::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Model, Next, Role, Step, StepKind,
+    Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Literal, Model, Next, Role, Step,
+    StepKind,
 };
-use crate::suite::{Entry, Hint, Place, Plan, Policy, Seed, Suite};
+use crate::suite::{Entry, Hint, Nearby, Place, Plan, Policy, Seed, Suite};
 
 pub fn gate(connective: Connective, operands: impl Into<Vec<Formula>>) -> Formula {
     Formula::Gate { connective, lazy: connective != Connective::Xor, operands: operands.into() }
@@ -64,6 +65,7 @@ pub fn suite() -> Suite {
         places: vec![vec![Place::default()], Vec::new()],
         parameters: vec!["self".to_owned(), String::new()],
         model: model(),
+        nearby: Nearby { ceiling: Some(20), called: vec![Literal::Integer(7)], around: Vec::new() },
         assumes: true,
         table: None,
         tries: Some(usize::MAX),

@@ -11,4 +11,5 @@ pub mod logic;
 pub mod record;
 pub mod suite;
 pub mod table;
+pub mod text;
 mod wire;

@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::criteria::{Criterion, Requirement, Rung};
-use crate::logic::{Model, View};
+use crate::logic::{Literal, Model, View};
 
 /// The environment variable under which the macro instruments functions, and generates no other
 /// test than the ignored `measure`. Cargo does not know of it, so such a build needs its own folder.
@@ -27,6 +27,8 @@ pub struct Suite {
     pub parameters: Vec<String>,
     /// The logic of the function.
     pub model: Model,
+    /// What its file shows of the code that it calls.
+    pub nearby: Nearby,
     /// Whether it has an `assume`.
     pub assumes: bool,
     /// Which rows of the approved table are its oracle, if it has no other.
@@ -35,6 +37,17 @@ pub struct Suite {
     pub tries: Option<usize>,
     /// One plan per criterion.
     pub plans: Vec<Plan>,
+}
+
+/// What the file around a function shows of the code that it calls. It is empty if the function calls none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Nearby {
+    /// The greatest magnitude that callees should be handed. They have no fuel, and one of them loops or recurses.
+    pub ceiling: Option<u32>,
+    /// The literals of the callees, and of the constants that those name.
+    pub called: Vec<Literal>,
+    /// The literals that stand nearest to the function. A trait's method may hold them, which no name leads to.
+    pub around: Vec<Literal>,
 }
 
 /// How a closure over `parameters` starts: `|this, limit|`.

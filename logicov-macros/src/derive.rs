@@ -2,7 +2,7 @@
 
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
-use logicov_analysis::syntax::{mentions, render};
+use logicov_analysis::tokens::{mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;

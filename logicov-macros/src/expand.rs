@@ -1,7 +1,8 @@
 //! The pipeline for one function: arguments, lowering, planning, code.
 
-use logicov_analysis::syntax;
-use logicov_analysis::syntax::attribute::Annotation;
+use logicov_analysis::attribute::Annotation;
+use logicov_analysis::source::SourceFile;
+use logicov_analysis::tokens::place;
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -107,11 +108,14 @@ fn unit(
     let planned = plan::plan(&args, &mut lowered, measures)?;
     let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
     let (places, end) = (lowered.sources.places(), target.body.brace_token.span.close().end());
+    let (name, callees) = (target.signature.ident.span(), &lowered.model.callees);
+    let file = (!callees.is_empty()).then(|| SourceFile::around(name)).flatten();
     let suite = Suite {
+        nearby: file.map(|file| file.nearby(name.start().line, callees)).unwrap_or_default(),
         function: target.display_name(),
         module: target.module_name(),
         line: target.signature.ident.span().start().line,
-        extent: Place { start: syntax::place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
+        extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
         places,
         table: args.oracle.is_none().then_some(attribute),
         parameters: instance.names(),

@@ -1,7 +1,7 @@
 //! The annotated item: finding its functions and their attributes, and passing its tokens through.
 
-use logicov_analysis::syntax::attribute::{Annotation, annotations_of, extract};
-use logicov_analysis::syntax::{Node, check_size, mentions};
+use logicov_analysis::attribute::{Annotation, annotations_of, extract};
+use logicov_analysis::tokens::{Node, check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};

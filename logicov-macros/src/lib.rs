@@ -6,7 +6,8 @@ mod expand;
 mod item;
 mod plan;
 
-use logicov_analysis::syntax::attribute::{args, edition, fragments, target, unless_any, waive};
+use logicov_analysis::attribute::{args, target, unless_any, waive};
+use logicov_analysis::tokens::{edition, fragments};
 use proc_macro::TokenStream;
 
 /// Generates one test for each requirement that a coverage criterion has of a function.

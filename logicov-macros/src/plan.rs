@@ -1,7 +1,8 @@
 //! From a lowered function to its list of tests, or to the errors that say why it has none.
 
+use logicov_analysis::lower::{Lowered, Sources};
+use logicov_analysis::pipeline;
 use logicov_analysis::solve::{self, Facts, Remark, World};
-use logicov_analysis::syntax::{Lowered, Sources, attribute};
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::Model;
 use logicov_core::suite::{Entry, Plan, Policy};
@@ -48,7 +49,7 @@ pub fn plan(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
     for &(criterion, span) in &args.criteria {
         let word = criterion.word();
-        let Ok(attribute::Planned { requirements, reasons, solution }) =
+        let Ok(pipeline::Planned { requirements, reasons, solution }) =
             lowered.plan(criterion, args.policy, &mut waivers)
         else {
             errors.push(Error::new(span, format!("`{word}` needs more than 4,096 tests here, which is logicov's limit; choose a cheaper criterion, or split the function")));

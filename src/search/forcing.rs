@@ -15,7 +15,7 @@ use crate::probe::{Forcing, How};
 /// How far beyond the guard's boundary a number may lie: this much, plus a sixteenth of its size.
 const SLACK: f64 = 4.0;
 
-/// The ranges of each circuit and step.
+/// Per circuit, step, argument and position in that, the least and the greatest number.
 #[derive(Clone, Default)]
 pub(crate) struct Reach(BTreeMap<(usize, usize, usize, usize), (f64, f64)>);
 

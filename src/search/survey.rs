@@ -9,7 +9,6 @@ use logicov_core::suite::Plan;
 use super::aim::Aim;
 use super::need::{Need, Priority};
 use super::{Findings, Runner, Sample};
-use crate::callees::Callees;
 use crate::hashes::Hashes;
 use crate::input::{Palette, Tape};
 use crate::subject::Subject;
@@ -71,15 +70,11 @@ impl Survey {
             }
         }
         let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
-        for literal in &model.literals {
-            palette.own.add(literal.clone());
-        }
+        palette.own.extend(&model.literals);
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
         let usual = if plan.criterion == Criterion::Agrees {
             // Its budget is too small to hit on the constants of an oracle among those of the whole file.
-            for body in &Callees::new(subject.nearby, &model.callees).bodies {
-                palette.own.scan(body);
-            }
+            palette.own.extend(&loaded.suite.nearby.called);
             AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1))
         } else {
             TRIES
@@ -226,7 +221,8 @@ impl Survey {
             palette.bold = calls >= TIMID_CALLS;
         }
         if calls >= NARROW_CALLS.min(self.budget / 3) && self.features.insert(1) {
-            Rc::make_mut(&mut self.palette).nearby.scan(self.runner.subject.nearby);
+            let nearby = &self.runner.subject.loaded().suite.nearby;
+            Rc::make_mut(&mut self.palette).nearby.extend(nearby.around.iter().chain(&nearby.called));
         }
     }
 

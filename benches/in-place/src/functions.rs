@@ -1,9 +1,10 @@
 //! Lowering every function of an item, also those that the attribute would refuse for their signature.
 
-use logicov_analysis::syntax::Lowered;
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::{is_unsafe, mentions};
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::lower::Lowered;
+use logicov_analysis::lower::is_unsafe;
+use logicov_analysis::tokens::mentions;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};

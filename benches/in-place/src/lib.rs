@@ -6,7 +6,7 @@ mod functions;
 
 use std::io::Write;
 
-use logicov_analysis::syntax::attribute::target::Target;
+use logicov_analysis::attribute::target::Target;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Span};
 use quote::{ToTokens, quote};
@@ -32,6 +32,7 @@ fn body(target: &Target, words: &[&str]) -> Option<Block> {
         places: Vec::new(),
         parameters: Vec::new(),
         model: lowered.model,
+        nearby: Default::default(),
         assumes: false,
         table: None,
         tries: None,
@@ -49,7 +50,6 @@ fn body(target: &Target, words: &[&str]) -> Option<Block> {
             package: __logicov::None,
             binary: __logicov::None,
             test_folder: __logicov::None,
-            nearby: "",
             driver: |_| (),
             cache: __logicov::Slot::EMPTY,
         };

@@ -48,7 +48,7 @@ fn main() -> Result<()> {
         };
         let mut model = Model { partitions: sizes.iter().map(partition).collect(), ..Model::default() };
         let started = Instant::now();
-        logicov_analysis::blocks::prepare(Criterion::Twc(strength), &mut model);
+        logicov_analysis::solve::covering::prepare(Criterion::Twc(strength), &mut model);
         let (seconds, (_, rows)) = (started.elapsed().as_secs_f64(), model.tables.first().context("too many rows")?);
         let name =
             terms.iter().map(|(blocks, parameters)| format!("{blocks}^{parameters}")).collect::<Vec<_>>().join(" ");

@@ -1,8 +1,8 @@
 //! Explaining an expression, as the body of a function that takes its variables.
 
 use anyhow::{anyhow, bail};
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::{check_size, mentions, render_type};
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::tokens::{check_size, mentions, render_type};
 use logicov_core::criteria::Criterion;
 use quote::{ToTokens, quote};
 use syn::{Expr, Pat};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{anyhow, bail};
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::{render, render_type};
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::tokens::{render, render_type};
 use logicov_core::criteria::Criterion;
 use proc_macro2::Span;
 use quote::ToTokens;

@@ -1,9 +1,10 @@
 //! Gathering what there is to say about a function: its decisions, and the plan for one criterion.
 
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::{Instance, Parameter, Target};
+use logicov_analysis::lower::meaning;
 use logicov_analysis::solve::RowSet;
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::attribute::target::{Instance, Parameter, Target};
-use logicov_analysis::syntax::{meaning, render_type};
+use logicov_analysis::tokens::render_type;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Decision, Goal, Link, Row, RowGoal, RowSpec, View};
 use logicov_core::suite::{Entry, Hint, Seed};

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::bail;
-use logicov_analysis::syntax::{bare, render, render_type};
+use logicov_analysis::tokens::{bare, render, render_type};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;

@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use cargo_metadata::{DependencyKind, Package};
-use logicov_analysis::syntax::attribute::annotations_of;
-use logicov_analysis::syntax::mentions;
+use logicov_analysis::attribute::annotations_of;
+use logicov_analysis::tokens::mentions;
 use syn::Attribute;
 
 use crate::cargo::{Project, section};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use logicov_analysis::syntax::attribute::annotations_of;
+use logicov_analysis::attribute::annotations_of;
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::Entry;
 use serde::Serialize;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use logicov_analysis::syntax::attribute::target::{Target, name_in_types};
-use logicov_analysis::syntax::{mentions, parameter, render_type};
+use logicov_analysis::attribute::target::{Target, name_in_types};
+use logicov_analysis::tokens::{mentions, parameter, render_type};
 use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{GenericArgument, GenericParam, Pat, PathArguments, PathSegment, Type, TypeParamBound, WherePredicate};
@@ -116,7 +116,7 @@ fn anonymous_bounds(ty: &Type) -> Option<Vec<&TypeParamBound>> {
             .and_then(argument)?,
         other => pointee(other),
     };
-    let Type::TraitObject(object) = logicov_analysis::syntax::bare_type(target) else { return None };
+    let Type::TraitObject(object) = logicov_analysis::tokens::bare_type(target) else { return None };
     Some(object.bounds.iter().collect())
 }
 

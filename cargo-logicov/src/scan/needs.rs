@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use logicov_analysis::syntax::attribute::target::Instance;
+use logicov_analysis::attribute::target::Instance;
 use serde::Serialize;
 
 use super::index::{Index, Meaning};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use logicov_analysis::syntax::{mentions, render_type};
+use logicov_analysis::tokens::{mentions, render_type};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Field, Generics, Ident, Type, UseTree};

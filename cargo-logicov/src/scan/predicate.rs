@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use logicov_analysis::syntax::{render, render_type};
+use logicov_analysis::tokens::{render, render_type};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{PointKind, Role, View};
 use quote::quote;

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use logicov_analysis::syntax::attribute::target::{self, Target};
-use logicov_analysis::syntax::attribute::{Annotation, annotations_of};
-use logicov_analysis::syntax::place;
+use logicov_analysis::attribute::target::{self, Target};
+use logicov_analysis::attribute::{Annotation, annotations_of};
+use logicov_analysis::tokens::place;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};

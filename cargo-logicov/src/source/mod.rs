@@ -8,7 +8,7 @@ mod functions;
 use std::io::Read;
 use std::path::Path;
 
-use logicov_analysis::syntax::attribute::edition;
+use logicov_analysis::tokens::edition;
 use proc_macro2::TokenStream;
 
 pub use self::error::SourceError;

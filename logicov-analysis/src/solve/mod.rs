@@ -4,21 +4,13 @@
 //! describe is an unknown that may take any value, so a proof of infeasibility always holds, while
 //! a witness is only a proposal that the probe has yet to confirm.
 
-mod bits;
-mod build;
-mod explain;
+pub mod covering;
 mod facts;
-mod fewest;
-mod gates;
-mod paths;
 mod plan;
-mod query;
-mod repair;
-mod rows;
-mod runs;
+pub mod rows;
+mod sat;
 mod term;
 
 pub use facts::{ConditionFacts, DecisionFacts, Facts, LoopFacts, PointFacts, Shape};
-pub use fewest::RowSet;
-pub use plan::{Remark, Solution, World, plan};
+pub use plan::{Remark, RowSet, Solution, World, plan};
 pub use term::{Term, Terms};

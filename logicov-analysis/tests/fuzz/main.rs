@@ -11,11 +11,11 @@ use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::attribute::waive::Waivers;
-use logicov_analysis::syntax::attribute::{edition, fragments};
-use logicov_analysis::syntax::check_size;
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::attribute::waive::Waivers;
+use logicov_analysis::tokens::check_size;
+use logicov_analysis::tokens::{edition, fragments};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
 use proc_macro2::{Span, TokenStream};
@@ -68,7 +68,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
     check_size(item.clone(), 1).and(check_size(arguments.clone(), 0))?;
     let plain = fragments::with_plain_lets(item.clone());
     let mut function: ItemFn = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2)?;
-    fragments::parenthesize(logicov_analysis::syntax::Node::Block(&mut function.block));
+    fragments::parenthesize(logicov_analysis::tokens::Node::Block(&mut function.block));
     let mut stray = StrayLet(false);
     stray.visit_item_fn_mut(&mut function);
     if stray.0 {

@@ -1,8 +1,8 @@
 //! The arguments of the attribute, and the function that they are about.
 
-use logicov_analysis::syntax::attribute::target::{Target, blanket};
-use logicov_analysis::syntax::attribute::waive::Waivers;
-use logicov_analysis::syntax::attribute::{annotations_of, extract};
+use logicov_analysis::attribute::target::{Target, blanket};
+use logicov_analysis::attribute::waive::Waivers;
+use logicov_analysis::attribute::{annotations_of, extract};
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Entry, Policy};
 

@@ -15,10 +15,11 @@ mod values;
 
 use std::fmt::Debug;
 
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::lower::Lowered;
 use logicov_analysis::solve::{Facts, Shape, Term, plan};
-use logicov_analysis::syntax::attribute::args::Args;
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::{Lowered, render};
+use logicov_analysis::tokens::render;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Model, Op};
 use logicov_core::suite::{Entry, Policy};

@@ -1,8 +1,8 @@
 //! What is done to tokens before they are parsed or shown.
 
-use logicov_analysis::syntax::attribute::edition::{compile_errors, parse};
-use logicov_analysis::syntax::attribute::fragments::{parenthesized, with_plain_lets};
-use logicov_analysis::syntax::{check_size, render};
+use logicov_analysis::tokens::edition::{compile_errors, parse};
+use logicov_analysis::tokens::fragments::{parenthesized, with_plain_lets};
+use logicov_analysis::tokens::{check_size, render};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{ToTokens, quote};
 

@@ -1,6 +1,6 @@
 //! What the comparison with the oracle learns from the functions of the same file.
 
-use logicov_analysis::syntax::Outline;
+use logicov_analysis::source::SourceFile;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
 use logicov_core::suite::{Entry, Hint, Plan};
@@ -9,8 +9,8 @@ use crate::predicate::{Arguments, Predicate};
 use crate::{Options, arguments, lowered_with, planned};
 
 fn options(file: &str, oracle: &str) -> Options {
-    let (oracle, outline) = (Some(syn::parse_str(oracle).unwrap()), Some(Outline::new(file.to_owned(), true).into()));
-    Options { oracle, outline, ..Options::default() }
+    let (oracle, file) = (Some(syn::parse_str(oracle).unwrap()), Some(SourceFile::new(file.to_owned(), true).into()));
+    Options { oracle, file, ..Options::default() }
 }
 
 /// The plan of `agrees` for the function on the first line of `file`.

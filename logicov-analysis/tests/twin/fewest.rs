@@ -1,7 +1,7 @@
 //! The size of the planned set of rows, against every smaller set.
 
+use logicov_analysis::lower::Lowered;
 use logicov_analysis::solve::{Solution, plan};
-use logicov_analysis::syntax::Lowered;
 use logicov_core::criteria::{Criterion, Requirement};
 use logicov_core::logic::{Decision, Goal, Link, Random, Row, RowGoal, RowSpec, View};
 use logicov_core::suite::{Entry, Policy};

@@ -14,8 +14,9 @@ mod verdicts;
 
 use std::rc::Rc;
 
+use logicov_analysis::lower::{Function, Lowered, Substitution, lower};
 use logicov_analysis::solve::plan;
-use logicov_analysis::syntax::{Function, Lowered, Outline, Substitution, lower};
+use logicov_analysis::source::SourceFile;
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
@@ -28,7 +29,7 @@ struct Options {
     mutates: bool,
     assume: Option<syn::Expr>,
     oracle: Option<syn::Expr>,
-    outline: Option<Rc<Outline>>,
+    file: Option<Rc<SourceFile>>,
     types: Substitution,
 }
 
@@ -39,7 +40,7 @@ fn lowered(source: &str) -> Lowered {
 fn lowered_with(source: &str, options: &Options) -> Lowered {
     let item: syn::ItemFn = syn::parse_str(source).unwrap();
     let parameters: Vec<_> =
-        item.sig.inputs.iter().map(|argument| logicov_analysis::syntax::parameter(argument).1).collect();
+        item.sig.inputs.iter().map(|argument| logicov_analysis::tokens::parameter(argument).1).collect();
     let inputs = vec![None; parameters.len()];
     let function = Function {
         signature: &item.sig,
@@ -49,7 +50,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
-        outline: &|| options.outline.clone(),
+        file: &|| options.file.clone(),
         mutates: options.mutates,
         traces: options.traces,
         inputs: &inputs,

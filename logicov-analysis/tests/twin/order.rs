@@ -120,7 +120,7 @@ fn rows_of_blocks_hold_what_their_criterion_and_each_weaker_one_asks() {
         };
         let mut model = Model { partitions: (0..4).map(partition).collect(), ..Model::default() };
         let mut rows = |criterion: Criterion| -> BTreeSet<Vec<usize>> {
-            logicov_analysis::blocks::prepare(criterion, &mut model);
+            logicov_analysis::solve::covering::prepare(criterion, &mut model);
             let row = |goal| if let Goal::Run(RunGoal::Combination(row)) = goal { row } else { panic!() };
             criterion
                 .requirements(&model)

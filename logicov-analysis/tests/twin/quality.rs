@@ -1,6 +1,6 @@
 //! The heuristics for tables that are too large to exhaust: how few rows they find, and in how many steps.
 
-use logicov_analysis::fewest::{Space, forest_bound};
+use logicov_analysis::solve::rows::{Space, forest_bound};
 use logicov_core::criteria::Criterion::{self, Cacc, Gicc, Mcdc, Racc, Ricc};
 use logicov_core::logic::{Formula, Goal, Model, Random};
 

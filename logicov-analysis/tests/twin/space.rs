@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use logicov_analysis::fewest::{Space, distinct_bound};
+use logicov_analysis::solve::rows::{Space, distinct_bound};
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Decision, Goal, Link, Model, Random, Row, RowGoal, RowSpec, View};
 

@@ -1,6 +1,7 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
-use logicov_analysis::syntax::{Node, Substitution, meaning, render};
+use logicov_analysis::lower::{Substitution, meaning};
+use logicov_analysis::tokens::{Node, render};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;

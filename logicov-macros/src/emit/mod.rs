@@ -138,7 +138,7 @@ fn measure(target: &Target, unit: &Unit) -> TokenStream {
 pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
     let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
-    let subject = subject(target, unit, &quote!(""), &quote!(|_| ()));
+    let subject = subject(target, unit, &quote!(|_| ()));
     let body = quote! {
         #imports
         static __LOGICOV_WATCHED: __logicov::Subject = #subject;
@@ -148,7 +148,7 @@ pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     Some(Block { brace_token: target.body.brace_token, stmts: vec![Stmt::Expr(Expr::Verbatim(body), None)] })
 }
 
-fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStream) -> TokenStream {
+fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
     let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
     quote!(__logicov::Subject {
         suite: #suite,
@@ -157,7 +157,6 @@ fn subject(target: &Target, unit: &Unit, nearby: &TokenStream, driver: &TokenStr
         package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
         binary: __logicov::option_env!("CARGO_BIN_NAME"),
         test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
-        nearby: #nearby,
         driver: #driver,
         cache: __logicov::Slot::EMPTY,
     })
@@ -168,17 +167,7 @@ fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
     let Unit { subject, krate, .. } = unit;
     let (imports, probe) = (imports(krate), probe::Probe::new(target, unit));
     let (inner, driver) = (&probe.inner, driver::driver(target, unit, &probe.path));
-    let name = target.signature.ident.span();
-    let path = name
-        .local_file()
-        .filter(|_| !unit.suite.model.callees.is_empty())
-        .and_then(|path| std::path::absolute(path).ok())
-        .filter(|path| path.is_file());
-    let nearby = path
-        .as_deref()
-        .and_then(std::path::Path::to_str)
-        .map_or(quote!(""), |path| quote!(__logicov::include_str!(#path)));
-    let value = self::subject(target, unit, &nearby, &driver);
+    let value = self::subject(target, unit, &driver);
     let subject = quote! {
         static #subject: #krate::__private::Subject = {
             #imports

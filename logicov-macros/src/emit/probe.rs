@@ -1,6 +1,6 @@
 //! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
 
-use logicov_analysis::syntax::{Node, bare_type};
+use logicov_analysis::tokens::{Node, bare_type};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};

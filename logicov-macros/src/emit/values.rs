@@ -1,6 +1,6 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
-use logicov_analysis::syntax::{bare, mentions, render};
+use logicov_analysis::tokens::{bare, mentions, render};
 use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;

@@ -4,8 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use logicov_analysis::syntax::attribute::target::Target;
-use logicov_analysis::syntax::attribute::waive::Waivers;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::attribute::waive::Waivers;
 use quote::ToTokens;
 
 use super::functions;

@@ -8,10 +8,12 @@ use logicov_core::criteria::Criterion;
 use logicov_core::logic::{ByView, Goal};
 use logicov_core::suite::{Entry, Plan, Policy};
 
-use crate::solve::build::{Build, EXACT, STRUCTURE};
+use super::planner::{EXACT, Planner, STRUCTURE};
+use super::runs;
+use crate::lower::{Function, Lowered, lower};
+use crate::solve::Term;
 use crate::solve::facts::RowTerms;
-use crate::solve::{Term, runs};
-use crate::syntax::{Function, Lowered, lower, parameter};
+use crate::tokens::parameter;
 
 /// Too many clauses for a truth table.
 const WIDE: &str = "a && b || c && d || e && f || g && h || i && j || k && l || m && n || o && p || q && r";
@@ -44,7 +46,7 @@ fn lowered(body: &str) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: None,
         oracle: None,
-        outline: &|| None,
+        file: &|| None,
         mutates: false,
         traces: false,
         inputs: &vec![None; parameters.len()],
@@ -75,7 +77,7 @@ fn planned_within(thirds: u64, assignments: u64, criterion: Criterion, body: &st
             }
         }
     }
-    let mut build = Build::new(&model, &facts, &rows, facts.domain, facts.returns);
+    let mut build = Planner::new(&model, &facts, &rows, facts.domain, facts.returns);
     for solver in [STRUCTURE, EXACT] {
         build.solver(solver).gates.spend_all_but(thirds, assignments);
     }

@@ -4,8 +4,8 @@ use logicov_core::criteria::Criterion::{Cacc, Cc, Coc, Gicc, Mcdc, Pc, Racc, Ric
 use logicov_core::logic::Sort;
 
 use super::{HIDDEN, WIDE, lowered, planned};
-use crate::solve::gates::Answer;
-use crate::solve::query::Solver;
+use crate::solve::sat::Answer;
+use crate::solve::sat::Solver;
 use crate::solve::{Shape, Term};
 
 #[test]
