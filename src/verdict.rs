@@ -36,7 +36,7 @@ struct Verdicts {
 
 impl Subject {
     pub(crate) fn runner(&'static self, plan: usize) -> Runner {
-        Runner::new(self, self.loaded().suite.plans[plan].criterion)
+        Runner::new(self, self.loaded().suite.plans[plan].criterion.strategy())
     }
 
     fn verdicts(&'static self, plan: usize) -> &'static Verdicts {
@@ -146,7 +146,7 @@ pub(crate) fn finding(criterion: Criterion, entry: &Entry, ending: Ending) -> (b
         (Ending::Unreadable, _) => {
             (false, "not tested, since logicov cannot tell how near two values of this type are".to_owned())
         }
-        (Ending::Enumerated(count), _) if criterion == Criterion::Mutants => {
+        (Ending::Enumerated(count), _) if criterion.strategy().mutates => {
             (true, format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))
         }
         (Ending::Enumerated(count), _) => (true, format!("proved by enumeration of all {count} inputs")),

@@ -73,7 +73,7 @@ impl Lowered {
             .collect::<Vec<_>>();
         let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect::<Vec<_>>();
         let policy = policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
-        let facts = mutant_facts.as_mut().filter(|_| criterion == Criterion::Mutants).unwrap_or(facts);
+        let facts = mutant_facts.as_mut().filter(|_| criterion.strategy().mutates).unwrap_or(facts);
         let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
         Ok(Planned { requirements, reasons, solution })
     }

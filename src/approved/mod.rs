@@ -8,7 +8,6 @@ mod row;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Proposal};
 use logicov_core::suite::{Attribute, Entry};
@@ -117,7 +116,7 @@ impl Approved {
                 && matches!(fresh(index), Verdict::Met { .. })
         };
         // Paths are independent only as a set, so stored and new ones cannot be mixed.
-        let is_void = own.criterion == Criterion::BasisPaths
+        let is_void = own.criterion.strategy().spans_paths
             && *self.is_incomplete[plan].get_or_init(|| (0..own.entries.len()).any(is_lacking));
         let planned = rungs[own.entries[index].rung()].criterion;
         match self.stored_verdict(plan, index).filter(|_| !is_void) {
@@ -145,7 +144,7 @@ impl Approved {
         let has_changed = !changes.is_empty();
         let (loaded, mut added) = (self.subject.loaded(), Vec::new());
         for (index, plan) in
-            loaded.suite.plans.iter().enumerate().filter(|(_, plan)| plan.criterion != Criterion::Agrees)
+            loaded.suite.plans.iter().enumerate().filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement)
         {
             for (number, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
                 let tapes = match (entry, &requirement.rungs[0].goal) {

@@ -1,6 +1,6 @@
 //! One stored row, held against what the function does now.
 
-use logicov_core::criteria::Criterion;
+use logicov_core::criteria::Strategy;
 use logicov_core::table::{Change, Row};
 
 use crate::call::Task;
@@ -22,7 +22,7 @@ pub(crate) struct Stored {
 
 /// The choices that `tape` comes to and their row, or why there is none.
 pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -> Result<(Tape, Row), String> {
-    let mut runner = Runner::new(subject, Criterion::Pc);
+    let mut runner = Runner::new(subject, Strategy::default());
     // The probe goes first, since it has fuel, and notices an overflow in a release build too.
     let sample = runner.run(tape);
     let result = sample.result.and_then(|_| runner.result(Task::Function, &sample.tape));

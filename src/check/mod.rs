@@ -4,7 +4,7 @@ mod agrees;
 mod table;
 mod unmet;
 
-use logicov_core::criteria::{Criterion, Requirement};
+use logicov_core::criteria::Requirement;
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Outcome, TestRun};
 use logicov_core::suite::{Entry, Plan};
@@ -85,7 +85,7 @@ impl Test {
             self.subject.approved().map(Result::as_ref).transpose().map_err(|error| self.unreadable(error))?;
         let TestRun { plan, requirement, side, .. } = self.run;
         match self.entry {
-            _ if self.plan.criterion == Criterion::Agrees => match self.approved {
+            _ if self.plan.criterion.strategy().hunts_disagreement => match self.approved {
                 Some(approved) => self.agrees_with_table(approved),
                 None => self.agrees(),
             },

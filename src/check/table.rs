@@ -1,6 +1,5 @@
 //! What a test asks of the approved table.
 
-use logicov_core::criteria::Criterion;
 use logicov_core::suite::closure_head;
 use logicov_core::table;
 
@@ -46,7 +45,8 @@ impl Test {
         }
         let lacking =
             inputs.iter().enumerate().filter(|(_, input)| approved.row(&input.tape).is_none()).collect::<Vec<_>>();
-        let is_alone = self.subject.loaded().suite.plans.iter().all(|plan| plan.criterion != Criterion::Agrees);
+        let is_alone =
+            self.subject.loaded().suite.plans.iter().all(|plan| !plan.criterion.strategy().hunts_disagreement);
         // A row that has changed is what matters most, and without `agrees` no other test would tell.
         if is_alone || !lacking.is_empty() {
             self.replays(approved)?;

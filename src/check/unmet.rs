@@ -1,6 +1,6 @@
 //! The test of a requirement that has no arguments.
 
-use logicov_core::criteria::{About, Criterion};
+use logicov_core::criteria::About;
 use logicov_core::logic::Goal;
 use logicov_core::record::Outcome;
 use logicov_core::suite::Policy;
@@ -48,7 +48,7 @@ impl Test {
                 message.section(title).clauses(self.runner.model, goal, observation).arguments(&self.runner, &tape);
         }
         let subject = match self.requirement.about {
-            About::Condition(..) if self.plan.criterion != Criterion::Boundary => {
+            About::Condition(..) if matches!(goal, Some(Goal::Rows(_))) => {
                 format!("clause = {:?}", self.requirement.about.source(self.runner.model).0)
             }
             _ => format!("test = {:?}", self.requirement.tests[self.run.side].name()),

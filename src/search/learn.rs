@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::criteria::{Criterion, Rung};
+use logicov_core::criteria::Rung;
 use logicov_core::logic::{Goal, RunGoal, View};
 
 use super::aim::MAX_TICKS;
@@ -65,7 +65,7 @@ impl Survey {
                 is_new |= self.features.insert(mix(mix(5, fork as u64), count.min(32) as u64));
             }
         }
-        let Some(route) = graph.route(&sample.path).filter(|_| self.plan.criterion.follows_flow()) else {
+        let Some(route) = graph.route(&sample.path).filter(|_| self.plan.criterion.strategy().follows_flow) else {
             return is_new;
         };
         if !self.features.insert(route.iter().fold(6, |hash, &(fork, edge)| mix(hash, (fork << 16 | edge) as u64))) {
@@ -83,7 +83,7 @@ impl Survey {
     /// input that shows nothing new is tried on about one.
     fn try_runs(&mut self, sample: &Rc<Sample>, is_new: bool) {
         let is_mutant = |need: &&Need| need.open > 0 && matches!(need.rungs[0].goal, Goal::Run(RunGoal::Kill(_)));
-        let odds = if is_new || self.thorough || self.plan.criterion != Criterion::Mutants {
+        let odds = if is_new || self.thorough || !self.plan.criterion.strategy().mutates {
             1
         } else {
             self.needs.iter().filter(is_mutant).count()

@@ -41,7 +41,7 @@ impl Need {
     /// The needs of the plan with this index.
     pub fn all(loaded: &Loaded, index: usize) -> Vec<Self> {
         let plan = &loaded.suite.plans[index];
-        let is_guided = matches!(plan.criterion, Criterion::Agrees | Criterion::Mutants | Criterion::Boundary);
+        let is_guided = plan.criterion.strategy().is_guided;
         let mut needs = if is_guided { Self::guides(&loaded.suite.model, plan.criterion) } else { Vec::new() };
         for (index, (requirement, entry)) in loaded.requirements[index].iter().zip(&plan.entries).enumerate() {
             let (first, priority) = match entry {
@@ -56,7 +56,7 @@ impl Need {
 
     /// Each clause true and false while it determines its decision; for `agrees`, in the oracle too.
     fn guides(model: &Model, criterion: Criterion) -> Vec<Self> {
-        let is_guide = |role| role == Role::Body || role == Role::Oracle && criterion == Criterion::Agrees;
+        let is_guide = |role| role == Role::Body || role == Role::Oracle && criterion.strategy().hunts_disagreement;
         let mut guides = Vec::new();
         for (index, decision) in model.decisions.iter().enumerate().filter(|(_, decision)| is_guide(decision.role)) {
             for clause in decision.variables(View::Clauses) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::criteria::Criterion;
+use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model, Random};
 
 use super::{Observation, Reach, Sample};
@@ -47,15 +47,9 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub fn new(subject: &'static Subject, criterion: Criterion) -> Self {
-        let forces = match criterion {
-            Criterion::Pc | Criterion::Mcdc => None,
-            _ if criterion.follows_flow() || criterion.combines_blocks() => None,
-            // These need no skipped value, but those that cost nothing guide them.
-            Criterion::Agrees | Criterion::Mutants => Some(Force::Freely),
-            _ => Some(Force::Carefully),
-        };
-        let (model, consults) = (&subject.loaded().suite.model, criterion == Criterion::Agrees);
+    pub fn new(subject: &'static Subject, strategy: Strategy) -> Self {
+        let Strategy { forces, hunts_disagreement: consults, .. } = strategy;
+        let model = &subject.loaded().suite.model;
         Self { subject, model, forces, consults, reach: Reach::default(), calls: 0, partial: false, fuel: FUEL.0 }
     }
 

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use logicov_core::criteria::Criterion;
 use logicov_core::logic::{ByView, Goal, Pool, Random, Role, RowSpec, RunGoal, Span, View};
 use logicov_core::suite::Plan;
 
@@ -72,7 +71,7 @@ impl Survey {
         let mut palette = Palette { ceiling: loaded.ceiling, ..Palette::default() };
         palette.own.extend(&model.literals);
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
-        let usual = if plan.criterion == Criterion::Agrees {
+        let usual = if plan.criterion.strategy().hunts_disagreement {
             // Its budget is too small to hit on the constants of an oracle among those of the whole file.
             palette.own.extend(&loaded.suite.nearby.called);
             AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1))
@@ -80,7 +79,7 @@ impl Survey {
             TRIES
         };
         Self {
-            runner: Runner::new(subject, plan.criterion),
+            runner: Runner::new(subject, plan.criterion.strategy()),
             random: Random::new(0),
             palette: Rc::new(palette),
             plan,
@@ -175,7 +174,7 @@ impl Survey {
 
     /// Whether `agrees` has its counterexample.
     pub(super) fn is_refuted(&self) -> bool {
-        self.plan.criterion == Criterion::Agrees && self.needs.last().is_some_and(|need| need.open == 0)
+        self.plan.criterion.strategy().hunts_disagreement && self.needs.last().is_some_and(|need| need.open == 0)
     }
 
     /// Whether a test still needs something.
@@ -196,9 +195,9 @@ impl Survey {
         let share = match priority {
             Priority::Full if !is_content => 1,
             Priority::Guide => 2,
-            _ if self.plan.criterion == Criterion::Agrees && !self.has_returned => 1,
+            _ if self.plan.criterion.strategy().hunts_disagreement && !self.has_returned => 1,
             // The solver has proved the two equal, and a few runs hold that against the real function.
-            _ if self.plan.criterion == Criterion::Agrees => 3 * SIDE_EFFORT,
+            _ if self.plan.criterion.strategy().hunts_disagreement => 3 * SIDE_EFFORT,
             _ => SIDE_EFFORT,
         };
         *open > 0 && void.is_none() && self.runner.calls < self.budget / share

@@ -8,10 +8,12 @@ mod flow;
 mod inactive;
 mod name;
 mod points;
+mod strategy;
 #[cfg(test)]
 mod tests;
 
 pub use name::{lasting_hash, slug};
+pub use strategy::{Combining, Strategy};
 
 use crate::logic::{Goal, Model, PointKind, RunGoal};
 

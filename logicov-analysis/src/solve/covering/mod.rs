@@ -4,25 +4,25 @@ mod arrays;
 #[cfg(test)]
 mod tests;
 
-use logicov_core::criteria::{Criterion, MAX_TESTS};
+use logicov_core::criteria::{Combining, Criterion, MAX_TESTS};
 use logicov_core::logic::{Model, Partition};
 
 use arrays::covering_array;
 
 /// Adds the rows of `criterion` to `model`, if it is one of those.
 pub fn prepare(criterion: Criterion, model: &mut Model) {
-    let rows = criterion.combines_blocks().then(|| table(criterion, &model.partitions)).flatten();
+    let rows = criterion.strategy().combining.and_then(|combining| table(combining, &model.partitions));
     model.tables.extend(rows.map(|rows| (criterion.word().to_owned(), rows)));
 }
 
 /// The rows, each with one block per parameter, unless there are too many.
-fn table(criterion: Criterion, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
+fn table(combining: Combining, partitions: &[Partition]) -> Option<Vec<Vec<usize>>> {
     let sizes = partitions.iter().map(|partition| partition.blocks.len()).collect::<Vec<_>>();
-    let base_count = match criterion {
+    let base_count = match combining {
         _ if partitions.is_empty() => return Some(Vec::new()),
-        Criterion::Bcc => 1,
-        Criterion::Mbcc => partitions.iter().map(|partition| partition.bases.len()).max()?,
-        _ => return covering_array(&sizes, criterion.strength(sizes.len()), MAX_TESTS),
+        Combining::AroundFirstBase => 1,
+        Combining::AroundEachBase => partitions.iter().map(|partition| partition.bases.len()).max()?,
+        Combining::Covering(strength) => return covering_array(&sizes, strength.min(sizes.len()), MAX_TESTS),
     };
     let (mut rows, mut seen) = (Vec::new(), Vec::new());
     for turn in 0..base_count {

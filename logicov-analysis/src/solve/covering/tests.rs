@@ -16,7 +16,11 @@ fn partitions() -> Vec<Partition> {
 }
 
 fn rows(criterion: Criterion) -> Vec<String> {
-    table(criterion, &partitions()).unwrap().iter().map(|row| row.iter().map(usize::to_string).collect()).collect()
+    table(criterion.strategy().combining.unwrap(), &partitions())
+        .unwrap()
+        .iter()
+        .map(|row| row.iter().map(usize::to_string).collect())
+        .collect()
 }
 
 #[test]
@@ -43,14 +47,16 @@ fn only_a_criterion_that_combines_blocks_adds_a_table() {
 #[test]
 fn no_parameters_give_no_rows_and_too_many_blocks_are_refused() {
     for criterion in [Criterion::Bcc, Criterion::Mbcc, Criterion::Pwc] {
-        assert_eq!(table(criterion, &[]), Some(Vec::new()));
+        assert_eq!(table(criterion.strategy().combining.unwrap(), &[]), Some(Vec::new()));
     }
-    let count = |size| table(Criterion::Bcc, &[partition(size, &[0])]).map(|rows| rows.len());
+    let count =
+        |size| table(Criterion::Bcc.strategy().combining.unwrap(), &[partition(size, &[0])]).map(|rows| rows.len());
     assert_eq!([4096, 4097].map(count), [Some(4096), None]);
 }
 
 #[test]
 fn a_row_that_several_bases_lead_to_counts_once_towards_the_limit() {
-    let count = table(Criterion::Mbcc, &[partition(3000, &[0, 1])]).map(|rows| rows.len());
+    let count =
+        table(Criterion::Mbcc.strategy().combining.unwrap(), &[partition(3000, &[0, 1])]).map(|rows| rows.len());
     assert_eq!(count, Some(3000));
 }

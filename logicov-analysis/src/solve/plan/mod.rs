@@ -69,7 +69,7 @@ pub fn plan(
     }
     let worlds = worlds(facts);
     // That the function panics is a difference from its oracle.
-    let returns = if criterion == Criterion::Agrees { Term::TRUE } else { facts.returns };
+    let returns = if criterion.strategy().hunts_disagreement { Term::TRUE } else { facts.returns };
     let mut plan = Plan { criterion, earlier: 0, policy, entries: Vec::new(), seeds: Vec::new() };
     let plan_world = |&(_, given): &(World, Term)| {
         Planner::new(model, facts, &rows, given, returns).plan(&mut plan, requirements, &conditions, waived)
@@ -118,7 +118,7 @@ impl Planner<'_> {
         conditions: &[Term],
         waived: &[bool],
     ) -> (Vec<Entry>, Vec<Option<Criterion>>, Vec<RowSet>) {
-        if plan.criterion == Criterion::BasisPaths {
+        if plan.criterion.strategy().spans_paths {
             let entries = self
                 .basis(plan, requirements.len())
                 .into_iter()

@@ -43,3 +43,10 @@ fn each_word_names_one_criterion_of_its_family() {
     assert!(Criterion::ALL.into_iter().all(|one| Criterion::from_word(one.word()) == Some(one)));
     assert_eq!(Criterion::from_word("agrees"), None);
 }
+
+#[test]
+fn a_strategy_combines_blocks_where_the_criterion_needs_them() {
+    for criterion in Criterion::ALL {
+        assert_eq!(criterion.strategy().combining.is_some(), criterion.combines_blocks(), "{criterion:?}");
+    }
+}
