@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::suite::Suite;
-use crate::table::{Change, Row};
+use crate::table::{Change, StoredRow};
 use crate::wire::{Wire, enums, structs};
 
 /// The environment variable that names the folder for the records.
@@ -51,24 +51,44 @@ pub enum Event {
     Unseen(String),
 }
 
-/// What one test of a requirement came to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a requirement or one of its tests came to, as reports say it. They are ordered from the best to the worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// The requirement is met.
     #[default]
     Met,
-    /// A weaker criterion's is met instead.
-    Relaxed,
-    /// The result is not the expected one, or none has been approved.
-    Failed,
-    /// It is proved that no input meets it.
-    Infeasible,
-    /// No input was found.
-    NotFound,
     /// The user has waived it.
     Waived,
+    /// It is proved that no input meets it.
+    Infeasible,
+    /// A weaker criterion's requirement is met instead.
+    Relaxed,
     /// When measuring: the user's tests lack this row.
     Missing,
+    /// No input was found.
+    NotFound,
+    /// The result is not the expected one, or none has been approved.
+    Failed,
+}
+
+impl Outcome {
+    /// Whether a coverage level takes it into account.
+    pub const fn counts(self) -> bool {
+        !matches!(self, Self::Waived | Self::Infeasible)
+    }
+
+    /// Its name in a report. JSON has the same, with `_` for a space.
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Waived => "waived",
+            Self::Infeasible => "infeasible",
+            Self::Relaxed => "relaxed",
+            Self::Missing => "missing",
+            Self::NotFound => "not found",
+            Self::Failed => "failed",
+        }
+    }
 }
 
 /// One test of a requirement.
@@ -173,7 +193,7 @@ pub fn read_encoded(folder: &Path) -> io::Result<Vec<Log<String>>> {
     Ok(logs)
 }
 
-/// The same, with their suites decoded.
+/// Every log in `folder`, as [`read_encoded`] finds them, with its suite decoded.
 #[inline]
 pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
     let decoded = |Log { origin: Origin { package, module, file, table, suite }, events }: Log<String>| {
@@ -188,7 +208,7 @@ structs! {
     Proposal { path, changes }
     Observed { test, rows, points }
     Change { old, new, why }
-    Row { attribute, arguments, result, replay }
+    StoredRow { attribute, arguments, result, replay }
 }
 
 enums! {

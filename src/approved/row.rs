@@ -1,7 +1,7 @@
 //! One stored row, held against what the function does now.
 
 use logicov_core::criteria::Strategy;
-use logicov_core::table::{Change, Row};
+use logicov_core::table::{Change, StoredRow};
 
 use crate::call::Task;
 use crate::debug::{MAX_TEXT, argument_text, canonical};
@@ -12,7 +12,7 @@ use crate::search::Runner;
 use crate::subject::Subject;
 
 pub(crate) struct Stored {
-    pub row: Row,
+    pub row: StoredRow,
     pub line: usize,
     /// Its choices, if they still build the arguments that it shows, and the function returns on them.
     pub tape: Option<Tape>,
@@ -21,7 +21,7 @@ pub(crate) struct Stored {
 }
 
 /// The choices that `tape` comes to and their row, or why there is none.
-pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -> Result<(Tape, Row), String> {
+pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -> Result<(Tape, StoredRow), String> {
     let mut runner = Runner::new(subject, Strategy::default());
     // The probe goes first, since it has fuel, and notices an overflow in a release build too.
     let sample = runner.run(tape);
@@ -41,24 +41,24 @@ pub(super) fn current(subject: &'static Subject, attribute: usize, tape: Tape) -
     let name = |index: usize| if names[index] == "_" { format!("_{}", index + 1) } else { names[index].clone() };
     let arguments =
         texts.iter().enumerate().map(|(index, text)| (name(index), argument_text(text))).collect::<Vec<_>>();
-    Ok((sample.tape, Row { attribute, arguments, result: text, replay }))
+    Ok((sample.tape, StoredRow { attribute, arguments, result: text, replay }))
 }
 
 /// The stored text of each of the parameters `names`. One that has been renamed goes by its position.
-fn in_order<'a>(stored: &'a Row, names: &[&String]) -> Option<Vec<&'a str>> {
+fn in_order<'a>(stored: &'a StoredRow, names: &[&String]) -> Option<Vec<&'a str>> {
     let named = |name: &String| stored.arguments.iter().find(|(own, _)| own == name);
     let mut renamed = stored.arguments.iter().filter(|(own, _)| !names.contains(&own));
     let texts = names.iter().map(|name| Some(named(name).or_else(|| renamed.next())?.1.as_str()));
     texts.collect::<Option<_>>().filter(|_| stored.arguments.len() == names.len())
 }
 
-fn has_arguments(stored: &Row, now: &Row) -> bool {
+fn has_arguments(stored: &StoredRow, now: &StoredRow) -> bool {
     let (names, texts): (Vec<_>, Vec<_>) = now.arguments.iter().map(|(name, text)| (name, text.as_str())).unzip();
     in_order(stored, &names) == Some(texts)
 }
 
 /// A number or a `bool` is its own choice, so a row of them can be written and edited by hand.
-fn plain_tape(subject: &Subject, row: &Row) -> Option<Tape> {
+fn plain_tape(subject: &Subject, row: &StoredRow) -> Option<Tape> {
     let texts = in_order(row, &subject.loaded().suite.parameters.iter().collect::<Vec<_>>())?;
     let choice = |text| match text {
         "true" => Some("1"),
@@ -70,7 +70,11 @@ fn plain_tape(subject: &Subject, row: &Row) -> Option<Tape> {
 
 /// What `row` comes to now, if it builds the arguments that it shows. Else, the row to put in its
 /// place, if any, and why.
-fn rebuilt(subject: &'static Subject, attribute: usize, row: &Row) -> Result<(Tape, Row), (Option<Row>, String)> {
+fn rebuilt(
+    subject: &'static Subject,
+    attribute: usize,
+    row: &StoredRow,
+) -> Result<(Tape, StoredRow), (Option<StoredRow>, String)> {
     const CAUSE: &str = "a type or `inputs` has changed, or the row was edited";
     if row.attribute != attribute {
         return Err((None, format!("the function has no attribute {} any more", row.attribute)));
@@ -78,7 +82,7 @@ fn rebuilt(subject: &'static Subject, attribute: usize, row: &Row) -> Result<(Ta
     let replay = |tape| current(subject, attribute, tape);
     let stored = Tape::from_replay_text(&row.replay).filter(|_| !row.replay.is_empty()).map(replay);
     let is_exact =
-        |now: &Row| has_arguments(row, now) && now.replay.split_whitespace().eq(row.replay.split_whitespace());
+        |now: &StoredRow| has_arguments(row, now) && now.replay.split_whitespace().eq(row.replay.split_whitespace());
     match stored {
         Some(Ok((tape, now))) if is_exact(&now) => Ok((tape, now)),
         stored => match (plain_tape(subject, row).map(replay), stored) {
@@ -98,11 +102,11 @@ fn rebuilt(subject: &'static Subject, attribute: usize, row: &Row) -> Result<(Ta
 }
 
 impl Stored {
-    pub(super) fn replay(subject: &'static Subject, attribute: usize, row: &Row, line: usize) -> Self {
+    pub(super) fn replay(subject: &'static Subject, attribute: usize, row: &StoredRow, line: usize) -> Self {
         let (tape, fault) = match rebuilt(subject, attribute, row) {
             Ok((tape, now)) if now.result == canonical(&row.result) => (Some(tape), None),
-            Ok((tape, Row { result, .. })) => {
-                (Some(tape), Some((Some(Row { result, ..row.clone() }), "the result has changed".to_owned())))
+            Ok((tape, StoredRow { result, .. })) => {
+                (Some(tape), Some((Some(StoredRow { result, ..row.clone() }), "the result has changed".to_owned())))
             }
             Err(fault) => (None, Some(fault)),
         };

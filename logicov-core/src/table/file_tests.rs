@@ -2,15 +2,15 @@
 
 use std::fs;
 
-use super::{Change, Row, Table, apply, update};
+use super::{Change, StoredRow, Table, apply, update};
 use crate::fixtures::Folder;
 
-fn row(age: usize, result: &str) -> Row {
+fn row(age: usize, result: &str) -> StoredRow {
     let arguments = vec![("age".to_owned(), age.to_string())];
-    Row { attribute: 1, arguments, result: result.to_owned(), replay: age.to_string() }
+    StoredRow { attribute: 1, arguments, result: result.to_owned(), replay: age.to_string() }
 }
 
-fn added(row: Row) -> Change {
+fn added(row: StoredRow) -> Change {
     Change { old: None, new: Some(row), why: "new".to_owned() }
 }
 
@@ -21,7 +21,7 @@ fn a_file_is_written_only_for_a_change_and_in_the_documented_form() {
     assert_eq!(update(&path, "f", |_| Vec::new()), Ok(Vec::new()));
     assert!(!path.exists() && Table::open(&path).unwrap().rows.is_empty());
 
-    let changes = vec![added(row(18, "0.5")), added(Row { attribute: 2, ..row(17, "true") })];
+    let changes = vec![added(row(18, "0.5")), added(StoredRow { attribute: 2, ..row(17, "true") })];
     assert_eq!(update(&path, "f", |_| changes.clone()), Ok(changes));
     let text = fs::read_to_string(&path).unwrap();
     let expected = "format = 1\nfunction = \"f\"\n\n[[row]]\narguments = { age = 18 }\nresult = 0.5\nreplay = \"18\"\n\n\

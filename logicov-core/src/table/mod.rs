@@ -22,7 +22,7 @@ const FORMAT: u64 = 1;
 
 /// One input, and the result that is approved for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct StoredRow {
     /// The attribute whose tests use it, from 1.
     pub attribute: usize,
     /// The name and the text of each argument.
@@ -33,7 +33,7 @@ pub struct Row {
     pub replay: String,
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for StoredRow {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let arguments = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>();
         write!(formatter, "({}) -> {}", arguments.join(", "), self.result)
@@ -44,9 +44,9 @@ impl fmt::Display for Row {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     /// The stored row, unless one is added.
-    pub old: Option<Row>,
+    pub old: Option<StoredRow>,
     /// What is stored instead, unless it is dropped.
-    pub new: Option<Row>,
+    pub new: Option<StoredRow>,
     /// The reason.
     pub why: String,
 }
@@ -84,7 +84,7 @@ impl std::error::Error for Error {}
 #[derive(Debug, Default)]
 pub struct Table {
     /// The rows, in the order of the file.
-    pub rows: Vec<Row>,
+    pub rows: Vec<StoredRow>,
     /// Where each stands in `text`.
     layouts: Vec<Layout>,
     /// Empty if there is no file.

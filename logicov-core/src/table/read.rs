@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{FORMAT, Row, Table};
+use super::{FORMAT, StoredRow, Table};
 
 /// Where a row stands in the text.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
     Ok(Table { rows, layouts, text })
 }
 
-fn document(text: &str) -> Result<(Vec<Row>, Vec<Layout>), Fault> {
+fn document(text: &str) -> Result<(Vec<StoredRow>, Vec<Layout>), Fault> {
     let root = DeTable::parse(text).map_err(|error| {
         (error.span().map_or(0, |span| span.start), format!("this is not TOML: {}", error.message()))
     })?;
@@ -46,7 +46,7 @@ fn document(text: &str) -> Result<(Vec<Row>, Vec<Layout>), Fault> {
     rows.iter().map(|entry| row(text, entry)).collect()
 }
 
-fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
+fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(StoredRow, Layout), Fault> {
     let fields = entry.get_ref().as_table().ok_or_else(|| expected(entry, "`[[row]]`"))?;
     only(fields, &["attribute", "arguments", "result", "replay"])?;
     let field = |key: &str| fields.get(key).ok_or_else(|| (entry.span().start, format!("this row has no `{key}`")));
@@ -55,7 +55,7 @@ fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(Row, Layout), Fault> {
     let mut given = given.iter().collect::<Vec<_>>();
     given.sort_by_key(|(name, _)| name.span().start);
     let arguments = given.into_iter().map(|(name, value)| Ok((name.get_ref().to_string(), shown(text, value)?)));
-    let row = Row {
+    let row = StoredRow {
         attribute: fields.get("attribute").map_or(Ok(1), count)?,
         arguments: arguments.collect::<Result<_, Fault>>()?,
         result: shown(text, field("result")?)?,

@@ -1,4 +1,4 @@
-use super::{Change, Row, Table, read, write};
+use super::{Change, StoredRow, Table, read, write};
 use crate::logic::Random;
 
 const TEXT: &str = "format = 1
@@ -19,8 +19,8 @@ fn table(text: &str) -> Table {
     read::parse(text.into()).unwrap()
 }
 
-fn row(attribute: usize, text: &str) -> Row {
-    Row {
+fn row(attribute: usize, text: &str) -> StoredRow {
+    StoredRow {
         attribute,
         arguments: vec![(text.to_owned(), text.to_owned())],
         result: text.to_owned(),
@@ -28,7 +28,7 @@ fn row(attribute: usize, text: &str) -> Row {
     }
 }
 
-fn edited(text: &str, old: Option<Row>, new: Option<Row>) -> Result<String, String> {
+fn edited(text: &str, old: Option<StoredRow>, new: Option<StoredRow>) -> Result<String, String> {
     let table = if text.is_empty() { Table::default() } else { table(text) };
     write::edited(&table, "f", &[Change { old, new, why: String::new() }])
 }
@@ -48,7 +48,7 @@ fn line_endings_and_a_byte_order_mark_change_nothing_and_stay() {
 #[test]
 fn a_change_touches_only_its_own_bytes() {
     let rows = table(TEXT).rows;
-    let changed = Row { result: "false".to_owned(), ..rows[0].clone() };
+    let changed = StoredRow { result: "false".to_owned(), ..rows[0].clone() };
     assert_eq!(edited(TEXT, Some(rows[0].clone()), Some(changed)).unwrap(), TEXT.replace("true", "false"));
     assert_eq!(edited(TEXT, Some(rows[1].clone()), None).unwrap(), TEXT[..TEXT.rfind("\n[[row]]").unwrap()]);
     let dropped = edited(TEXT, Some(rows[0].clone()), None).unwrap();
@@ -107,7 +107,7 @@ fn what_cannot_be_changed_faithfully_is_refused() {
     assert!(edited(TEXT, Some(row(1, "x")), None).unwrap_err().contains("any more"));
     // The stored row has no `attribute` key to edit, so the text would keep the old row.
     let first = table(TEXT).rows.remove(0);
-    assert!(edited(TEXT, Some(first.clone()), Some(Row { attribute: 2, ..first })).is_err());
+    assert!(edited(TEXT, Some(first.clone()), Some(StoredRow { attribute: 2, ..first })).is_err());
 }
 
 #[test]

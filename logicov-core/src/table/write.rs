@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml_writer::{ToTomlKey, ToTomlValue};
 
-use super::{Change, FORMAT, Row, Table, read};
+use super::{Change, FORMAT, StoredRow, Table, read};
 
 const INTRODUCTION: &str = "\
 # The approved results of one function, which logicov's tests replay.
@@ -18,7 +18,7 @@ fn value(text: &str) -> String {
     if is_integer || is_float || text.parse::<bool>().is_ok() { text.to_owned() } else { text.to_toml_value() }
 }
 
-fn entries(row: &Row) -> Vec<(&str, String)> {
+fn entries(row: &StoredRow) -> Vec<(&str, String)> {
     let arguments = row
         .arguments
         .iter()
