@@ -7,8 +7,9 @@
 //! `pass` builds without warnings and its tests pass; `fail` builds and a test fails; `error` does
 //! not build. `tests` counts the tests other than `agrees`; each `says` must appear in the errors
 //! or in the output; `at` is the text that an error points at; `flags` go to the compiler; and
-//! `clippy` builds with `clippy::pedantic` on. `CASE=a,b` in the environment runs only
-//! those cases or files.
+//! `clippy` builds with `clippy::pedantic` on. A `fail` or `error` case needs a `says` that names
+//! its cause, or any other fault would satisfy it. `CASE=a,b` in the environment runs only those
+//! cases or files.
 
 use std::sync::Mutex;
 
@@ -48,7 +49,22 @@ impl<'a> Case<'a> {
         missing.map_or(Ok(()), |wanted| Err(format!("nothing says {wanted:?}:\n{text}")))
     }
 
+    /// Refuses a header that would let the case pass for the wrong reason.
+    fn check_header(&self) -> Result<(), String> {
+        const OPTIONS: [&str; 8] = ["tests", "ignored", "run", "says", "at", "edition", "flags", "clippy"];
+        if let Some((key, _)) = self.options.iter().find(|(key, _)| !OPTIONS.contains(&key.as_str())) {
+            return Err(format!("there is no option `{key}`"));
+        }
+        match self.expected.as_str() {
+            "pass" => Ok(()),
+            "fail" | "error" if self.values("says").any(|text| !text.trim().is_empty()) => Ok(()),
+            "fail" | "error" => Err("the case needs a `says` that names its cause".to_owned()),
+            other => Err(format!("expected `pass`, `fail` or `error`, not `{other}`")),
+        }
+    }
+
     fn judge(&self, file: &str) -> Result<(), String> {
+        self.check_header()?;
         let editions: Vec<String> = self.values("edition").map(|year| format!("--edition={year}")).collect();
         let mut flags = self.words("flags");
         flags.extend(editions.iter().map(String::as_str));
@@ -85,6 +101,15 @@ impl<'a> Case<'a> {
         }
         self.check_says(&run.output)
     }
+}
+
+#[test]
+fn a_header_that_could_hide_a_fault_is_refused() {
+    let is_refused = |header: &str| Case::parse(&format!("name: {header}\n")).check_header().is_err();
+    for header in ["fail", "error at=b", "fail says=''", "pass say=x", "fails says=x"] {
+        assert!(is_refused(header), "{header}");
+    }
+    assert!(!is_refused("pass") && !is_refused("fail says=x") && !is_refused("error says=x"));
 }
 
 #[test]

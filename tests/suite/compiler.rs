@@ -36,7 +36,7 @@ fn json_lines(output: &[u8]) -> impl Iterator<Item = Value> {
 
 pub struct Diagnostic {
     pub is_error: bool,
-    /// The message, with its notes.
+    /// The message, with its notes and the labels of its spans.
     pub message: String,
     /// The source text that it points at.
     pub at: String,
@@ -48,6 +48,7 @@ impl Diagnostic {
         let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let messages = std::iter::once(json.clone()).chain(list(&json["children"])).map(|part| text(&part["message"]));
+        let labels = list(&json["spans"]).into_iter().map(|span| text(&span["label"]));
         let primary = list(&json["spans"]).into_iter().filter(|span| span["is_primary"] == true);
         let highlighted = primary.flat_map(|span| list(&span["text"])).map(|line| {
             let [start, end] = ["highlight_start", "highlight_end"].map(|key| line[key].as_u64().unwrap() as usize - 1);
@@ -55,7 +56,7 @@ impl Diagnostic {
         });
         Self {
             is_error: json["level"] == "error",
-            message: messages.collect::<Vec<_>>().join(" "),
+            message: messages.chain(labels).collect::<Vec<_>>().join(" "),
             at: highlighted.collect::<Vec<_>>().join(" "),
             rendered: text(&json["rendered"]),
         }

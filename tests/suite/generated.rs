@@ -84,7 +84,7 @@ fn each_test_runs_arguments_that_meet_its_requirement_unless_none_do() {
                     .iter()
                     .any(|&first| meets(&[first]) || everything.iter().any(|&second| meets(&[first, second])));
                 assert!(
-                    if possible { meets(&rows) } else { rows.is_empty() },
+                    if possible { rows.len() >= tests.len() && meets(&rows) } else { rows.is_empty() },
                     "{module}{name} of {predicate}: {rows:?}"
                 );
                 met += usize::from(possible);
@@ -93,10 +93,13 @@ fn each_test_runs_arguments_that_meet_its_requirement_unless_none_do() {
     }
     assert!(met > 500, "{met}");
 
-    let alone = build.run(&["--nocapture", "--test-threads=2", "logicov_f1::racc", "logicov_f4::mcdc"]);
-    for (name, arguments) in logged(&alone.output) {
-        assert_eq!(format!("{arguments:?}"), format!("{:?}", calls[&name]), "{name} depends on the tests beside it");
-    }
+    let modules = ["logicov_f1::racc", "logicov_f4::mcdc"];
+    let alone = build.run(&["--nocapture", "--test-threads=2", modules[0], modules[1]]);
+    assert!(alone.succeeded, "{}", alone.output);
+    let mut expected = calls;
+    expected.retain(|name, _| modules.iter().any(|module| name.starts_with(module)));
+    assert!(modules.iter().all(|module| expected.keys().any(|name| name.starts_with(module))), "{expected:?}");
+    assert_eq!(format!("{:?}", logged(&alone.output)), format!("{expected:?}"), "a test depends on those beside it");
 }
 
 #[test]
@@ -126,6 +129,7 @@ fn wrong_bodies_fail_and_the_right_one_passes() {
             .any(|(name, result)| name.starts_with(&format!("logicov_f{index}::")) && result == "FAILED");
         assert_eq!(failed, index > 0, "{body}");
     }
+    assert_eq!(run.results.keys().filter(|name| name.starts_with("logicov_f0::")).count(), 6, "{}", run.output);
 }
 
 #[test]
