@@ -5,8 +5,10 @@
 //! [`pipeline`] runs the stages in order, and is the place to start reading.
 
 pub mod attribute;
+mod instrument;
 pub mod lower;
 pub mod pipeline;
 pub mod solve;
 pub mod source;
+pub mod symbolic;
 pub mod tokens;

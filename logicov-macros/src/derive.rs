@@ -2,7 +2,7 @@
 
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
-use logicov_analysis::tokens::{mentions, render};
+use logicov_analysis::tokens::{edition, mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -30,7 +30,7 @@ struct OnField {
 }
 
 pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
-    let item: DeriveInput = crate::edition::parse(&item, syn::parse2)?;
+    let item: DeriveInput = edition::parse(&item, syn::parse2)?;
     let options = OnType::from_attributes(&item.attrs)?;
     let mut derive = Derive {
         item: &item,

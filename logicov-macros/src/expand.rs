@@ -1,18 +1,18 @@
-//! The pipeline for one function: arguments, lowering, planning, code.
+//! One function: each of its attributes goes through the pipeline, and becomes code or errors.
 
-use logicov_analysis::attribute::Annotation;
-use logicov_analysis::source::SourceFile;
-use logicov_analysis::tokens::place;
+use logicov_analysis::attribute::{Annotation, unless_any};
+use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::pipeline;
+use logicov_analysis::tokens::edition;
 use logicov_core::criteria::Criterion;
-use logicov_core::suite::{Attribute, MEASURE, Place, Policy, Suite, closure_head};
+use logicov_core::suite::{Attribute, MEASURE, Policy, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::{Block, Error, Expr};
 
-use crate::args::Args;
 use crate::emit::{self, Unit};
-use crate::plan;
-use crate::target::{Instance, Target};
+use logicov_analysis::attribute::args::Args;
+use logicov_analysis::attribute::target::{Instance, Target};
 
 /// What is generated for one function.
 pub struct Expansion {
@@ -62,9 +62,7 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
             Err(error) => {
                 let (outer, own) = (emit::configuration(target), annotation.condition.iter());
                 let condition = quote!(#(#outer)* #(#[cfg(#own)])*);
-                errors.extend(
-                    error.into_iter().map(crate::edition::compile_errors).map(|error| quote!(#condition #error)),
-                );
+                errors.extend(error.into_iter().map(edition::compile_errors).map(|error| quote!(#condition #error)));
             }
         }
     }
@@ -95,7 +93,7 @@ fn unit(
     target.check()?;
     let instance = target.instance(&args)?;
     let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
-    crate::unless_any(
+    unless_any(
         closures.into_iter().filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance)).collect(),
         (),
     )?;
@@ -103,27 +101,12 @@ fn unit(
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", target.module_name());
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
-    let mut lowered = target.lower(&args, &instance, quote!(#subject), false)?;
-    let watched = measures.then(|| target.lower(&args, &instance, quote!(__LOGICOV_WATCHED), true)).transpose()?;
-    let planned = plan::plan(&args, &mut lowered, measures)?;
-    let (plans, tests) = planned.into_iter().map(|planned| (planned.plan, (planned.span, planned.tests))).unzip();
-    let (places, end) = (lowered.sources.places(), target.body.brace_token.span.close().end());
-    let (name, callees) = (target.signature.ident.span(), &lowered.model.callees);
-    let file = (!callees.is_empty()).then(|| SourceFile::around(name)).flatten();
-    let suite = Suite {
-        nearby: file.map(|file| file.nearby(name.start().line, callees)).unwrap_or_default(),
-        function: target.display_name(),
-        module: target.module_name(),
-        line: target.signature.ident.span().start().line,
-        extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
-        places,
-        table: args.oracle.is_none().then_some(attribute),
-        parameters: instance.names(),
-        model: lowered.model,
-        assumes: args.assume.is_some(),
-        tries: args.tries,
-        plans,
-    };
+    let lower = |subject, watches| pipeline::lower(target, &args, &instance, ProbeKind { subject, watches });
+    let mut lowered = lower(quote!(#subject), false)?;
+    let watched = measures.then(|| lower(quote!(__LOGICOV_WATCHED), true)).transpose()?;
+    let lists = pipeline::list(&args, &mut lowered, measures)?;
+    let (plans, tests) = lists.into_iter().map(|list| (list.plan, (list.span, list.tests))).unzip();
+    let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans);
     let krate = args.krate.unwrap_or_else(|| syn::parse_quote!(::logicov));
     Ok(Unit {
         stem,

@@ -6,10 +6,10 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
 
-use crate::edition;
 use crate::expand::{self, Expansion};
-use crate::fragments;
-use crate::target::{Target, blanket};
+use logicov_analysis::attribute::target::{Target, blanket};
+use logicov_analysis::tokens::edition;
+use logicov_analysis::tokens::fragments;
 
 /// The item, which survives every error, followed by its tests or the errors.
 pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {

@@ -4,10 +4,8 @@ mod derive;
 mod emit;
 mod expand;
 mod item;
-mod plan;
 
-use logicov_analysis::attribute::{args, target, unless_any, waive};
-use logicov_analysis::tokens::{edition, fragments};
+use logicov_analysis::tokens::edition;
 use proc_macro::TokenStream;
 
 /// Generates one test for each requirement that a coverage criterion has of a function.

@@ -7,7 +7,7 @@ use syn::{Error, Expr, Type};
 
 use super::args::Args;
 use super::target::{Instance, Parameter, unknown};
-use crate::lower::meaning;
+use crate::symbolic::meaning;
 use crate::tokens::{bare, render};
 
 fn entries(list: &Expr) -> Option<Vec<&Expr>> {

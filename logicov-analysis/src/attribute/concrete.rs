@@ -2,9 +2,8 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericArgument, Ident, Lifetime, PathArguments, Type, TypeParamBound};
+use syn::{GenericArgument, Generics, Ident, ItemImpl, Lifetime, PathArguments, Type, TypeParamBound};
 
-use super::target::Target;
 use crate::tokens::{Node, bare_type, render};
 
 /// How many associated types may each stand in the bounds of the last one's owner.
@@ -12,7 +11,10 @@ const MAX_DEPTH: usize = 3;
 
 /// Rewrites a type of the signature so that it can be written outside the function.
 pub(super) struct Concrete<'a> {
-    target: &'a Target<'a>,
+    /// The `impl` block of the function, if it has one.
+    block: Option<&'a ItemImpl>,
+    /// The generics of that block and of the function.
+    generics: Vec<&'a Generics>,
     /// What an `impl Trait` stands for.
     pub opaque: Option<Type>,
     pub has_opaque: bool,
@@ -23,8 +25,8 @@ pub(super) struct Concrete<'a> {
 }
 
 impl<'a> Concrete<'a> {
-    pub fn new(target: &'a Target<'a>) -> Self {
-        Self { target, opaque: None, has_opaque: false, aliases: Vec::new(), owners: Vec::new() }
+    pub fn new(block: Option<&'a ItemImpl>, generics: Vec<&'a Generics>) -> Self {
+        Self { block, generics, opaque: None, has_opaque: false, aliases: Vec::new(), owners: Vec::new() }
     }
 
     /// With `all_static`, the outermost reference is `'static` as well.
@@ -46,11 +48,11 @@ impl<'a> Concrete<'a> {
     fn traits_of(&self, owner: &Ident) -> Vec<syn::TraitBound> {
         let mut bounds: Vec<TypeParamBound> = Vec::new();
         if owner == "Self"
-            && let Some(syn::ItemImpl { trait_: Some((path, _)), .. }) = self.target.owner
+            && let Some(ItemImpl { trait_: Some((path, _)), .. }) = self.block
         {
             bounds.push(syn::parse_quote!(#path));
         }
-        for generics in self.target.generics() {
+        for generics in &self.generics {
             for generic in generics.type_params().filter(|generic| generic.ident == *owner) {
                 bounds.extend(generic.bounds.clone());
             }
@@ -103,7 +105,7 @@ impl<'a> Concrete<'a> {
         match &mut node {
             Node::Type(ty) => self.replace(ty),
             Node::Lifetime(lifetime) => {
-                let mut declared = self.target.generics().flat_map(syn::Generics::lifetimes);
+                let mut declared = self.generics.iter().flat_map(|generics| generics.lifetimes());
                 if lifetime.ident == "_" || declared.any(|declared| declared.lifetime.ident == lifetime.ident) {
                     **lifetime = Lifetime::new("'static", Span::call_site());
                 }
@@ -131,7 +133,7 @@ impl<'a> Concrete<'a> {
             Type::Path(syn::TypePath { qself: None, path, .. })
                 if path.is_ident("Self")
                     && !self.owners.is_empty()
-                    && let Some(owner) = self.target.owner =>
+                    && let Some(owner) = self.block =>
             {
                 *ty = (*owner.self_ty).clone();
             }

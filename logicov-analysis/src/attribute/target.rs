@@ -8,7 +8,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 
 use super::args::{Args, suggestion};
 use super::concrete::Concrete;
-use crate::lower::{Substitution, meaning};
+use crate::symbolic::{Substitution, meaning};
 use crate::tokens::{bare_type, mentions, parameter, render, render_type};
 
 /// A free function or a method.
@@ -146,7 +146,7 @@ impl Target<'_> {
     pub fn instance(&self, args: &Args) -> syn::Result<Instance> {
         let mut errors = Vec::new();
         let given = |name: &str| args.types.iter().find(|entry| entry.name.unraw() == name).map(|entry| &entry.value.0);
-        let mut concrete = Concrete::new(self);
+        let mut concrete = Concrete::new(self.owner, self.generics().collect());
         let (mut types, mut aliases, mut missing) = (Substitution::new(), TokenStream::new(), Vec::new());
         let mut known = Vec::new();
         for generic in self.generics().flat_map(|generics| &generics.params) {

@@ -5,7 +5,7 @@ use logicov_core::logic::Model;
 use syn::{Error, LitStr};
 
 use super::args::{Waiver, suggestion};
-use crate::lower::Sources;
+use crate::lower::SourceMap;
 use crate::tokens::render;
 
 /// `text` as logicov would print it, without a `!` or parentheses around the whole.
@@ -38,7 +38,7 @@ impl<'a> Waivers<'a> {
     pub fn reasons(
         &mut self,
         model: &Model,
-        sources: &Sources,
+        sources: &SourceMap,
         criterion: Criterion,
         requirement: &Requirement,
     ) -> Vec<Option<&'a LitStr>> {

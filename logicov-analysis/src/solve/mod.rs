@@ -12,5 +12,5 @@ mod sat;
 mod term;
 
 pub use facts::{ConditionFacts, DecisionFacts, Facts, LoopFacts, PointFacts, Shape};
-pub use plan::{Remark, RowSet, Solution, World, plan};
+pub use plan::{Cause, Remark, RowSet, Solution, World, plan};
 pub use term::{Term, Terms};

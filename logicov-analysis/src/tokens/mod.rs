@@ -1,9 +1,12 @@
-//! Tokens and syntax trees, with no regard to what they mean: printing them, walking them, and bounding their depth.
+//! Tokens and syntax trees, with no regard to types or values: their forms, printing, walking and depth.
 
 pub mod edition;
+pub(crate) mod forms;
 pub mod fragments;
 mod limits;
+pub(crate) mod macros;
 mod nesting;
+pub(crate) mod patterns;
 mod print;
 mod walk;
 

@@ -7,6 +7,8 @@
 mod grammar;
 mod tokens;
 
+use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::pipeline;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
@@ -77,7 +79,8 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
     let args = Args::parse(arguments.clone(), Span::call_site())?;
     let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None };
     target.check()?;
-    let mut lowered = target.lower(&args, &target.instance(&args)?, quote!(SUBJECT), watches)?;
+    let mut lowered =
+        pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind { watches, ..ProbeKind::default() })?;
     if let Err(error) = edition::parse(&lowered.probe.to_token_stream(), syn::parse2::<Block>) {
         panic!("the probe does not parse: {error}\n{}", lowered.probe.to_token_stream());
     }
@@ -86,7 +89,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
     }
     let mut waivers = Waivers::new(&args.waivers);
     for criterion in args.criteria.iter().map(|own| own.0).chain(args.oracle.as_ref().map(|_| Criterion::Agrees)) {
-        _ = lowered.plan(criterion, args.policy, &mut waivers);
+        _ = pipeline::plan(&mut lowered, criterion, args.policy, &mut waivers);
     }
     _ = waivers.stale(&lowered.model);
     Ok(())

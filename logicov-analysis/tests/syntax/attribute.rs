@@ -3,6 +3,7 @@
 use logicov_analysis::attribute::target::{Target, blanket};
 use logicov_analysis::attribute::waive::Waivers;
 use logicov_analysis::attribute::{annotations_of, extract};
+use logicov_analysis::pipeline;
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Entry, Policy};
 
@@ -310,7 +311,7 @@ fn a_waiver_names_the_tests_of_a_clause_or_one_test() {
         let (waiver, body) = source.split_once(" in ").unwrap();
         let (args, mut lowered) = (args(&format!("cc, waive({waiver}, reason = \"q\")")).unwrap(), lower("cc", body));
         let mut waivers = Waivers::new(&args.waivers);
-        let planned = lowered.plan(Criterion::Cc, None, &mut waivers).unwrap();
+        let planned = pipeline::plan(&mut lowered, Criterion::Cc, None, &mut waivers).unwrap();
         let tests = planned.requirements.iter().flat_map(|requirement| &requirement.tests);
         let named = tests.zip(planned.reasons.concat()).filter_map(|(test, reason)| reason.map(|_| test.name()));
         let stale = waivers.stale(&lowered.model).into_iter().map(|error| error.to_string());
@@ -341,7 +342,9 @@ fn a_waiver_names_the_tests_of_a_clause_or_one_test() {
 #[test]
 fn a_plan_has_the_policy_and_the_facts_of_its_criterion() {
     let mut lowered = lower("pc, mutants", "x > 1");
-    let mut plan = |criterion, policy| lowered.plan(criterion, policy, &mut Waivers::new(&[])).unwrap().solution.plan;
+    let mut plan = |criterion, policy| {
+        pipeline::plan(&mut lowered, criterion, policy, &mut Waivers::new(&[])).unwrap().solution.plan
+    };
     let plans = [plan(Criterion::Pc, None), plan(Criterion::Mutants, None), plan(Criterion::Pc, Some(Policy::Relax))];
     assert!(plans.iter().map(|plan| plan.policy).eq([Policy::Error, Policy::Skip, Policy::Relax]));
     assert!(plans[1].entries.iter().all(|entry| matches!(entry, Entry::Open { seeds, .. } if seeds.len() == 1)));

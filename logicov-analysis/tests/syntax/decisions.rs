@@ -1,5 +1,6 @@
 //! What is a decision and what a clause, and what the model says of each.
 
+use logicov_analysis::lower::Lowered;
 use logicov_core::criteria::About;
 use logicov_core::logic::{Connective, Decision, Force, Formula, Literal, Role, Step};
 use logicov_core::suite::Place;
@@ -332,7 +333,7 @@ x > 4 }";
 #[test]
 fn the_search_is_told_each_literal_and_each_unknown_callee_once() {
     let source = "pc, oracle = |_| 7, assume = spec::valid :: g(-3, 3, 2.5, b'a', 'b', \"cd\", b\"ef\") && t.h(g(), t.len(), On(1))";
-    let model = lower("pc", source).model;
+    let Lowered { model, callees, .. } = lower("pc", source);
     let text = |text: &str| Literal::Text(text.chars().map(u32::from).collect());
     let [three, one, seven] = [3, 1, 7].map(Literal::Integer);
     let float = Literal::Float(2.5f64.to_bits());
@@ -340,7 +341,7 @@ fn the_search_is_told_each_literal_and_each_unknown_callee_once() {
 
     let numbers: String = (0..2100).map(|number| format!("{number}, ")).collect();
     assert_eq!(lower("pc", &format!("g([{numbers}])")).model.literals.len(), 2048);
-    assert_eq!(model.callees, ["g", "h", "valid"]);
+    assert_eq!(callees, ["g", "h", "valid"]);
 }
 
 #[test]

@@ -13,18 +13,19 @@ mod tokens;
 #[cfg(debug_assertions)]
 mod values;
 
+use logicov_analysis::pipeline;
 use std::fmt::Debug;
 
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
-use logicov_analysis::lower::Lowered;
+use logicov_analysis::lower::{Lowered, ProbeKind};
 use logicov_analysis::solve::{Facts, Shape, Term, plan};
 use logicov_analysis::tokens::render;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Model, Op};
 use logicov_core::suite::{Entry, Policy};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 /// What a source that is only a body can use. `Thing`, and every name not declared, is unknown code.
 const PARAMETERS: &str = "x: u8, y: u8, a: bool, b: bool, c: bool, i: i8, n: usize, r: f64, s: &str, v: &[u8], \
@@ -77,7 +78,9 @@ fn with_target<T>(usual: &str, source: &str, read: impl FnOnce(&Target, &Args) -
 }
 
 fn try_lower(usual: &str, source: &str, watches: bool) -> syn::Result<Lowered> {
-    with_target(usual, source, |target, args| target.lower(args, &target.instance(args)?, quote!(SUBJECT), watches))
+    with_target(usual, source, |target, args| {
+        pipeline::lower(target, args, &target.instance(args)?, ProbeKind { watches, ..ProbeKind::default() })
+    })
 }
 
 fn lower(usual: &str, source: &str) -> Lowered {

@@ -5,9 +5,9 @@ use quote::ToTokens;
 
 use crate::{text, try_lower};
 
-/// `code` without spaces and parentheses, and with the generated names cut short.
+/// `code` without spaces, and with the generated names cut short.
 fn plain(code: &str) -> String {
-    code.replace("__logicov::", "").replace("__logicov_", "").replace("__", "").replace([' ', '(', ')'], "")
+    code.replace("__logicov::", "").replace("__logicov_", "").replace("__", "").replace(' ', "")
 }
 
 /// Asserts that the probe of each source has the code beside it; or lacks it, after `no `.
@@ -66,6 +66,12 @@ fn each_operand_is_offered_to_the_runtime_in_turn() {
             ("let _p = x; true", "{ let _p = x; { exit(0); true } }"),
         ],
     );
+}
+
+#[test]
+fn an_operand_keeps_its_precedence_where_the_probe_moves_it() {
+    check("pc", false, &[("g((x | y) / x)", "g((x | y) / x)"), ("a & (t.on as u8 > 1)", "true & ({")]);
+    check("mutants", false, &[("g(x as u32 > t.size)", "if is(0) { (x as u32) >= (t.size) }")]);
 }
 
 #[test]

@@ -14,9 +14,10 @@ mod verdicts;
 
 use std::rc::Rc;
 
-use logicov_analysis::lower::{Function, Lowered, Substitution, lower};
+use logicov_analysis::lower::{Function, Lowered, lower};
 use logicov_analysis::solve::plan;
 use logicov_analysis::source::SourceFile;
+use logicov_analysis::symbolic::Substitution;
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
@@ -55,8 +56,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         traces: options.traces,
         inputs: &inputs,
         force: true,
-        watches: false,
-        subject: quote::quote!(SUBJECT),
+        probe: Default::default(),
     };
     lower(&function).unwrap()
 }

@@ -6,7 +6,7 @@ pub const LOOP_CEILING: u16 = 4096;
 pub const RECURSION_CEILING: u16 = 20;
 
 /// An integer type, `bool` or `char`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Sort {
     /// The width.
     pub bits: u32,

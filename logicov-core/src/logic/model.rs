@@ -19,8 +19,6 @@ pub struct Model {
     pub points: Vec<Point>,
     /// The literals in the source, which the search starts from.
     pub literals: Vec<Literal>,
-    /// The names of the functions and methods that are called and not understood.
-    pub callees: Vec<String>,
     /// The small faults that the probe can switch on.
     pub mutants: Vec<Mutant>,
     /// The control flow.

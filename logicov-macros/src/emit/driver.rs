@@ -1,6 +1,6 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
-use logicov_analysis::lower::{Substitution, meaning};
+use logicov_analysis::symbolic::{Substitution, meaning};
 use logicov_analysis::tokens::{Node, render};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -10,7 +10,7 @@ use syn::{GenericParam, Safety, Type};
 use super::probe::lint_levels;
 use super::values::{apply, draw, local, needs_coercion};
 use super::{Unit, located};
-use crate::target::{Parameter, Target};
+use logicov_analysis::attribute::target::{Parameter, Target};
 
 /// The names in a type that certainly borrows nothing.
 const OWNED: &str =

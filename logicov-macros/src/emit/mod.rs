@@ -15,8 +15,8 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Path, Stmt};
 
-use crate::plan::{Ignored, Test};
-use crate::target::{Instance, Target};
+use logicov_analysis::attribute::target::{Instance, Target};
+use logicov_analysis::pipeline::{Ignored, ListedTest};
 
 /// All that is generated for one attribute.
 pub struct Unit {
@@ -35,7 +35,7 @@ pub struct Unit {
     pub assume: Option<Expr>,
     pub suite: Suite,
     /// Per plan, the word that asks for it and its tests.
-    pub tests: Vec<(Span, Vec<Test>)>,
+    pub tests: Vec<(Span, Vec<ListedTest>)>,
 }
 
 /// The macro's own span, shown at `span`.
@@ -100,7 +100,7 @@ fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
     quote!(#condition use super::#subject;)
 }
 
-fn test(unit: &Unit, plan: usize, test: &Test, span: Span) -> TokenStream {
+fn test(unit: &Unit, plan: usize, test: &ListedTest, span: Span) -> TokenStream {
     let span = located(span);
     let [plan, requirement, side] = [plan, test.requirement, test.side].map(Literal::usize_unsuffixed);
     let (name, subject) = (Ident::new(&test.name, span), &unit.subject);
@@ -120,7 +120,7 @@ fn test(unit: &Unit, plan: usize, test: &Test, span: Span) -> TokenStream {
 }
 
 /// The runtime's form of `ignored`.
-fn excuse(test: &Test, Ignored { reason, is_waived, builds }: &Ignored) -> TokenStream {
+fn excuse(test: &ListedTest, Ignored { reason, is_waived, builds }: &Ignored) -> TokenStream {
     let [requirement, side] = [test.requirement, test.side].map(Literal::usize_unsuffixed);
     let applies = builds.as_ref().map_or(quote!(true), |builds| quote!(::core::cfg!(#builds)));
     quote!((#requirement, #side, #applies, #is_waived, #reason))

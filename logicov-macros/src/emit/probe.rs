@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
 
 use super::{Unit, imports, located};
-use crate::target::Target;
+use logicov_analysis::attribute::target::Target;
 
 pub struct Probe {
     /// Items for the block of the `static`.

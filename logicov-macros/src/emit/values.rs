@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Pat, ReturnType};
 
 use super::located;
-use crate::fragments::parenthesized;
+use logicov_analysis::tokens::fragments::parenthesized;
 
 /// A local variable that the user's code cannot name.
 pub fn local(name: &str) -> Ident {

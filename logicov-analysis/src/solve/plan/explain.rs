@@ -8,23 +8,51 @@ use crate::solve::facts::RowTerms;
 use crate::solve::sat::{Answer, Purpose};
 use crate::solve::sat::{RowLiterals, Solver};
 
-/// Why no witness reaches `subject`, which is reached where `reached` holds.
-pub(super) fn unreachable(solver: &mut Solver, subject: &str, reached: Term) -> String {
-    if !solver.gates.affords(Purpose::Reason) {
-        return format!("{subject} is unreachable");
+/// What kind of thing keeps a goal from being met.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cause {
+    /// No input gives the values that it asks for.
+    #[default]
+    Values,
+    /// No input gets to the code that it is about, so every other goal about that code has this cause too.
+    Unreachable,
+}
+
+/// Why a goal cannot be met.
+pub(super) struct Reason {
+    pub cause: Cause,
+    pub text: String,
+}
+
+impl Reason {
+    pub fn values(text: String) -> Self {
+        Self { cause: Cause::Values, text }
     }
-    let witnessed = solver.witnessed(0, reached);
-    match obstacle(solver, &witnessed, &[]) {
-        Obstacle::Logic => format!("{subject} is unreachable: the code before it leaves no input that gets there"),
-        Obstacle::Preconditions => format!("{subject} is unreachable under the preconditions"),
-        Obstacle::Panic => format!("{subject} is unreachable without a panic or an overflow"),
+
+    /// `subject` is unreachable, and `detail` goes on to say why.
+    fn unreachable(subject: &str, detail: &str) -> Self {
+        Self { cause: Cause::Unreachable, text: format!("{subject} is unreachable{detail}") }
     }
 }
 
-/// Why `goal` cannot be met. `solver` has refuted it.
-pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoal, terms: &RowTerms) -> String {
+/// Why no witness reaches `subject`, which is reached where `reached` holds.
+pub(super) fn unreachable(solver: &mut Solver, subject: &str, reached: Term) -> Reason {
     if !solver.gates.affords(Purpose::Reason) {
-        return "no input gives the clause values that this needs".to_owned();
+        return Reason::unreachable(subject, "");
+    }
+    let witnessed = solver.witnessed(0, reached);
+    let detail = match obstacle(solver, &witnessed, &[]) {
+        Obstacle::Logic => ": the code before it leaves no input that gets there",
+        Obstacle::Preconditions => " under the preconditions",
+        Obstacle::Panic => " without a panic or an overflow",
+    };
+    Reason::unreachable(subject, detail)
+}
+
+/// Why `goal` cannot be met. `solver` has refuted it.
+pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoal, terms: &RowTerms) -> Reason {
+    if !solver.gates.affords(Purpose::Reason) {
+        return Reason::values("no input gives the clause values that this needs".to_owned());
     }
     let row = solver.row(0, terms);
     if solver.refutes(&row.witnessed) {
@@ -32,14 +60,17 @@ pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoa
     }
     let mut inquiry = Inquiry { solver, decision, goal, row };
     let major = goal.major.filter(|_| goal.rows[0].determines == Some(true));
-    inquiry
-        .constant()
-        .or_else(|| inquiry.conflicting_values())
+    if let Some(reason) = inquiry.constant() {
+        return reason;
+    }
+    let text = inquiry
+        .conflicting_values()
         .or_else(|| inquiry.redundant(major?))
         .or_else(|| inquiry.masked(major?))
         .or_else(|| inquiry.always_active())
         .or_else(|| inquiry.coupled(terms))
-        .unwrap_or_else(|| format!("no input gives `{}` the clause values that this needs", decision.text))
+        .unwrap_or_else(|| format!("no input gives `{}` the clause values that this needs", decision.text));
+    Reason::values(text)
 }
 
 enum Obstacle {
@@ -84,7 +115,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// A clause, or the decision, never has the value that is asked of it.
-    fn constant(&mut self) -> Option<String> {
+    fn constant(&mut self) -> Option<Reason> {
         let formula = self.decision.formula(self.goal.view);
         let mut demands = Vec::new();
         for spec in &self.goal.rows {
@@ -94,10 +125,7 @@ impl Inquiry<'_, '_> {
             }
             for &(variable, value) in &spec.values {
                 if self.refutes(&[self.row.present[variable]]) {
-                    return Some(format!(
-                        "{} is unreachable: it is never evaluated without a panic",
-                        self.text(variable)
-                    ));
+                    return Some(Reason::unreachable(&self.text(variable), ": it is never evaluated without a panic"));
                 }
                 demands.push((self.text(variable), value, self.row.observed(variable, value).into()));
             }
@@ -107,12 +135,12 @@ impl Inquiry<'_, '_> {
         let (anywhere, by_panic) =
             (self.solver.refutes(&[given, holds]), self.solver.refutes(&[given, returns, holds]));
         let always = format!("{text} is always {}", !value);
-        Some(match obstacle(self.solver, &self.row.witnessed, &literals) {
+        Some(Reason::values(match obstacle(self.solver, &self.row.witnessed, &literals) {
             Obstacle::Logic if anywhere => always,
             Obstacle::Logic if !by_panic => format!("{always} where it is evaluated"),
             Obstacle::Preconditions => format!("{always} under the preconditions"),
             Obstacle::Logic | Obstacle::Panic => format!("{always}, unless the function panics or overflows"),
-        })
+        }))
     }
 
     /// The values that one row names exclude each other.

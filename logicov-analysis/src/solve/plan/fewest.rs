@@ -4,7 +4,9 @@
 //! every goal without SAT. If the rows that meet the goals in the end are more than the bound, the
 //! search runs again, and now the solver says of each row that it refutes which values conflict.
 
-use logicov_core::logic::{Link, RowGoal, View, Witness};
+use logicov_core::criteria::Requirement;
+use logicov_core::logic::{ByView, Goal, Link, RowGoal, View, Witness};
+use logicov_core::suite::{Entry, Plan, PlannedRow};
 
 use super::planner::Planner;
 use super::realize::{Effort, Key, Refusal};
@@ -51,6 +53,58 @@ fn rows_of(witnesses: &[Option<Witness>]) -> Vec<usize> {
 }
 
 impl Planner<'_> {
+    /// Drafts rows for the strongest rung of each requirement that is not `waived`.
+    pub(super) fn draft_rows<'r>(&mut self, requirements: &'r [Requirement], waived: &[bool]) -> ByView<Draft<'r>> {
+        let mut goals: ByView<Vec<&RowGoal>> = ByView::default();
+        for (requirement, _) in requirements.iter().zip(waived).filter(|(_, waived)| !**waived) {
+            if let Goal::Rows(goal) = &requirement.rungs[0].goal {
+                goals.entry((goal.decision, goal.view)).or_default().push(goal);
+            }
+        }
+        goals.into_iter().map(|(key, goals)| (key, self.draft(key, goals))).collect()
+    }
+
+    /// Gives each open entry about rows its seeds, which are added to `plan`.
+    pub(super) fn choose_rows(
+        &mut self,
+        plan: &mut Plan,
+        requirements: &[Requirement],
+        entries: &mut [Entry],
+        mut drafts: ByView<Draft>,
+    ) -> Vec<RowSet> {
+        let mut sets = Vec::new();
+        for key in self.pools.keys().copied().collect::<Vec<_>>() {
+            let mut goals = Vec::new();
+            let mut slots = Vec::new();
+            for (requirement, entry) in requirements.iter().zip(&mut *entries) {
+                if let Entry::Open { rung, seeds } = entry
+                    && let Goal::Rows(goal) = &requirement.rungs[*rung].goal
+                    && (goal.decision, goal.view) == key
+                {
+                    goals.push(goal);
+                    slots.push(seeds);
+                }
+            }
+            if goals.is_empty() {
+                continue;
+            }
+            let (witnesses, set) = self.fewest(key, &goals, drafts.remove(&key).unwrap_or_default());
+            sets.push(set);
+            let exact = self.rows[&key].is_exact(&self.facts.terms);
+            let mut seed_of_row = vec![None; self.pools[&key].entries.len()];
+            for (slot, witness) in slots.into_iter().zip(witnesses) {
+                for index in witness.into_iter().flatten() {
+                    let (row, values) = &self.pools[&key].entries[index];
+                    let row = || PlannedRow { decision: key.0, view: key.1, values: row.values.clone() };
+                    slot.push(
+                        *seed_of_row[index].get_or_insert_with(|| self.add_seed(plan, values, Some(row()), exact)),
+                    );
+                }
+            }
+        }
+        sets
+    }
+
     /// Fills the pool with rows for `goals`, of which some may be infeasible.
     pub(super) fn draft<'g>(&mut self, key: Key, goals: Vec<&'g RowGoal>) -> Draft<'g> {
         let decision = &self.model.decisions[key.0];

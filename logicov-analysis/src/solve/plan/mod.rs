@@ -13,6 +13,7 @@ use logicov_core::criteria::{Criterion, Requirement};
 use logicov_core::logic::{ByView, Goal, Model, RunGoal, View};
 use logicov_core::suite::{Entry, Plan, Policy};
 
+pub use self::explain::Cause;
 pub use self::fewest::RowSet;
 use self::planner::{Planner, STRUCTURE};
 use crate::solve::facts::RowTerms;
@@ -40,6 +41,8 @@ pub struct Solution {
 pub struct Remark {
     /// If it is infeasible, the strongest weaker criterion that is not known to be.
     pub weaker: Option<Criterion>,
+    /// If it is infeasible, what kind of thing makes it so.
+    pub cause: Cause,
     /// The configurations that make it infeasible, although others do not.
     pub cut_off: Vec<World>,
 }
@@ -87,7 +90,7 @@ pub fn plan(
         let best = (0..worlds.len()).min_by_key(rank).unwrap_or(0);
         let cut_off =
             (0..worlds.len()).filter(|world| rank(world).0 > rank(&best).0).map(|world| worlds[world].0.clone());
-        remarks.push(Remark { weaker: by_world[best].1[index], cut_off: cut_off.collect() });
+        remarks.push(Remark { cut_off: cut_off.collect(), ..by_world[best].1[index].clone() });
         plan.entries.push(entry(best).clone());
     }
     // The plan for several configurations mixes their rows.
@@ -109,7 +112,7 @@ fn worlds(facts: &mut Facts) -> Vec<(World, Term)> {
 }
 
 impl Planner<'_> {
-    /// Adds seeds to `plan`, and returns an entry and a weaker criterion for each requirement, and
+    /// Adds seeds to `plan`, and returns an entry and a remark for each requirement, and
     /// the sets of rows. `conditions` has the term of each goal that is about one run.
     fn plan(
         &mut self,
@@ -117,24 +120,24 @@ impl Planner<'_> {
         requirements: &[Requirement],
         conditions: &[Term],
         waived: &[bool],
-    ) -> (Vec<Entry>, Vec<Option<Criterion>>, Vec<RowSet>) {
+    ) -> (Vec<Entry>, Vec<Remark>, Vec<RowSet>) {
         if plan.criterion.strategy().spans_paths {
             let entries = self
                 .basis(plan, requirements.len())
                 .into_iter()
                 .zip(waived)
                 .map(|(entry, &waived)| if waived { Entry::Waived } else { entry });
-            return (entries.collect(), vec![None; requirements.len()], Vec::new());
+            return (entries.collect(), vec![Remark::default(); requirements.len()], Vec::new());
         }
         let drafts = self.draft_rows(requirements, waived);
         let decide = |index: usize| {
             if waived[index] {
-                (Entry::Waived, None)
+                (Entry::Waived, Remark::default())
             } else {
                 self.decide(plan, &requirements[index], conditions[index])
             }
         };
-        let (mut entries, weaker): (Vec<_>, _) = (0..requirements.len()).map(decide).unzip();
+        let (mut entries, remarks): (Vec<_>, _) = (0..requirements.len()).map(decide).unzip();
         // The two requirements that `gacc` has for a clause are relaxed together.
         for second in (1..entries.len()).filter(|&index| requirements[index - 1].about == requirements[index].about) {
             if let [Entry::Open { rung: a, .. }, Entry::Open { rung: b, .. }] = &mut entries[second - 1..=second] {
@@ -142,11 +145,11 @@ impl Planner<'_> {
             }
         }
         let row_sets = self.choose_rows(plan, requirements, &mut entries, drafts);
-        (entries, weaker, row_sets)
+        (entries, remarks, row_sets)
     }
 
     /// Goes down the rungs of `requirement` to the first that is not refuted.
-    fn decide(&mut self, plan: &mut Plan, requirement: &Requirement, condition: Term) -> (Entry, Option<Criterion>) {
+    fn decide(&mut self, plan: &mut Plan, requirement: &Requirement, condition: Term) -> (Entry, Remark) {
         let (own, usable) = (requirement.own_rungs(), plan.usable(requirement).len());
         let (mut refuters, mut weaker) = (Vec::new(), None);
         for (rung, step) in requirement.rungs.iter().enumerate() {
@@ -164,14 +167,15 @@ impl Planner<'_> {
                     let exact = self.facts.terms.is_exact(condition);
                     let seeds =
                         values.map(|values| self.add_seed(plan, &values, None, exact)).into_iter().collect::<Vec<_>>();
-                    return (Entry::Open { rung, seeds }, None);
+                    return (Entry::Open { rung, seeds }, Remark::default());
                 }
             }
             if refuters.len() == own && self.is_fatal(&step.goal) {
-                return (Entry::Panics, None);
+                return (Entry::Panics, Remark::default());
             }
         }
-        (self.explain(&requirement.rungs[own - 1].goal, condition, refuters[own - 1]), weaker)
+        let (entry, cause) = self.explain(&requirement.rungs[own - 1].goal, condition, refuters[own - 1]);
+        (entry, Remark { weaker, cause, cut_off: Vec::new() })
     }
 
     /// Whether the point, or an outcome of the decision, leads only to a panic.
@@ -199,7 +203,7 @@ impl Planner<'_> {
         }
     }
 
-    fn explain(&mut self, goal: &Goal, condition: Term, solver: usize) -> Entry {
+    fn explain(&mut self, goal: &Goal, condition: Term, solver: usize) -> (Entry, Cause) {
         let (model, rows, solver) = (self.model, self.rows, self.solver(solver));
         let (why, decision) = match goal {
             Goal::Rows(goal) => {
@@ -218,6 +222,6 @@ impl Planner<'_> {
         };
         let presumes =
             decision.is_some_and(|index| model.decisions[index].clauses.iter().any(|clause| clause.presumed));
-        if presumes { Entry::Doubtful(why) } else { Entry::Infeasible(why) }
+        (if presumes { Entry::Doubtful(why.text) } else { Entry::Infeasible(why.text) }, why.cause)
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
             .or_else(|answer| if answer == Answer::No { Err(EXACT) } else { Ok(Vec::new()) })
     }
 
-    /// Likewise, for one witness on which `condition` holds.
+    /// The values of one witness on which `condition` holds, with the same other outcomes as [`solve`](Self::solve).
     pub fn satisfy(&mut self, condition: Term) -> Result<Option<Vec<u128>>, usize> {
         match self.repair(condition, std::iter::empty()) {
             None => self.solve(1, |solver| solver.witnessed(0, condition)).map(|mut all| all.pop()),

@@ -1,10 +1,7 @@
-//! Finding arguments for rows, and choosing as few rows as will do.
+//! Finding arguments for rows.
 
-use logicov_core::criteria::Requirement;
-use logicov_core::logic::{ByView, Goal, Link, RowGoal, View};
-use logicov_core::suite::{Entry, Plan, PlannedRow};
+use logicov_core::logic::{Link, RowGoal, View};
 
-use super::fewest::{Draft, RowSet};
 use super::planner::{EXACT, Planner};
 use crate::solve::sat::{Answer, Purpose};
 
@@ -28,64 +25,12 @@ pub(super) struct Refusal {
 }
 
 impl Planner<'_> {
-    /// Drafts rows for the strongest rung of each requirement that is not `waived`.
-    pub(super) fn draft_rows<'r>(&mut self, requirements: &'r [Requirement], waived: &[bool]) -> ByView<Draft<'r>> {
-        let mut goals: ByView<Vec<&RowGoal>> = ByView::default();
-        for (requirement, _) in requirements.iter().zip(waived).filter(|(_, waived)| !**waived) {
-            if let Goal::Rows(goal) = &requirement.rungs[0].goal {
-                goals.entry((goal.decision, goal.view)).or_default().push(goal);
-            }
-        }
-        goals.into_iter().map(|(key, goals)| (key, self.draft(key, goals))).collect()
-    }
-
-    /// Gives each open entry about rows its seeds, which are added to `plan`.
-    pub(super) fn choose_rows(
-        &mut self,
-        plan: &mut Plan,
-        requirements: &[Requirement],
-        entries: &mut [Entry],
-        mut drafts: ByView<Draft>,
-    ) -> Vec<RowSet> {
-        let mut sets = Vec::new();
-        for key in self.pools.keys().copied().collect::<Vec<_>>() {
-            let mut goals = Vec::new();
-            let mut slots = Vec::new();
-            for (requirement, entry) in requirements.iter().zip(&mut *entries) {
-                if let Entry::Open { rung, seeds } = entry
-                    && let Goal::Rows(goal) = &requirement.rungs[*rung].goal
-                    && (goal.decision, goal.view) == key
-                {
-                    goals.push(goal);
-                    slots.push(seeds);
-                }
-            }
-            if goals.is_empty() {
-                continue;
-            }
-            let (witnesses, set) = self.fewest(key, &goals, drafts.remove(&key).unwrap_or_default());
-            sets.push(set);
-            let exact = self.rows[&key].is_exact(&self.facts.terms);
-            let mut seed_of_row = vec![None; self.pools[&key].entries.len()];
-            for (slot, witness) in slots.into_iter().zip(witnesses) {
-                for index in witness.into_iter().flatten() {
-                    let (row, values) = &self.pools[&key].entries[index];
-                    let row = || PlannedRow { decision: key.0, view: key.1, values: row.values.clone() };
-                    slot.push(
-                        *seed_of_row[index].get_or_insert_with(|| self.add_seed(plan, values, Some(row()), exact)),
-                    );
-                }
-            }
-        }
-        sets
-    }
-
     /// Adds rows that meet `goal` to their pool, if it can, or names the solver that refutes it.
     pub(super) fn find_rows(&mut self, goal: &RowGoal) -> Result<(), usize> {
         let key = (goal.decision, goal.view);
         let formula = self.model.decisions[goal.decision].formula(goal.view);
         self.pools.entry(key).or_default();
-        let is_met = |build: &Self| build.pools[&key].witness(formula, goal, |_| Some(0)).is_some();
+        let is_met = |planner: &Self| planner.pools[&key].witness(formula, goal, |_| Some(0)).is_some();
         if is_met(self) {
             return Ok(());
         }

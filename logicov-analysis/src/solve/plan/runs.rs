@@ -2,7 +2,8 @@
 
 use logicov_core::logic::{Model, Op, RunGoal, Side, Sort, View};
 
-use super::{explain, paths};
+use super::explain::{self, Reason};
+use super::paths;
 use crate::solve::facts::RowTerms;
 use crate::solve::sat::Solver;
 use crate::solve::{Facts, Term};
@@ -29,9 +30,9 @@ pub(super) fn condition(model: &Model, facts: &mut Facts, goal: &RunGoal) -> Ter
 }
 
 /// Why no input meets `goal`. `solver` has refuted its `condition`.
-pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condition: Term) -> String {
-    match *goal {
-        RunGoal::Reach(point) => explain::unreachable(solver, &format!("`{}`", model.points[point].text), condition),
+pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condition: Term) -> Reason {
+    Reason::values(match *goal {
+        RunGoal::Reach(point) => return explain::unreachable(solver, &format!("`{}`", model.points[point].text), condition),
         RunGoal::Boundary { decision, clause, side } => {
             let text = &model.decisions[decision].condition(View::Clauses, clause).text;
             format!("`{text}` cannot be {} its boundary while it decides the result", side.phrase())
@@ -51,7 +52,7 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
         RunGoal::Kill(mutant) => {
             format!("the mutant is equivalent: no result changes if {}", model.mutants[mutant].change)
         }
-    }
+    })
 }
 
 fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, side: Side) -> Term {

@@ -38,10 +38,10 @@ pub(super) struct Array {
     pub parts: Box<[Box<[Member]>]>,
     pub combinations: Box<[Combination]>,
     pub missing: Vec<usize>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ArrayRow>,
 }
 
-pub(super) struct Row {
+pub(super) struct ArrayRow {
     pub values: Box<[usize]>,
     /// Per group, the combination that this row has.
     pub holds: Box<[u32]>,
@@ -147,7 +147,7 @@ impl Array {
 
     pub fn push(&mut self, values: &[usize]) {
         let holds = vec![0; self.firsts.len()].into();
-        self.rows.push(Row { values: values.into(), holds, worth: vec![0; values.len()].into() });
+        self.rows.push(ArrayRow { values: values.into(), holds, worth: vec![0; values.len()].into() });
         let index = self.rows.len() - 1;
         for group in 0..self.firsts.len() {
             let number = self.number(group, values);

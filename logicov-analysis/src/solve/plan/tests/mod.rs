@@ -21,7 +21,7 @@ const WIDE: &str = "a && b || c && d || e && f || g && h || i && j || k && l || 
 const HIDDEN: &str = "x.wrapping_mul(37) == 5";
 
 #[derive(Debug)]
-struct Outcome {
+struct Planning {
     entries: Vec<Entry>,
     /// The rows of the first decision, and whether they are proved to be the fewest.
     rows: (usize, bool),
@@ -51,18 +51,17 @@ fn lowered(body: &str) -> Lowered {
         traces: false,
         inputs: &vec![None; parameters.len()],
         force: true,
-        watches: false,
-        subject: quote::quote!(SUBJECT),
+        probe: Default::default(),
     };
     lower(&function).unwrap()
 }
 
-fn planned(criterion: Criterion, body: &str) -> Outcome {
+fn planned(criterion: Criterion, body: &str) -> Planning {
     planned_within(3, 0, criterion, body)
 }
 
 /// Each solver starts with these `thirds` of its budget, and some more `assignments`.
-fn planned_within(thirds: u64, assignments: u64, criterion: Criterion, body: &str) -> Outcome {
+fn planned_within(thirds: u64, assignments: u64, criterion: Criterion, body: &str) -> Planning {
     let Lowered { model, mut facts, .. } = lowered(body);
     let requirements = criterion.requirements(&model).unwrap();
     let (mut rows, mut conditions) = (ByView::default(), vec![Term::TRUE; requirements.len()]);
@@ -83,7 +82,7 @@ fn planned_within(thirds: u64, assignments: u64, criterion: Criterion, body: &st
     }
     let mut plan = Plan { criterion, earlier: 0, policy: Policy::Skip, entries: Vec::new(), seeds: Vec::new() };
     let (entries, _, sets) = build.plan(&mut plan, &requirements, &conditions, &vec![false; requirements.len()]);
-    Outcome {
+    Planning {
         entries,
         rows: sets.first().map_or((0, true), |set| (set.rows, set.minimum)),
         queries: [STRUCTURE, EXACT].map(|solver| build.solver(solver).gates.queries),

@@ -1,0 +1,182 @@
+//! The code of a circuit.
+//!
+//! The probe of `a && (b || c)` has no connectives. It offers each operand to the runtime in turn,
+//!
+//! ```text
+//! { let c = SUBJECT.enter(0); if c.runs(0) { c.test(a); } if c.runs(1) { c.test(b); } .. c.decide() }
+//! ```
+//!
+//! and the runtime, which knows the structure, takes those that Rust would evaluate and, to learn a
+//! skipped value, some more. No closure is involved, so moves and borrows are as in the original.
+
+use std::ops::Range;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::{Expr, Lit, Pat};
+
+use super::Tap;
+use super::tree::{self, Code, number};
+use crate::tokens::bare;
+
+/// What makes an operand a plain `bool`.
+#[derive(Clone, Copy)]
+pub(crate) enum Coercion {
+    None,
+    /// Its operator accepts a `&bool`.
+    Reference,
+    /// It stands under a `!`, which gives a `bool` whatever it is applied to.
+    Negation,
+}
+
+impl Coercion {
+    pub fn apply(self, operand: &mut Expr) {
+        *operand = Expr::Verbatim(match self {
+            Self::None => return,
+            Self::Reference => quote!(true & (#operand)),
+            Self::Negation => quote!(!!(#operand)),
+        });
+    }
+}
+
+/// What limits the look that the probe takes at one side of a comparison.
+pub(crate) struct Look {
+    /// Whether the side is the path of an item. That may be a `static`, which cannot be moved, or `None`, which has no
+    /// type alone.
+    pub is_item: bool,
+    /// Whether the right side may change a variable, which a borrow of the left side would forbid.
+    pub may_mutate: bool,
+    /// Whether there is `unsafe` code, where an item may be a `static mut`, which must not be borrowed.
+    pub is_unsafe: bool,
+}
+
+/// The code of one circuit under construction.
+pub(crate) struct CircuitProbe {
+    /// The expression that starts an evaluation.
+    enter: TokenStream,
+    /// The local variable that holds the evaluation.
+    circuit: Ident,
+    /// The statements for the steps so far.
+    code: TokenStream,
+    /// The conjuncts of the let chain so far.
+    chain: Vec<TokenStream>,
+}
+
+impl CircuitProbe {
+    pub(super) fn new(subject: &TokenStream, circuit: usize) -> Self {
+        let index = number(circuit);
+        let enter = quote!(#subject.enter(#index));
+        Self { enter, circuit: tree::local("__circuit"), code: TokenStream::new(), chain: Vec::new() }
+    }
+
+    /// Adds a step that is a test.
+    pub fn test(&mut self, step: usize, operand: &Expr) {
+        let (circuit, step) = (&self.circuit, number(step));
+        self.code.extend(quote!(if #circuit.runs(#step) { #circuit.test(#operand); }));
+    }
+
+    /// Adds a step that diverges.
+    pub fn exit(&mut self, step: usize, operand: &Expr) {
+        let (circuit, step) = (&self.circuit, number(step));
+        self.code.extend(quote!(if #circuit.runs(#step) { #operand; }));
+    }
+
+    /// Keeps a variable used that is no step.
+    pub fn mention(&mut self, variable: &Expr) {
+        self.code.extend(quote!(let _ = &#variable;));
+    }
+
+    /// Logs the lowered `operand` as one `side` of a comparison. Returns what has to go in front of the comparison.
+    pub fn side(&self, side: usize, operand: &mut Expr, tap: &Tap, look: Look) -> Code {
+        let (circuit, side) = (&self.circuit, number(side));
+        if matches!(bare(operand), Expr::Lit(syn::ExprLit { lit: Lit::ByteStr(_), .. })) {
+            return Code(quote!(#circuit.side_at(#side, &#operand[..]);));
+        } else if tap.is_plain_value() {
+            *operand = Expr::Verbatim(quote!(#circuit.side(#side, #operand)));
+        } else if !look.is_item && (tap.keeps_place() || !look.may_mutate) {
+            let reference = tap.reference();
+            return tap.apply(operand, quote!(#circuit.side_at(#side, #reference);));
+        } else if look.is_item && !look.is_unsafe {
+            *operand = Expr::Verbatim(quote!(*#circuit.side_at(#side, &#operand)));
+        }
+        Code::default()
+    }
+
+    /// The arms of a `match` that report which of `alternatives` match. Those are the steps from `first` on.
+    fn hits(&self, first: usize, alternatives: &[Pat]) -> TokenStream {
+        let (circuit, steps) = (&self.circuit, (first..).map(number));
+        let arm = |(pattern, step)| quote!(#pattern if #circuit.hit(#step) => __logicov::never(),);
+        alternatives.iter().zip(steps).map(arm).collect()
+    }
+
+    /// Sets the statements so far aside, to add the steps of a guard.
+    pub fn take_code(&mut self) -> Code {
+        Code(std::mem::take(&mut self.code))
+    }
+
+    /// Adds a `matches!`, whose `alternatives` bind nothing. If it has a guard, `guarded` is its whole pattern, and
+    /// what was [set aside](Self::take_code) for the guard.
+    pub fn matches(&mut self, first: usize, scrutinee: &Expr, alternatives: &[Pat], guarded: Option<(&Pat, Code)>) {
+        let mut arms = self.hits(first, alternatives);
+        if let Some((pattern, before)) = guarded {
+            let guard = std::mem::replace(&mut self.code, before.0);
+            arms.extend(quote!(#pattern if { #guard false } => __logicov::never(),));
+        }
+        let tries = self.tries(first..first + alternatives.len());
+        self.code.extend(quote!(if #tries { match (#scrutinee) { #arms _ => {} } }));
+    }
+
+    fn tries(&self, steps: Range<usize>) -> TokenStream {
+        let (circuit, first, count) = (&self.circuit, number(steps.start), number(steps.len()));
+        quote!(#circuit.tries(#first, #count))
+    }
+
+    /// The statements that try `alternatives` on a tapped scrutinee.
+    fn look(&self, first: usize, tap: &Tap, alternatives: &[Pat]) -> TokenStream {
+        let (tries, place, arms) =
+            (self.tries(first..first + alternatives.len()), tap.place(), self.hits(first, alternatives));
+        quote!(#tries; match (#place) { #arms _ => {} })
+    }
+
+    /// Adds a `let` of a condition. It stays a `let`, so the steps before it become one conjunct of a chain, and it
+    /// becomes the next.
+    pub fn chained_let(
+        &mut self,
+        first: usize,
+        (pattern, alternatives): (&Pat, &[Pat]),
+        scrutinee: &mut Expr,
+        tap: &Tap,
+    ) {
+        let (code, look) = (self.take_code(), self.look(first, tap, alternatives));
+        let (circuit, first) = (&self.circuit, number(first));
+        let front = tap.apply(scrutinee, quote!(#look #circuit.tried();));
+        self.chain.extend([
+            quote!({ #code #circuit.proceeds(#first) }),
+            quote!({ #front true }),
+            quote!(let #pattern = (#scrutinee)),
+        ]);
+    }
+
+    /// Ends a circuit that is one `let`. Before edition 2024 that cannot be chained, so all goes into its tap. Returns
+    /// what has to go in front of the `let`.
+    pub fn lone_let(&self, alternatives: &[Pat], scrutinee: &mut Expr, tap: &Tap) -> Code {
+        let (Self { circuit, enter, .. }, look) = (self, self.look(0, tap, alternatives));
+        tap.apply(scrutinee, quote!({ let #circuit = #enter; #look #circuit.decide(); }))
+    }
+
+    /// The statement that reports the outcome of a `let` that cannot be tapped.
+    pub fn settle(&self, matches: bool) -> Code {
+        let enter = &self.enter;
+        Code(quote!(#enter.settle(#matches);))
+    }
+
+    /// The expression that evaluates the circuit.
+    pub fn expression(&self) -> Expr {
+        let Self { enter, circuit, code, chain } = self;
+        if chain.is_empty() {
+            tree::block(quote!(let #circuit = #enter; #code #circuit.decide()))
+        } else {
+            Expr::Verbatim(quote!(let #circuit = #enter && #(#chain &&)* { #code #circuit.decide() }))
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The instrumenter: it turns a copy of the body into the *probe*, which reports to the runtime as it runs.
+//!
+//! Every token of a probe comes from here, and names the runtime `__logicov`. The walk says what it has found, by the
+//! numbers of the model, and reads nothing back. So the model is the same whatever is done with those calls. Tokens of
+//! the user keep their spans, and with them their hygiene and edition.
+
+pub(crate) mod arithmetic;
+mod circuit;
+pub(crate) mod flow;
+pub(crate) mod mutants;
+mod tap;
+pub(crate) mod tree;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Block, Expr, ExprCall, ExprPath, Macro};
+
+pub(crate) use self::circuit::{CircuitProbe, Coercion, Look};
+pub(crate) use self::tap::Tap;
+pub(crate) use self::tree::Code;
+use crate::tokens::macros::Assertion;
+use crate::tokens::render;
+
+/// What a probe is for.
+#[derive(Clone)]
+pub struct ProbeKind {
+    /// The expression by which the probe names its runtime `Subject`.
+    pub subject: TokenStream,
+    /// Whether the probe is to replace the body, and so must do just what that does.
+    pub watches: bool,
+}
+
+/// A probe that nothing compiles, for a reader who wants only the model.
+impl Default for ProbeKind {
+    fn default() -> Self {
+        Self { subject: quote!(SUBJECT), watches: false }
+    }
+}
+
+/// The state of one probe under construction.
+pub(crate) struct Instrumenter<'a> {
+    kind: &'a ProbeKind,
+    /// The number of arithmetic operations so far. Each has a slot for its overflow check.
+    operations: usize,
+}
+
+impl<'a> Instrumenter<'a> {
+    pub fn new(kind: &'a ProbeKind) -> Self {
+        Self { kind, operations: 0 }
+    }
+
+    /// Starts the code of the circuit with this index.
+    pub fn circuit(&self, circuit: usize) -> CircuitProbe {
+        CircuitProbe::new(&self.kind.subject, circuit)
+    }
+
+    /// The check of one more arithmetic operation, if that can overflow in silence.
+    pub fn overflow_check(&mut self, op: logicov_core::logic::Op) -> Option<arithmetic::Check> {
+        self.operations += 1;
+        arithmetic::Check::new(op, self.operations - 1)
+    }
+
+    /// Makes the `body` of a closure report each time that it starts.
+    pub fn closure(&self, body: &mut Expr) {
+        let (subject, watch) = (&self.kind.subject, tree::local("__watch"));
+        let start =
+            if self.kind.watches { quote!(let #watch = #subject.watch_closure();) } else { quote!(__logicov::tick();) };
+        Code(start).put_before(body);
+    }
+
+    /// Keeps a `call` that would end the process from being made.
+    pub fn abandon(&self, call: &mut ExprCall) {
+        if !self.kind.watches {
+            *call = syn::parse_quote!(__logicov::abandon(|| #call));
+        }
+    }
+
+    /// What stands in place of `call`, a precondition whose condition has been lowered.
+    pub fn precondition(&self, call: &Macro, assertion: &Assertion) -> Option<Expr> {
+        let Assertion { condition, operands, message } = assertion;
+        let stand_ins = (0..*operands).map(|_| quote!(__logicov::no()));
+        // It never runs, but a variable that only the message uses stays used.
+        let kept = (!message.is_empty()).then(|| Macro { tokens: quote!(#(#stand_ins),* #message), ..call.clone() });
+        let kept = kept.iter();
+        (!self.kind.watches).then(|| tree::block(quote!(if !(#condition) { __logicov::violated(); #(#kept;)* })))
+    }
+}
+
+/// Makes `block` hand the values of these named constants to the search.
+pub(crate) fn report_constants(block: &mut Block, constants: Vec<ExprPath>) {
+    let by_text: std::collections::BTreeMap<_, _> =
+        constants.into_iter().map(|path| (render(path.to_token_stream()), path)).collect();
+    if !by_text.is_empty() {
+        let reports =
+            by_text.values().map(|path| quote!(__logicov::constant((&__logicov::Shown(&#path)).__logicov_debug());));
+        Code(quote!(if __logicov::wants_constants() { #(#reports)* })).put_first(block);
+    }
+}
+
+/// Keeps the probe from asking for `size` items if there is not that much memory, which would abort.
+pub(crate) fn bound_allocation(size: &mut Expr) {
+    *size = Expr::Verbatim(quote!(__logicov::affordable(#size)));
+}

@@ -1,0 +1,111 @@
+//! Looking at an operand in the probe without changing how it is moved, borrowed or inferred.
+//!
+//! An operand is a *root* under *projections*: fields, indices, `*` and `&`. A root that is a path
+//! can be named twice, so a statement in front looks at the operand, which stays as it is. Any
+//! other root is evaluated once and passed through a `match` that looks at it on the way.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Expr, UnOp};
+
+use super::tree::{Code, local};
+use crate::tokens::bare;
+use crate::tokens::forms::{base, is_pure};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Root {
+    Path,
+    /// An element with an index that must be evaluated only once.
+    Element,
+    Value,
+}
+
+/// An operand as it was before it was lowered.
+pub(crate) struct Tap {
+    /// The operand, with a root other than a path replaced by a variable.
+    place: Expr,
+    projections: usize,
+    root: Root,
+    has_field: bool,
+}
+
+impl Tap {
+    /// `is_integer` says whether an expression is a variable that is known to hold an integer.
+    pub fn new(operand: &Expr, is_integer: impl Fn(&Expr) -> bool) -> Self {
+        // An index of unknown type may be moved by its first use.
+        let is_repeatable = |index: &Expr| match bare(index) {
+            Expr::Path(_) | Expr::Field(_) => is_integer(index),
+            other => is_pure(other),
+        };
+        let is_projection = |expr: &Expr| {
+            matches!(
+                expr,
+                Expr::Field(_)
+                    | Expr::Index(_)
+                    | Expr::Reference(_)
+                    | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. })
+            )
+        };
+        let value = local("__value");
+        let copied = is_projection(bare(operand)) || matches!(bare(operand), Expr::Path(_));
+        let mut place = if copied { operand.clone() } else { Expr::PLACEHOLDER };
+        let (mut projections, mut has_field) = (0, false);
+        let mut part = &mut place;
+        let root = loop {
+            match part {
+                Expr::Path(_) if copied => break Root::Path,
+                Expr::Index(element) if !is_repeatable(&element.index) => {
+                    *part = Expr::Verbatim(quote!((*#value)));
+                    break Root::Element;
+                }
+                Expr::Field(_) => has_field = true,
+                Expr::Paren(_) | Expr::Group(_) => {}
+                _ if is_projection(part) => {}
+                _ => {
+                    *part = Expr::Verbatim(value.to_token_stream());
+                    break Root::Value;
+                }
+            }
+            let Some(inner) = base(part) else { break Root::Value };
+            (part, projections) = (inner, projections + 1);
+        };
+        Self { place, projections, root, has_field }
+    }
+
+    /// Whether the operand is a value with no projection, which a function can pass through.
+    pub(super) fn is_plain_value(&self) -> bool {
+        self.root == Root::Value && self.projections == 0
+    }
+
+    /// Whether tapping leaves the operand as it is. If not, it is borrowed until the statement ends.
+    pub(super) fn keeps_place(&self) -> bool {
+        self.root != Root::Element
+    }
+
+    /// An expression for the operand, to be used in the statements given to [`apply`](Self::apply).
+    pub(super) fn place(&self) -> &Expr {
+        &self.place
+    }
+
+    /// A reference to the operand for those statements, or to a copy: a field of a packed struct cannot be borrowed.
+    pub(super) fn reference(&self) -> TokenStream {
+        let place = &self.place;
+        if self.has_field { quote!(&(#place).__logicov_peek()) } else { quote!(&(#place)) }
+    }
+
+    /// Makes `look` run when the lowered operand is evaluated. Returns what has to go in front.
+    pub(super) fn apply(&self, lowered: &mut Expr, look: TokenStream) -> Code {
+        let mut root = lowered;
+        for _ in 0..self.projections {
+            let Some(inner) = base(root) else { return Code::default() };
+            root = inner;
+        }
+        let value = local("__value");
+        *root = Expr::Verbatim(match self.root {
+            Root::Path => return Code(look),
+            Root::Element => quote!((*match &(#root) { #value => { #look #value } })),
+            Root::Value => quote!((match (#root) { #value => { #look #value } })),
+        });
+        Code::default()
+    }
+}

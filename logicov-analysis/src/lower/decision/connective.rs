@@ -1,0 +1,82 @@
+//! Telling connectives from other operators, with no more than the visible types to go by.
+
+use logicov_core::logic::{Connective, Sort};
+use syn::{BinOp, Expr, ExprBinary, Lit, UnOp};
+
+use crate::symbolic::methods::is_standard_test;
+use crate::symbolic::{Binding, Evaluator, Value};
+use crate::tokens::bare;
+use crate::tokens::forms::relation;
+use crate::tokens::macros::{self, Matches};
+
+/// What a binary operator does with two `bool`s.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Gate {
+    pub connective: Connective,
+    /// Whether it skips its right operand where the left one settles the result.
+    pub lazy: bool,
+    /// Whether it gives the negation of the connective's result.
+    pub negated: bool,
+}
+
+/// Whether `expr` is certainly a `bool`, or a reference to one.
+pub(in crate::lower) fn is_bool(eval: &Evaluator, expr: &Expr) -> bool {
+    let value = |expr| eval.scope().variable(expr).map(Binding::value);
+    match bare(expr) {
+        Expr::Lit(literal) => matches!(literal.lit, Lit::Bool(_)),
+        Expr::Path(_) => value(expr).is_some_and(|value| eval.sort(value) == Some(Sort::BOOL)),
+        Expr::Unary(unary) => is_bool(eval, &unary.expr),
+        Expr::Binary(ExprBinary { op: BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_), left, right, .. }) => {
+            is_bool(eval, right) || is_bool(eval, left)
+        }
+        Expr::Binary(binary) => matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) || relation(binary.op).is_some(),
+        Expr::Macro(call) => macros::name(&call.mac) == "cfg" || Matches::parse(&call.mac).is_some(),
+        Expr::MethodCall(call) => {
+            let is_standard = value(&call.receiver).is_some_and(|value| value.is_standard() && *value != Value::Never);
+            is_standard_test(&call.method.to_string())
+                && (is_standard || matches!(bare(&call.receiver), Expr::Range(_)))
+        }
+        _ => false,
+    }
+}
+
+/// Whether `expr` is visibly something else than a `bool`, such as a set of flags.
+pub(super) fn is_foreign(eval: &Evaluator, expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Path(_) => eval.scope().variable(expr).is_none_or(|own| matches!(own.value(), Value::Foreign { .. })),
+        Expr::Lit(literal) => !matches!(literal.lit, Lit::Bool(_)),
+        Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Reference(syn::ExprReference { expr, .. }) => {
+            is_foreign(eval, expr)
+        }
+        _ => false,
+    }
+}
+
+/// The gate of a binary expression that is known to be a `bool`, unless its operands may be something else.
+pub(super) fn gate(eval: &Evaluator, binary: &ExprBinary) -> Option<Gate> {
+    let (connective, lazy, negated) = match binary.op {
+        BinOp::And(_) => (Connective::And, true, false),
+        BinOp::Or(_) => (Connective::Or, true, false),
+        BinOp::BitAnd(_) => (Connective::And, false, false),
+        BinOp::BitOr(_) => (Connective::Or, false, false),
+        BinOp::BitXor(_) | BinOp::Ne(_) => (Connective::Xor, false, false),
+        BinOp::Eq(_) => (Connective::Xor, false, true),
+        _ => return None,
+    };
+    let joins = lazy || {
+        let visible = is_bool(eval, &binary.right) || is_bool(eval, &binary.left);
+        let foreign = |expr: &Expr| is_foreign(eval, expr) && (eval.scope().variable(expr).is_some() || !visible);
+        (visible || relation(binary.op).is_none()) && !foreign(&binary.left) && !foreign(&binary.right)
+    };
+    joins.then_some(Gate { connective, lazy, negated })
+}
+
+/// Whether `expr` is a decision wherever it stands.
+pub(in crate::lower) fn has_connective(eval: &Evaluator, expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Binary(binary) => is_bool(eval, expr) && gate(eval, binary).is_some(),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)) && is_bool(eval, &unary.expr),
+        Expr::Macro(call) => Matches::parse(&call.mac).is_some(),
+        _ => false,
+    }
+}

@@ -1,0 +1,103 @@
+//! The steps of a circuit that test a value against a pattern: `matches!`, and `let` in a condition.
+
+use logicov_core::logic::{Connective, Force, Formula, Step, StepKind};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Expr, Pat};
+
+use super::circuit::{Circuit, Walked};
+use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
+use crate::lower::source_map::Source;
+use crate::lower::walk::Walk;
+use crate::solve::{ConditionFacts, Term};
+use crate::symbolic::patterns;
+use crate::tokens::patterns::{alternatives, without_bindings};
+use crate::tokens::render;
+
+/// A test of a value against a pattern.
+pub(super) struct PatternTest<'a> {
+    pub pattern: &'a Pat,
+    /// The parts of the pattern that are each a step.
+    pub alternatives: Vec<Pat>,
+    /// The tokens of the whole test.
+    pub whole: TokenStream,
+    /// Whether it is a `let`, rather than a `matches!`.
+    pub is_let: bool,
+}
+
+impl<'a> PatternTest<'a> {
+    /// `let pattern = scrutinee`.
+    pub fn of_let(pattern: &'a Pat, scrutinee: &Expr) -> Self {
+        Self { pattern, alternatives: alternatives(pattern), whole: quote!(#pattern = #scrutinee), is_let: true }
+    }
+}
+
+/// The steps of such a test.
+pub(super) struct Tried {
+    pub formula: Formula,
+    /// The pattern matches.
+    pub matches: Term,
+    /// The scrutinee has a value.
+    pub present: Term,
+    /// The pattern of each step, without its variables.
+    pub unbound: Vec<Pat>,
+}
+
+/// Adds a step for each alternative, and binds the variables of the pattern. Rust makes the test where `runs` holds.
+pub(super) fn add(
+    walk: &mut Walk,
+    circuit: &mut Circuit,
+    test: PatternTest,
+    scrutinee: &mut Expr,
+    runs: Term,
+) -> Tried {
+    let PatternTest { pattern, alternatives, whole, is_let } = test;
+    let (mark, subject) = (walk.eval.scope().mark(), render(scrutinee.to_token_stream()));
+    let least = if is_let { Force::Never } else { Force::Freely };
+    let Walked { result: (value, borrows), force, present } =
+        circuit.guarded(walk, runs, least, |walk, _| walk.scrutinee(scrutinee));
+    let (mut operands, mut any) = (Vec::new(), Term::FALSE);
+    for alternative in &alternatives {
+        let (matches, written) =
+            (patterns::test(&mut walk.eval, alternative, &value), render(alternative.to_token_stream()));
+        any = walk.eval.terms().or(any, matches);
+        let text =
+            if is_let { format!("let {written} = {subject}") } else { format!("matches!({subject}, {written})") };
+        let tokens = if alternatives.len() == 1 { whole.clone() } else { alternative.to_token_stream() };
+        let reads = walk.eval.scope().immutable_reads(mark);
+        let occurrence = Occurrence {
+            circuit: circuit.id,
+            step: circuit.next(),
+            facts: ConditionFacts { value: matches, present, operands: None },
+            spelling: reads.map(|reads| (Spelling { form: Form::Whole(text.clone()), reads }, false)),
+            text,
+            source: Source { tokens, aliases: vec![written, render(whole.clone())] },
+            constant: false,
+        };
+        operands.push(circuit.push(Step::plain(StepKind::Test, force), Leaf::Test(occurrence)));
+    }
+    patterns::matches(&mut walk.eval, pattern, &value, borrows);
+    let unbound = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
+    Tried {
+        formula: Formula::Gate { connective: Connective::Or, lazy: true, operands },
+        matches: any,
+        present,
+        unbound,
+    }
+}
+
+/// Adds a `let` that is a conjunct of a condition.
+pub(super) fn chained_let(
+    walk: &mut Walk,
+    circuit: &mut Circuit,
+    pattern: &Pat,
+    scrutinee: &mut Expr,
+    runs: Term,
+) -> (Formula, Term) {
+    let (first, tap) = (circuit.next(), walk.tap(scrutinee));
+    let tried = add(walk, circuit, PatternTest::of_let(pattern, scrutinee), scrutinee, runs);
+    circuit.probe.chained_let(first, (pattern, &tried.unbound), scrutinee, &tap);
+    let matched = walk.eval.terms().and(runs, tried.matches);
+    circuit.open = walk.eval.terms().and(circuit.open, matched);
+    (tried.formula, tried.matches)
+}

@@ -1,0 +1,104 @@
+//! The steps of a circuit that are one boolean operand: a comparison, a call, a variable.
+
+use logicov_core::logic::{Force, Formula, Relation, Sort, Step, StepKind};
+use quote::ToTokens;
+use syn::{Expr, ExprBinary};
+
+use super::circuit::{Circuit, Walked};
+use crate::instrument::{CircuitProbe, Code, Coercion, Look};
+use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
+use crate::lower::source_map::Source;
+use crate::lower::walk::{Walk, mutate};
+use crate::solve::{ConditionFacts, Term};
+use crate::symbolic::{Binding, Comparison, Origin, Value};
+use crate::tokens::forms::{is_constant, is_pure, is_variant, relation};
+use crate::tokens::{bare, macros, render};
+
+/// What an operand has been found to be.
+struct Tested {
+    step: Step,
+    value: Term,
+    /// Its two sides, if it compares integers.
+    operands: Option<(Term, Term)>,
+    /// Its text in a normal form, and whether it is the negation of that.
+    form: (Form, bool),
+}
+
+/// Adds a clause, or a variable that holds a boolean `let`. Rust evaluates it where `runs` holds.
+pub(super) fn test(
+    walk: &mut Walk,
+    circuit: &mut Circuit,
+    mut expr: Expr,
+    runs: Term,
+    coercion: Coercion,
+) -> (Formula, Term) {
+    let (tokens, mark) = (expr.to_token_stream(), walk.eval.scope().mark());
+    let origin = walk.eval.scope().variable(&expr).and_then(Binding::origin).cloned();
+    let constant = matches!(&expr, Expr::Macro(call) if macros::name(&call.mac) == "cfg");
+    let written = render(tokens.clone());
+    let Walked { result: Tested { mut step, mut value, operands, form: (form, negated) }, force, mut present } =
+        circuit.guarded(walk, runs, Force::Freely, |walk, probe| match &expr {
+            Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
+                comparison(walk, probe, &mut expr, relation)
+            }
+            _ => {
+                let (value, step) = (walk.expr(&mut expr), Step::plain(StepKind::Test, Force::Freely));
+                let value = walk.eval.values().coerce(&value, Sort::BOOL);
+                Tested { step, value, operands: None, form: (Form::Whole(written.clone()), false) }
+            }
+        });
+    coercion.apply(&mut expr);
+    let leaf = if let Some(Origin::Circuit(folded)) = origin {
+        step.kind = StepKind::Folded(folded);
+        Leaf::Folded(folded)
+    } else {
+        if constant {
+            present = circuit.open;
+        } else {
+            step.force = force;
+            value = mutate::site(walk, &tokens).map_or(value, |site| mutate::test(walk, &site, &mut expr, value));
+        }
+        Leaf::Test(Occurrence {
+            circuit: circuit.id,
+            step: circuit.next(),
+            facts: ConditionFacts { value, present, operands },
+            text: if let Some(Origin::Text(text)) = origin { text } else { written.clone() },
+            source: Source { tokens, aliases: vec![written] },
+            constant,
+            spelling: walk.eval.scope().immutable_reads(mark).map(|reads| (Spelling { form, reads }, negated)),
+        })
+    };
+    circuit.probe.test(circuit.next(), &expr);
+    (circuit.push(step, leaf), value)
+}
+
+/// Lowers a comparison so that the probe logs its two sides.
+fn comparison(walk: &mut Walk, probe: &CircuitProbe, expr: &mut Expr, relation: Relation) -> Tested {
+    let site = mutate::site(walk, expr);
+    let Expr::Binary(ExprBinary { left, right, .. }) = expr else { unreachable!("only a binary has a relation") };
+    let (constant, names_variant) = ([is_constant(left), is_constant(right)], is_variant(left) || is_variant(right));
+    let may_mutate = !is_pure(right) && walk.eval.scope().bindings().any(Binding::is_mutable);
+    let [(a, left, first), (b, right, second)] = [(0, left), (1, right)].map(|(side, operand)| {
+        let (tap, text) = (walk.tap(operand), render(bare(operand).to_token_stream()));
+        let is_item = matches!(bare(operand), Expr::Path(_)) && walk.eval.scope().variable(operand).is_none();
+        let look = Look { is_item, may_mutate, is_unsafe: walk.eval.premises().is_unsafe };
+        (walk.expr(operand), text, probe.side(side, operand, &tap, look))
+    });
+    let value = mutate::boundary(walk, site.as_ref(), expr, relation, &a, &b);
+    Code::then(first, second).put_before(expr);
+
+    let operands = walk.eval.values().pair(&a, &b);
+    let has_neighbours = |value: &Value| matches!(value, Value::Scalar(_) | Value::Untyped(_)) || value.is_float();
+    let mut sides = [false; 3];
+    if relation.is_ordering() || has_neighbours(&a) && has_neighbours(&b) && !names_variant {
+        let terms = walk.eval.terms();
+        let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
+        let [below, above] = operands.map_or([true; 2], |(a, b)| {
+            [(a, b), (b, a)].map(|(low, high)| !is_at(low, Sort::max) && !is_at(high, Sort::min))
+        });
+        sides = [below, true, above];
+    }
+    let (form, negated) = Comparison::new(relation, left, right, walk.eval.is_integer(&a) || walk.eval.is_integer(&b));
+    let step = Step { relation: Some(relation), sides, constant, ..Step::plain(StepKind::Test, Force::Freely) };
+    Tested { step, value, operands, form: (Form::Comparison(form), negated) }
+}

@@ -1,0 +1,255 @@
+//! The model builder. It numbers what the walk finds, and keeps three lists of each kind in step: the entries of the
+//! model, what the solver knows of them, and where they stand in the source.
+
+mod clauses;
+mod graph;
+
+use std::collections::BTreeMap;
+
+use logicov_core::logic::{Circuit, Decision, Formula, Literal, Model, Mutant, Point, PointKind, Repeats, Role, Step};
+use proc_macro2::{Span, TokenStream, TokenTree};
+
+pub(super) use self::clauses::{Form, Occurrence, Spelling};
+use self::graph::GraphBuilder;
+use super::SourceMap;
+use crate::solve::{DecisionFacts, LoopFacts, PointFacts, Term, Terms};
+use crate::tokens::{MAX_CLAUSES, leaves, line, render, too_many_clauses};
+
+/// The most literals that a model keeps.
+const MAX_LITERALS: usize = 2048;
+
+/// What a step stands for in a decision.
+pub(super) enum Leaf {
+    Test(Occurrence),
+    /// The boolean `let` that has this circuit.
+    Folded(usize),
+    Exit(bool),
+}
+
+/// A circuit with the `let`s that it uses folded in.
+pub(super) struct Fold {
+    circuit: usize,
+    formula: Formula,
+    occurrences: Vec<Occurrence>,
+    tokens: TokenStream,
+    reached: Term,
+    /// Whether it is a decision of its own if no decision uses it.
+    stands_alone: bool,
+}
+
+/// How many decisions and points there were at some moment of the walk.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    decisions: usize,
+    points: usize,
+}
+
+/// What the solver knows of the entries of a model.
+#[derive(Default)]
+pub(super) struct ModelFacts {
+    pub decisions: Vec<DecisionFacts>,
+    pub points: Vec<PointFacts>,
+    pub loops: BTreeMap<usize, LoopFacts>,
+    pub switches: Vec<Term>,
+}
+
+/// All that a model builder has gathered.
+pub(super) struct Built {
+    pub model: Model,
+    pub facts: ModelFacts,
+    pub sources: SourceMap,
+    pub callees: Vec<String>,
+}
+
+/// The model of the code so far.
+#[derive(Default)]
+pub(super) struct ModelBuilder {
+    model: Model,
+    graph: GraphBuilder,
+    facts: ModelFacts,
+    sources: SourceMap,
+    callees: Vec<String>,
+    /// The boolean `let`s so far.
+    folds: Vec<Fold>,
+    /// The number of conditions in the body.
+    conditions: usize,
+    /// The limit that the function exceeds.
+    error: Option<syn::Error>,
+}
+
+impl ModelBuilder {
+    pub fn finish(self) -> syn::Result<Built> {
+        let Self { model, graph, facts, sources, callees, error, .. } = self;
+        error.map_or(Ok(Built { model: Model { graph: graph.finish(), ..model }, facts, sources, callees }), Err)
+    }
+
+    pub fn graph(&mut self) -> &mut GraphBuilder {
+        &mut self.graph
+    }
+
+    /// Ends the walk with `error`, unless an earlier one has.
+    pub fn refuse(&mut self, error: syn::Error) {
+        self.error.get_or_insert(error);
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// Keeps the literals of `tokens`, for the search to start from.
+    pub fn add_literals(&mut self, tokens: TokenStream) {
+        let known = &mut self.model.literals;
+        for token in leaves(tokens) {
+            let TokenTree::Literal(token) = token else { continue };
+            let literal: Option<Literal> = logicov_core::text::literal(token.to_string().trim_start_matches('-'));
+            known.extend(literal.filter(|literal| known.len() < MAX_LITERALS && !known.contains(literal)));
+        }
+    }
+
+    /// Notes that a function of this name is called, and not understood.
+    pub fn add_callee(&mut self, name: &str) {
+        if !self.callees.iter().any(|known| known == name) {
+            self.callees.push(name.to_owned());
+        }
+    }
+
+    /// Adds a point at `tokens`, to which control gets where `reached` holds.
+    pub fn add_point(
+        &mut self,
+        role: Role,
+        kind: PointKind,
+        tokens: TokenStream,
+        text: String,
+        reached: Term,
+    ) -> usize {
+        self.facts.points.push(PointFacts { reached, fatal: false });
+        self.model.points.push(Point { role, kind, text, line: line(&tokens) });
+        self.sources.points.push(tokens);
+        self.model.points.len() - 1
+    }
+
+    /// Makes `fork` the head of a loop.
+    pub fn add_loop(&mut self, fork: usize, repeats: Repeats, facts: LoopFacts) {
+        self.graph.make_loop(fork, repeats);
+        self.facts.loops.insert(fork, facts);
+    }
+
+    /// Adds a mutant that changes `site`, and that is on where `switch` holds.
+    pub fn add_mutant(&mut self, site: &TokenStream, mutant: Mutant, switch: Term) -> usize {
+        self.model.mutants.push(mutant);
+        self.sources.mutants.push(site.clone());
+        self.facts.switches.push(switch);
+        self.model.mutants.len() - 1
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { decisions: self.model.decisions.len(), points: self.model.points.len() }
+    }
+
+    /// All that was added since `extent` leads only to a panic.
+    pub fn mark_fatal_since(&mut self, extent: Extent) {
+        self.facts.decisions[extent.decisions..].iter_mut().for_each(|decision| decision.fatal = true);
+        self.facts.points[extent.points..].iter_mut().for_each(|point| point.fatal = true);
+    }
+
+    /// If `fatal`, an outcome of `decision` leads only to a panic.
+    pub fn mark_fatal(&mut self, decision: Option<usize>, fatal: bool) {
+        if let Some(index) = decision {
+            self.facts.decisions[index].fatal |= fatal;
+        }
+    }
+
+    /// The outcome of `decision` is the function's result.
+    pub fn mark_returned(&mut self, decision: Option<usize>) {
+        if let Some(index) = decision {
+            self.model.decisions[index].returned = true;
+        }
+    }
+
+    /// Gives a circuit its number, which comes before those of the circuits inside it.
+    pub fn begin_circuit(&mut self) -> usize {
+        self.model.circuits.push(Circuit { shape: Formula::Const(false), steps: Vec::new() });
+        self.model.circuits.len() - 1
+    }
+
+    /// Completes the circuit at `tokens`, which is evaluated to its end where `reached` holds.
+    pub fn end_circuit(
+        &mut self,
+        circuit: usize,
+        shape: Formula,
+        steps: Vec<(Step, Leaf)>,
+        tokens: TokenStream,
+        reached: Term,
+    ) -> Fold {
+        let (steps, leaves): (_, Vec<_>) = steps.into_iter().unzip();
+        let mut occurrences: Vec<Occurrence> = Vec::new();
+        let formula = shape.substitute(&mut |step| match &leaves[step] {
+            _ if occurrences.len() > MAX_CLAUSES || self.error.is_some() => Formula::Const(false),
+            Leaf::Exit(value) => Formula::Const(*value),
+            Leaf::Test(occurrence) => {
+                occurrences.push(occurrence.clone());
+                Formula::Var(occurrences.len() - 1)
+            }
+            Leaf::Folded(circuit) => {
+                let fold = self.folds.iter_mut().rfind(|fold| fold.circuit == *circuit);
+                let (fold, first) = (fold.expect("a variable's circuit is kept"), occurrences.len());
+                fold.stands_alone = false;
+                occurrences.extend_from_slice(&fold.occurrences);
+                fold.formula.substitute(&mut |inner| Formula::Var(first + inner))
+            }
+        });
+        self.limit(occurrences.len(), &tokens);
+        self.model.circuits[circuit] = Circuit { shape, steps };
+        Fold { circuit, formula, occurrences, tokens, reached, stands_alone: false }
+    }
+
+    /// Keeps the value of a boolean `let` for the decisions that use it, and returns its circuit.
+    pub fn keep(&mut self, fold: Fold, stands_alone: bool) -> usize {
+        let circuit = fold.circuit;
+        self.folds.push(Fold { stands_alone, ..fold });
+        circuit
+    }
+
+    /// Makes a decision of each `let` that stands alone, and forgets the others.
+    pub fn promote_unused_folds(&mut self, role: Role, terms: &Terms) {
+        for fold in std::mem::take(&mut self.folds).into_iter().filter(|fold| fold.stands_alone) {
+            self.add_decision(fold, role, "decision", terms);
+        }
+    }
+
+    /// Adds the decision that `fold` is, unless it has no clause.
+    pub fn add_decision(&mut self, fold: Fold, role: Role, construct: &str, terms: &Terms) -> Option<usize> {
+        let Fold { circuit, formula, occurrences, tokens, reached, .. } = fold;
+        self.conditions += if role == Role::Body { occurrences.len() } else { 0 };
+        self.limit(self.conditions, &tokens);
+        if self.error.is_some() || occurrences.is_empty() {
+            return None;
+        }
+        let (conditions, clauses) = clauses::merge(terms, &occurrences);
+        self.model.decisions.push(Decision {
+            role,
+            circuit,
+            text: format!("{}{}", if construct == "let" { "let " } else { "" }, render(tokens.clone())),
+            construct: construct.to_owned(),
+            line: line(&tokens),
+            returned: false,
+            by_clause: formula
+                .substitute(&mut |index| Formula::Var(conditions[index].clause).negated_if(conditions[index].negated)),
+            by_condition: formula,
+            conditions,
+            clauses,
+        });
+        let (conditions, sources) = occurrences.into_iter().map(|own| (own.facts, own.source)).unzip();
+        self.facts.decisions.push(DecisionFacts { reached, fatal: false, conditions });
+        self.sources.decisions.push((tokens, sources));
+        Some(self.model.decisions.len() - 1)
+    }
+
+    /// Ends the walk if the decision `tokens` makes for too many `conditions`.
+    fn limit(&mut self, conditions: usize, tokens: &TokenStream) {
+        if conditions > MAX_CLAUSES {
+            let span = tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
+            self.refuse(too_many_clauses(span));
+        }
+    }
+}

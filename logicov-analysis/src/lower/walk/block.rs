@@ -1,0 +1,166 @@
+//! Blocks and statements.
+
+use quote::{ToTokens, quote};
+use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
+
+use super::{Position, Walk, graph, mutate};
+use crate::instrument::{self, Code, flow, tree};
+use crate::lower::decision::{self, connective};
+use crate::solve::Term;
+use crate::symbolic::types::sort_of;
+use crate::symbolic::{Origin, Value, patterns, presume};
+use crate::tokens::forms::{is_conditional, statement_attributes};
+use crate::tokens::{bare, macros, render};
+
+/// Lowers the outermost block of a routine.
+pub(in crate::lower) fn body(walk: &mut Walk, body: &mut Block) {
+    macros::mark_own(body);
+    let (mark, entry) = (walk.eval.scope().mark(), graph::basic_block(walk, &quote!(entry)));
+    block(walk, body, Position::Result);
+    flow::pass(entry).put_first(body);
+    instrument::report_constants(body, walk.eval.scope_mut().take_constants(mark));
+}
+
+pub(super) fn block(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
+    let (mark, outer) = (walk.eval.scope().mark(), walk.eval.scope().namespace());
+    let may_have_items = block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_) | Stmt::Macro(_)));
+    if block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
+        let own = walk.eval.values().namespace();
+        walk.eval.scope_mut().set_namespace(own);
+    }
+    let value = walk.scoped(|walk| statements(walk, block, position));
+    walk.eval.scope_mut().set_namespace(outer);
+    // A constant is reported by the innermost block that can name it.
+    if may_have_items {
+        instrument::report_constants(block, walk.eval.scope_mut().take_constants(mark));
+    }
+    value
+}
+
+fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
+    // A statement is the block's value if all that follow it may be configured away.
+    let last_certain = block.stmts.iter_mut().rposition(|statement| !is_conditional(statement)).unwrap_or(0);
+    let (mut value, mut diverges, mut has_branched) = (None, false, false);
+    let (count, mut basic_blocks) = (block.stmts.len(), Vec::new());
+    for (index, own) in block.stmts.iter_mut().enumerate() {
+        let (is_last, conditional) = (index + 1 == count, is_conditional(own));
+        let is_tail = matches!(own, Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. }))
+            && (is_last || index >= last_certain && conditional);
+        if !conditional && !matches!(own, Stmt::Item(_)) && std::mem::take(&mut has_branched) {
+            basic_blocks.push((index, graph::basic_block(walk, own)));
+        }
+        let (forks, jumps) = (walk.model.graph().forks().len(), walk.eval.path().jumps().all);
+        let gives = statement(walk, own, if is_tail { position } else { Position::Inner }, is_last);
+        has_branched |= walk.eval.path().jumps().all != jumps
+            || walk.model.graph().forks()[forks..].iter().any(|fork| fork.on_paths || walk.around.in_closure);
+        diverges |= gives == Value::Never && !conditional;
+        if is_tail {
+            value = Some(if conditional && position == Position::Inner { walk.eval.fresh() } else { gives });
+        }
+    }
+    for (index, point) in basic_blocks.into_iter().rev() {
+        flow::pass(point).put_at(block, index);
+    }
+    if diverges { Value::Never } else { value.unwrap_or_else(|| walk.eval.fresh()) }
+}
+
+/// Walks code that exists only in the builds where `condition` holds, if there is one.
+fn configured(walk: &mut Walk, condition: Option<Term>, code: impl FnOnce(&mut Walk) -> Value) -> Value {
+    let Some(condition) = condition else { return code(walk) };
+    let mark = walk.eval.scope().mark();
+    let (value, _) = walk.branch(condition, code);
+    walk.eval.scope_mut().take_constants(mark);
+    walk.eval.forget_declared(mark);
+    value
+}
+
+fn statement(walk: &mut Walk, statement: &mut Stmt, position: Position, is_last: bool) -> Value {
+    if let Stmt::Macro(call) = statement {
+        if macros::may_declare(&call.mac) && position == Position::Inner {
+            let value = walk.opaque_code();
+            patterns::shadow_mentioned(&mut walk.eval, call.mac.tokens.clone());
+            return value;
+        }
+        let expr = Expr::Macro(syn::ExprMacro { attrs: call.attrs.clone(), mac: call.mac.clone() });
+        *statement = Stmt::Expr(expr, call.semi_token);
+    }
+    match statement {
+        Stmt::Local(own) => {
+            let (condition, mut around) = (walk.eval.compiled_if(&own.attrs), Default::default());
+            let value = configured(walk, condition, |walk| local(walk, own, &mut around, condition.is_none()));
+            tree::surround(statement, around);
+            value
+        }
+        Stmt::Expr(expr, semicolon) => {
+            let is_outer = |attribute: &mut Attribute| matches!(attribute.style, AttrStyle::Outer);
+            let attrs: Vec<_> =
+                statement_attributes(expr).map(|all| all.extract_if(.., is_outer).collect()).unwrap_or_default();
+            let condition = walk.eval.compiled_if(&attrs);
+            let value = configured(walk, condition, |walk| {
+                let removable = semicolon.and_then(|_| mutate::statement(walk, expr, is_last));
+                removable.unwrap_or_else(|| walk.expr_at(expr, position))
+            });
+            tree::restore_attributes(expr, attrs);
+            value
+        }
+        Stmt::Item(_) | Stmt::Macro(_) => walk.eval.fresh(),
+    }
+}
+
+/// Lowers a `let`. Statements that the probe needs before and after it go into `around`.
+fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: bool) -> Value {
+    let mark = walk.eval.scope().mark();
+    let Some(syn::LocalInit { expr: init, diverge, .. }) = &mut local.init else {
+        patterns::declare(&mut walk.eval, &local.pat, &Value::Never, false);
+        walk.eval.scope_mut().defer(mark);
+        return walk.eval.fresh();
+    };
+    let (pattern, ty) = match &local.pat {
+        Pat::Type(typed) => (&*typed.pat, Some((&*typed.ty, render(typed.ty.to_token_stream())))),
+        pattern => (pattern, None),
+    };
+    if let Some((_, otherwise)) = diverge {
+        *around = decision::let_else(walk, pattern, init, otherwise);
+        return walk.eval.fresh();
+    }
+    let is_plain = matches!(pattern, Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, .. }));
+    let branches = matches!(bare(init), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Lit(_));
+    let is_bool = ty.as_ref().is_some_and(|(_, text)| text == "bool") || connective::is_bool(&walk.eval, init);
+    let (value, origin) = if may_fold && is_plain && !branches && is_bool && !may_be_reference(walk, init) {
+        let (circuit, value) = decision::fold(walk, init);
+        patterns::declare(&mut walk.eval, pattern, &Value::Scalar(value), false);
+        (Value::Scalar(value), circuit.map(Origin::Circuit))
+    } else {
+        let origin = match (&**init, bare(init)) {
+            (_, named @ (Expr::Call(_) | Expr::MethodCall(_) | Expr::Field(_))) if is_plain => {
+                Some(Origin::Text(render(named.to_token_stream())))
+            }
+            (Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }), _)
+                if matches!(pattern, Pat::Ident(_)) && may_fold && !walk.eval.premises().is_unsafe =>
+            {
+                Some(Origin::Literal(flag.value))
+            }
+            _ => None,
+        };
+        // A generic parameter does not count as its concrete type here.
+        let is_integer = ty.is_some_and(|(ty, text)| !text.starts_with('&') && sort_of(ty, &Vec::new()).is_some());
+        let site =
+            mutate::site(walk, init).filter(|_| is_integer && matches!(**init, Expr::Call(_) | Expr::MethodCall(_)));
+        let (mut value, borrows) = walk.scrutinee(init);
+        if let (Some(site), Value::Untyped(_)) = (site, &value) {
+            value = mutate::call(walk, &site, init, value);
+        }
+        let value = presume::binding(&mut walk.eval, &local.pat, init, value);
+        patterns::declare(&mut walk.eval, &local.pat, &value, borrows);
+        (value, origin)
+    };
+    if let Some(origin) = origin {
+        walk.eval.scope_mut().note_origin(mark, origin);
+    }
+    if value == Value::Never { value } else { walk.eval.fresh() }
+}
+
+/// Whether an expression that is visibly `bool` may be a reference to one instead.
+fn may_be_reference(walk: &Walk, expr: &Expr) -> bool {
+    walk.eval.scope().variable(expr).is_some_and(|binding| !matches!(binding.origin(), Some(Origin::Circuit(_))))
+}

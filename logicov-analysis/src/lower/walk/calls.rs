@@ -1,0 +1,136 @@
+//! Calls. The standard methods of visible types have their meaning; every other call is unknown.
+
+use std::rc::Rc;
+
+use logicov_core::logic::Force;
+use quote::ToTokens;
+use syn::{Expr, ExprCall, ExprMethodCall};
+
+use super::{Walk, callees, mutate};
+use crate::instrument;
+use crate::solve::Term;
+use crate::symbolic::types::sort_named;
+use crate::symbolic::{Binding, Mark, Value, methods, presume};
+use crate::tokens::{bare, forms, names};
+
+/// Lowers a call of a function or a method.
+pub(super) fn any(walk: &mut Walk, expr: &mut Expr) -> Value {
+    let site = mutate::site(walk, expr);
+    let value = match expr {
+        Expr::Call(call) => function(walk, call),
+        Expr::MethodCall(call) => method(walk, call),
+        _ => return walk.opaque_code(),
+    };
+    match site {
+        Some(site) if mutate::gives_integer(walk, expr, &value) => mutate::call(walk, &site, expr, value),
+        _ => value,
+    }
+}
+
+/// Whether a call of the path with these names only builds a value: a variant, or a conversion of
+/// the standard library.
+fn is_constructor(names: &[&str]) -> bool {
+    match names {
+        [.., name] if name.starts_with(char::is_uppercase) => true,
+        [.., ty, name] => {
+            name.starts_with("from") && (sort_named(ty).is_some() || ["f32", "f64", "Duration"].contains(ty))
+        }
+        _ => false,
+    }
+}
+
+/// Bounds the first argument of a standard function of this name that allocates.
+fn bound_allocation(name: &str, size: Option<&mut Expr>) {
+    if let (Some(size), "with_capacity" | "repeat" | "reserve" | "reserve_exact" | "resize" | "resize_with") =
+        (size, name)
+    {
+        instrument::bound_allocation(size);
+    }
+}
+
+fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
+    let mark = walk.eval.scope().mark();
+    let names: Vec<String> = match bare(&call.func) {
+        Expr::Path(path) if walk.eval.scope().variable(&call.func).is_none() => names(&path.path),
+        _ => {
+            // A closure may change what it has captured.
+            walk.expr(&mut call.func);
+            walk.eval.forget_mutable();
+            Vec::new()
+        }
+    };
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let arguments: Vec<_> = call.args.iter_mut().map(|argument| walk.expr(argument)).collect();
+    match (&names[..], &arguments[..]) {
+        (["Some"], [value]) => return Value::Optional(Term::TRUE, Rc::new(value.clone())),
+        ([ty, "from"], [Value::Scalar(term)]) if let Some(sort) = sort_named(ty) => {
+            return Value::Scalar(walk.eval.terms().cast(*term, sort));
+        }
+        ([.., "unreachable_unchecked"] | [.., "process", "abort" | "exit"], _) => {
+            walk.probe.abandon(call);
+            walk.eval.fail_if(Term::TRUE);
+            return Value::Never;
+        }
+        (names, _) if is_constructor(names) => return walk.eval.unknown_call(mark, Force::Freely),
+        _ => {}
+    }
+    for (argument, value) in call.args.iter_mut().zip(&arguments) {
+        let is_computed = walk.eval.is_integer(value) && !matches!(argument, Expr::Path(_) | Expr::Reference(_));
+        if walk.around.mutates && is_computed {
+            instrument::mutants::moderate(argument);
+        }
+    }
+    let Some(&name) = names.last() else { return walk.eval.unknown_call(mark, Force::Carefully) };
+    bound_allocation(name, call.args.first_mut());
+    let recursive = walk.function.signature.ident == name;
+    if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
+        if let Some(value) = callees::function(walk, &call.func, &arguments) {
+            return value;
+        } else if !recursive {
+            return presume::call(&mut walk.eval, call.func.to_token_stream().to_string(), arguments);
+        }
+    }
+    unknown(walk, name, mark, if recursive { Force::Never } else { Force::Carefully })
+}
+
+fn method(walk: &mut Walk, call: &mut ExprMethodCall) -> Value {
+    let (mark, name) = (walk.eval.scope().mark(), call.method.to_string());
+    let outer = walk.eval.scope_mut().replace_lends(false);
+    let receiver = walk.expr(&mut call.receiver);
+    let scope = walk.eval.scope_mut();
+    scope.replace_lends(scope.lends() || name.ends_with("_mut") || scope.has_read_borrower(mark));
+    let arguments: Vec<_> = call.args.iter_mut().map(|argument| walk.expr(argument)).collect();
+    let scope = walk.eval.scope_mut();
+    scope.replace_lends(scope.lends() || outer);
+    if let Some(value) = methods::modelled_method(&mut walk.eval, &receiver, &name, &arguments) {
+        if name == "abs" && !walk.function.is_generic() {
+            instrument::arithmetic::absolute(&mut call.receiver);
+        }
+        return value;
+    }
+    bound_allocation(&name, call.args.first_mut());
+    if let Some(value) = methods::harmless_method(&mut walk.eval, &receiver, &name, &arguments) {
+        return value;
+    }
+    if walk.eval.scope().variable(forms::root(&mut call.receiver)).is_some_and(Binding::is_mutable) {
+        walk.eval.forget_root(&mut call.receiver);
+    }
+    // Recursion into a field ends with the data, whatever is forced.
+    if call.method == walk.function.signature.ident && !matches!(bare(&call.receiver), Expr::Field(_)) {
+        return unknown(walk, &name, mark, Force::Never);
+    }
+    if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
+        let arguments = [vec![receiver], arguments].concat();
+        let known = callees::method(walk, &name, &arguments);
+        return known.unwrap_or_else(|| presume::method(&mut walk.eval, &name, call.turbofish.as_ref(), arguments));
+    }
+    unknown(walk, &name, mark, if methods::is_harmless(&name) { Force::Freely } else { Force::Carefully })
+}
+
+/// A call of `name` that is not understood. It was handed what the code since `mark` computed.
+fn unknown(walk: &mut Walk, name: &str, mark: Mark, force: Force) -> Value {
+    if force != Force::Freely {
+        walk.model.add_callee(name);
+    }
+    walk.eval.unknown_call(mark, force)
+}

@@ -1,0 +1,219 @@
+//! Branches, closures, results and jumps.
+
+use logicov_core::criteria::MAX_TESTS;
+use logicov_core::logic::{Next, PointKind};
+use quote::{ToTokens, quote};
+use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
+
+use super::{Position, Surroundings, Walk, block, graph, mutate};
+use crate::instrument::flow;
+use crate::lower::decision::{connective, decision};
+use crate::solve::Term;
+use crate::symbolic::{Value, patterns};
+use crate::tokens::patterns::{alternatives, without_bindings};
+use crate::tokens::{forms, render, too_many_arms};
+
+/// Lowers a result that is no branch: a decision if it is `bool`, and an exit of the function.
+pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
+    let tokens = expr.to_token_stream();
+    let diverges = forms::diverges(expr) || matches!(expr, Expr::Loop(_));
+    let is_decision = walk.around.returns_bool && !diverges && !matches!(expr, Expr::Lit(_));
+    // For a lone clause, negating the result is a mutant that the clause has already.
+    let site = mutate::site(walk, expr).filter(|_| !is_decision || connective::has_connective(&walk.eval, expr));
+    let mut value = if is_decision {
+        let decided = decision(walk, expr, "result");
+        walk.model.mark_returned(decided.index);
+        Value::Scalar(decided.value)
+    } else {
+        walk.expr(expr)
+    };
+    if value != Value::Never {
+        if let Some(site) = site {
+            value = mutate::result(walk, &site, expr, value);
+        }
+        flow::exit(expr, walk.point(PointKind::Exit, tokens, None, Term::TRUE));
+        walk.leave(&value);
+    }
+    Value::Never
+}
+
+pub(super) fn if_else(walk: &mut Walk, expr: &mut Expr, position: Position) -> Value {
+    let Expr::If(syn::ExprIf { if_token, cond, then_branch, else_branch, .. }) = expr else {
+        return walk.opaque_code();
+    };
+    let fork = graph::fork(walk, || quote!(#if_token #cond));
+    let (decided, (then, then_is_fatal)) = walk.scoped(|walk| {
+        let decided = decision(walk, cond, "if");
+        walk.model.graph().arrive(fork, decided.index);
+        let then = walk.outcome(decided.value, |walk| {
+            let at = fork.map(|_| then_branch.to_token_stream());
+            let (value, edge) =
+                graph::along(walk, fork, ("true", &at), true, |walk| block::block(walk, then_branch, position));
+            flow::pass(edge).put_first(then_branch);
+            value
+        });
+        (decided, then)
+    });
+    let (skipped, has_code) = (walk.eval.terms().not(decided.value), else_branch.is_some());
+    let at = fork
+        .map(|_| else_branch.as_ref().map_or(if_token.to_token_stream(), |(_, otherwise)| otherwise.to_token_stream()));
+    let (otherwise, else_is_fatal) = walk.outcome(skipped, |walk| {
+        let (value, edge) = graph::along(walk, fork, ("false", &at), has_code, |walk| {
+            else_branch.as_mut().map(|(_, otherwise)| walk.expr_at(otherwise, position))
+        });
+        flow::otherwise(else_branch, edge);
+        value.unwrap_or_else(|| walk.eval.fresh())
+    });
+    walk.model.mark_fatal(decided.index, then_is_fatal || else_is_fatal);
+    decided.front.put_before(expr);
+    walk.eval.values().choose(decided.value, &then, &otherwise)
+}
+
+/// What the arms of one `match` share.
+struct Scrutinee {
+    value: Value,
+    /// Whether its parts may be `&mut`.
+    borrows: bool,
+    fork: Option<usize>,
+    position: Position,
+}
+
+pub(super) fn match_arms(walk: &mut Walk, expr: &mut ExprMatch, position: Position) -> Value {
+    let ExprMatch { match_token, expr: tested, arms: lowered, .. } = expr;
+    walk.arms += lowered.len();
+    if walk.arms > MAX_TESTS {
+        walk.model.refuse(too_many_arms(match_token.span));
+        return walk.eval.fresh();
+    }
+    let fork = graph::fork(walk, || quote!(#match_token #tested));
+    let (value, borrows) = walk.scrutinee(tested);
+    walk.model.graph().arrive(fork, None);
+    let scrutinee = Scrutinee { value, borrows, fork, position };
+    let (mut untaken, mut results) = (Term::TRUE, Vec::new());
+    let mut arms = std::mem::take(lowered).into_iter().peekable();
+    while let Some(mut own) = arms.next() {
+        let (compiled, mark) = (walk.eval.compiled_if(&own.attrs), walk.eval.scope().mark());
+        let offered = compiled.map_or(untaken, |compiled| walk.eval.terms().and(untaken, compiled));
+        let is_last = arms.peek().is_none() && compiled.is_none();
+        let (taken, result) = walk.scoped(|walk| arm(walk, &mut own, lowered, &scrutinee, offered, is_last));
+        if compiled.is_some() {
+            walk.eval.scope_mut().take_constants(mark);
+        }
+        untaken = walk.eval.terms().and_not(untaken, taken);
+        results.push((taken, result));
+        lowered.push(Arm { comma: Some(Default::default()), ..own });
+    }
+    results
+        .into_iter()
+        .rev()
+        .fold(Value::Never, |rest, (taken, result)| walk.eval.values().choose(taken, &result, &rest))
+}
+
+/// Lowers an arm that is tried where `offered` holds, after the `lowered` ones. Returns when it is taken, and its value.
+fn arm(
+    walk: &mut Walk,
+    arm: &mut Arm,
+    lowered: &mut Vec<Arm>,
+    &Scrutinee { ref value, borrows, fork, position }: &Scrutinee,
+    offered: Term,
+    is_last: bool,
+) -> (Term, Value) {
+    let head = fork.map(|_| arm.pat.to_token_stream()).unwrap_or_default();
+    let (pattern, guard) = match &mut arm.pat {
+        Pat::Guard(guarded) => (&*guarded.pat, Some(&mut *guarded.guard)),
+        pattern => (&*pattern, None),
+    };
+    let alternatives = alternatives(pattern);
+    let tests: Vec<_> = alternatives.iter().map(|own| patterns::test(&mut walk.eval, own, value)).collect();
+    let matches = patterns::matches(&mut walk.eval, pattern, value, borrows);
+    // A `match` is exhaustive, which the solver cannot see for a type that it does not know.
+    let mut taken = if is_last && guard.is_none() { offered } else { walk.eval.terms().and(offered, matches) };
+    let (mut index, is_guarded) = (None, guard.is_some());
+    if let Some(guard) = guard {
+        let (decided, _) = walk.aside(true, |walk| walk.branch(taken, |walk| decision(walk, guard, "guard")));
+        (taken, index) = (walk.eval.terms().and(taken, decided.value), decided.index);
+    }
+    let mut points = Vec::new();
+    let (result, fatal) = walk.outcome(taken, |walk| {
+        let mut unmatched = Term::TRUE;
+        for (alternative, &test) in alternatives.iter().zip(&tests) {
+            let chosen = if tests.len() == 1 { Term::TRUE } else { walk.eval.terms().and(unmatched, test) };
+            points.push(walk.point(PointKind::Arm, alternative.to_token_stream(), None, chosen));
+            // Where the guard fails, the next alternative is tried.
+            unmatched = if is_guarded { unmatched } else { walk.eval.terms().and_not(unmatched, test) };
+        }
+        let label = render(head.clone());
+        let (value, edge) =
+            graph::along(walk, fork, (&label, &head), true, |walk| walk.expr_at(&mut arm.body, position));
+        flow::pass(edge).put_before(&mut arm.body);
+        value
+    });
+    walk.model.mark_fatal(index, fatal);
+    let unbound: Vec<_> = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
+    flow::arm(arm, lowered, points[0], &unbound);
+    (taken, result)
+}
+
+pub(super) fn closure(walk: &mut Walk, closure: &mut ExprClosure) -> Value {
+    if closure.asyncness.is_some() || closure.constness.is_some() {
+        return walk.opaque_code();
+    }
+    let (borrows, jumps) = (walk.eval.scope().lends(), walk.eval.path().jumps());
+    walk.repeated(Term::FALSE, |walk| {
+        for pattern in &closure.inputs {
+            let unknown = walk.eval.fresh();
+            patterns::declare(&mut walk.eval, pattern, &unknown, borrows);
+        }
+        let (start, inside) =
+            (graph::basic_block(walk, &closure.body), Surroundings { in_closure: true, ..walk.around });
+        walk.within(inside, |walk| walk.aside(true, |walk| walk.expr(&mut closure.body)));
+        flow::pass(start).put_before(&mut closure.body);
+        walk.eval.path().contain_jumps(jumps);
+    });
+    walk.probe.closure(&mut closure.body);
+    walk.eval.fresh()
+}
+
+/// Lowers `return`, `break` or `continue`.
+pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
+    let leaves = !walk.around.in_closure;
+    match expr {
+        Expr::Return(syn::ExprReturn { expr: Some(value), .. }) if leaves => {
+            drop(walk.expr_at(value, Position::Result))
+        }
+        Expr::Return(syn::ExprReturn { expr: Some(value), .. })
+        | Expr::Break(syn::ExprBreak { expr: Some(value), .. }) => drop(walk.expr(value)),
+        Expr::Return(_) if leaves => walk.model.graph().connect(Next::Exit),
+        _ => {}
+    }
+    match expr {
+        Expr::Break(jump) => walk.model.graph().follow_jump(jump.label.as_ref(), false),
+        Expr::Continue(jump) => walk.model.graph().follow_jump(jump.label.as_ref(), true),
+        _ => {}
+    }
+    walk.eval.path().jump(matches!(expr, Expr::Break(_)));
+    Value::Never
+}
+
+pub(super) fn question_mark(walk: &mut Walk, expr: &mut Expr) -> Value {
+    let tokens = expr.to_token_stream();
+    let Expr::Try(syn::ExprTry { expr: operand, .. }) = expr else { return walk.opaque_code() };
+    let (passes, content, residual) = match walk.expr(operand) {
+        Value::Optional(is_some, content) => (is_some, (*content).clone(), Value::none()),
+        _ => (walk.eval.terms().likely(), walk.eval.fresh(), walk.eval.fresh()),
+    };
+    let (leaves, fork) = (walk.eval.terms().not(passes), graph::fork(walk, || tokens.clone()));
+    walk.model.graph().arrive(fork, None);
+    let (goes_on, _) = walk.branch(passes, |walk| graph::edge(walk, fork, "goes on", &tokens, false));
+    let others = walk.model.graph().take_open();
+    let ((exit, returns), _) = walk.branch(leaves, |walk| {
+        let exit = (!walk.around.in_closure).then(|| walk.point(PointKind::Exit, tokens.clone(), None, Term::TRUE));
+        let returns = graph::edge(walk, fork, "returns", &tokens, false);
+        walk.leave(&residual);
+        (exit, returns)
+    });
+    walk.model.graph().take_open();
+    walk.model.graph().join(others);
+    flow::question_mark(expr, exit, goes_on.zip(returns).map(Into::into));
+    content
+}

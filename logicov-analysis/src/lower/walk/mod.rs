@@ -1,0 +1,271 @@
+//! The walk over a function's syntax. It drives the evaluator, the model builder and the instrumenter.
+//!
+//! Each module here lowers one kind of syntax in place, and comes back to [`Walk::expr`] for what is inside it.
+
+pub(super) mod block;
+pub(super) mod callees;
+mod calls;
+mod control;
+pub(super) mod graph;
+mod loops;
+mod macros;
+pub(super) mod mutate;
+mod operand;
+pub(super) mod operators;
+
+use logicov_core::logic::{Force, Next, PointKind, Role, Sort};
+use proc_macro2::TokenStream;
+use syn::{Expr, Pat};
+
+use self::callees::Callees;
+use super::decision::{self, connective};
+use super::model::ModelBuilder;
+use super::{Function, Reading};
+use crate::instrument::{Instrumenter, Tap, tree};
+use crate::solve::Term;
+use crate::symbolic::{Evaluator, Namespace, Premises, Value, patterns};
+use crate::tokens::{bare, forms, lone_names, render};
+
+/// Whether an expression's value is the function's result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    Inner,
+    Result,
+}
+
+/// A parameter, with the value of its argument.
+pub(super) struct Argument {
+    pub pattern: Pat,
+    pub value: Value,
+    /// Whether its type holds a `&mut`.
+    pub mutable: bool,
+}
+
+/// Code that takes arguments: the function, a closure in the attribute, or a callee.
+pub(super) struct Routine {
+    pub role: Role,
+    pub returns_bool: bool,
+    /// Its parameters and its body.
+    pub tokens: TokenStream,
+    /// The items that it can name.
+    pub namespace: Namespace,
+}
+
+/// What a routine does, symbolically.
+pub(super) struct Behaviour {
+    pub result: Value,
+    /// It panics or overflows.
+    pub fails: Term,
+}
+
+/// What the code being walked stands in.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings {
+    pub role: Role,
+    pub returns_bool: bool,
+    /// Whether `return` and `?` leave a closure rather than the routine.
+    pub in_closure: bool,
+    /// Whether mutants are made of it.
+    pub mutates: bool,
+}
+
+/// One walk.
+pub(super) struct Walk<'a> {
+    pub function: &'a Function<'a>,
+    pub eval: Evaluator<'a>,
+    pub model: ModelBuilder,
+    pub probe: Instrumenter<'a>,
+    /// The functions of the file, if calls of them are read.
+    pub callees: Option<Callees<'a>>,
+    around: Surroundings,
+    /// The number of `match` arms in the routine so far.
+    arms: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(function: &'a Function<'a>, is_unsafe: bool, reading: Reading) -> Self {
+        let (mutates, presumes) = (reading == Reading::Mutated, reading == Reading::Presumed);
+        Self {
+            function,
+            eval: Evaluator::new(Premises { types: function.types, is_unsafe, presumes }),
+            model: ModelBuilder::default(),
+            probe: Instrumenter::new(&function.probe),
+            callees: None,
+            around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
+            arms: 0,
+        }
+    }
+
+    pub fn around(&self) -> Surroundings {
+        self.around
+    }
+
+    /// Walks `routine`, which takes `arguments` under the names in `patterns`.
+    pub fn routine<'p>(
+        &mut self,
+        routine: Routine,
+        patterns: impl Iterator<Item = &'p Pat>,
+        arguments: &[Argument],
+        walk: impl FnOnce(&mut Self),
+    ) -> Behaviour {
+        let Routine { role, returns_bool, tokens, namespace } = routine;
+        (self.around, self.arms) = (Surroundings { role, returns_bool, ..self.around }, 0);
+        self.eval.begin(lone_names(tokens), namespace);
+        for (pattern, argument) in patterns.zip(arguments) {
+            patterns::declare(&mut self.eval, pattern, &argument.value, argument.mutable);
+        }
+        walk(self);
+        self.model.promote_unused_folds(role, self.eval.terms());
+        let (result, fails) = self.eval.end();
+        Behaviour { result, fails }
+    }
+
+    /// Lowers `expr` in place, and returns its value.
+    pub fn expr(&mut self, expr: &mut Expr) -> Value {
+        self.expr_at(expr, Position::Inner)
+    }
+
+    pub fn expr_at(&mut self, expr: &mut Expr, position: Position) -> Value {
+        let is_cfg = |attribute: &syn::Attribute| attribute.path().is_ident("cfg");
+        if self.model.is_refused() {
+            return self.eval.fresh();
+        } else if forms::attributes(expr).is_some_and(|all| all.iter().any(is_cfg)) {
+            return self.opaque_code();
+        }
+        let value = match expr {
+            Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) => {
+                let value = self.expr_at(inner, position);
+                tree::own_parentheses(expr);
+                value
+            }
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                block::block(self, block, position)
+            }
+            Expr::If(_) => control::if_else(self, expr, position),
+            Expr::Match(inner) => control::match_arms(self, inner, position),
+            _ if position == Position::Result => control::returned(self, expr),
+            _ if connective::has_connective(&self.eval, expr) => {
+                Value::Scalar(decision::decision(self, expr, "decision").value)
+            }
+            _ => operand::operand(self, expr),
+        };
+        if self.eval.path().take_dead_end() {
+            self.model.graph().connect(Next::Nowhere);
+        }
+        value
+    }
+
+    /// Lowers an expression that a pattern takes apart. Also says whether its parts may be `&mut`.
+    pub fn scrutinee(&mut self, expr: &mut Expr) -> (Value, bool) {
+        let (mark, outer) = (self.eval.scope().mark(), self.eval.scope_mut().replace_lends(false));
+        let is_computed = matches!(bare(expr), Expr::Binary(_) | Expr::Cast(_));
+        let value = self.expr(expr);
+        let lends = self.eval.scope_mut().replace_lends(outer);
+        (value, !is_computed && (lends | self.eval.forget_lent(mark)))
+    }
+
+    /// Code that is left as it is, and may do anything.
+    pub fn opaque_code(&mut self) -> Value {
+        let eval = &mut self.eval;
+        eval.path().has_effect(Force::Carefully);
+        eval.forget_mutable();
+        let stays = eval.terms().likely();
+        eval.narrow(stays);
+        eval.may_fail();
+        let (value, returns) = (eval.fresh(), eval.terms().unknown(Sort::BOOL));
+        if !self.around.in_closure {
+            eval.return_if(returns, &value);
+        }
+        eval.fresh()
+    }
+
+    /// Control leaves with `value` as the result.
+    pub fn leave(&mut self, value: &Value) {
+        if !self.around.in_closure {
+            let reached = self.eval.reached();
+            self.eval.return_if(reached, value);
+            self.model.graph().connect(Next::Exit);
+        }
+        self.eval.path().jump(false);
+    }
+
+    /// Adds a point at `tokens`, which is reached where control is here and `condition` holds.
+    pub fn point(&mut self, kind: PointKind, tokens: TokenStream, text: Option<String>, condition: Term) -> usize {
+        let (here, text) = (self.eval.reached(), text.unwrap_or_else(|| render(tokens.clone())));
+        self.model.add_point(self.around.role, kind, tokens, text, self.eval.terms().and(here, condition))
+    }
+
+    /// The means to look at `operand` in the probe. They have to be taken before it is lowered.
+    pub fn tap(&self, operand: &Expr) -> Tap {
+        let is_integer = |binding: &crate::symbolic::Binding| self.eval.is_integer(binding.value());
+        Tap::new(operand, |index| {
+            !self.function.is_generic() && self.eval.scope().variable(index).is_some_and(is_integer)
+        })
+    }
+
+    /// Walks code that stands in other surroundings.
+    pub fn within<T>(&mut self, around: Surroundings, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.around, around);
+        let result = walk(self);
+        self.around = outer;
+        result
+    }
+
+    /// Walks code that has to stay as it is, if `applies`: rustc evaluates it, or takes a type from it.
+    pub fn unmutated<T>(&mut self, applies: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Surroundings { mutates: self.around.mutates && !applies, ..self.around }, walk)
+    }
+
+    /// Walks code in a scope of its own.
+    pub fn scoped<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.eval.scope().mark();
+        let result = walk(self);
+        self.eval.scope_mut().close(mark);
+        result
+    }
+
+    /// Walks code that no path of the graph leads through, if `applies`.
+    pub fn aside<T>(&mut self, applies: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = applies.then(|| self.model.graph().set_aside());
+        let result = walk(self);
+        if let Some(outer) = outer {
+            self.model.graph().resume(outer);
+        }
+        result
+    }
+
+    /// Walks code that runs only where `condition` holds. Also returns the condition under which
+    /// that code gets to its end if it is run, whether or not `condition` holds.
+    pub fn branch<T>(&mut self, condition: Term, walk: impl FnOnce(&mut Self) -> T) -> (T, Term) {
+        let outer = self.eval.enter(condition);
+        let result = walk(self);
+        (result, self.eval.exit(outer, condition))
+    }
+
+    /// Walks one outcome of a branch point. Also says whether it leads only to a panic.
+    pub fn outcome(&mut self, condition: Term, walk: impl FnOnce(&mut Self) -> Value) -> (Value, bool) {
+        let (jumps, extent) = (self.eval.path().jumps().all, self.model.extent());
+        let (value, _) = self.branch(condition, walk);
+        let fatal = value == Value::Never && self.eval.path().jumps().all == jumps;
+        if fatal {
+            self.model.mark_fatal_since(extent);
+        }
+        (value, fatal)
+    }
+
+    /// Walks code that may run any number of times, as one run from a state that is not known. Where
+    /// `first` holds, that state is the one before it.
+    pub fn repeated(&mut self, first: Term, walk: impl FnOnce(&mut Self)) {
+        self.eval.path().has_effect(Force::Carefully);
+        self.eval.forget_mutable_unless(first);
+        let (runs, jumps) = (self.eval.terms().likely(), self.eval.path().jumps().all);
+        let outer = self.eval.enter(runs);
+        self.scoped(walk);
+        self.eval.exit(outer, runs);
+        self.eval.path().rejoin(outer);
+        self.eval.forget_mutable();
+        if self.eval.path().jumps().all != jumps {
+            self.opaque_code();
+        }
+    }
+}

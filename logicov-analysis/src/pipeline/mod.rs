@@ -1,0 +1,109 @@
+//! The stages in order, for the macro and the command alike.
+//!
+//! Once [`Args`] are parsed and the [`Target`] has its [`Instance`], the function is [lowered](lower), each criterion is
+//! [planned](plan), the plans become a [list of tests](list), and all that the tests need becomes their [`suite`].
+
+mod listing;
+
+use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
+use logicov_core::suite::{Attribute, Place, Plan, Policy, Suite};
+use quote::ToTokens;
+use syn::{Error, LitStr};
+
+pub use self::listing::{Ignored, ListedTest, TestList, list};
+use crate::attribute::args::Args;
+use crate::attribute::blocks::partitions;
+use crate::attribute::target::{Instance, Target};
+use crate::attribute::waive::Waivers;
+use crate::lower::{self, Function, Lowered, ProbeKind};
+use crate::solve::{self, Solution};
+use crate::source::SourceFile;
+use crate::tokens::place;
+
+/// What is planned for one criterion.
+pub struct Planned<'a> {
+    /// What the criterion asks.
+    pub requirements: Vec<Requirement>,
+    /// Per requirement and test, why it is waived, if it is.
+    pub reasons: Vec<Vec<Option<&'a LitStr>>>,
+    /// The plan.
+    pub solution: Solution,
+}
+
+/// Lowers `target` under the options of one attribute.
+pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind) -> syn::Result<Lowered> {
+    let mutants = args.criteria.iter().find(|(criterion, _)| *criterion == Criterion::Mutants);
+    if let Some(&(_, span)) = mutants.filter(|_| lower::is_unsafe(target.signature, target.body)) {
+        return Err(Error::new(
+            span,
+            "`mutants` cannot be used on a function with `unsafe` code, where a mutant may have undefined behaviour; move that code into a function of its own",
+        ));
+    }
+    let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
+    let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
+    let mut lowered = lower::lower(&Function {
+        signature: target.signature,
+        body: target.body,
+        parameters: &parameters,
+        types: &instance.types,
+        assume: args.assume.as_ref(),
+        oracle: args.oracle.as_ref().filter(|_| args.agrees),
+        file: &|| SourceFile::around(target.signature.ident.span()),
+        mutates: mutants.is_some(),
+        output: &instance.output,
+        traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
+        inputs: &inputs,
+        force: args.force,
+        probe,
+    })?;
+    lowered.model.partitions = partitions(args, instance)?;
+    Ok(lowered)
+}
+
+/// Plans `criterion`. Without a `policy`, it has its default.
+pub fn plan<'a>(
+    lowered: &mut Lowered,
+    criterion: Criterion,
+    policy: Option<Policy>,
+    waivers: &mut Waivers<'a>,
+) -> Result<Planned<'a>, TooManyTests> {
+    let Lowered { model, facts, mutant_facts, sources, .. } = lowered;
+    solve::covering::prepare(criterion, model);
+    let requirements = criterion.requirements(model)?;
+    let reasons = requirements
+        .iter()
+        .map(|requirement| waivers.reasons(model, sources, criterion, requirement))
+        .collect::<Vec<_>>();
+    let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect::<Vec<_>>();
+    let policy = policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
+    let facts = mutant_facts.as_mut().filter(|_| criterion.strategy().mutates).unwrap_or(facts);
+    let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
+    Ok(Planned { requirements, reasons, solution })
+}
+
+/// What the tests of one attribute are handed. `attribute` is its position among those of the function.
+pub fn suite(
+    target: &Target,
+    args: &Args,
+    instance: &Instance,
+    lowered: &Lowered,
+    attribute: Attribute,
+    plans: Vec<Plan>,
+) -> Suite {
+    let (name, end) = (target.signature.ident.span(), target.body.brace_token.span.close().end());
+    let file = (!lowered.callees.is_empty()).then(|| SourceFile::around(name)).flatten();
+    Suite {
+        function: target.display_name(),
+        module: target.module_name(),
+        line: name.start().line,
+        extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
+        places: lowered.sources.places(),
+        parameters: instance.names(),
+        model: lowered.model.clone(),
+        nearby: file.map(|file| file.nearby(name.start().line, &lowered.callees)).unwrap_or_default(),
+        assumes: args.assume.is_some(),
+        table: args.oracle.is_none().then_some(attribute),
+        tries: args.tries,
+        plans,
+    }
+}

@@ -1,0 +1,232 @@
+//! The symbolic evaluator: what each expression is, as a term over the arguments, and on which inputs it runs.
+//!
+//! It knows nothing of decisions or of the probe. `Evaluator` holds the state, and the modules beside it give Rust's
+//! operations their meaning. Whatever has no known meaning is an unknown, which may take any value.
+
+pub(crate) mod amounts;
+mod arguments;
+pub(crate) mod arithmetic;
+pub(crate) mod constants;
+mod key;
+pub(crate) mod methods;
+mod path;
+pub(crate) mod patterns;
+pub(crate) mod presume;
+mod scope;
+mod settings;
+pub(crate) mod types;
+mod value;
+
+use std::collections::HashSet;
+
+use logicov_core::logic::{Force, Sort};
+use syn::{Attribute, Expr};
+
+pub(crate) use arguments::Arguments;
+pub(crate) use key::{Comparison, Key, Namespace};
+pub(crate) use path::{Branch, PathCondition};
+pub(crate) use scope::{Binding, Mark, Origin, Scope};
+pub(crate) use settings::Settings;
+pub use types::{Substitution, meaning};
+pub(crate) use value::{Epoch, Recipe, Value, ValueId, Values};
+
+use crate::solve::{Term, Terms};
+use crate::tokens::forms;
+
+/// What stays the same while a function is evaluated.
+#[derive(Clone, Copy)]
+pub(crate) struct Premises<'a> {
+    /// The types that `Self` and the generic parameters stand for.
+    pub types: &'a Substitution,
+    /// Whether there is `unsafe` code, which can change a variable behind the borrow checker's back.
+    pub is_unsafe: bool,
+    /// Whether unknown types are [presumed](presume) to behave as standard ones.
+    pub presumes: bool,
+}
+
+/// The state of a symbolic run.
+pub(crate) struct Evaluator<'a> {
+    premises: Premises<'a>,
+    values: Values,
+    scope: Scope,
+    path: PathCondition,
+    settings: Settings,
+    /// The names that occur only once in the code, and so are no variables.
+    lone_names: HashSet<String>,
+    /// What has been returned so far.
+    result: Value,
+    /// The preconditions so far hold.
+    admitted: Term,
+    /// The least and the greatest value of the parameters whose `inputs` are a range.
+    ranges: Vec<(Term, (i128, i128))>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(premises: Premises<'a>) -> Self {
+        let (values, scope, path, settings, lone_names, result, ranges) = Default::default();
+        Self { premises, values, scope, path, settings, lone_names, result, admitted: Term::TRUE, ranges }
+    }
+
+    /// Starts on the body of a function or of a closure in the attribute.
+    pub fn begin(&mut self, lone_names: HashSet<String>, namespace: Namespace) {
+        (self.scope, self.path, self.result) = Default::default();
+        self.lone_names = lone_names;
+        self.scope.set_namespace(namespace);
+    }
+
+    /// What that body returns, and the condition that it panics.
+    pub fn end(&mut self) -> (Value, Term) {
+        (std::mem::take(&mut self.result), self.path.fails())
+    }
+
+    pub fn finish(self) -> (Terms, Settings) {
+        (self.values.terms, self.settings)
+    }
+
+    pub fn premises(&self) -> Premises<'a> {
+        self.premises
+    }
+
+    pub fn lone_names(&self) -> &HashSet<String> {
+        &self.lone_names
+    }
+
+    pub fn values(&mut self) -> &mut Values {
+        &mut self.values
+    }
+
+    pub fn terms(&mut self) -> &mut Terms {
+        &mut self.values.terms
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    pub fn scope_mut(&mut self) -> &mut Scope {
+        &mut self.scope
+    }
+
+    pub fn path(&mut self) -> &mut PathCondition {
+        &mut self.path
+    }
+
+    /// An unknown that equals no other.
+    pub fn fresh(&mut self) -> Value {
+        self.values.fresh()
+    }
+
+    /// The type of `value`, if it is a term.
+    pub fn sort(&self, value: &Value) -> Option<Sort> {
+        self.values.sort(value)
+    }
+
+    /// Whether `value` is certainly an integer, `bool` or `char`.
+    pub fn is_integer(&self, value: &Value) -> bool {
+        self.values.is_integer(value)
+    }
+
+    /// The condition under which control is here.
+    pub fn reached(&mut self) -> Term {
+        self.path.reached(&mut self.values.terms)
+    }
+
+    /// Control goes on only where `condition` holds.
+    pub fn narrow(&mut self, condition: Term) {
+        self.path.narrow(&mut self.values.terms, condition);
+    }
+
+    /// The code panics where `condition` holds.
+    pub fn fail_if(&mut self, condition: Term) {
+        self.path.fail_if(&mut self.values.terms, condition);
+    }
+
+    /// The code may panic, for all that can be seen.
+    pub fn may_fail(&mut self) {
+        let unknown = self.terms().unknown(Sort::BOOL);
+        self.fail_if(unknown);
+    }
+
+    /// Enters code that runs only where `condition` holds, and returns the branch around it.
+    pub fn enter(&mut self, condition: Term) -> Branch {
+        self.path.enter(&mut self.values.terms, condition)
+    }
+
+    /// Leaves that code. Returns the condition under which it gets to its end if it is run.
+    pub fn exit(&mut self, outer: Branch, condition: Term) -> Term {
+        self.path.exit(&mut self.values.terms, outer, condition)
+    }
+
+    /// The function returns `value` where `condition` holds.
+    pub fn return_if(&mut self, condition: Term, value: &Value) {
+        self.result = self.values.choose(condition, value, &self.result);
+    }
+
+    /// Only the arguments for which `condition` holds are admitted.
+    pub fn admit(&mut self, condition: Term) {
+        self.admitted = self.values.terms.and(self.admitted, condition);
+    }
+
+    pub fn admitted(&self) -> Term {
+        self.admitted
+    }
+
+    /// The value of a `cfg` predicate.
+    pub fn setting(&mut self, predicate: proc_macro2::TokenStream) -> Term {
+        self.settings.evaluate(&mut self.values.terms, predicate)
+    }
+
+    /// The condition under which code with these attributes is compiled, unless it always is.
+    pub fn compiled_if(&mut self, attributes: &[Attribute]) -> Option<Term> {
+        settings::predicate(attributes).map(|predicate| self.setting(predicate))
+    }
+
+    /// Evaluates the assignment of `value` to `place`.
+    pub fn store(&mut self, place: &mut Expr, value: &Value) {
+        self.path.has_effect(Force::Never);
+        let reached = self.reached();
+        match self.scope.variable_mut(place) {
+            Some(binding) => binding.set(self.values.choose(reached, value, &binding.value)),
+            None => self.forget_root(place),
+        }
+    }
+
+    /// Forgets the variable that `place` is a part of.
+    pub fn forget_root(&mut self, place: &mut Expr) {
+        self.values.next_epoch();
+        if let Some(binding) = self.scope.variable_mut(forms::root(place)) {
+            binding.forget(&mut self.values);
+        }
+    }
+
+    /// Forgets each mutable variable, except where `unless` holds.
+    pub fn forget_mutable_unless(&mut self, unless: Term) {
+        self.values.next_epoch();
+        self.scope.forget_mutable(&mut self.values, unless);
+    }
+
+    pub fn forget_mutable(&mut self) {
+        self.forget_mutable_unless(Term::FALSE);
+    }
+
+    /// Forgets what the code since `mark` may have handed out by `&mut`, and says whether there was any.
+    pub fn forget_lent(&mut self, mark: Mark) -> bool {
+        self.scope.forget_lent(&mut self.values, mark)
+    }
+
+    /// Forgets all about the variables declared since `mark`, which exist only in some builds.
+    pub fn forget_declared(&mut self, mark: Mark) {
+        self.scope.forget_declared(&mut self.values, mark, false);
+    }
+
+    /// Evaluates a call that is not understood. It was handed what the code since `mark` computed.
+    pub fn unknown_call(&mut self, mark: Mark, force: Force) -> Value {
+        self.path.has_effect(force);
+        if force != Force::Freely {
+            self.values.next_epoch();
+        }
+        self.forget_lent(mark);
+        self.may_fail();
+        self.fresh()
+    }
+}

@@ -1,0 +1,112 @@
+//! The path condition: on which inputs the code being walked runs, and on which it has failed.
+
+use logicov_core::logic::Force;
+
+use crate::solve::{Term, Terms};
+
+/// Where control is, and what has happened on the way there.
+pub(crate) struct PathCondition {
+    now: Branch,
+    /// How many jumps of each kind have been walked.
+    jumps: Jumps,
+    /// How freely the code walked since [`replace_effect`](Self::replace_effect) may be forced.
+    effect: Force,
+    /// Whether the code has panicked for certain since that was last asked.
+    dead_end: bool,
+}
+
+/// The state of one branch of the code.
+#[derive(Clone, Copy)]
+pub(crate) struct Branch {
+    /// The branch is entered.
+    entered: Term,
+    /// Once it is entered, control gets this far.
+    here: Term,
+    /// Once it is entered, its code so far panics or overflows.
+    fails: Term,
+}
+
+/// Numbers of jumps. If they differ before and after some code, that code has a jump.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Jumps {
+    /// `return`, `break`, `continue` and `?`.
+    pub all: usize,
+    pub breaks: usize,
+}
+
+impl Default for PathCondition {
+    fn default() -> Self {
+        let now = Branch { entered: Term::TRUE, here: Term::TRUE, fails: Term::FALSE };
+        Self { now, jumps: Jumps::default(), effect: Force::Freely, dead_end: false }
+    }
+}
+
+impl PathCondition {
+    pub(super) fn reached(&self, terms: &mut Terms) -> Term {
+        terms.and(self.now.entered, self.now.here)
+    }
+
+    pub(super) fn fails(&self) -> Term {
+        self.now.fails
+    }
+
+    pub(super) fn narrow(&mut self, terms: &mut Terms, condition: Term) {
+        self.now.here = terms.and(self.now.here, condition);
+    }
+
+    pub(super) fn fail_if(&mut self, terms: &mut Terms, condition: Term) {
+        let fails_here = terms.and(self.now.here, condition);
+        self.now.fails = terms.or(self.now.fails, fails_here);
+        self.now.here = terms.and_not(self.now.here, condition);
+        self.dead_end |= condition == Term::TRUE;
+    }
+
+    pub(super) fn enter(&mut self, terms: &mut Terms, condition: Term) -> Branch {
+        let taken = terms.and(self.now.here, condition);
+        let inner = Branch { entered: terms.and(self.now.entered, taken), here: Term::TRUE, fails: Term::FALSE };
+        std::mem::replace(&mut self.now, inner)
+    }
+
+    pub(super) fn exit(&mut self, terms: &mut Terms, outer: Branch, condition: Term) -> Term {
+        let (taken, completes) = (terms.and(outer.here, condition), self.now.here);
+        let (fails_inside, stops) = (terms.and(taken, self.now.fails), terms.and_not(condition, completes));
+        self.now =
+            Branch { here: terms.and_not(outer.here, stops), fails: terms.or(outer.fails, fails_inside), ..outer };
+        completes
+    }
+
+    /// Control gets here wherever it got to the start of the branch that was entered from `outer`.
+    pub fn rejoin(&mut self, outer: Branch) {
+        self.now.here = outer.here;
+    }
+
+    /// Control goes on elsewhere.
+    pub fn jump(&mut self, is_break: bool) {
+        self.jumps = Jumps { all: self.jumps.all + 1, breaks: self.jumps.breaks + usize::from(is_break) };
+        self.now.here = Term::FALSE;
+        self.has_effect(Force::Carefully);
+    }
+
+    pub fn jumps(&self) -> Jumps {
+        self.jumps
+    }
+
+    /// The jumps since there were `before` stay inside a closure.
+    pub fn contain_jumps(&mut self, before: Jumps) {
+        self.jumps.all = before.all;
+    }
+
+    pub fn has_effect(&mut self, force: Force) {
+        self.effect = self.effect.max(force);
+    }
+
+    /// Starts afresh with `effect`, and returns that of the code so far.
+    pub fn replace_effect(&mut self, effect: Force) -> Force {
+        std::mem::replace(&mut self.effect, effect)
+    }
+
+    /// Whether the code has panicked for certain since this was last asked.
+    pub fn take_dead_end(&mut self) -> bool {
+        std::mem::take(&mut self.dead_end)
+    }
+}

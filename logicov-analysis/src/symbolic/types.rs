@@ -1,0 +1,94 @@
+//! The types that can be recognised from their spelling.
+
+use logicov_core::logic::Sort;
+use syn::{GenericArgument, PathArguments, Type};
+
+use super::value::{Value, Values};
+use crate::solve::Term;
+use crate::tokens::bare_type;
+
+/// Names of types, each with the type that it stands for.
+pub type Substitution = Vec<(String, Type)>;
+
+/// How deep a type is looked into. It also ends `types(T = Option<T>)`.
+pub(super) const MAX_DEPTH: usize = 6;
+
+/// The scalar type with this name.
+pub(crate) fn sort_named(name: &str) -> Option<Sort> {
+    let bits = match name {
+        "bool" => return Some(Sort::BOOL),
+        "char" => return Some(Sort::unsigned(32)),
+        "u8" | "i8" => 8,
+        "u16" | "i16" => 16,
+        "u32" | "i32" => 32,
+        "u64" | "i64" | "usize" | "isize" => 64,
+        "u128" | "i128" => 128,
+        _ => return None,
+    };
+    Some(Sort { bits, signed: name.starts_with('i') })
+}
+
+/// What `ty` stands for, if it is `Self` or a generic parameter.
+pub fn meaning<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
+    // `Self` may stand for a generic parameter. A longer chain is a cycle, which rustc reports.
+    (0..2).fold(bare_type(ty), |ty, _| match ty {
+        Type::Path(path) if let Some((_, meant)) = types.iter().find(|(name, _)| path.path.is_ident(name)) => {
+            bare_type(meant)
+        }
+        other => other,
+    })
+}
+
+/// The meaning of `ty`, without references.
+pub(crate) fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
+    (0..MAX_DEPTH).fold(meaning(ty, types), |ty, _| match ty {
+        Type::Reference(reference) => meaning(&reference.elem, types),
+        other => other,
+    })
+}
+
+/// The name of a standard type, and its first type argument.
+pub(super) fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
+    let (first, last) = (path.segments.first()?, path.segments.last()?);
+    let argument = match &last.arguments {
+        PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(argument)) = list.args.first() => {
+            Some(argument)
+        }
+        _ => None,
+    };
+    let standard = path.segments.len() == 1 || ["std", "core", "alloc"].iter().any(|root| first.ident == root);
+    standard.then(|| (last.ident.to_string(), argument))
+}
+
+/// The scalar type that `ty` is or refers to.
+pub(crate) fn sort_of(ty: &Type, types: &Substitution) -> Option<Sort> {
+    sort_named(&named(resolve(ty, types))?.0)
+}
+
+/// The name of the type that `ty` is or refers to, if it has no path and no arguments.
+pub(crate) fn plain_name(ty: &Type, types: &Substitution) -> Option<String> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = resolve(ty, types) else { return None };
+    Some(path.get_ident()?.to_string())
+}
+
+/// Terms that are all equal for two values of type `ty` exactly if the values are.
+pub(crate) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Substitution) -> Vec<Term> {
+    let ty = resolve(ty, types);
+    match (value, ty, named(ty)) {
+        (Value::Tuple(parts), Type::Tuple(tuple), _) => {
+            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect()
+        }
+        (Value::Optional(is_some, inner), _, Some((_, Some(ty)))) => {
+            let parts = flatten(values, inner, ty, types).into_iter().map(|part| {
+                let zero = values.terms.number(values.terms.sort(part), 0);
+                values.terms.choose(*is_some, part, zero)
+            });
+            parts.chain([*is_some]).collect()
+        }
+        _ => vec![match sort_of(ty, types) {
+            Some(sort) => values.coerce(value, sort),
+            None => values.terms.unknown(Sort::BOOL),
+        }],
+    }
+}

@@ -1,0 +1,77 @@
+//! Patterns as syntax: their alternatives, and which of their names are variables.
+
+use std::collections::HashSet;
+
+use syn::{Pat, PatIdent};
+
+use super::Node;
+
+/// Whether an identifier in a refutable pattern is a new variable. One with a capital is taken as a
+/// constant, and so is one of the `lone` names that nothing reads.
+pub(crate) fn is_binding(pattern: &PatIdent, lone: &HashSet<String>) -> bool {
+    let plain = pattern.by_ref.is_none() && pattern.mutability.is_none() && pattern.subpat.is_none();
+    let name = pattern.ident.to_string();
+    !plain || name.starts_with('_') || !name.contains(char::is_uppercase) && !lone.contains(&name)
+}
+
+/// The alternatives of `pattern`: those of its outermost `|`, or of its only inner one. Several
+/// inner ones would multiply into combinations that correct code need not reach.
+pub(crate) fn alternatives(pattern: &Pat) -> Vec<Pat> {
+    /// Notes the size of each or-pattern, and replaces it by its case with the index in `choice`.
+    fn choose(mut node: Node, choice: Option<usize>, sizes: &mut Vec<usize>) {
+        if let Node::Pat(pattern) = &mut node
+            && let Pat::Or(or) = pattern
+        {
+            sizes.push(or.cases.len());
+            if let Some(choice) = choice {
+                **pattern = or.cases[choice].clone();
+            }
+        } else {
+            node.children(&mut |child| choose(child, choice, sizes));
+        }
+    }
+    let with = |choice| {
+        let (mut copy, mut sizes) = (pattern.clone(), Vec::new());
+        choose(Node::Pat(&mut copy), choice, &mut sizes);
+        (copy, sizes)
+    };
+    match pattern {
+        Pat::Or(or) => or.cases.iter().flat_map(alternatives).collect(),
+        Pat::Paren(inner) => alternatives(&inner.pat),
+        _ => match with(None) {
+            (_, sizes) if sizes.len() == 1 => {
+                (0..sizes[0]).flat_map(|choice| alternatives(&with(Some(choice)).0)).collect()
+            }
+            (whole, _) => vec![whole],
+        },
+    }
+}
+
+/// `pattern` without its variables, so that matching it moves nothing and leaves nothing unused.
+pub(crate) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
+    fn strip(mut node: Node, lone: &HashSet<String>) {
+        node.children(&mut |child| strip(child, lone));
+        let Node::Pat(pattern) = node else { return };
+        match pattern {
+            Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => *pattern = (**inner).clone(),
+            Pat::Ident(ident) if is_binding(ident, lone) => *pattern = syn::parse_quote!(_),
+            Pat::Paren(inner) => inner.paren_token = Default::default(),
+            Pat::Struct(inner) => {
+                for field in &mut inner.fields {
+                    field.colon_token.get_or_insert_default();
+                }
+            }
+            // `[0 | 9..]` is a pattern, but `[9..]` is not.
+            Pat::Slice(slice) => {
+                let ranges = slice.elems.iter_mut().filter(|element| matches!(element, Pat::Range(_)));
+                for range in ranges {
+                    *range = syn::parse_quote!((#range));
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut copy = pattern.clone();
+    strip(Node::Pat(&mut copy), lone);
+    copy
+}
