@@ -1,6 +1,5 @@
 //! Reading Rust source without compiling it: its files, and the functions in them.
 
-mod depth;
 mod error;
 mod files;
 mod functions;
@@ -8,7 +7,7 @@ mod functions;
 use std::io::Read;
 use std::path::Path;
 
-use logicov_analysis::tokens::edition;
+use logicov_analysis::tokens::{FILE_STACK, check_file, edition};
 use proc_macro2::TokenStream;
 
 pub use self::error::SourceError;
@@ -19,10 +18,10 @@ pub use self::functions::{Function, functions, is_for_tests};
 const MAX_BYTES: u64 = 16 << 20;
 
 /// Threads whose stacks hold the deepest syntax that [`read`] and [`tokens`] let through. A syntax
-/// tree has to be made, walked and dropped on one of them.
+/// tree has to be made, walked and dropped on one of them. Only the pages in use take memory.
 pub fn workers() -> anyhow::Result<rayon::ThreadPool> {
     let count = std::thread::available_parallelism().map_or(1, usize::from).min(8);
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(depth::STACK).build()?)
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(FILE_STACK).build()?)
 }
 
 /// The syntax tree of the file at `path`. Call this on one of the [`workers`].
@@ -53,6 +52,6 @@ pub fn tokens(text: &str) -> Result<TokenStream, SourceError> {
         line: Some(error.span().start().line),
         message: "a bracket, quote or comment is unmatched, or a character is not Rust".to_owned(),
     })?;
-    depth::check(tokens.clone())?;
+    check_file(tokens.clone())?;
     Ok(tokens)
 }

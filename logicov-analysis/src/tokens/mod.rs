@@ -1,18 +1,16 @@
 //! Tokens and syntax trees, with no regard to types or values: their forms, printing, walking and depth.
 
+mod depth;
 pub mod edition;
 pub(crate) mod forms;
 pub mod fragments;
-mod limits;
 pub(crate) mod macros;
-mod nesting;
 pub(crate) mod patterns;
 mod print;
 mod walk;
 
-pub use limits::{MAX_CLAUSES, check_size};
-pub(crate) use limits::{too_many_arms, too_many_clauses};
-pub use nesting::MAX_NESTING;
+pub use depth::{FILE_STACK, MAX_CLAUSES, MAX_NESTING, check_file, check_size};
+pub(crate) use depth::{too_many_arms, too_many_clauses};
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
 pub use walk::{Node, bare, bare_type, mentions, parameter};

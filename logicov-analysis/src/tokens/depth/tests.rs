@@ -1,7 +1,9 @@
 //! What counts as a level, and what stands side by side.
 
+use super::{Nesting, check_file, walk};
+
 fn is_refused(source: &str) -> bool {
-    super::check(source.parse().unwrap(), 0).is_err()
+    walk(source.parse().unwrap(), Nesting::new(0)).is_err()
 }
 
 #[test]
@@ -28,7 +30,7 @@ fn what_makes_syn_recurse_is_refused_beyond_the_limit_only() {
 fn brackets_have_the_exact_limit_and_leave_room_for_a_type() {
     let nested = |depth: usize, inner: &str| format!("{}{inner}{}", "(".repeat(depth), ")".repeat(depth));
     assert!(is_refused(&nested(129, "1")) && !is_refused(&nested(128, "1")));
-    assert!(super::check(nested(130, "1").parse().unwrap(), 2).is_ok());
+    assert!(walk(nested(130, "1").parse().unwrap(), Nesting::new(2)).is_ok());
     assert!(is_refused(&nested(128, &"Box<".repeat(16))) && !is_refused(&nested(128, &"Box<".repeat(15))));
 }
 
@@ -56,5 +58,16 @@ fn what_stands_side_by_side_is_flat() {
         "Vec<Vec<u8>>,",
     ] {
         assert!(!is_refused(&format!("{item} ").repeat(500)), "{item}");
+    }
+}
+
+#[test]
+fn a_file_is_refused_for_anything_that_nests_and_never_for_its_length() {
+    let is_read = |piece: &str| check_file(format!("{piece} ").repeat(20_000).parse().unwrap()).is_ok();
+    for piece in ["&", "a::", "a<b,", "A<{1},", "|a, b|", "#[a] !", "if a {} else"] {
+        assert!(!is_read(piece), "{piece}");
+    }
+    for piece in ["a + b;", "Vec<u8>,", "fn f() {}", "#[doc = \"a\"]", "1 => {}"] {
+        assert!(is_read(piece), "{piece}");
     }
 }
