@@ -5,15 +5,13 @@ use std::path::Path;
 
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{self, Role};
-use logicov_core::record::{Event, Log, Origin};
+use logicov_core::record::{Event, Log, Origin, Outcome};
 use logicov_core::suite::{Entry, Place};
 
 use super::requirement::Attribute;
-use super::{
-    Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Outcome, Report, Source, relative,
-};
-use crate::cargo::Project;
-use crate::run::{Recording, names};
+use super::{Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Report, Source, relative};
+use crate::cargo::recording::Recording;
+use crate::cargo::{Project, names};
 use crate::words::{counted, formula_text};
 
 /// The report on what `recording` holds. Nothing in it depends on the order of the logs.

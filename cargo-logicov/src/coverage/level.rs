@@ -1,55 +1,12 @@
-//! Outcomes, and the one definition of the coverage level.
+//! The one definition of the coverage level.
+
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
-use logicov_core::record;
+use logicov_core::record::Outcome;
 use serde::Serialize;
-
-/// What a requirement or one of its tests came to, from the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Met,
-    Waived,
-    Infeasible,
-    Relaxed,
-    Missing,
-    NotFound,
-    Failed,
-}
-
-impl Outcome {
-    /// Whether a level takes it into account.
-    pub fn counts(self) -> bool {
-        !matches!(self, Self::Waived | Self::Infeasible)
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Met => "met",
-            Self::Waived => "waived",
-            Self::Infeasible => "infeasible",
-            Self::Relaxed => "relaxed",
-            Self::Missing => "missing",
-            Self::NotFound => "not found",
-            Self::Failed => "failed",
-        }
-    }
-}
-
-impl From<record::Outcome> for Outcome {
-    fn from(outcome: record::Outcome) -> Self {
-        match outcome {
-            record::Outcome::Met => Self::Met,
-            record::Outcome::Waived => Self::Waived,
-            record::Outcome::Infeasible => Self::Infeasible,
-            record::Outcome::Relaxed => Self::Relaxed,
-            record::Outcome::Missing => Self::Missing,
-            record::Outcome::NotFound => Self::NotFound,
-            record::Outcome::Failed => Self::Failed,
-        }
-    }
-}
 
 /// The met requirements, out of those that are neither infeasible nor waived. A relaxed one is not met.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -113,33 +70,5 @@ impl Level {
 impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} ({})", self.percentage(), self.counts())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::iter::repeat_n;
-
-    use super::Outcome::*;
-    use super::*;
-
-    #[test]
-    fn only_infeasible_and_waived_requirements_are_left_out() {
-        let level = Level::from_iter([Met, Relaxed, Failed, NotFound, Infeasible, Waived]);
-        assert_eq!(level.to_string(), "25.0% (1 of 4 met, 1 failed, 1 not found, 1 relaxed; 1 infeasible, 1 waived)");
-    }
-
-    #[test]
-    fn nearly_all_is_not_all() {
-        let level: Level = repeat_n(Met, 99_999).chain([Missing]).collect();
-        assert_eq!(level.percentage(), "99.9%");
-        assert!(level.reaches(99.999) && !level.reaches(100.0));
-    }
-
-    #[test]
-    fn nothing_to_count_is_no_level() {
-        let level = Level::from_iter([Waived, Infeasible]);
-        assert_eq!(level.percentage(), "n/a");
-        assert!(level.reaches(0.0) && !level.reaches(0.1));
     }
 }

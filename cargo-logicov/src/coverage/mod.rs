@@ -9,9 +9,10 @@ mod requirement;
 mod source;
 
 pub use assemble::assemble;
-pub use level::{Level, Outcome};
+pub use level::Level;
+use logicov_core::record::Outcome;
 pub use paths::relative;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// The version of the JSON.
 const FORMAT: u32 = 1;
@@ -34,9 +35,9 @@ pub struct Report {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
-    /// The generated ones.
+    /// The generated tests.
     Report,
-    /// The user's own.
+    /// The user's own tests.
     Measure,
 }
 
@@ -44,7 +45,7 @@ pub enum Kind {
 pub struct Function {
     pub name: String,
     pub package: String,
-    /// With the name of its crate.
+    /// The path of its module, with the name of its crate.
     pub module: String,
     pub file: String,
     pub line: usize,
@@ -52,7 +53,7 @@ pub struct Function {
     pub source: Option<Source>,
     pub decisions: Vec<Decision>,
     pub criteria: Vec<Coverage>,
-    /// One per attribute that has the test. They count towards no level.
+    /// The `agrees` test of each attribute that has one. They count towards no level.
     pub agrees: Vec<Test>,
     pub excluded: Vec<Excluded>,
 }
@@ -87,9 +88,10 @@ pub struct Condition {
     pub span: Option<std::ops::Range<usize>>,
     /// The first condition of its clause, if that is another.
     pub same_as: Option<String>,
-    /// Whether it is the complement of that one.
+    /// Whether it is the complement of the first condition of its clause.
     pub negated: bool,
-    /// The worst among the requirements about it. It is infeasible or waived only if all of them are.
+    /// The worst outcome among the requirements about it. It is infeasible or waived only if all of them are.
+    #[serde(serialize_with = "snake_case")]
     pub outcome: Option<Outcome>,
 }
 
@@ -114,7 +116,8 @@ pub struct Requirement {
     pub asks_for_rows: bool,
     /// Whether it asks for a pair of rows in which its condition determines the decision.
     pub shows_independence: bool,
-    /// The worst among its tests.
+    /// The worst outcome among its tests.
+    #[serde(serialize_with = "snake_case")]
     pub outcome: Outcome,
     /// The weaker criterion that is met instead.
     pub relaxed_to: Option<&'static str>,
@@ -135,6 +138,7 @@ pub struct Test {
     /// Its path in its crate. When measuring no such test runs, and this is only the name of the row.
     pub name: String,
     pub claim: String,
+    #[serde(serialize_with = "snake_case")]
     pub outcome: Outcome,
     /// An infeasible requirement fails its test or not, as the attribute says.
     pub passed: bool,
@@ -142,7 +146,7 @@ pub struct Test {
     /// The name of the test with the other row of its pair.
     pub partner: Option<String>,
     pub arguments: Vec<Argument>,
-    pub row: Option<Row>,
+    pub row: Option<ShownRow>,
     pub result: Option<String>,
     pub expected: Option<String>,
     pub met_by: Option<String>,
@@ -154,9 +158,10 @@ pub struct Argument {
     pub value: String,
 }
 
+/// A row as a report shows it: over the conditions of its decision, whichever view its criterion has.
 #[derive(Serialize)]
-pub struct Row {
-    /// One per condition of the decision.
+pub struct ShownRow {
+    /// The value of each condition of the decision.
     pub values: Vec<Value>,
     /// The conditions under test.
     pub major: Vec<String>,
@@ -189,6 +194,11 @@ pub enum Exclusion {
     Assertion,
     /// A requirement that leads only to a panic.
     Panics,
+}
+
+/// Writes an outcome as the JSON spells it: `not_found`. The core, which defines it, does without serde.
+fn snake_case<S: Serializer>(outcome: &(impl Copy + Into<Option<Outcome>>), serializer: S) -> Result<S::Ok, S::Error> {
+    (*outcome).into().map(|outcome| outcome.word().replace(' ', "_")).serialize(serializer)
 }
 
 impl Function {

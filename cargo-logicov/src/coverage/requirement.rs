@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use logicov_core::criteria::{self, About, Criterion};
 use logicov_core::logic::{Goal, Link, RowGoal, View};
-use logicov_core::record::{self, Origin, TestRun};
+use logicov_core::record::{Origin, Outcome, TestRun};
 
 use super::paths::scrubbed;
-use super::{Argument, Decision, Outcome, Pair, Requirement, Row, Test, Value};
-use crate::cargo::Project;
-use crate::run::{Recording, names};
+use super::{Argument, Decision, Pair, Requirement, ShownRow, Test, Value};
+use crate::cargo::recording::Recording;
+use crate::cargo::{Project, names};
 
 /// What all processes recorded for one attribute.
 pub(super) struct Attribute<'a> {
     project: &'a Project,
     recording: &'a Recording,
     pub origin: &'a Origin,
-    /// By plan, requirement and side.
+    /// The record of each test, by its plan, requirement and side.
     runs: BTreeMap<(usize, usize, usize), &'a TestRun>,
     /// For the index of a decision in the model, its position among those of the function.
     decisions: BTreeMap<usize, usize>,
@@ -32,12 +32,12 @@ impl<'a> Attribute<'a> {
     ) -> Self {
         // Of several records of one test, the worst comes last, and stays.
         let mut runs: Vec<_> = runs.collect();
-        runs.sort_by_key(|run| (Outcome::from(run.outcome), &run.reason, &run.arguments, &run.met_by));
+        runs.sort_by_key(|run| (run.outcome, &run.reason, &run.arguments, &run.met_by));
         let runs = runs.into_iter().map(|run| ((run.plan, run.requirement, run.side), run)).collect();
         Self { project, recording, origin, runs, decisions }
     }
 
-    /// `asked` has the index `index` in the plan `plan`, and `decisions` are those of the function.
+    /// What became of `asked`, which is at `index` in the plan `plan`. `decisions` are those of the function.
     pub fn requirement(
         &self,
         decisions: &[Decision],
@@ -97,18 +97,17 @@ impl<'a> Attribute<'a> {
         let lost = &self.recording.lost;
         let reason = lost.get(name).or_else(|| lost.get(&names::measure(self.origin)));
         let reason = reason.map_or("the test process ended before this test left a record", String::as_str);
-        TestRun { outcome: record::Outcome::Failed, reason: reason.to_owned(), ..TestRun::default() }
+        TestRun { outcome: Outcome::Failed, reason: reason.to_owned(), ..TestRun::default() }
     }
 
     fn test(&self, name: &str, claim: &str, run: &TestRun) -> Test {
-        let outcome = Outcome::from(run.outcome);
         let arguments = self.origin.suite.parameters.iter().zip(&run.arguments);
         let scrubbed = |text: &String| scrubbed(self.project.root(), text.trim());
         Test {
             name: name.to_owned(),
             claim: claim.to_owned(),
-            outcome,
-            passed: match outcome {
+            outcome: run.outcome,
+            passed: match run.outcome {
                 Outcome::Failed => false,
                 Outcome::Infeasible | Outcome::NotFound => !self.recording.failed.contains(name),
                 _ => true,
@@ -124,12 +123,12 @@ impl<'a> Attribute<'a> {
     }
 
     /// A row over conditions whatever its view, so that all rows of a decision fit one table.
-    fn row(&self, goal: &RowGoal, shown: &Decision, values: &[Option<bool>]) -> Option<Row> {
+    fn row(&self, goal: &RowGoal, shown: &Decision, values: &[Option<bool>]) -> Option<ShownRow> {
         let decision = &self.origin.suite.model.decisions[goal.decision];
         if values.len() != decision.width(goal.view) {
             return None;
         }
-        let mut row = Row {
+        let mut row = ShownRow {
             values: Vec::new(),
             major: Vec::new(),
             outcome: decision.formula(goal.view).run(&mut |variable| values[variable] == Some(true)),

@@ -1,0 +1,206 @@
+//! Calling Cargo on the packages that the user selects: building their tests, and running them.
+
+pub(crate) mod harness;
+pub mod libtest;
+pub(crate) mod names;
+pub(crate) mod recording;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
+use logicov_core::{record, suite, table};
+use toml::de::{DeTable, DeValue};
+
+/// The flags that go to Cargo as they are.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cargo options")]
+pub(crate) struct Selection {
+    #[command(flatten)]
+    workspace: clap_cargo::Workspace,
+    #[command(flatten)]
+    features: clap_cargo::Features,
+    #[command(flatten)]
+    manifest: clap_cargo::Manifest,
+    /// Build with the release profile
+    #[arg(short, long)]
+    release: bool,
+    /// Assert that `Cargo.lock` will remain unchanged
+    #[arg(long)]
+    locked: bool,
+    /// Run without accessing the network
+    #[arg(long)]
+    offline: bool,
+}
+
+impl Selection {
+    fn flags(&self) -> Vec<OsString> {
+        let Self { workspace, features, manifest, .. } = self;
+        let switches = [
+            ("--workspace", workspace.workspace || workspace.all),
+            ("--all-features", features.all_features),
+            ("--no-default-features", features.no_default_features),
+            ("--release", self.release),
+            ("--locked", self.locked),
+            ("--offline", self.offline),
+        ];
+        let lists =
+            [("--package", &workspace.package), ("--exclude", &workspace.exclude), ("--features", &features.features)];
+        let mut flags: Vec<OsString> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()).collect();
+        for (flag, values) in lists {
+            flags.extend(values.iter().map(|value| format!("{flag}={value}").into()));
+        }
+        flags.extend(manifest.manifest_path.iter().flat_map(|path| ["--manifest-path".into(), path.into()]));
+        flags
+    }
+}
+
+/// The members of the workspace. An error of Cargo's is passed on in its own words.
+pub(crate) fn metadata(manifest: &clap_cargo::Manifest) -> Result<Metadata> {
+    match manifest.metadata().no_deps().exec() {
+        Err(cargo_metadata::Error::CargoMetadata { stderr }) => {
+            bail!("{}", anstream::adapter::strip_str(&stderr).to_string().trim().trim_start_matches("error: "))
+        }
+        metadata => metadata.context("cannot run `cargo metadata`"),
+    }
+}
+
+/// A workspace, and how to run the tests of the selected part.
+pub(crate) struct Project {
+    pub metadata: Metadata,
+    workspace: clap_cargo::Workspace,
+    flags: Vec<OsString>,
+    /// The target folder of the instrumented build, if that is the one wanted.
+    instrumented: Option<PathBuf>,
+}
+
+/// What a build of the tests yields.
+pub(crate) struct Built<'a> {
+    /// The selected packages.
+    pub packages: Vec<&'a Package>,
+    /// The flags that select the binaries with the standard harness. Another harness may ignore
+    /// `--list`, and run the user's tests instead.
+    pub targets: BTreeSet<String>,
+}
+
+impl Project {
+    pub fn open(selection: &Selection) -> Result<Self> {
+        let metadata = metadata(&selection.manifest)?;
+        Ok(Self { metadata, workspace: selection.workspace.clone(), flags: selection.flags(), instrumented: None })
+    }
+
+    /// The same project, built so that the macro instruments its functions.
+    pub fn instrumented(self) -> Self {
+        Self { instrumented: Some(self.metadata.target_directory.join("logicov").join("measure").into()), ..self }
+    }
+
+    pub fn is_instrumented(&self) -> bool {
+        self.instrumented.is_some()
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    /// The member of the workspace that lives in `folder`.
+    pub fn package(&self, folder: &str) -> Option<&Package> {
+        self.metadata.packages.iter().find(|package| package.manifest_path.parent() == Some(folder.into()))
+    }
+
+    /// `cargo test`, with none of logicov's variables inherited.
+    pub fn test(&self) -> Command {
+        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        command.arg("test").args(&self.flags).stdin(Stdio::null());
+        // Uncaptured output would break up the lines that give each test's result.
+        for variable in [table::APPROVE, suite::MEASURE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
+            command.env_remove(variable);
+        }
+        if let Some(folder) = &self.instrumented {
+            // Variables rather than flags, so that a test that calls Cargo leaves the usual folders alone too.
+            command.env(suite::MEASURE, "1").env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
+        }
+        command
+    }
+
+    /// Builds what `cargo test` would with these flags. If the code does not compile, Cargo has said
+    /// why, and the result is `None`.
+    pub fn build(&self, targets: &[&str]) -> Result<Option<Built<'_>>> {
+        let is_plain = anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never;
+        let mut child = self
+            .test()
+            .args(targets)
+            .args(["--no-run", "--message-format=json-render-diagnostics"])
+            .args(["--color", if is_plain { "never" } else { "always" }])
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot run Cargo")?;
+        let (mut binaries, mut has_compiled) = (Vec::new(), false);
+        for message in child.stdout.take().into_iter().flat_map(|out| Message::parse_stream(BufReader::new(out))) {
+            match message? {
+                Message::CompilerArtifact(artifact) if artifact.profile.test => binaries.push(artifact),
+                Message::BuildFinished(_) => has_compiled = true,
+                _ => {}
+            }
+        }
+        match child.wait()?.success() {
+            true => self.built(&binaries).map(Some),
+            false if has_compiled => Ok(None),
+            false => bail!("Cargo could not start the build"),
+        }
+    }
+
+    fn built(&self, binaries: &[Artifact]) -> Result<Built<'_>> {
+        let mut built = Built { packages: Vec::new(), targets: BTreeSet::new() };
+        let mut standard = 0;
+        for package in &self.metadata.packages {
+            let own: Vec<_> = binaries.iter().filter(|binary| binary.package_id == package.id).collect();
+            // Only Cargo understands every way to name a package, and it names only those with a test binary.
+            if own.is_empty() && !self.workspace.partition_packages(&self.metadata).0.contains(&package) {
+                continue;
+            }
+            let path = &package.manifest_path;
+            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+            let (manifest, _) = DeTable::parse_recoverable(&text);
+            for Artifact { target, .. } in own.into_iter().filter(|own| has_harness(manifest.get_ref(), &own.target)) {
+                standard += 1;
+                built.targets.insert(match section(target) {
+                    "lib" => "--lib".to_owned(),
+                    section => format!("--{section}={}", target.name),
+                });
+            }
+            built.packages.push(package);
+        }
+        // `--lib` would also build the tests of a library that has `test = false`.
+        if standard == binaries.len() && standard > 0 {
+            built.targets = BTreeSet::from(["--tests".to_owned()]);
+        }
+        Ok(built)
+    }
+}
+
+/// The word for this kind of target, in a manifest and in a flag.
+pub(crate) fn section(target: &Target) -> &'static str {
+    let kinds = [
+        ("bin", target.is_bin()),
+        ("test", target.is_test()),
+        ("example", target.is_example()),
+        ("bench", target.is_bench()),
+    ];
+    kinds.into_iter().find(|(_, is)| *is).map_or("lib", |(word, _)| word)
+}
+
+/// Whether `target` uses the standard harness. Only the manifest says so: `cargo metadata` does not.
+fn has_harness(manifest: &DeTable, target: &Target) -> bool {
+    let is_named = |entry: &&DeValue| entry.get("name").and_then(|name| name.get_ref().as_str()) == Some(&target.name);
+    let entry = match manifest.get(section(target)).map(|section| section.get_ref()) {
+        Some(DeValue::Array(entries)) => entries.iter().map(|entry| entry.get_ref()).find(is_named),
+        entry => entry,
+    };
+    entry.and_then(|entry| entry.get("harness")?.get_ref().as_bool()).unwrap_or(true)
+}

@@ -1,0 +1,161 @@
+//! Running the generated tests, and collecting what they record.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use indicatif::ProgressBar;
+use logicov_core::record::{self, Event, Log};
+use tempfile::TempDir;
+
+use super::{Built, Project, harness, names};
+use crate::terminal;
+use crate::words::counted;
+
+/// How many bytes of test names go on one command line.
+const COMMAND_LINE: usize = if cfg!(windows) { 24_000 } else { 100_000 };
+
+pub const NOTHING_ANNOTATED: &str = "\
+the selected packages have no tests from `#[logic_cover]`
+
+help: `cargo logicov scan` lists functions, and the attribute to paste
+help: if they are in another package or behind a feature, add `--workspace` or `--features`";
+
+/// All that a run of generated tests leaves behind.
+#[derive(Default)]
+pub struct Recording {
+    pub logs: Vec<Log>,
+    /// The tests that the harness saw fail.
+    pub failed: BTreeSet<String>,
+    /// The tests that recorded nothing although they ran alone, each with why.
+    pub lost: BTreeMap<String, String>,
+}
+
+/// Builds and runs the generated tests. If the code does not compile, Cargo has said why, and the result is `None`.
+pub fn generated_tests(project: &Project) -> Result<Option<(Built<'_>, Recording)>> {
+    let Some(built) = project.build(&["--tests"])? else { return Ok(None) };
+    let recording = Recorder::new(project)?.run(&built, names::is_generated, "generated test")?;
+    Ok(Some((built, recording)))
+}
+
+/// The folder that the tests record in, which lasts as long as this does.
+pub struct Recorder<'a> {
+    project: &'a Project,
+    folder: PathBuf,
+    _owner: TempDir,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(project: &'a Project) -> Result<Self> {
+        let owner = TempDir::with_prefix("logicov-").context("cannot create a temporary folder")?;
+        Ok(Self { project, folder: std::path::absolute(owner.path())?, _owner: owner })
+    }
+
+    /// `cargo test`, with the variable that makes its tests record.
+    pub fn test(&self) -> Command {
+        let mut command = self.project.test();
+        command.env(record::VARIABLE, &self.folder);
+        command
+    }
+
+    /// Runs the tests whose paths `wanted` picks, ignored or not.
+    pub fn run(&self, built: &Built, wanted: fn(&str) -> bool, noun: &str) -> Result<Recording> {
+        let mut listed = BTreeMap::new();
+        // With no target named, Cargo would take them all.
+        if !built.targets.is_empty() {
+            let mut command = self.project.test();
+            command.args(&built.targets);
+            for name in harness::list(command)?.into_iter().filter(|name| wanted(name)) {
+                *listed.entry(name).or_default() += 1;
+            }
+        }
+        let total = listed.values().sum();
+        if total > 0 {
+            terminal::progress("Running", counted(total, noun));
+        }
+        let mut batches = Batches {
+            recorder: self,
+            built,
+            listed: &listed,
+            bar: terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}"),
+            recording: Recording::default(),
+        };
+        let names: Vec<&str> = listed.keys().map(String::as_str).collect();
+        let result = batches.run(&names);
+        batches.bar.finish_and_clear();
+        result?;
+        Ok(Recording { logs: read(&self.folder)?, ..batches.recording })
+    }
+}
+
+/// The running of the listed tests, in as many calls of `cargo test` as that takes.
+struct Batches<'a> {
+    recorder: &'a Recorder<'a>,
+    built: &'a Built<'a>,
+    /// How many binaries have a test of each name.
+    listed: &'a BTreeMap<String, usize>,
+    bar: ProgressBar,
+    recording: Recording,
+}
+
+impl Batches<'_> {
+    /// Runs the tests with these names. One that aborts takes the rest of its process with it, so the tests that left
+    /// no record run again, in halves, until each has left one or has run alone.
+    fn run(&mut self, names: &[&str]) -> Result<()> {
+        if names.is_empty() {
+            return Ok(());
+        } else if names.len() > 1 && names.iter().map(|name| name.len() + 1).sum::<usize>() > COMMAND_LINE {
+            return self.halves(names);
+        }
+        let mut command = self.recorder.test();
+        command.args(&self.built.targets);
+        let before = self.recorded()?;
+        let finished = harness::run(command, &[&["--include-ignored", "--exact"], names].concat(), &self.bar)?;
+        let after = self.recorded()?;
+        let count = |counts: &BTreeMap<String, usize>, name: &str| counts.get(name).copied().unwrap_or(0);
+        let mut lost = names.to_vec();
+        lost.retain(|name| count(&after, name) < count(&before, name) + self.listed[*name]);
+        self.recording.failed.extend(finished.failed.iter().cloned());
+        // A process that calls `exit(0)` ends early too, and Cargo says nothing of it.
+        let is_cut_short = finished.ran.len() < names.iter().map(|name| self.listed[*name]).sum();
+        let reason = match finished.abnormal_end() {
+            None if !finished.succeeded && !finished.stderr.contains("error: test failed") => {
+                bail!("cannot run the tests:\n{}", finished.stderr.trim_end())
+            }
+            end if names.len() > 1 && (end.is_some() || is_cut_short) => return self.halves(&lost),
+            Some(end) => format!("the test process aborted before this test left a record ({end})"),
+            None => "the test ended without leaving a record".to_owned(),
+        };
+        self.recording.lost.extend(lost.into_iter().map(|name| (name.to_owned(), reason.clone())));
+        Ok(())
+    }
+
+    fn halves(&mut self, names: &[&str]) -> Result<()> {
+        let (first, second) = names.split_at(names.len() / 2);
+        self.run(first).and_then(|()| self.run(second))
+    }
+
+    /// In how many processes each test has left a record so far.
+    fn recorded(&self) -> Result<BTreeMap<String, usize>> {
+        let mut counts = BTreeMap::new();
+        for Log { origin, events } in read(&self.recorder.folder)? {
+            let paths = names::all(&origin);
+            let name = |event: &Event| match event {
+                Event::Test(_) | Event::Unseen(_) if self.recorder.project.is_instrumented() => {
+                    Some(names::measure(&origin))
+                }
+                Event::Test(run) => paths.get(&(run.plan, run.requirement, run.side)).cloned(),
+                _ => None,
+            };
+            for name in events.iter().filter_map(name).collect::<BTreeSet<_>>() {
+                *counts.entry(name).or_default() += 1;
+            }
+        }
+        Ok(counts)
+    }
+}
+
+fn read(folder: &Path) -> Result<Vec<Log>> {
+    record::read(folder).context("cannot read what the tests recorded")
+}

@@ -1,0 +1,79 @@
+//! Finding the Rust files under a path, or of a package.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use cargo_metadata::Package;
+use ignore::{DirEntry, WalkBuilder};
+
+use super::source::SourceError;
+
+/// The result of a search. Paths below the current folder are relative to it.
+#[derive(Default)]
+pub struct Files {
+    pub paths: BTreeSet<PathBuf>,
+    /// The folders that could not be read.
+    pub errors: Vec<(PathBuf, SourceError)>,
+}
+
+/// The file at `path`, or the Rust files in that folder.
+pub fn files_under(path: &Path) -> Files {
+    let mut files = Files::default();
+    if path.is_dir() {
+        files.walk(path, true);
+    } else {
+        files.paths.insert(shortened(path));
+    }
+    files
+}
+
+/// The Rust files of `packages`, without those of other packages in their folders.
+pub fn files_of(packages: &[&Package]) -> Files {
+    let mut files = Files::default();
+    for package in packages {
+        let home = package.manifest_path.as_std_path().with_file_name("");
+        let sources = package.targets.iter().filter_map(|target| target.src_path.as_std_path().parent());
+        let is_elsewhere =
+            |folder: &&Path| !folder.starts_with(&home) || folder.components().any(|part| part == Component::ParentDir);
+        for folder in sources.filter(is_elsewhere).chain([home.as_path()]) {
+            files.walk(&folder.canonicalize().unwrap_or_else(|_| folder.into()), false);
+        }
+    }
+    files
+}
+
+impl Files {
+    fn walk(&mut self, root: &Path, enters_packages: bool) {
+        let is_in_repository =
+            root.canonicalize().is_ok_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
+        let mut walk = WalkBuilder::new(root);
+        // Outside a repository, a `.gitignore` above the root is about something else.
+        walk.require_git(is_in_repository).parents(is_in_repository).filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !is_folder || !is_build_folder(entry) && (enters_packages || !entry.path().join("Cargo.toml").exists())
+        });
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if entry.path().extension().is_some_and(|end| end == "rs") && entry.path().is_file() => {
+                    self.paths.insert(shortened(entry.path()));
+                }
+                Ok(_) => {}
+                Err(ignore::Error::WithPath { path, err }) => {
+                    self.errors.push((shortened(&path), SourceError::new(err)))
+                }
+                Err(error) => self.errors.push((shortened(root), SourceError::new(error))),
+            }
+        }
+    }
+}
+
+/// The name alone does not tell: `src/target` may be a module.
+fn is_build_folder(entry: &DirEntry) -> bool {
+    entry.path().join("CACHEDIR.TAG").exists()
+        || entry.file_name() == "target" && entry.path().with_file_name("Cargo.toml").exists()
+}
+
+fn shortened(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(".").or_else(|_| path.strip_prefix(here)).unwrap_or(path).to_owned()
+}

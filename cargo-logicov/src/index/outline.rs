@@ -1,0 +1,217 @@
+//! What one file declares: its types, imports, modules and trait implementations.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use logicov_analysis::tokens::{mentions, render_type};
+use proc_macro2::LineColumn;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Ident, Type, UseTree};
+
+use super::functions::is_for_tests;
+
+/// A type that another type names.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention {
+    /// The segments of a path, without their arguments.
+    Path(Vec<String>),
+    /// A pointer, a trait object or the like, as it is written.
+    Other(String),
+}
+
+/// The types that `ty` holds values of, other than `generics`.
+pub fn mentioned(ty: &Type, generics: &[String]) -> Vec<Mention> {
+    struct Finder<'a> {
+        found: Vec<Mention>,
+        generics: &'a [String],
+    }
+    impl Visit<'_> for Finder<'_> {
+        fn visit_type(&mut self, ty: &Type) {
+            match ty {
+                Type::Path(syn::TypePath { qself: None, path, .. }) => {
+                    let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+                    if names.last().is_some_and(|name| name == "PhantomData") {
+                        return;
+                    } else if !self.generics.contains(&names[0]) {
+                        self.found.push(Mention::Path(names));
+                    } else if names.len() > 1 {
+                        self.found.push(Mention::Other(render_type(ty)));
+                    }
+                    visit::visit_type(self, ty);
+                }
+                Type::Array(_) | Type::Paren(_) | Type::Reference(_) | Type::Slice(_) | Type::Tuple(_) => {
+                    visit::visit_type(self, ty)
+                }
+                other => self.found.push(Mention::Other(render_type(other))),
+            }
+        }
+    }
+    let mut finder = Finder { found: Vec::new(), generics };
+    finder.visit_type(ty);
+    finder.found
+}
+
+/// The kind of item that defines a type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// A struct or an enum, which can take a derive.
+    Data,
+    /// A union, which is not looked into.
+    Union,
+    /// An alias, whose one field is the type that it stands for.
+    Alias,
+}
+
+/// A type, and where it is defined. Definitions are ordered as they stand in the source.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Definition {
+    /// The file that defines it.
+    pub file: PathBuf,
+    /// The line of its name.
+    pub line: usize,
+    /// Where its item starts, attributes included, and where that ends.
+    pub extent: (LineColumn, LineColumn),
+    /// The inline modules around it, outermost first.
+    pub modules: Vec<String>,
+    /// Its name, without generic parameters.
+    pub name: String,
+    /// The kind of its item.
+    pub kind: Kind,
+    /// Its fields, or those of all its variants, other than those with an `#[input]`.
+    pub fields: Vec<Field>,
+    /// Which of `Input` and `Debug` it derives.
+    pub derives: BTreeSet<&'static str>,
+}
+
+/// A field of a struct or of a variant.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Field {
+    /// `name` or `0`, after `Variant.` in an enum.
+    pub name: String,
+    /// Where an attribute on it goes.
+    pub start: LineColumn,
+    /// The types that it holds values of, outer ones first.
+    pub holds: Vec<Mention>,
+}
+
+/// An `impl Trait for Type`, with the last name of either.
+pub(super) struct Implementation {
+    pub bound: String,
+    pub ty: String,
+    /// Whether that name alone gives the type, outside the tests too.
+    pub is_nameable: bool,
+}
+
+/// What one file declares.
+#[derive(Default)]
+pub struct Outline {
+    pub(super) path: PathBuf,
+    /// The folder of the nearest `Cargo.toml`.
+    pub(super) package: Option<PathBuf>,
+    /// Its types, other than those in test modules, bodies and macros.
+    pub definitions: Vec<Definition>,
+    pub(super) imports: HashMap<String, Vec<String>>,
+    pub(super) modules: BTreeSet<String>,
+    pub(super) implementations: Vec<Implementation>,
+    /// The inline modules around the item that is being visited.
+    within: Vec<String>,
+}
+
+impl Outline {
+    /// The outline of `file`, which is at `path`. It keeps no syntax, so it can go to another thread.
+    pub fn new(path: &Path, file: &syn::File) -> Self {
+        let whole = std::path::absolute(path).unwrap_or_default();
+        let package = whole.ancestors().find(|folder| folder.join("Cargo.toml").exists()).map(Path::to_owned);
+        let mut outline = Self { path: path.to_owned(), package, ..Self::default() };
+        outline.visit_file(file);
+        outline
+    }
+
+    fn define(&mut self, item: &syn::Item) {
+        let (attributes, name, generics, kind, fields) = match item {
+            syn::Item::Struct(it) => (&it.attrs, &it.ident, &it.generics, Kind::Data, drawn("", &it.fields)),
+            syn::Item::Enum(it) => {
+                let fields = it.variants.iter().flat_map(|own| drawn(&format!("{}.", own.ident), &own.fields));
+                (&it.attrs, &it.ident, &it.generics, Kind::Data, fields.collect())
+            }
+            syn::Item::Union(it) => (&it.attrs, &it.ident, &it.generics, Kind::Union, Vec::new()),
+            syn::Item::Type(it) => {
+                (&it.attrs, &it.ident, &it.generics, Kind::Alias, vec![(String::new(), it.ty.span().start(), &*it.ty)])
+            }
+            _ => return,
+        };
+        let types = generics.type_params().map(|generic| &generic.ident);
+        let generics = types.chain(generics.const_params().map(|generic| &generic.ident)).map(Ident::to_string);
+        let generics: Vec<String> = generics.chain(["Self".to_owned()]).collect();
+        let field = |(name, start, ty)| Field { name, start, holds: mentioned(ty, &generics) };
+        let span = item.span();
+        self.definitions.push(Definition {
+            file: self.path.clone(),
+            line: name.span().start().line,
+            extent: (span.start(), span.end()),
+            modules: self.within.clone(),
+            name: name.to_string(),
+            kind,
+            fields: fields.into_iter().map(field).collect(),
+            derives: ["Input", "Debug"].into_iter().filter(|word| has_word(attributes, word)).collect(),
+        });
+    }
+
+    fn import(&mut self, tree: &UseTree, prefix: &[String]) {
+        // `a::{self}` is `a`.
+        let with = |name: &Ident| {
+            if name == "self" && !prefix.is_empty() { prefix.to_vec() } else { [prefix, &[name.to_string()]].concat() }
+        };
+        match tree {
+            UseTree::Path(step) => self.import(&step.tree, &with(&step.ident)),
+            UseTree::Group(group) => group.items.iter().for_each(|tree| self.import(tree, prefix)),
+            UseTree::Name(leaf) => self.imports.extend(with(&leaf.ident).pop().map(|name| (name, with(&leaf.ident)))),
+            UseTree::Rename(leaf) => drop(self.imports.insert(leaf.rename.to_string(), with(&leaf.ident))),
+            UseTree::Glob(_) => {}
+        }
+    }
+}
+
+fn has_word(attributes: &[Attribute], word: &str) -> bool {
+    attributes.iter().any(|attribute| mentions(attribute.meta.to_token_stream(), &[word]).is_some())
+}
+
+/// The name after `prefix`, the start and the type of each field whose values a derive of `Input` would draw.
+fn drawn<'a>(prefix: &str, fields: &'a syn::Fields) -> Vec<(String, LineColumn, &'a Type)> {
+    let own = fields.members().zip(fields).filter(|(_, field)| !has_word(&field.attrs, "input"));
+    own.map(|(name, field)| (format!("{prefix}{}", name.to_token_stream()), field.span().start(), &field.ty)).collect()
+}
+
+impl Visit<'_> for Outline {
+    fn visit_item(&mut self, item: &syn::Item) {
+        match item {
+            syn::Item::Use(it) => self.import(&it.tree, &[]),
+            // The names in a test module would hide those that the functions use, but it may hold an `impl Input`.
+            syn::Item::Mod(it) if is_for_tests(&it.attrs) => {
+                let mut inner = Self::default();
+                visit::visit_item_mod(&mut inner, it);
+                let hidden = |found| Implementation { is_nameable: false, ..found };
+                self.implementations.extend(inner.implementations.into_iter().map(hidden));
+            }
+            syn::Item::Mod(it) => {
+                self.modules.insert(it.ident.to_string());
+                self.within.push(it.ident.to_string());
+                visit::visit_item_mod(self, it);
+                self.within.pop();
+            }
+            syn::Item::Impl(it)
+                if let (Some((bound, _)), Type::Path(ty)) = (&it.trait_, &*it.self_ty)
+                    && let (Some(bound), Some(last)) = (bound.segments.last(), ty.path.segments.last()) =>
+            {
+                self.implementations.push(Implementation {
+                    bound: bound.ident.to_string(),
+                    ty: last.ident.to_string(),
+                    is_nameable: ty.path.get_ident().is_some() && it.generics.params.is_empty(),
+                });
+            }
+            other => self.define(other),
+        }
+    }
+}

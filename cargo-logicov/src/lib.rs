@@ -1,0 +1,12 @@
+//! The library behind `cargo logicov`, which finds predicates, and reports and measures their logic coverage.
+//!
+//! It is there for the command and for logicov's benchmarks. Any release may change it.
+
+mod analysis;
+pub mod cargo;
+pub mod commands;
+mod coverage;
+pub mod index;
+mod render;
+mod terminal;
+mod words;
