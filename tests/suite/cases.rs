@@ -14,6 +14,7 @@
 use std::sync::Mutex;
 
 use crate::compiler::Build;
+use crate::libtest::TestStatus;
 
 struct Case<'a> {
     name: String,
@@ -90,10 +91,11 @@ impl<'a> Case<'a> {
             return Err(build.report());
         }
         let run = build.run(&self.words("run"));
-        let count = |verdict: &str| run.results.values().filter(|own| *own == verdict).count();
-        let as_expected = if self.expected == "pass" { run.succeeded && count("ok") > 0 } else { count("FAILED") > 0 };
+        let has_passes = run.results.values().any(|status| *status == TestStatus::Passed);
+        let as_expected = if self.expected == "pass" { run.succeeded && has_passes } else { run.failed().count() > 0 };
+        let ignored = run.results.values().filter(|status| matches!(status, TestStatus::Ignored(_))).count();
         let tests = run.results.keys().filter(|name| !name.ends_with("::agrees")).count();
-        let miscounted = [("tests", tests), ("ignored", count("ignored"))]
+        let miscounted = [("tests", tests), ("ignored", ignored)]
             .into_iter()
             .any(|(key, actual)| self.values(key).any(|wanted| wanted != actual.to_string()));
         if !as_expected || miscounted {

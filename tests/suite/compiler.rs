@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::libtest::{self, TestStatus};
+
 /// When a test binary is taken to hang. None needs more than a few seconds.
 const HANG: Duration = Duration::from_secs(90);
 
@@ -70,12 +72,19 @@ pub struct Build {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// One run of its tests.
-pub struct Run {
+/// What one run of a test binary printed, and how it ended.
+pub struct TestOutput {
     pub output: String,
-    /// `ok`, `FAILED` or `ignored`, by the name of the test.
-    pub results: BTreeMap<String, String>,
+    /// How each test ended, by its name.
+    pub results: BTreeMap<String, TestStatus>,
     pub succeeded: bool,
+}
+
+impl TestOutput {
+    /// The names of the tests that failed.
+    pub fn failed(&self) -> impl Iterator<Item = &String> {
+        self.results.iter().filter(|(_, status)| matches!(status, TestStatus::Failed(_))).map(|(name, _)| name)
+    }
 }
 
 impl Build {
@@ -116,11 +125,11 @@ impl Build {
         command
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Run {
+    pub fn run(&self, arguments: &[&str]) -> TestOutput {
         self.run_with(arguments, &[])
     }
 
-    pub fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
+    pub fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> TestOutput {
         let paths = ["stdout", "stderr"].map(|name| self.folder.join(name));
         let [out, err] = paths.each_ref().map(|path| File::create(path).unwrap());
         let mut child = self.command(arguments, variables).stdout(out).stderr(err).spawn().unwrap();
@@ -131,11 +140,7 @@ impl Build {
         _ = child.kill();
         let succeeded = child.wait().unwrap().success();
         let [stdout, stderr] = paths.map(|path| std::fs::read_to_string(path).unwrap());
-        let result = |line: &str| {
-            let (name, verdict) = line.strip_prefix("test ")?.split_once(" ... ")?;
-            Some((name.to_owned(), verdict.split(',').next()?.to_owned()))
-        };
-        Run { results: stdout.lines().filter_map(result).collect(), output: format!("{stdout}{stderr}"), succeeded }
+        TestOutput { results: libtest::results(&stdout), output: format!("{stdout}{stderr}"), succeeded }
     }
 }
 

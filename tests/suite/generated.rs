@@ -123,10 +123,7 @@ fn wrong_bodies_fail_and_the_right_one_passes() {
     let run =
         Build::clean("wrong", &bodies.iter().enumerate().map(function).collect::<String>(), &[]).run(&["::racc::"]);
     for (index, body) in bodies.iter().enumerate() {
-        let failed = run
-            .results
-            .iter()
-            .any(|(name, result)| name.starts_with(&format!("logicov_f{index}::")) && result == "FAILED");
+        let failed = run.failed().any(|name| name.starts_with(&format!("logicov_f{index}::")));
         assert_eq!(failed, index > 0, "{body}");
     }
     assert_eq!(run.results.keys().filter(|name| name.starts_with("logicov_f0::")).count(), 6, "{}", run.output);

@@ -3,6 +3,9 @@
 mod cases;
 mod compiler;
 mod generated;
+#[path = "../../cargo-logicov/src/cargo/libtest.rs"]
+#[expect(dead_code, reason = "no test here lists the tests of a program")]
+mod libtest;
 mod readme;
 mod steady;
 mod table;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::compiler::{Build, Run};
+use crate::compiler::{Build, TestOutput};
 
 const ADULT: &str = "#[logic_cover(racc)] pub fn f(age: u8, id: bool) -> bool { age >= 18 && id }";
 
@@ -41,7 +41,7 @@ impl Package {
         fs::read_to_string(self.path()).unwrap()
     }
 
-    fn try_to_approve(&self, filter: &[&str]) -> Run {
+    fn try_to_approve(&self, filter: &[&str]) -> TestOutput {
         self.build.run_with(filter, &[("LOGICOV_APPROVE", "1")])
     }
 
@@ -60,7 +60,7 @@ impl Package {
         assert_eq!(self.table(), before);
     }
 
-    fn fails(&self, says: &[&str]) -> Run {
+    fn fails(&self, says: &[&str]) -> TestOutput {
         let (before, run) = (fs::read(self.path()).ok(), self.build.run(&[]));
         assert!(!run.succeeded && says.iter().all(|text| run.output.contains(text)), "{says:?}\n{}", run.output);
         assert_eq!(fs::read(self.path()).ok(), before);
@@ -72,7 +72,7 @@ impl Package {
 fn the_first_run_fails_and_shows_both_ways_on() {
     let package = Package::new("first", ADULT);
     let run = package.fails(&["+ (age = 18, id = true) -> true", "LOGICOV_APPROVE=1", "oracle = |age, id| .."]);
-    assert!(run.results.values().all(|result| result == "FAILED"));
+    assert_eq!(run.failed().count(), run.results.len());
     assert!(!package.build.run_with(&[], &[("LOGICOV_APPROVE", "0")]).succeeded);
     assert!(!package.build.folder.join("logicov").exists());
     assert!(package.approve().contains("+ (age = 17, id = true) -> false"));
@@ -102,7 +102,7 @@ fn a_refactoring_passes_and_a_new_clause_asks_for_rows() {
     package.passes();
     let (before, package) = (package.table(), package.edit(&ADULT.replace("&& id", "&& id && age < 120")));
     let run = package.fails(&["no approved row meets", "+ (age = 120, id = true) -> false"]);
-    assert_eq!(run.results.values().filter(|result| *result == "FAILED").count(), 2);
+    assert_eq!(run.failed().count(), 2);
     package.approve();
     assert!(package.table().starts_with(&before));
 }
