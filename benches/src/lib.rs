@@ -1,7 +1,7 @@
 //! What the benchmarks share: reading their data, and building and running scratch crates.
 
 pub mod cargo;
-pub mod libtest;
+pub mod harness;
 pub mod plan;
 pub mod process;
 #[expect(missing_docs, reason = "only the benchmarks use it")]

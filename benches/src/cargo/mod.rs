@@ -1,16 +1,16 @@
 //! Getting published crates, and building the tests of scratch ones.
 
-mod diagnostic;
+pub mod diagnostic;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::{CompilerMessage, Message, MetadataCommand};
 
-pub use self::diagnostic::Diagnostic;
 use crate::process;
 
 /// Longer than any build that is going to end.
@@ -48,17 +48,6 @@ pub fn cargo(package: &Path) -> Command {
 
 /// Has Cargo get exactly this version of a crate, and returns the folder of its source.
 pub fn fetch(name: &str, version: &str, scratch: &Path) -> Result<PathBuf> {
-    #[derive(Deserialize)]
-    struct Metadata {
-        packages: Vec<Package>,
-    }
-    #[derive(Deserialize)]
-    struct Package {
-        name: String,
-        version: String,
-        manifest_path: PathBuf,
-    }
-
     let (package, exactly) = (scratch.join(format!("fetch/{name}-{version}")), format!("={version}"));
     let manifest = toml::toml! {
         [workspace]
@@ -70,11 +59,10 @@ pub fn fetch(name: &str, version: &str, scratch: &Path) -> Result<PathBuf> {
     };
     write(&package.join("Cargo.toml"), manifest.to_string())?;
     write(&package.join("src/lib.rs"), "")?;
-    let output = process::run(cargo(&package).args(["metadata", "--format-version=1"]), LIMIT)?;
-    ensure!(output.succeeded(), "cannot get {name} {version}:\n{}", output.stderr);
-    let Metadata { packages } = serde_json::from_str(&output.stdout)?;
-    let found = packages.into_iter().find(|package| package.name == name && package.version == version);
-    Ok(found.with_context(|| format!("Cargo did not get {name} {version}"))?.manifest_path.with_file_name(""))
+    let metadata = MetadataCommand::new().current_dir(&package).exec();
+    let packages = metadata.with_context(|| format!("cannot get {name} {version}"))?.packages;
+    let found = packages.into_iter().find(|package| package.name == name && package.version.to_string() == version);
+    Ok(found.with_context(|| format!("Cargo did not get {name} {version}"))?.manifest_path.with_file_name("").into())
 }
 
 /// The result of building a package's tests.
@@ -96,20 +84,17 @@ pub fn build_tests(package: &Path, target: &Path) -> Result<Build> {
 
 /// Runs a Cargo `command` that builds tests.
 pub fn build(command: &mut Command, target: &Path) -> Result<Build> {
-    #[derive(Deserialize)]
-    struct Line {
-        executable: Option<PathBuf>,
-        message: Option<Diagnostic>,
-    }
-
     let output = process::run(command.args(["--quiet", "--message-format=json", "--target-dir"]).arg(target), LIMIT)?;
     let log = if output.status.is_some() { output.stderr } else { "the build did not end".to_owned() };
     let mut build = Build { programs: Vec::new(), errors: Vec::new(), warnings: Vec::new(), log };
-    for line in output.stdout.lines().filter_map(|line| serde_json::from_str::<Line>(line).ok()) {
-        build.programs.extend(line.executable);
-        match line.message {
-            Some(diagnostic) if diagnostic.level.starts_with("error") => build.errors.push(diagnostic),
-            Some(diagnostic) if diagnostic.level == "warning" => build.warnings.push(diagnostic),
+    for message in Message::parse_stream(output.stdout.as_bytes()) {
+        match message? {
+            Message::CompilerArtifact(artifact) => build.programs.extend(artifact.executable.map(PathBuf::from)),
+            Message::CompilerMessage(CompilerMessage { message, .. }) => match message.level {
+                DiagnosticLevel::Error | DiagnosticLevel::Ice => build.errors.push(message),
+                DiagnosticLevel::Warning => build.warnings.push(message),
+                _ => {}
+            },
             _ => {}
         }
     }

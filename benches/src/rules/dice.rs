@@ -1,19 +1,20 @@
-//! A generator whose numbers never change with a dependency's version: SplitMix64.
+//! Drawing predicates and inputs from the core's generator.
 
 use std::ops::RangeInclusive;
 
-pub struct Random(pub u64);
+use logicov_core::logic::Random;
 
-impl Random {
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
+/// Random choices, each the remainder of 64 random bits. [`Random::below`] reduces them in another way, and would give
+/// other predicates than those behind the published figures.
+pub struct Dice(Random);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Random::new(seed))
     }
 
     pub fn below(&mut self, count: usize) -> usize {
-        (self.next() % count as u64) as usize
+        (self.0.bits() % count as u64) as usize
     }
 
     pub fn one_in(&mut self, count: usize) -> bool {
@@ -21,7 +22,7 @@ impl Random {
     }
 
     pub fn within(&mut self, range: RangeInclusive<i64>) -> i64 {
-        range.start() + (self.next() % (range.end() - range.start() + 1) as u64) as i64
+        range.start() + (self.0.bits() % (range.end() - range.start() + 1) as u64) as i64
     }
 
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {

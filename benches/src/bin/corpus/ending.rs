@@ -1,9 +1,11 @@
 //! What one attempt at a function came to.
 
-use logicov_benches::cargo::Diagnostic;
-use logicov_benches::libtest::{Run, Status};
+use cargo_logicov::cargo::libtest::TestStatus;
+use cargo_metadata::diagnostic::Diagnostic;
+use logicov_benches::cargo::diagnostic::is_from_logicov;
+use logicov_benches::harness::Tested;
 
-pub enum Outcome {
+pub enum AttemptEnd {
     /// One of logicov's own errors.
     Refused(Problem),
     /// Any other error, which is a fault in logicov or in a hint.
@@ -28,18 +30,18 @@ pub struct Tally {
     pub missed: Vec<Problem>,
 }
 
-impl Outcome {
+impl AttemptEnd {
     pub fn of_error(error: &Diagnostic) -> Self {
         let headline = error.message.lines().next().unwrap_or_default().to_owned();
         let problem = Problem { headline, details: error.rendered.clone().unwrap_or_default() };
-        if error.is_from_logicov() { Self::Refused(problem) } else { Self::Broken(problem) }
+        if is_from_logicov(error) { Self::Refused(problem) } else { Self::Broken(problem) }
     }
 
     pub fn broken(headline: &str, details: &str) -> Self {
         Self::Broken(Problem { headline: headline.to_owned(), details: details.to_owned() })
     }
 
-    pub fn of_run(Run { tests, output }: Run) -> Self {
+    pub fn of_run(Tested { tests, output }: Tested) -> Self {
         let mut tally = Tally { tests: tests.len(), ..Tally::default() };
         let mut last_words = output.stderr.clone();
         for (path, status) in tests {
@@ -47,15 +49,15 @@ impl Outcome {
             let mut miss =
                 |why: &str, details| tally.missed.push(Problem { headline: format!("{name}{why}"), details });
             match status {
-                Status::Passed => {}
-                Status::Ignored(why) if why.starts_with("infeasible") || why.starts_with("cut off") => {
+                TestStatus::Passed => {}
+                TestStatus::Ignored(why) if why.starts_with("infeasible") || why.starts_with("cut off") => {
                     tally.infeasible.push(format!("{name}: {why}"))
                 }
-                Status::Ignored(why) => tally.waived.push(format!("{name}: {why}")),
-                Status::Failed(message) if message.contains("not found") => miss("", message),
-                Status::Failed(message) => miss(" (failed)", message),
-                Status::Unfinished if output.status.is_none() => miss(" (out of time)", String::new()),
-                Status::Unfinished => miss(" (crashed)", std::mem::take(&mut last_words)),
+                TestStatus::Ignored(why) => tally.waived.push(format!("{name}: {why}")),
+                TestStatus::Failed(message) if message.contains("not found") => miss("", message),
+                TestStatus::Failed(message) => miss(" (failed)", message),
+                TestStatus::Unfinished if output.status.is_none() => miss(" (out of time)", String::new()),
+                TestStatus::Unfinished => miss(" (crashed)", std::mem::take(&mut last_words)),
             }
         }
         // A test that proves its requirement infeasible passes, and says so.

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use crate::Row;
+use crate::Listed;
 
 /// The hints for one crate.
 #[derive(Default, Deserialize)]
@@ -50,7 +50,7 @@ pub fn read(path: &Path) -> Result<BTreeMap<String, Hints>> {
 }
 
 impl Hints {
-    pub fn function(&self, row: &Row) -> FunctionHints {
+    pub fn function(&self, row: &Listed) -> FunctionHints {
         let by_line = self.functions.get(&format!("{}:{}", row.function, row.line));
         by_line.or(self.functions.get(&row.function)).cloned().unwrap_or_default()
     }

@@ -4,15 +4,15 @@
 //! measured with as little aid as it needs: see [`plan::Aid`]. With `--probes`, it is about all the
 //! functions of those crates instead: see [`probes`].
 
+mod ending;
 mod hints;
+mod items;
 mod measure;
-mod outcome;
 mod package;
 mod plan;
 mod probes;
-mod reach;
 mod report;
-mod source;
+mod types;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -54,9 +54,9 @@ struct Options {
     verbose: bool,
 }
 
-/// One line of the corpus.
+/// A function that the corpus lists.
 #[derive(Deserialize)]
-struct Row {
+struct Listed {
     #[serde(rename = "crate")]
     krate: String,
     version: String,
@@ -66,7 +66,7 @@ struct Row {
 }
 
 impl Options {
-    fn selects(&self, row: &Row) -> bool {
+    fn selects(&self, row: &Listed) -> bool {
         (self.crates.is_empty() || self.crates.contains(&row.krate))
             && (self.functions.is_empty() || self.functions.iter().any(|text| row.function.contains(text)))
     }
@@ -74,7 +74,7 @@ impl Options {
 
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
-    let mut rows: Vec<Row> = tsv::read(&options.corpus)?;
+    let mut rows: Vec<Listed> = tsv::read(&options.corpus)?;
     rows.retain(|row| options.selects(row));
     ensure!(!rows.is_empty(), "no function of {} is selected", options.corpus.display());
     rows.sort_by(|a, b| (&a.krate, &a.version).cmp(&(&b.krate, &b.version)));
@@ -90,7 +90,7 @@ fn main() -> Result<()> {
 
     let mut results = Vec::new();
     for rows in crates {
-        let Row { krate, version, .. } = &rows[0];
+        let Listed { krate, version, .. } = &rows[0];
         println!("{krate} {version}");
         let package = Package::fetch(krate, version, &scratch, Tests::Generated)?;
         let hints: &Hints = hints.entry(krate.clone()).or_default();

@@ -8,8 +8,10 @@ use anyhow::{Context, Result};
 use logicov_benches::cargo::{self, Build};
 use proc_macro2::LineColumn;
 use toml::{Table, Value};
+use walkdir::WalkDir;
 
-use crate::source::Index;
+use crate::items::Items;
+use crate::types::Types;
 
 /// Text to add to a file. It has no line break, so that every line keeps its number.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +35,8 @@ pub enum Tests {
 }
 
 pub struct Package {
-    pub index: Index,
+    pub items: Items,
+    pub types: Types,
     /// The file of the library's top module.
     root: PathBuf,
     files: BTreeMap<PathBuf, Vec<u8>>,
@@ -44,8 +47,7 @@ pub struct Package {
 
 impl Package {
     pub fn fetch(name: &str, version: &str, scratch: &Path, tests: Tests) -> Result<Self> {
-        let mut files = BTreeMap::new();
-        read_tree(&cargo::fetch(name, version, scratch)?, Path::new(""), &mut files)?;
+        let mut files = read_tree(&cargo::fetch(name, version, scratch)?)?;
         files.remove(Path::new("Cargo.lock"));
         let library = files.iter().filter(|(file, _)| file.starts_with("src"));
         let library: String = library.map(|(_, content)| String::from_utf8_lossy(content)).collect();
@@ -60,11 +62,13 @@ impl Package {
         }
 
         let (copy, target) = (scratch.join(format!("{name}-{version}")), scratch.join("target"));
-        let (package, mut index) = (Self { index: Index::default(), root, files, copy, target }, Index::default());
-        for (file, parsed) in package.sources() {
-            index.add(file, &module_of(file, &package.root).unwrap_or_default(), &parsed.items);
-        }
-        Ok(Self { index, ..package })
+        let package = Self { items: Items::default(), types: Types::default(), root, files, copy, target };
+        let with_module = |(file, parsed)| (file, module_of(file, &package.root).unwrap_or_default(), parsed);
+        let sources: Vec<_> = package.sources().map(with_module).collect();
+        let mut items = Items::default();
+        sources.iter().for_each(|(file, module, parsed)| items.add(file, module, &parsed.items));
+        let types = Types::new(sources.iter().map(|(file, module, parsed)| (*file, &module[..], parsed)));
+        Ok(Self { items, types, ..package })
     }
 
     /// The files of the library.
@@ -75,7 +79,7 @@ impl Package {
 
     /// Builds the tests of the copy, with these insertions and without the crate's own tests.
     pub fn build<'a>(&self, insertions: impl Iterator<Item = &'a Insertion>) -> Result<Build> {
-        let disabled = self.index.tests.iter().map(|test| Insertion::new(&test.file, test.start, "#[cfg(any())]"));
+        let disabled = self.items.tests.iter().map(|test| Insertion::new(&test.file, test.start, "#[cfg(any())]"));
         self.write(&insertions.cloned().chain(disabled).collect())?;
         cargo::build_tests(&self.copy, &self.target)
     }
@@ -98,16 +102,16 @@ impl Package {
     }
 }
 
-fn read_tree(root: &Path, folder: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
-    for entry in fs::read_dir(root.join(folder))? {
-        let path = folder.join(entry?.file_name());
-        if root.join(&path).is_dir() {
-            read_tree(root, &path, files)?;
-        } else {
-            files.insert(path.clone(), fs::read(root.join(path))?);
+/// The content of each file under `root`, by its path from there.
+fn read_tree(root: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let mut files = BTreeMap::new();
+    for entry in WalkDir::new(root) {
+        let path = entry?.into_path();
+        if path.is_file() {
+            files.insert(path.strip_prefix(root)?.to_owned(), fs::read(&path)?);
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 /// The module that a file of the library holds, by the usual layout.
@@ -156,7 +160,7 @@ fn scratch_manifest(mut manifest: Table, tests: Tests, library: &str) -> Table {
     manifest
 }
 
-/// `insertions` are in the order of the text.
+/// `text` with `insertions`, which are in the order of their places.
 fn insert(text: &str, insertions: &[&Insertion]) -> String {
     let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
     for Insertion { at, text, .. } in insertions.iter().rev() {

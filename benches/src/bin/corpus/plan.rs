@@ -1,17 +1,18 @@
 //! The attributes that one function needs, with a given amount of aid.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use cargo_logicov::index::{Definition, Field, mentioned};
 use proc_macro2::LineColumn;
 use quote::ToTokens;
-use syn::visit::Visit;
 use syn::visit_mut::VisitMut;
 use syn::{FnArg, GenericParam, Generics};
 
 use crate::hints::{FunctionHints, Hints};
+use crate::items::Function;
 use crate::package::Insertion;
-use crate::reach::{self, Paths};
-use crate::source::{Function, Index, Place};
+use crate::types::{Types, in_hint};
 
 /// What is supplied by hand. A function gets the next of these only if the last did not cover it.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,25 +26,25 @@ pub enum Aid {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Plan {
+pub struct Plan<'a> {
     pub insertions: BTreeSet<Insertion>,
     /// The definitions that get a derive.
-    pub derives: BTreeSet<usize>,
+    pub derives: BTreeSet<&'a Definition>,
 }
 
-pub struct Planner<'a> {
-    pub index: &'a Index,
+pub struct Planner<'a, 'round> {
+    pub types: &'a Types,
     pub hints: &'a Hints,
     pub criterion: &'a str,
     pub aid: Aid,
     /// The definitions whose plain derive did not compile.
-    pub underivable: &'a BTreeSet<usize>,
+    pub underivable: &'round BTreeSet<&'a Definition>,
 }
 
-impl Planner<'_> {
-    pub fn plan(&self, function: &Function, hints: &FunctionHints) -> Plan {
+impl<'a> Planner<'a, '_> {
+    pub fn plan(&self, function: &Function, hints: &FunctionHints) -> Plan<'a> {
         let mut plan = Plan { insertions: BTreeSet::new(), derives: BTreeSet::new() };
-        let types = self.types(function, hints);
+        let types = self.concrete_types(function, hints);
         let mut options = vec![
             self.criterion.to_owned(),
             format!("oracle = {}", own_path(function)),
@@ -51,18 +52,21 @@ impl Planner<'_> {
             "infeasible = \"skip\"".to_owned(),
         ];
         options.extend(types.iter().map(|(name, ty)| format!("types({name} = {ty})")));
+        let file = &function.place.file;
         let mut inputs = &BTreeMap::new();
         if self.aid == Aid::Hints {
             inputs = &hints.inputs;
             options.extend(self.hinted_options(hints));
         }
-        plan.attach(&function.place, function.place.start, &format!("logicov::logic_cover({})", options.join(", ")));
+        plan.attach(file, function.place.start, &format!("logicov::logic_cover({})", options.join(", ")));
         if let Some(owner) = &function.owner {
-            plan.attach(&owner.place, owner.place.start, "logicov::logic_cover");
+            plan.attach(file, owner.place.start, "logicov::logic_cover");
         }
 
-        let mut paths = Paths::default();
-        types.values().chain(inputs.values()).for_each(|hint| paths.visit_hint(hint));
+        let generics: Vec<_> =
+            generics(function).flat_map(Generics::type_params).map(|own| own.ident.to_string()).collect();
+        let mut held: Vec<_> =
+            types.values().chain(inputs.values()).flat_map(|hint| in_hint(hint, &generics)).collect();
         let self_ty = function.owner.as_ref().and_then(|owner| owner.self_ty.as_ref());
         for argument in &function.signature.inputs {
             let (name, ty) = match argument {
@@ -71,12 +75,13 @@ impl Planner<'_> {
             };
             if let Some(ty) = ty.filter(|_| !inputs.contains_key(name.trim_start_matches("mut "))) {
                 let mentions_self = ty.to_token_stream().to_string().contains("Self");
-                self_ty.filter(|_| mentions_self).into_iter().chain([ty]).for_each(|ty| paths.visit_type(ty));
+                let named = self_ty.filter(|_| mentions_self).into_iter().chain([ty]);
+                held.extend(named.flat_map(|ty| mentioned(ty, &generics)));
             }
         }
-        let reached = generics(function).fold(paths, Paths::without).resolve(self.index, &function.module);
-        let listed = self.index.definitions.iter().enumerate().filter(|(_, ty)| self.hints.derive.contains(&ty.path()));
-        reached.into_iter().chain(listed.map(|(position, _)| position)).for_each(|ty| self.derive(ty, &mut plan));
+        let reached: BTreeSet<_> = held.iter().filter_map(|mention| self.types.resolve(mention, file)).collect();
+        let listed = self.types.index.definitions().filter(|ty| self.hints.derive.contains(&self.types.path(ty)));
+        reached.into_iter().chain(listed).for_each(|ty| self.derive(ty, &mut plan));
         plan
     }
 
@@ -92,7 +97,7 @@ impl Planner<'_> {
     }
 
     /// A type for each generic parameter: the function's hint, else the crate's, else a guess.
-    fn types(&self, function: &Function, hints: &FunctionHints) -> BTreeMap<String, String> {
+    fn concrete_types(&self, function: &Function, hints: &FunctionHints) -> BTreeMap<String, String> {
         let mut types = hints.types.clone();
         let bounds = |all: &Generics| format!("{} {}", all.to_token_stream(), all.where_clause.to_token_stream());
         let wants_floats = generics(function).any(|all| bounds(all).contains("Float"));
@@ -109,52 +114,50 @@ impl Planner<'_> {
     }
 
     /// Derives `Input` for a definition and for all that its values are made of.
-    fn derive(&self, position: usize, plan: &mut Plan) {
-        if !plan.derives.insert(position) {
+    fn derive(&self, definition: &'a Definition, plan: &mut Plan<'a>) {
+        if !plan.derives.insert(definition) {
             return;
         }
-        let definition = &self.index.definitions[position];
-        let is_aided = self.aid == Aid::Hints || self.aid == Aid::Constructors && self.underivable.contains(&position);
-        let from = |key: String| self.hints.from.get(&key).filter(|_| is_aided);
-        let mut paths = Paths::default();
-        let constructor = from(definition.path());
-        if let Some(start) = definition.derive_at {
+        let (file, path) = (&definition.file, self.types.path(definition));
+        let is_aided = self.aid == Aid::Hints || self.aid == Aid::Constructors && self.underivable.contains(definition);
+        let from = |key: &str| self.hints.from.get(key).filter(|_| is_aided);
+        let constructor = from(&path);
+        if let Some(start) = self.types.derive_at(definition) {
             let helper = constructor.map(|from| format!(", input(from = {from})")).unwrap_or_default();
-            plan.attach(&definition.place, start, &format!("derive(logicov::Input){helper}"));
+            plan.attach(file, start, &format!("derive(logicov::Input){helper}"));
         }
-        constructor.iter().for_each(|from| paths.visit_hint(from));
+        let mut held = constructor.map(|from| in_hint(from, &[])).unwrap_or_default();
         for field in definition.fields.iter().filter(|_| constructor.is_none()) {
-            match from(format!("{}.{}", definition.path(), field.name)) {
+            match from(&format!("{path}.{}", field.name)) {
                 Some(from) => {
-                    plan.attach(&definition.place, field.start, &format!("input(from = {from})"));
-                    paths.visit_hint(from);
+                    plan.attach(file, field.start, &format!("input(from = {from})"));
+                    held.extend(in_hint(from, &[]));
                 }
-                None if self.is_left_to_from_str(&definition.module, &field.ty, plan) => {}
-                None => paths.visit_type(&field.ty),
+                None if self.is_left_to_from_str(field, file, plan) => {}
+                None => held.extend_from_slice(&field.holds),
             }
         }
-        let parts = paths.without(&definition.generics).resolve(self.index, &definition.module);
+        let parts: BTreeSet<_> = held.iter().filter_map(|mention| self.types.resolve(mention, file)).collect();
         parts.into_iter().for_each(|part| self.derive(part, plan));
     }
 
     /// Whether a field's type implements `FromStr`, and its derive needs one that cannot compile with this aid.
-    fn is_left_to_from_str(&self, module: &[String], ty: &syn::Type, plan: &Plan) -> bool {
-        let Some(position) = reach::definition(self.index, module, ty) else { return false };
-        let mut parsed = self.index.parsed.iter().filter_map(|(module, ty)| reach::definition(self.index, module, ty));
-        if !parsed.any(|other| other == position) {
+    fn is_left_to_from_str(&self, field: &Field, file: &Path, plan: &Plan<'a>) -> bool {
+        let outermost = field.holds.first().and_then(|mention| self.types.resolve(mention, file));
+        let Some(definition) = outermost.filter(|ty| self.types.index.implements(&ty.name, "FromStr")) else {
             return false;
-        }
+        };
         let mut trial = plan.clone();
-        self.derive(position, &mut trial);
-        let has_constructor = |ty: usize| self.hints.from.contains_key(&self.index.definitions[ty].path());
+        self.derive(definition, &mut trial);
+        let has_constructor = |ty| self.hints.from.contains_key(&self.types.path(ty));
         let mut added = trial.derives.difference(&plan.derives);
-        added.any(|&ty| self.underivable.contains(&ty) && (self.aid == Aid::None || !has_constructor(ty)))
+        added.any(|&ty| self.underivable.contains(ty) && (self.aid == Aid::None || !has_constructor(ty)))
     }
 }
 
-impl Plan {
-    fn attach(&mut self, item: &Place, start: LineColumn, attribute: &str) {
-        self.insertions.insert(Insertion::new(&item.file, start, &format!("#[cfg_attr(test, {attribute})]")));
+impl Plan<'_> {
+    fn attach(&mut self, file: &Path, start: LineColumn, attribute: &str) {
+        self.insertions.insert(Insertion::new(file, start, &format!("#[cfg_attr(test, {attribute})]")));
     }
 }
 

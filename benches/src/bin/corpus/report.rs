@@ -1,8 +1,8 @@
 //! The printed results.
 
-use crate::Row;
+use crate::Listed;
+use crate::ending::{AttemptEnd, Tally};
 use crate::measure::Attempt;
-use crate::outcome::{Outcome, Tally};
 use crate::plan::Aid;
 
 /// The most names of missed tests on one line.
@@ -34,38 +34,38 @@ const CLASSES: [(Class, &str); 10] = [
 ];
 
 fn classify(attempts: &[Attempt]) -> Class {
-    let Attempt { aid, outcome, .. } = attempts.last().expect("every function is attempted");
-    match outcome {
-        Outcome::Refused(_) => Class::Refused,
-        Outcome::Broken(_) => Class::Broken,
-        Outcome::Ran(tally) if !tally.missed.is_empty() => Class::NotCovered,
-        Outcome::Ran(tally) if !tally.waived.is_empty() => Class::Waived,
-        Outcome::Ran(tally) if !tally.infeasible.is_empty() => Class::Infeasible(*aid),
-        Outcome::Ran(_) => Class::Covered(*aid),
+    let Attempt { aid, end, .. } = attempts.last().expect("every function is attempted");
+    match end {
+        AttemptEnd::Refused(_) => Class::Refused,
+        AttemptEnd::Broken(_) => Class::Broken,
+        AttemptEnd::Ran(tally) if !tally.missed.is_empty() => Class::NotCovered,
+        AttemptEnd::Ran(tally) if !tally.waived.is_empty() => Class::Waived,
+        AttemptEnd::Ran(tally) if !tally.infeasible.is_empty() => Class::Infeasible(*aid),
+        AttemptEnd::Ran(_) => Class::Covered(*aid),
     }
 }
 
 /// One line for the function, and one for each attempt unless the first met every requirement.
-pub fn function(row: &Row, attempts: &[Attempt], verbose: bool) {
+pub fn function(row: &Listed, attempts: &[Attempt], verbose: bool) {
     let class = classify(attempts);
     let label = CLASSES.iter().find(|(other, _)| *other == class).map_or("", |(_, label)| label);
     println!("  {label:31}{}  ({}:{})", row.function, row.file.display(), row.line);
-    for Attempt { aid, outcome, time } in attempts.iter().filter(|_| verbose || class != Class::Covered(Aid::None)) {
+    for Attempt { aid, end, time } in attempts.iter().filter(|_| verbose || class != Class::Covered(Aid::None)) {
         let aid = match aid {
             Aid::None => "unaided",
             Aid::Constructors => "with a constructor",
             Aid::Hints => "with hints",
         };
-        let (summary, details) = match outcome {
-            Outcome::Refused(problem) => (format!("refused: {}", problem.headline), vec![&problem.details]),
-            Outcome::Broken(problem) => (format!("error: {}", problem.headline), vec![&problem.details]),
-            Outcome::Ran(tally) => {
+        let (summary, details) = match end {
+            AttemptEnd::Refused(problem) => (format!("refused: {}", problem.headline), vec![&problem.details]),
+            AttemptEnd::Broken(problem) => (format!("error: {}", problem.headline), vec![&problem.details]),
+            AttemptEnd::Ran(tally) => {
                 let failures = tally.missed.iter().map(|miss| &miss.details);
                 (summary(tally), tally.infeasible.iter().chain(failures).collect())
             }
         };
         println!("      {aid}: {summary}{}", if verbose { format!(" [{time:.1?}]") } else { String::new() });
-        let waived = if let Outcome::Ran(tally) = outcome { &tally.waived[..] } else { &[] };
+        let waived = if let AttemptEnd::Ran(tally) = end { &tally.waived[..] } else { &[] };
         let shown = waived.iter().chain(details.into_iter().filter(|_| verbose));
         shown.flat_map(|text| text.lines()).for_each(|line| println!("          {line}"));
     }

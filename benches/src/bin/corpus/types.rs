@@ -1,75 +1,98 @@
-//! Which of a crate's types a function's parameters contain.
+//! A crate's types, from the command's index: what a function's parameters contain, and where a derive goes.
 //!
 //! Names are resolved by likeness, not as the compiler does it. The `derive` hint mends a miss.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-use syn::Generics;
-use syn::visit::{self, Visit};
+use cargo_logicov::index::{Definition, Index, Kind, Meaning, Mention, Outline, mentioned};
+use proc_macro2::{LineColumn, TokenTree};
+use syn::spanned::Spanned;
+use syn::{Expr, Item, Pat};
 
-use crate::source::Index;
-
-/// The paths of the types that some syntax names.
 #[derive(Default)]
-pub struct Paths(Vec<Vec<String>>);
+pub struct Types {
+    pub index: Index,
+    /// The module that each file holds.
+    modules: BTreeMap<PathBuf, Vec<String>>,
+    /// Where each struct in a macro call starts, by its file and the line of its name.
+    in_macros: BTreeMap<(PathBuf, usize), LineColumn>,
+}
 
-impl Paths {
-    /// Leaves out the generic parameters, which may be named as a type of the crate is.
-    pub fn without(mut self, generics: &Generics) -> Self {
-        self.0.retain(|path| !generics.type_params().any(|generic| generic.ident == path[0]));
-        self
-    }
-
-    /// Adds the types in a hint: a type, or an expression such as a closure.
-    pub fn visit_hint(&mut self, text: &str) {
-        if let Ok(ty) = syn::parse_str(text) {
-            self.visit_type(&ty);
-        } else if let Ok(syn::Expr::Closure(closure)) = syn::parse_str(text) {
-            closure.inputs.iter().for_each(|pattern| self.visit_pat(pattern));
+impl Types {
+    /// Indexes `files`, each with its path and its module.
+    pub fn new<'a>(files: impl Iterator<Item = (&'a Path, &'a [String], &'a syn::File)>) -> Self {
+        let (mut types, mut outlines) = (Self::default(), Vec::new());
+        for (path, module, file) in files {
+            let mut outline = Outline::new(path, file);
+            outline.definitions.extend(types.structs_in_macros(path, &[], &file.items));
+            outlines.push(outline);
+            types.modules.insert(path.to_owned(), module.to_vec());
         }
+        Self { index: Index::new(outlines), ..types }
     }
 
-    /// The definitions that the paths stand for in `module`.
-    pub fn resolve(&self, index: &Index, module: &[String]) -> BTreeSet<usize> {
-        self.0.iter().filter_map(|path| resolve(index, module, path)).collect()
+    /// The index does not look into macros, but one such as `bitflags!` passes on the attributes of its structs.
+    fn structs_in_macros(&mut self, file: &Path, modules: &[String], items: &[Item]) -> Vec<Definition> {
+        let mut found = Vec::new();
+        for item in items {
+            match item {
+                Item::Mod(syn::ItemMod { ident, content: Some((_, items)), .. }) => {
+                    found.extend(self.structs_in_macros(file, &[modules, &[ident.to_string()]].concat(), items))
+                }
+                Item::Macro(syn::ItemMacro { ident: None, mac, .. }) => {
+                    let tokens: Vec<_> = mac.tokens.clone().into_iter().collect();
+                    for (name, start) in (0..tokens.len()).filter_map(|index| struct_at(&tokens, index)) {
+                        let line = name.span().start().line;
+                        self.in_macros.insert((file.to_owned(), line), start);
+                        found.push(Definition {
+                            file: file.to_owned(),
+                            line,
+                            extent: (item.span().start(), item.span().end()),
+                            modules: modules.to_vec(),
+                            name: name.to_string(),
+                            kind: Kind::Data,
+                            fields: Vec::new(),
+                            derives: BTreeSet::new(),
+                        });
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// `module::Type`, as the hints name a definition.
+    pub fn path(&self, Definition { file, modules, name, .. }: &Definition) -> String {
+        [&self.modules[file][..], modules, std::slice::from_ref(name)].concat().join("::")
+    }
+
+    /// Where a derive on `definition` goes. An alias takes none.
+    pub fn derive_at(&self, Definition { file, line, extent, kind, .. }: &Definition) -> Option<LineColumn> {
+        (*kind == Kind::Data).then(|| *self.in_macros.get(&(file.clone(), *line)).unwrap_or(&extent.0))
+    }
+
+    /// The type of the crate that `mention` stands for in `file`, if it is one.
+    pub fn resolve(&self, mention: &Mention, file: &Path) -> Option<&Definition> {
+        let Mention::Path(path) = mention else { return None };
+        if let Meaning::Defined(definition) = self.index.resolve(path, file) { Some(definition) } else { None }
     }
 }
 
-impl Visit<'_> for Paths {
-    fn visit_type_path(&mut self, ty: &syn::TypePath) {
-        let path: Vec<String> = ty.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
-        if path.last().is_some_and(|name| name != "PhantomData") {
-            self.0.push(path);
-            visit::visit_type_path(self, ty);
-        }
+/// The types in a hint, which is a type or a closure with typed parameters.
+pub fn in_hint(text: &str, generics: &[String]) -> Vec<Mention> {
+    if let Ok(ty) = syn::parse_str(text) {
+        return mentioned(&ty, generics);
     }
+    let Ok(Expr::Closure(closure)) = syn::parse_str(text) else { return Vec::new() };
+    let typed = closure.inputs.iter().filter_map(|input| if let Pat::Type(typed) = input { Some(typed) } else { None });
+    typed.flat_map(|typed| mentioned(&typed.ty, generics)).collect()
 }
 
-/// The definition that `ty` itself is, not one that it contains.
-pub fn definition(index: &Index, module: &[String], ty: &syn::Type) -> Option<usize> {
-    let syn::Type::Path(ty) = ty else { return None };
-    resolve(index, module, &ty.path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>())
-}
-
-fn resolve(index: &Index, module: &[String], path: &[String]) -> Option<usize> {
-    let import = index.imports.iter().find(|import| import.module == module && import.name == path[0]);
-    let path = import.map_or(path.to_vec(), |import| [&import.path, &path[1..]].concat());
-    let (name, qualifiers) = path.split_last()?;
-    let mut expected = module.to_vec();
-    for qualifier in qualifiers {
-        match qualifier.as_str() {
-            "std" | "core" | "alloc" | "Self" => return None,
-            "crate" => expected.clear(),
-            "super" => drop(expected.pop()),
-            "self" => {}
-            _ => expected.push(qualifier.clone()),
-        }
-    }
-    // Re-exports and glob imports are not followed, so take the nearest definition of that name.
-    let named = index.definitions.iter().enumerate().filter(|(_, definition)| definition.name == *name);
-    let nearest = named.max_by_key(|(_, definition)| {
-        let shared = definition.module.iter().zip(&expected).take_while(|(a, b)| a == b).count();
-        (shared, std::cmp::Reverse(definition.module.len()))
-    });
-    nearest.map(|(position, _)| position)
+/// If `tokens[index]` is `struct`, the name after it and the start of the visibility before it.
+fn struct_at(tokens: &[TokenTree], index: usize) -> Option<(&syn::Ident, LineColumn)> {
+    let [TokenTree::Ident(keyword), TokenTree::Ident(name), ..] = &tokens[index..] else { return None };
+    let visibility = tokens[index.saturating_sub(2)..index].iter().find(|token| token.to_string() == "pub");
+    (keyword == "struct").then(|| (name, visibility.unwrap_or(&tokens[index]).span().start()))
 }

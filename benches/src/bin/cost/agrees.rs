@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use anyhow::Result;
-use logicov_benches::libtest;
-use logicov_benches::rules::{self, Form, Predicate, Random};
+use logicov_benches::harness;
+use logicov_benches::rules::{self, Dice, Form, Predicate};
 use logicov_benches::scratch::Scratch;
 
 use crate::{print, suites, usage};
@@ -12,8 +12,8 @@ use crate::{print, suites, usage};
 const FUNCTIONS: usize = 100;
 
 pub fn measure(form: Form, rounds: usize) -> Result<()> {
-    let mut random = Random(1);
-    let predicates: Vec<Predicate> = (0..FUNCTIONS).map(|_| rules::predicate(&mut random)).collect();
+    let mut dice = Dice::new(1);
+    let predicates: Vec<Predicate> = (0..FUNCTIONS).map(|_| rules::predicate(&mut dice)).collect();
     let package = |name: &str, dependency: &str, item: &dyn Fn(&Predicate) -> String| {
         Scratch::new(name, &[dependency], &suites::source(predicates.iter().map(item)))
     };
@@ -38,7 +38,7 @@ pub fn measure(form: Form, rounds: usize) -> Result<()> {
             let once = |_| Ok(usage::of(Command::new(&program).args(["--exact", name]))?.time);
             Ok(usage::median((0..rounds).map(once).collect::<Result<_>>()?))
         };
-        let tests = libtest::list(&program)?.into_iter().filter(|name| name.ends_with("::agrees"));
+        let tests = harness::list(&program)?.into_iter().filter(|name| name.ends_with("::agrees"));
         *time = usage::median(tests.map(|name| run(&name)).collect::<Result<_>>()?) - run("no test has this name")?;
     }
     print(&format!("agrees against proptest, {}: running, median", form.title()), running.map(|time| time * 1e3), "ms");

@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use logicov_benches::rules::{self, Form, Integer, Predicate, Random};
+use logicov_benches::rules::{self, Dice, Form, Integer, Predicate};
 use logicov_benches::scratch::Scratch;
 use logicov_benches::{cargo, plan};
 use logicov_core::criteria::Criterion;
@@ -16,10 +16,10 @@ use crate::usage;
 
 /// Random predicates in which `racc` can be met for each of four clauses.
 pub fn predicates(count: usize) -> Result<Vec<Predicate>> {
-    let (mut random, mut all) = (Random(1), Vec::new());
+    let (mut dice, mut all) = (Dice::new(1), Vec::new());
     while all.len() < count {
-        let (integer, arity) = (random.pick(&[Integer::U32, Integer::I32]), 2 + random.below(3));
-        let predicate = rules::shaped(&mut random, integer, arity, 4, 0);
+        let (integer, arity) = (dice.pick(&[Integer::U32, Integer::I32]), 2 + dice.below(3));
+        let predicate = rules::shaped(&mut dice, integer, arity, 4, 0);
         let entries = plan::solve(plan::lower(&Form::Function.plain(&predicate))?, Criterion::Racc)?.plan.entries;
         if entries.iter().filter(|entry| matches!(entry, Entry::Open { .. })).count() == 4 {
             all.push(predicate);

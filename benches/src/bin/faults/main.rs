@@ -8,8 +8,8 @@ mod scratch;
 use std::time::Instant;
 
 use anyhow::Result;
-use logicov_benches::libtest;
-use logicov_benches::rules::{self, Fault, Form, Kind, Random};
+use logicov_benches::harness;
+use logicov_benches::rules::{self, Dice, Fault, Form, Kind};
 
 use crate::measure::Caught;
 
@@ -26,12 +26,12 @@ struct Options {
 
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
-    let (faults, dropped) = rules::seed(&mut Random(options.seed), options.each);
+    let (faults, dropped) = rules::seed(&mut Dice::new(options.seed), options.each);
     println!("{} faults; {dropped} more were dropped, since no input was found that shows them", faults.len());
 
     let start = Instant::now();
     let program = scratch::build(&faults)?;
-    let (built, all) = (start.elapsed(), libtest::list(&program)?);
+    let (built, all) = (start.elapsed(), harness::list(&program)?);
     for form in Form::USUAL {
         let modules: Vec<_> = (0..faults.len()).map(|number| form.module(number)).collect();
         report(form, &faults, &measure::run_all(&program, &all, &modules)?);

@@ -5,7 +5,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use logicov_benches::libtest::{self, Status};
+use cargo_logicov::cargo::libtest::TestStatus;
+use logicov_benches::harness;
 
 use crate::scratch::DIFFERENCE;
 
@@ -41,19 +42,23 @@ fn run(program: &Path, all: &[String], module: &str) -> Result<Caught> {
     let prefix = format!("{module}::");
     let names: Vec<_> = all.iter().filter(|name| name.starts_with(&prefix)).cloned().collect();
     let mut caught = Caught::default();
-    for (name, status) in libtest::run(program, &names, LIMIT)?.tests {
+    for (name, status) in harness::run(program, &names, LIMIT)?.tests {
         match (&name[prefix.len()..], status) {
-            ("witness", status) => ensure!(status == Status::Passed, "{name} does not confirm the fault: {status:?}"),
-            ("proptest", status) => {
-                caught.proptest = matches!(status, Status::Failed(text) if text.contains(DIFFERENCE))
+            ("witness", status) => {
+                ensure!(status == TestStatus::Passed, "{name} does not confirm the fault: {status:?}")
             }
-            (_, Status::Passed) => {}
-            (_, Status::Ignored(_)) => caught.infeasible += 1,
-            (test, Status::Failed(text)) if is_disagreement(&text) && test.contains("::racc::") => caught.racc = true,
-            (_, Status::Failed(text)) if is_disagreement(&text) => caught.agrees = true,
-            (_, Status::Failed(text)) if text.contains("arguments were not found") => caught.not_found += 1,
-            (_, Status::Failed(text)) => caught.troubles.push(format!("{name}: {text}")),
-            (_, Status::Unfinished) => caught.troubles.push(format!("{name} did not end")),
+            ("proptest", status) => {
+                caught.proptest = matches!(status, TestStatus::Failed(text) if text.contains(DIFFERENCE))
+            }
+            (_, TestStatus::Passed) => {}
+            (_, TestStatus::Ignored(_)) => caught.infeasible += 1,
+            (test, TestStatus::Failed(text)) if is_disagreement(&text) && test.contains("::racc::") => {
+                caught.racc = true
+            }
+            (_, TestStatus::Failed(text)) if is_disagreement(&text) => caught.agrees = true,
+            (_, TestStatus::Failed(text)) if text.contains("arguments were not found") => caught.not_found += 1,
+            (_, TestStatus::Failed(text)) => caught.troubles.push(format!("{name}: {text}")),
+            (_, TestStatus::Unfinished) => caught.troubles.push(format!("{name} did not end")),
         }
     }
     Ok(caught)

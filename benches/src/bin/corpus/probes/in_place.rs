@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cargo_logicov::cargo::libtest::{self, TestStatus};
 use logicov_benches::cargo::{self, Build};
 use logicov_benches::process;
 
@@ -37,7 +38,7 @@ pub fn check(package: &Package, slow: &[String], limit: Duration) -> Result<usiz
 
 /// Builds every test program that can be built, and counts the probes in them.
 fn build(package: &Package, mode: Option<&str>) -> Result<(Build, usize)> {
-    let items = package.index.functions.iter().map(|own| own.owner.as_ref().map_or(&own.place, |owner| &owner.place));
+    let items = package.items.functions.iter().map(|own| own.owner.as_ref().map_or(&own.place, |owner| &owner.place));
     let attribute = mode.map(|mode| format!("#[::logicov_in_place::probed({mode})]"));
     package
         .write(&items.filter_map(|item| Some(Insertion::new(&item.file, item.start, attribute.as_ref()?))).collect())?;
@@ -55,8 +56,8 @@ fn passing(package: &Package, build: &Build, slow: &[String], limit: Duration) -
         let mut command = Command::new(program);
         command.arg("--test-threads=1").args(slow.iter().map(|name| format!("--skip={name}")));
         let output = process::run(command.current_dir(&package.copy), limit)?;
-        let names = output.stdout.lines().filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... ok"));
-        passed.extend(names.map(|name| format!("{} {name}", program.file_name().unwrap_or_default().display())));
+        let own = libtest::results(&output.stdout).into_iter().filter(|(_, status)| *status == TestStatus::Passed);
+        passed.extend(own.map(|(name, _)| format!("{} {name}", program.file_name().unwrap_or_default().display())));
     }
     Ok(passed)
 }
