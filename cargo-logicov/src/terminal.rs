@@ -26,7 +26,7 @@ fn label(style: Style, label: &str, what: impl Display) {
     anstream::eprintln!("{style}{label}{style:#}: {what}");
 }
 
-/// A bar on standard error, if that is a terminal. `template` shows how far the work has come.
+/// A bar on standard error, if that is a terminal, until it is dropped. `template` shows how far the work has come.
 pub fn bar(verb: &str, total: Option<usize>, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{verb:>12} {template} {{wide_msg}}")).expect("it is valid");
     let bar = ProgressBar::with_draw_target(total.map(|total| total as u64), ProgressDrawTarget::stderr());

@@ -1,7 +1,7 @@
 //! One call of `cargo test`: listing its tests, or running them behind a progress bar.
 
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
@@ -40,12 +40,9 @@ pub fn run(mut cargo_test: Command, arguments: &[&str], bar: &ProgressBar) -> Re
     // A quiet Cargo makes the harness print dots instead of names.
     cargo_test.env("CARGO_TERM_QUIET", "false").args(["--no-fail-fast", "--color=never", "--"]).args(arguments);
     let mut child = cargo_test.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().context("cannot run Cargo")?;
-    let (stdout, mut stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
-    // A full pipe would stop the tests.
-    let errors = std::thread::spawn(move || {
-        let mut bytes = Vec::new();
-        stderr.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
-    });
+    let stdout = child.stdout.take().expect("it is piped");
+    // Standard error is read meanwhile, since a full pipe would stop the tests.
+    let waiting = std::thread::spawn(move || child.wait_with_output());
     let mut finished = Finished::default();
     for line in BufReader::new(stdout).split(b'\n') {
         let line = line?;
@@ -60,7 +57,6 @@ pub fn run(mut cargo_test: Command, arguments: &[&str], bar: &ProgressBar) -> Re
         bar.set_message(name.to_owned());
         bar.inc(1);
     }
-    finished.stderr = errors.join().expect("reading does not panic")?;
-    finished.succeeded = child.wait()?.success();
-    Ok(finished)
+    let Output { status, stderr, .. } = waiting.join().expect("waiting does not panic")?;
+    Ok(Finished { succeeded: status.success(), stderr: String::from_utf8_lossy(&stderr).into_owned(), ..finished })
 }

@@ -19,7 +19,7 @@ use logicov_core::{record, suite, table};
 use toml::de::{DeTable, DeValue};
 
 /// The flags that go to Cargo as they are.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Cargo options")]
 pub(crate) struct Selection {
     #[command(flatten)]
@@ -74,8 +74,7 @@ pub(crate) fn metadata(manifest: &clap_cargo::Manifest) -> Result<Metadata> {
 /// A workspace, and how to run the tests of the selected part.
 pub(crate) struct Project {
     pub metadata: Metadata,
-    workspace: clap_cargo::Workspace,
-    flags: Vec<OsString>,
+    selection: Selection,
     /// The target folder of the instrumented build, if that is the one wanted.
     instrumented: Option<PathBuf>,
 }
@@ -91,8 +90,7 @@ pub(crate) struct Built<'a> {
 
 impl Project {
     pub fn open(selection: &Selection) -> Result<Self> {
-        let metadata = metadata(&selection.manifest)?;
-        Ok(Self { metadata, workspace: selection.workspace.clone(), flags: selection.flags(), instrumented: None })
+        Ok(Self { metadata: metadata(&selection.manifest)?, selection: selection.clone(), instrumented: None })
     }
 
     /// The same project, built so that the macro instruments its functions.
@@ -116,7 +114,7 @@ impl Project {
     /// `cargo test`, with none of logicov's variables inherited.
     pub fn test(&self) -> Command {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.arg("test").args(&self.flags).stdin(Stdio::null());
+        command.arg("test").args(self.selection.flags()).stdin(Stdio::null());
         // Uncaptured output would break up the lines that give each test's result.
         for variable in [table::APPROVE, suite::MEASURE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
             command.env_remove(variable);
@@ -161,7 +159,7 @@ impl Project {
         for package in &self.metadata.packages {
             let own: Vec<_> = binaries.iter().filter(|binary| binary.package_id == package.id).collect();
             // Only Cargo understands every way to name a package, and it names only those with a test binary.
-            if own.is_empty() && !self.workspace.partition_packages(&self.metadata).0.contains(&package) {
+            if own.is_empty() && !self.selection.workspace.partition_packages(&self.metadata).0.contains(&package) {
                 continue;
             }
             let path = &package.manifest_path;

@@ -1,7 +1,6 @@
 //! Running the generated tests, and collecting what they record.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
@@ -42,20 +41,19 @@ pub fn generated_tests(project: &Project) -> Result<Option<(Built<'_>, Recording
 /// The folder that the tests record in, which lasts as long as this does.
 pub struct Recorder<'a> {
     project: &'a Project,
-    folder: PathBuf,
-    _owner: TempDir,
+    folder: TempDir,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(project: &'a Project) -> Result<Self> {
-        let owner = TempDir::with_prefix("logicov-").context("cannot create a temporary folder")?;
-        Ok(Self { project, folder: std::path::absolute(owner.path())?, _owner: owner })
+        let folder = TempDir::with_prefix("logicov-").context("cannot create a temporary folder")?;
+        Ok(Self { project, folder })
     }
 
     /// `cargo test`, with the variable that makes its tests record.
     pub fn test(&self) -> Command {
         let mut command = self.project.test();
-        command.env(record::VARIABLE, &self.folder);
+        command.env(record::VARIABLE, self.folder.path());
         command
     }
 
@@ -81,11 +79,12 @@ impl<'a> Recorder<'a> {
             bar: terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}"),
             recording: Recording::default(),
         };
-        let names: Vec<&str> = listed.keys().map(String::as_str).collect();
-        let result = batches.run(&names);
-        batches.bar.finish_and_clear();
-        result?;
-        Ok(Recording { logs: read(&self.folder)?, ..batches.recording })
+        batches.run(&listed.keys().map(String::as_str).collect::<Vec<_>>())?;
+        Ok(Recording { logs: self.logs()?, ..batches.recording })
+    }
+
+    fn logs(&self) -> Result<Vec<Log>> {
+        record::read(self.folder.path()).context("cannot read what the tests recorded")
     }
 }
 
@@ -139,7 +138,7 @@ impl Batches<'_> {
     /// In how many processes each test has left a record so far.
     fn recorded(&self) -> Result<BTreeMap<String, usize>> {
         let mut counts = BTreeMap::new();
-        for Log { origin, events } in read(&self.recorder.folder)? {
+        for Log { origin, events } in self.recorder.logs()? {
             let paths = names::all(&origin);
             let name = |event: &Event| match event {
                 Event::Test(_) | Event::Unseen(_) if self.recorder.project.is_instrumented() => {
@@ -154,8 +153,4 @@ impl Batches<'_> {
         }
         Ok(counts)
     }
-}
-
-fn read(folder: &Path) -> Result<Vec<Log>> {
-    record::read(folder).context("cannot read what the tests recorded")
 }

@@ -58,13 +58,12 @@ fn parse(text: &str) -> anyhow::Result<(Expr, Vec<Variable>)> {
     Ok((*closure.body, declared))
 }
 
-/// Without `assumes`, a variable whose type is assumed has an unknown one.
+/// Studies `expr` as a function of `variables`. Without `assumes`, each assumed type is left unknown.
 fn study_with(expr: &Expr, variables: &[Variable], assumes: bool, criterion: Criterion) -> syn::Result<Study> {
-    let parameters = variables.iter().map(
-        |Variable { name, ty, is_assumed }| {
-            if *is_assumed && !assumes { quote!(#name: _) } else { quote!(#name: #ty) }
-        },
-    );
+    let parameters = variables.iter().map(|Variable { name, ty, is_assumed }| match *is_assumed && !assumes {
+        true => quote!(#name: _),
+        false => quote!(#name: #ty),
+    });
     // A `let` is an expression only in a condition.
     let has_let =
         matches!(expr, Expr::Binary(_) | Expr::Let(_)) && mentions(expr.to_token_stream(), &["let"]).is_some();

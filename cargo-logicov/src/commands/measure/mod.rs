@@ -40,10 +40,7 @@ pub(super) fn run(options: &Reporting) -> Result<Status> {
 
 fn own_tests(recorder: &Recorder) -> Result<Finished> {
     terminal::progress("Running", "your own tests, instrumented");
-    let bar = terminal::bar("Testing", None, "{pos} done, {elapsed}");
-    let finished = harness::run(recorder.test(), &[], &bar);
-    bar.finish_and_clear();
-    let finished = finished?;
+    let finished = harness::run(recorder.test(), &[], &terminal::bar("Testing", None, "{pos} done, {elapsed}"))?;
     if !finished.succeeded && finished.failed.is_empty() {
         anstream::eprintln!("{}", finished.stderr.trim_end());
     }

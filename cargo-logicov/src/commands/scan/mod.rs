@@ -53,9 +53,7 @@ impl Scan {
         if files.paths.len() >= MANY_FILES {
             terminal::progress("Scanning", counted(files.paths.len(), "file"));
         }
-        let bar = terminal::bar("Scanning", Some(2 * files.paths.len()), "[{bar:25}] {percent}%");
-        let findings = source::workers()?.install(|| self.scan(files, &bar));
-        bar.finish_and_clear();
+        let findings = source::workers()?.install(|| self.scan(files));
 
         findings.skipped.iter().for_each(|skipped| terminal::warn(print::skipped(skipped)));
         let text = if self.json { serde_json::to_string_pretty(&findings)? } else { print::findings(&findings) };
@@ -81,7 +79,8 @@ impl Scan {
         Ok(files_of(&self.workspace.partition_packages(&metadata).0))
     }
 
-    fn scan(&self, files: Files, bar: &ProgressBar) -> Findings {
+    fn scan(&self, files: Files) -> Findings {
+        let bar = &terminal::bar("Scanning", Some(2 * files.paths.len()), "[{bar:25}] {percent}%");
         let outlines = files.paths.par_iter().filter_map(|path| visit(path, bar, |file| Outline::new(path, file)).ok());
         let index = Index::new(outlines.collect());
         let parts = files.paths.par_iter().map(|path| {
