@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
 use logicov_analysis::attribute::waive::Waivers;
-use logicov_analysis::lower::Lowered;
+use logicov_analysis::lower::{Lowered, ProbeKind};
+use logicov_analysis::pipeline;
 use logicov_analysis::solve::Solution;
 use logicov_core::criteria::Criterion;
 use proc_macro2::Span;
@@ -14,10 +15,10 @@ use quote::quote;
 pub fn lower(source: &str) -> Result<Lowered> {
     let (item, args): (syn::ItemFn, _) = (syn::parse_str(source)?, Args::parse(quote!(racc), Span::call_site())?);
     let target = Target { attributes: &[], signature: &item.sig, body: &item.block, owner: None };
-    Ok(target.lower(&args, &target.instance(&args)?, quote!(SUBJECT), false)?)
+    Ok(pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind::default())?)
 }
 
 /// Plans `criterion` for a lowered function.
 pub fn solve(mut lowered: Lowered, criterion: Criterion) -> Result<Solution> {
-    Ok(lowered.plan(criterion, None, &mut Waivers::new(&[])).ok().context("too many tests")?.solution)
+    Ok(pipeline::plan(&mut lowered, criterion, None, &mut Waivers::new(&[])).ok().context("too many tests")?.solution)
 }

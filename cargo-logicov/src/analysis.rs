@@ -3,7 +3,7 @@
 use logicov_analysis::attribute::args::{Args, Named, TypeOrConst};
 use logicov_analysis::attribute::target::{Instance, Target, name_in_types};
 use logicov_analysis::attribute::waive::Waivers;
-use logicov_analysis::lower::Lowered;
+use logicov_analysis::lower::{Lowered, ProbeKind};
 use logicov_analysis::pipeline;
 use logicov_analysis::solve::{self, Solution};
 use logicov_analysis::tokens::{check_size, mentions, parameter};
@@ -91,7 +91,7 @@ impl Analysis {
             }
         }
         let instance = target.instance(&args)?;
-        let lowered = target.lower(&args, &instance, quote!(subject), false)?;
+        let lowered = pipeline::lower(target, &args, &instance, ProbeKind::default())?;
         Ok(Self { instance, lowered, args })
     }
 
@@ -101,7 +101,8 @@ impl Analysis {
 
     /// The plan for `criterion`, unless that needs more tests than the limit.
     pub fn plan(&mut self, criterion: Criterion) -> Option<Planned> {
-        let planned = self.lowered.plan(criterion, self.args.policy, &mut Waivers::new(&self.args.waivers));
+        let planned =
+            pipeline::plan(&mut self.lowered, criterion, self.args.policy, &mut Waivers::new(&self.args.waivers));
         let pipeline::Planned { requirements, solution, .. } = planned.ok()?;
         Some(Planned { requirements, solution })
     }

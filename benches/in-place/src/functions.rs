@@ -2,8 +2,9 @@
 
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
-use logicov_analysis::lower::Lowered;
 use logicov_analysis::lower::is_unsafe;
+use logicov_analysis::lower::{Lowered, ProbeKind};
+use logicov_analysis::pipeline;
 use logicov_analysis::tokens::mentions;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -58,7 +59,12 @@ pub fn lower(target: &Target, words: &[&str]) -> syn::Result<(Args, Lowered)> {
     let criteria = criteria.map(|word| syn::Ident::new(word, Span::call_site()));
     let types = types(target);
     let args = Args::parse(quote!(#(#criteria,)* types(#(#types),*)), Span::call_site())?;
-    let lowered = target.lower(&args, &target.instance(&args)?, quote!(SUBJECT), words.contains(&"watches"))?;
+    let lowered = pipeline::lower(
+        target,
+        &args,
+        &target.instance(&args)?,
+        ProbeKind { watches: words.contains(&"watches"), ..ProbeKind::default() },
+    )?;
     Ok((args, lowered))
 }
 

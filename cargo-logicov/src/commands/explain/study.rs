@@ -2,8 +2,8 @@
 
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::{Instance, Parameter, Target};
-use logicov_analysis::lower::meaning;
 use logicov_analysis::solve::RowSet;
+use logicov_analysis::symbolic::meaning;
 use logicov_analysis::tokens::render_type;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Decision, Goal, Link, Row, RowGoal, RowSpec, View};

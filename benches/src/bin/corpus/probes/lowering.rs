@@ -1,5 +1,6 @@
 //! Lowering and planning every function in this process, whatever `cfg` it is under.
 
+use logicov_analysis::pipeline;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
@@ -44,7 +45,7 @@ fn plan(target: &Target, words: &[&str]) -> Result<()> {
     let (args, mut lowered) = functions::lower(target, words)?;
     syn::parse2::<syn::Block>(lowered.probe.to_token_stream()).context("the probe does not parse")?;
     for (criterion, _) in args.criteria {
-        lowered.plan(criterion, None, &mut Waivers::new(&[])).ok().context("too many tests")?;
+        pipeline::plan(&mut lowered, criterion, None, &mut Waivers::new(&[])).ok().context("too many tests")?;
     }
     Ok(())
 }
