@@ -1,6 +1,11 @@
 //! `Debug` texts of a bounded length, and in a form that is the same on every run.
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt::{self, Debug, Write};
+
+use logicov_core::text::{lexemes, literal};
 
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;
@@ -32,7 +37,7 @@ pub(crate) fn canonical(text: &str) -> String {
     let (mut open, mut current) = (Vec::<Level>::new(), String::new());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let mut length = literal(rest).unwrap_or(first.len_utf8());
+        let mut length = quoted_length(rest).unwrap_or(first.len_utf8());
         match (first, open.last_mut()) {
             ('{' | '[' | '(', _) => {
                 // A struct's brace is followed by a space.
@@ -58,15 +63,10 @@ pub(crate) fn canonical(text: &str) -> String {
     if open.is_empty() { current } else { text.to_owned() }
 }
 
-/// The length of the string or character literal that `text` starts with.
-fn literal(text: &str) -> Option<usize> {
-    let (quote, mut escaped) = (text.chars().next().filter(|first| ['"', '\''].contains(first))?, false);
-    let end = text[1..].find(|c| {
-        let is_end = c == quote && !escaped;
-        escaped = c == '\\' && !escaped;
-        is_end
-    });
-    end.map(|end| end + 2).filter(|&length| quote == '"' || length <= "'\\u{10ffff}'".len())
+/// The length of the string or character literal that `text` starts with, if it is closed.
+fn quoted_length(text: &str) -> Option<usize> {
+    let quoted = text.starts_with(['"', '\'']).then(|| lexemes(text).next())??;
+    literal(quoted.text).map(|_| quoted.end())
 }
 
 /// The text that is stored for an argument: canonical, without addresses, and not too long.
@@ -81,27 +81,5 @@ pub(crate) fn argument_text(text: &str) -> String {
     match text.char_indices().nth(MAX_ARGUMENT) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{argument_text, canonical};
-
-    #[test]
-    fn only_maps_and_sets_are_sorted() {
-        for (text, sorted) in [
-            ("{10: [2, 1], 9: {\"b\", \"a\"}}", "{9: {\"a\", \"b\"}, 10: [2, 1]}"),
-            ("S { z: {'}', '\\''}, a: (2, 1) }", "S { z: {'}', '\\''}, a: (2, 1) }"),
-            ("[\"{b, a}\\\\\", {2, 1}]", "[\"{b, a}\\\\\", {1, 2}]"),
-            ("[1, 2) and {b, a", "[1, 2) and {b, a"),
-        ] {
-            assert_eq!(canonical(text), sorted);
-        }
-    }
-
-    #[test]
-    fn an_address_is_left_out() {
-        assert_eq!(argument_text("(0x55d0c0ffee00, 0xff)"), "(0x…, 0xff)");
     }
 }

@@ -14,23 +14,19 @@
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.
 
-mod approved;
-#[expect(missing_docs, reason = "public only for generated code")]
-mod call;
+// Imports run one way: `subject` → `measure` → `check` → `search` → `exec` → `input` and `probe` → `debug`.
 mod check;
 mod debug;
-mod hashes;
+mod exec;
+#[cfg(test)]
+mod fixtures;
 mod input;
-mod leftovers;
 mod measure;
-mod message;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod probe;
-mod record;
 mod search;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod subject;
-mod verdict;
 
 pub use input::{Input, Scalar, Source};
 /// The options are `#[input(from = ..)]`, on the type or on a field, which takes what
@@ -67,7 +63,8 @@ pub mod __private {
     pub use std::vec::Vec;
     pub use std::{module_path, option_env};
 
-    pub use crate::call::{Call, Task, once};
+    pub use crate::check::Site;
+    pub use crate::exec::{Call, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, moderate,

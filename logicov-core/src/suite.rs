@@ -117,6 +117,11 @@ impl Plan {
         if criterion == self.criterion { name } else { format!("{name}_as_{}", criterion.word()) }
     }
 
+    /// The rows that its seeds should give.
+    pub fn rows(&self) -> impl Iterator<Item = &PlannedRow> {
+        self.seeds.iter().filter_map(|seed| seed.row.as_ref())
+    }
+
     /// The rungs that the policy lets `requirement` use, strongest first.
     pub fn usable<'a>(&self, requirement: &'a Requirement) -> &'a [Rung] {
         if self.policy == Policy::Relax { &requirement.rungs } else { &requirement.rungs[..requirement.own_rungs()] }

@@ -1,67 +1,96 @@
 //! The test of a requirement that has no arguments.
 
-use logicov_core::criteria::About;
-use logicov_core::logic::Goal;
+use logicov_core::criteria::{About, Criterion};
+use logicov_core::logic::{Goal, RowGoal};
 use logicov_core::record::Outcome;
-use logicov_core::suite::Policy;
+use logicov_core::suite::{Entry, Policy};
 
-use super::Test;
+use super::checker::Checker;
+use super::message::Message;
 use crate::input::Tape;
-use crate::message::Message;
 use crate::search::{Ending, simplify_miss};
-use crate::verdict::finding;
 
-impl Test {
-    pub(super) fn unmet(&mut self, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
-        let (proved, finding) = finding(self.plan.criterion, self.entry, ending);
-        self.run.outcome = if proved { Outcome::Infeasible } else { Outcome::NotFound };
-        if matches!(ending, Ending::NoSuchValue | Ending::Unreadable) {
-            self.remark(&finding);
-            return Ok(());
-        } else if proved && self.plan.policy != Policy::Error {
-            self.remark(&format!("infeasible, {finding}"));
-            return Ok(());
+pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
+    let (outcome, finding) = explain(test.plan.criterion, test.entry, ending);
+    let proved = outcome == Outcome::Infeasible;
+    test.run.outcome = outcome;
+    if matches!(ending, Ending::NoSuchValue | Ending::Unreadable) {
+        test.remark(&finding);
+        return Ok(());
+    } else if proved && test.plan.policy != Policy::Error {
+        test.remark(&format!("infeasible, {finding}"));
+        return Ok(());
+    }
+    let mut message = if proved {
+        test.message("cannot meet a requirement").finding("infeasible", &finding)
+    } else {
+        test.message("has a requirement for which arguments were not found").finding("not found", &finding)
+    };
+    let goal = test.plan.usable(test.requirement).last().map(|rung| &rung.goal);
+    if let (Some(tape), Some(goal), About::Decision(index) | About::Condition(index, _)) =
+        (nearest, goal, test.requirement.about)
+    {
+        let tape = simplify_miss(&mut test.runner, index, tape);
+        let (mut sample, decision) = (test.runner.run(tape.clone()), &test.runner.model.decisions[index]);
+        let last = sample.of(index).last().map(|(position, _)| position);
+        if let Some(position) = last {
+            test.runner.settle(&mut sample, position);
         }
-        let mut message = if proved {
-            self.message("cannot meet a requirement").finding("infeasible", &finding)
-        } else {
-            self.message("has a requirement for which arguments were not found").finding("not found", &finding)
+        let observation = last.map(|position| &sample.observations[position]);
+        let is_admitted = |goal: &RowGoal| {
+            let row = observation.and_then(|own| own.row(decision, goal.view));
+            row.is_some_and(|row| goal.admits(decision.formula(goal.view), test.run.side, &row))
         };
-        let goal = self.plan.usable(self.requirement).last().map(|rung| &rung.goal);
-        if let (Some(tape), Some(goal), About::Decision(index) | About::Condition(index, _)) =
-            (nearest, goal, self.requirement.about)
-        {
-            let tape = simplify_miss(&mut self.runner, index, tape);
-            let (mut sample, decision) = (self.runner.run(tape.clone()), &self.runner.model.decisions[index]);
-            let last = sample.of(index).last().map(|(position, _)| position);
-            if let Some(position) = last {
-                self.runner.settle(&mut sample, position);
-            }
-            let observation = last.map(|position| &sample.observations[position]);
-            let lacks_partner = matches!(goal, Goal::Rows(goal) if observation.and_then(|own| own.row(decision, goal.view)).is_some_and(|row| goal.admits(decision.formula(goal.view), self.run.side, &row)));
-            let title = if lacks_partner {
-                "nearest miss: this row, which lacks the other row of its pair"
-            } else {
-                "nearest miss:"
-            };
-            message =
-                message.section(title).clauses(self.runner.model, goal, observation).arguments(&self.runner, &tape);
+        let lacks_partner = matches!(goal, Goal::Rows(goal) if is_admitted(goal));
+        let title = if lacks_partner {
+            "nearest miss: this row, which lacks the other row of its pair"
+        } else {
+            "nearest miss:"
+        };
+        message = message.section(title).clauses(test.runner.model, goal, observation).arguments(&test.runner, &tape);
+    }
+    let subject = match test.requirement.about {
+        About::Condition(..) if matches!(goal, Some(Goal::Rows(_))) => {
+            format!("clause = {:?}", test.requirement.about.source(test.runner.model).0)
         }
-        let subject = match self.requirement.about {
-            About::Condition(..) if matches!(goal, Some(Goal::Rows(_))) => {
-                format!("clause = {:?}", self.requirement.about.source(self.runner.model).0)
-            }
-            _ => format!("test = {:?}", self.requirement.tests[self.run.side].name()),
-        };
-        let parameter = if let [only] = &self.subject.loaded().suite.parameters[..] { only } else { "parameter" };
-        let advice = if proved {
-            "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
-        } else {
-            format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
-        };
-        Err(message
-            .section("")
-            .field("help", &advice)
-            .field("or waive it", &format!("waive({subject}, reason = \"..\")")))
+        _ => format!("test = {:?}", test.requirement.tests[test.run.side].name()),
+    };
+    let parameter = if let [only] = &test.harness.function.suite.parameters[..] { only } else { "parameter" };
+    let advice = if proved {
+        "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
+    } else {
+        format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
+    };
+    Err(message.section("").field("help", &advice).field("or waive it", &format!("waive({subject}, reason = \"..\")")))
+}
+
+/// What a requirement without arguments comes to, infeasible or not found, and why.
+pub(crate) fn explain(criterion: Criterion, entry: &Entry, ending: Ending) -> (Outcome, String) {
+    let (infeasible, not_found) = (|why| (Outcome::Infeasible, why), |why| (Outcome::NotFound, why));
+    match (ending, entry) {
+        (Ending::Inconsistent(calls), _) => not_found(format!(
+            "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
+        )),
+        (Ending::Forbidden, _) => {
+            infeasible("these arguments are forbidden by the preconditions, or make the function panic".to_owned())
+        }
+        (Ending::NoSuchValue, _) => infeasible("the type that is compared has no such value".to_owned()),
+        (Ending::Constant, _) => infeasible(
+            "the comparison never changes, since the type of each side has only one value in this build".to_owned(),
+        ),
+        (Ending::Unreadable, _) => {
+            not_found("not tested, since logicov cannot tell how near two values of this type are".to_owned())
+        }
+        (Ending::Enumerated(count), _) if criterion.strategy().mutates => {
+            infeasible(format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))
+        }
+        (Ending::Enumerated(count), _) => infeasible(format!("proved by enumeration of all {count} inputs")),
+        (_, Entry::Doubtful(why)) => {
+            infeasible(format!("{why} (equal calls are one clause, and gave equal results on every input tried)"))
+        }
+        (Ending::RanOut(count), _) => {
+            not_found(format!("among all {count} inputs that were supplied, which is no proof that there are none"))
+        }
+        (Ending::Spent(calls), _) => not_found(format!("in {calls} calls, which is no proof that there are none")),
     }
 }

@@ -1,8 +1,8 @@
 //! The literals of a piece of code, as values for the search to try.
 
-use logicov_core::logic::Literal;
+use std::collections::HashSet;
 
-use crate::hashes::{Hashes, mix};
+use logicov_core::logic::Literal;
 
 /// The most entries of one kind that are kept.
 const CAPACITY: usize = 4096;
@@ -17,7 +17,7 @@ pub struct Constants {
     pub(super) texts: Vec<Vec<u32>>,
     /// The numbers as text, for code that parses them.
     pub(super) numerals: Vec<Vec<u32>>,
-    known: Hashes,
+    known: HashSet<Literal>,
 }
 
 impl Constants {
@@ -27,13 +27,7 @@ impl Constants {
                 list.push(value);
             }
         }
-        let hash = match &literal {
-            Literal::Integer(value) => mix(mix(0, (value >> 64) as u64), *value as u64),
-            Literal::Float(bits) => mix(1, *bits),
-            Literal::Text(units) if units.len() > MAX_TEXT => return,
-            Literal::Text(units) => units.iter().fold(2, |hash, &unit| mix(hash, unit.into())),
-        };
-        if !self.known.insert(hash) {
+        if matches!(&literal, Literal::Text(units) if units.len() > MAX_TEXT) || !self.known.insert(literal.clone()) {
             return;
         }
         let numeral = match literal {

@@ -8,7 +8,7 @@
 
 mod collections;
 mod constants;
-mod palette;
+mod dictionary;
 mod scalars;
 mod source;
 #[expect(missing_docs, reason = "public only for generated code")]
@@ -17,12 +17,13 @@ mod tape;
 mod text;
 mod wrappers;
 
-pub(crate) use palette::Palette;
+pub(crate) use dictionary::Dictionary;
 pub use scalars::Scalar;
+pub(crate) use source::Chance;
 pub use source::Source;
 pub use supply::{Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Supplies, Wanted, Yields};
 pub(crate) use tape::{Choice, Kind, Tape};
-pub(crate) use text::Labels;
+pub(crate) use text::{Labels, describe, from_replay_text, replay_text};
 
 /// A type whose values logicov can make up.
 ///

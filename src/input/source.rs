@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
-use super::{Choice, Input, Kind, Labels, Palette, Scalar, Tape};
+use super::{Choice, Dictionary, Input, Kind, Labels, Scalar, Tape};
 
 /// The longest list.
 const MAX_LENGTH: u128 = 1 << 20;
@@ -17,6 +17,9 @@ const RETRIES: usize = 8;
 /// The deepest nesting of values.
 const MAX_DEPTH: u32 = 48;
 
+/// Where choices that a tape lacks come from. Without it, they are the simplest.
+pub(crate) type Chance = Option<(Random, Rc<Dictionary>)>;
+
 /// The choices that an [`Input`] builds its value from.
 #[derive(Debug)]
 pub struct Source {
@@ -24,8 +27,7 @@ pub struct Source {
     cursor: usize,
     recorded: Tape,
     depth: u32,
-    /// Where values that `replay` lacks come from. Without it, they are the simplest.
-    chance: Option<(Random, Rc<Palette>)>,
+    chance: Chance,
     /// The types of the enclosing values that `replay` lacked.
     invented: Vec<&'static str>,
     /// Whether the types have values that no choices give.
@@ -35,7 +37,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub(crate) fn new(replay: Tape, chance: Option<(Random, Rc<Palette>)>) -> Self {
+    pub(crate) fn new(replay: Tape, chance: Chance) -> Self {
         let recorded = Tape(Vec::with_capacity(replay.0.len()));
         Self { replay, cursor: 0, recorded, depth: 0, chance, invented: Vec::new(), partial: false, labels: None }
     }
@@ -100,6 +102,15 @@ impl Source {
         self.variant(1, |source, _| build(source))
     }
 
+    /// One of the values of a list that is not written out in the attribute.
+    #[doc(hidden)]
+    pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
+        /// The list is built for every call, and may have no end.
+        const MOST: usize = 4096;
+        let mut values = values.into_iter().take(MOST).map(Some).collect::<Vec<_>>();
+        self.variant(values.len(), |_, index| values[index].take())
+    }
+
     /// Says that the value being drawn comes from the user's own `inputs`.
     #[doc(hidden)]
     pub fn restricted(&mut self) -> &mut Self {
@@ -136,8 +147,8 @@ impl Source {
             let old = &replay[self.cursor];
             self.cursor += 1;
             if old.kind == allowed.kind { allowed.with(old.value) } else { allowed.like(old) }
-        } else if let Some((random, palette)) = &mut self.chance {
-            palette.pick(random, allowed)
+        } else if let Some((random, dictionary)) = &mut self.chance {
+            dictionary.pick(random, allowed)
         } else {
             allowed
         };

@@ -203,14 +203,3 @@ macro_rules! constructors {
     };
 }
 constructors!(A B C D E F G H);
-
-impl Source {
-    /// One of the values of a list that is not written out in the attribute.
-    #[doc(hidden)]
-    pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
-        /// The list is built for every call, and may have no end.
-        const MOST: usize = 4096;
-        let mut values = values.into_iter().take(MOST).map(Some).collect::<Vec<_>>();
-        self.variant(values.len(), |_, index| values[index].take())
-    }
-}

@@ -107,7 +107,7 @@ impl Choice {
         self
     }
 
-    /// Likewise, for a value in two's complement.
+    /// This choice with the allowed value nearest to `bits`, which are in two's complement.
     pub fn with_bits(self, bits: u128) -> Self {
         match self.kind {
             Kind::Signed => self.with(bits ^ BIAS),
@@ -117,7 +117,7 @@ impl Choice {
         }
     }
 
-    /// Likewise, for a float. Only an unbounded float can be NaN.
+    /// This choice with the allowed value nearest to `number`. Only an unbounded float can be NaN.
     pub fn with_number(mut self, number: f64) -> Self {
         let Kind::Float { single } = self.kind else {
             return if number < 0.0 {

@@ -11,11 +11,12 @@ use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
 use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
 use logicov_core::suite::Entry;
 
-use crate::check::{Ignored, excused};
-use crate::record::FOLDER;
-use crate::search::Ending;
-use crate::subject::Subject;
-use crate::verdict::{Verdict, confirm, finding, replay};
+pub(crate) use watch::Sightings;
+pub use watch::Watch;
+
+use crate::check::{FOLDER, Harness, Ignored, excused, explain};
+use crate::exec::Runner;
+use crate::search::{Ending, Verdict, confirm, replay};
 
 /// What the processes before this one have recorded.
 static LOGS: LazyLock<Vec<Log<String>>> = LazyLock::new(|| {
@@ -25,44 +26,42 @@ static LOGS: LazyLock<Vec<Log<String>>> = LazyLock::new(|| {
 
 /// What the user's tests have shown of one function, each with the test that showed it.
 struct Measurement {
-    subject: &'static Subject,
+    harness: &'static Harness,
     pools: Vec<Pool<Option<String>>>,
     calls: Vec<&'static Observed>,
 }
 
-impl Subject {
-    /// Records what each test of the one plan comes to, or that the function `is_const`.
-    #[inline]
-    pub fn measure(&'static self, is_const: bool, ignored: &[Ignored]) {
-        watch::stop();
-        self.announce();
-        let (measurement, plan) = (Measurement::new(self), &self.loaded().suite.plans[0]);
-        if is_const {
-            return self.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
-        } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
-            return self.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
-        }
-        let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect::<Vec<_>>();
-        for (index, requirement) in self.loaded().requirements[0].iter().enumerate() {
-            let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
-            let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
-            let runs = match measurement.met(plan.usable(requirement)).or(excuses) {
-                _ if plan.entries[index] == Entry::Panics => continue,
-                Some(runs) => runs,
-                None => measurement.missing(index),
-            };
-            for (side, run) in runs.into_iter().enumerate() {
-                self.record(|| Event::Test(TestRun { requirement: index, side, ..run }));
-            }
+/// Records what each test of the one plan comes to, or that the function `is_const`.
+#[inline]
+pub(crate) fn run(harness: &'static Harness, is_const: bool, ignored: &[Ignored]) {
+    watch::stop();
+    harness.recorder.announce();
+    let (measurement, plan) = (Measurement::new(harness), &harness.function.suite.plans[0]);
+    if is_const {
+        return harness.recorder.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
+    } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
+        return harness.recorder.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
+    }
+    let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect::<Vec<_>>();
+    for (index, requirement) in harness.function.requirements[0].iter().enumerate() {
+        let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
+        let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
+        let runs = match measurement.met(plan.usable(requirement)).or(excuses) {
+            _ if plan.entries[index] == Entry::Panics => continue,
+            Some(runs) => runs,
+            None => measurement.missing(index),
+        };
+        for (side, run) in runs.into_iter().enumerate() {
+            harness.recorder.record(|| Event::Test(TestRun { requirement: index, side, ..run }));
         }
     }
 }
 
 impl Measurement {
     #[inline]
-    fn new(subject: &'static Subject) -> Self {
-        let (origin, decisions) = (subject.origin(), &subject.loaded().suite.model.decisions);
-        let events = LOGS.iter().filter(|log| log.origin == origin).flat_map(|log| &log.events);
+    fn new(harness: &'static Harness) -> Self {
+        let (origin, decisions) = (&harness.recorder.origin, &harness.function.suite.model.decisions);
+        let events = LOGS.iter().filter(|log| log.origin == *origin).flat_map(|log| &log.events);
         let mut calls = events
             .filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None })
             .collect::<Vec<_>>();
@@ -75,7 +74,7 @@ impl Measurement {
                 pools[*decision].insert(row, call.test.clone());
             }
         }
-        Self { subject, pools, calls }
+        Self { harness, pools, calls }
     }
 
     /// The test for a row that the user's tests have shown.
@@ -90,7 +89,7 @@ impl Measurement {
     fn met(&self, rungs: &[Rung]) -> Option<Vec<TestRun>> {
         rungs.iter().enumerate().find_map(|(rung, Rung { goal, .. })| match goal {
             Goal::Rows(goal) => {
-                let formula = self.subject.loaded().suite.model.decisions[goal.decision].formula(goal.view);
+                let formula = self.harness.function.suite.model.decisions[goal.decision].formula(goal.view);
                 let rows = self.pools[goal.decision].witness(formula, goal, |_| Some(0))?;
                 Some(rows.into_iter().map(|row| self.shown(rung, goal.decision, row)).collect())
             }
@@ -105,19 +104,19 @@ impl Measurement {
     /// The tests of a requirement that is not met, with arguments for each row that it lacks.
     #[inline]
     fn missing(&self, index: usize) -> Vec<TestRun> {
-        let (loaded, mut runner) = (self.subject.loaded(), self.subject.runner(0));
-        let (plan, requirement) = (&loaded.suite.plans[0], &loaded.requirements[0][index]);
+        let (function, mut runner) = (self.harness.function, Runner::for_plan(self.harness.function, 0));
+        let (plan, requirement) = (&function.suite.plans[0], &function.requirements[0][index]);
         let missing = TestRun { outcome: Outcome::Missing, ..TestRun::default() };
-        let (rung, goal, inputs) = match self.subject.verdict(0, index) {
+        let (rung, goal, inputs) = match self.harness.verdicts.get(0, index) {
             Verdict::Met { rung, goal, inputs } => (*rung, goal, inputs),
             Verdict::Unmet { ending, .. } => {
                 // The tests may vary what the search cannot: other types, or state outside the arguments.
-                let reason = match (ending, finding(plan.criterion, &plan.entries[index], *ending)) {
+                let reason = match (ending, explain(plan.criterion, &plan.entries[index], *ending)) {
                     (Ending::Enumerated(count), _) => {
                         format!("none of all {count} arguments gives it; if nothing else can, waive it")
                     }
-                    (_, (true, finding)) => format!("{finding}; if nothing else can give it, waive it"),
-                    (_, (false, finding)) => format!("no arguments were found {finding}"),
+                    (_, (Outcome::Infeasible, finding)) => format!("{finding}; if nothing else can give it, waive it"),
+                    (_, (_, finding)) => format!("no arguments were found {finding}"),
                 };
                 return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }

@@ -1,14 +1,16 @@
 //! Recording what an instrumented function does when the user's own tests call it.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use logicov_core::logic::{Role, View};
 use logicov_core::record::{Event, Observed};
 
+use crate::check::Harness;
+use crate::exec::Observation;
 use crate::probe::Trace;
-use crate::search::Observation;
-use crate::subject::Subject;
 
 /// Whether this process searches for arguments, so that its calls are not the user's.
 static STOPPED: AtomicBool = AtomicBool::new(false);
@@ -17,24 +19,23 @@ pub(super) fn stop() {
     STOPPED.store(true, Ordering::Relaxed);
 }
 
+/// The hash of each row and point that one of the user's own tests has shown, with the name of that test.
+#[derive(Default)]
+pub(crate) struct Sightings(Mutex<HashSet<u64>>);
+
 /// One call, which is recorded when it returns.
 pub struct Watch {
-    subject: &'static Subject,
+    harness: &'static Harness,
+    sightings: &'static Sightings,
     /// The trace that was being kept before.
     outer: Option<Trace>,
 }
 
-impl Subject {
-    /// Begins a call of the function.
+impl Watch {
+    /// Begins a call of the function that has this encoded `suite`.
     #[inline]
-    pub fn watch(&'static self) -> Watch {
-        Watch { subject: self, outer: Trace::swap(Some(Trace::watching(self.suite))) }
-    }
-
-    /// Begins a call of one of its closures, which may run within another function, or on another thread.
-    #[inline]
-    pub fn watch_closure(&'static self) -> Option<Watch> {
-        (!Trace::is_watching(self.suite)).then(|| self.watch())
+    pub(crate) fn begin(suite: &'static str, harness: &'static Harness, sightings: &'static Sightings) -> Self {
+        Self { harness, sightings, outer: Trace::swap(Some(Trace::watching(suite))) }
     }
 }
 
@@ -46,10 +47,9 @@ impl Drop for Watch {
         if std::thread::panicking() || STOPPED.load(Ordering::Relaxed) {
             return;
         }
-        let loaded = self.subject.loaded();
-        let model = &loaded.suite.model;
+        let model = &self.harness.function.suite.model;
         let row = |evaluation| {
-            let observation = Observation::of(loaded, evaluation)?;
+            let observation = Observation::of(self.harness.function, evaluation)?;
             let decision = &model.decisions[observation.decision];
             // A closure that is watched on its own has not seen the `let`s outside it.
             let mut is_whole = decision.role == Role::Body;
@@ -60,9 +60,9 @@ impl Drop for Watch {
             Some((observation.decision, observation.values(decision, View::Conditions).filter(|_| is_whole)?))
         };
         let test = std::thread::current().name().filter(|name| *name != "main").map(str::to_owned);
-        let mut log = self.subject.log();
+        let mut shown = self.sightings.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut is_new = |index: usize, values: &[Option<bool>]| {
-            log.shown.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&test, index, values)))
+            shown.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&test, index, values)))
         };
         let rows = trace
             .evaluations
@@ -72,9 +72,9 @@ impl Drop for Watch {
             .collect::<Vec<_>>();
         let points = trace.points.iter().chain(trace.exits.last());
         let points = points.copied().filter(|&point| is_new(point, &[])).collect::<Vec<_>>();
-        drop(log);
+        drop(shown);
         if !rows.is_empty() || !points.is_empty() {
-            self.subject.record(|| Event::Observed(Observed { test, rows, points }));
+            self.harness.recorder.record(|| Event::Observed(Observed { test, rows, points }));
         }
     }
 }

@@ -1,6 +1,5 @@
 //! One evaluation of a circuit in progress: which steps run, and what they give.
 
-use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -9,10 +8,8 @@ use logicov_core::logic::{Circuit, Force, StepKind};
 use super::program::{Machine, Program};
 use super::{Evaluation, How, Operand, Seen, Trace, with_trace};
 
-/// The probe offers it each step of a circuit in turn.
-pub struct Evaluator(Box<dyn Borrow<Running>>);
-
-struct Running {
+/// One evaluation of a circuit. The probe offers it each step in turn.
+pub struct Evaluator {
     id: usize,
     circuit: &'static Circuit,
     program: &'static Program,
@@ -43,7 +40,7 @@ fn ticks() -> usize {
 
 impl Evaluator {
     /// `program` gives the circuit's program under the mutant that is on.
-    pub(crate) fn new(
+    pub(super) fn new(
         id: usize,
         circuit: &'static Circuit,
         program: impl Fn(Option<usize>) -> &'static Program,
@@ -56,33 +53,27 @@ impl Evaluator {
             .flatten()
             .map_or((None, None, None), |(ordinal, wanted, mutant)| (Some(ordinal), wanted, mutant));
         let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
-        Self(Box::new(Running { id, circuit, program: program(mutant), ordinal, wanted, state }))
+        Self { id, circuit, program: program(mutant), ordinal, wanted, state }
     }
 
     /// Whether this thread keeps a trace.
-    pub(crate) fn is_traced(&self) -> bool {
-        self.running().ordinal.is_some() || with_trace(|_| ()).is_some()
-    }
-
-    fn running(&self) -> &Running {
-        (*self.0).borrow()
+    pub(super) fn is_traced(&self) -> bool {
+        self.ordinal.is_some() || with_trace(|_| ()).is_some()
     }
 
     /// Whether to evaluate `step`. If so, [`test`](Self::test) takes its value.
     pub fn runs(&self, step: usize) -> bool {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
-        let how = own.offer(state, step, 1);
-        if let (How::Evaluated, StepKind::Exit(value)) = (how, own.circuit.steps[step].kind) {
+        let state = &mut *self.state.borrow_mut();
+        let how = self.offer(state, step, 1);
+        if let (How::Evaluated, StepKind::Exit(value)) = (how, self.circuit.steps[step].kind) {
             state.steps[step].value = Some(value);
-            own.finish(state);
+            self.finish(state);
         }
         matches!(how, How::Evaluated | How::Forced)
     }
 
     pub fn test(&self, value: bool) {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
+        let state = &mut *self.state.borrow_mut();
         let seen = &mut state.steps[state.offered - 1];
         seen.value = Some(value);
         if let Some(before) = state.ticks {
@@ -97,23 +88,21 @@ impl Evaluator {
         value
     }
 
-    /// Likewise, for a side that stays in its place.
+    /// Passes a side of the running comparison through by reference, so that it stays in its place.
     pub fn side_at<'a, T: ?Sized>(&self, side: usize, place: &'a T) -> &'a T {
         self.operand(side, Operand::at(place));
         place
     }
 
     fn operand(&self, side: usize, operand: Operand) {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
+        let state = &mut *self.state.borrow_mut();
         state.steps[state.offered - 1].operands[side] = operand;
     }
 
     /// Whether to try a pattern with `count` alternatives. They are false until they are [`hit`](Self::hit).
     pub fn tries(&self, first: usize, count: usize) -> bool {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
-        let runs = matches!(own.offer(state, first, count), How::Evaluated | How::Forced);
+        let state = &mut *self.state.borrow_mut();
+        let runs = matches!(self.offer(state, first, count), How::Evaluated | How::Forced);
         if runs {
             for seen in &mut state.steps[first..first + count] {
                 seen.value = Some(false);
@@ -124,25 +113,24 @@ impl Evaluator {
 
     /// Says that an alternative matches. As a guard, it lets the next arm be tried.
     pub fn hit(&self, step: usize) -> bool {
-        self.running().state.borrow_mut().steps[step].value = Some(true);
+        self.state.borrow_mut().steps[step].value = Some(true);
         false
     }
 
     /// Whether a let chain goes on to the `let` whose first step is `step`.
     pub fn proceeds(&self, step: usize) -> bool {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
+        let state = &mut *self.state.borrow_mut();
         state.end_forced();
-        let proceeds = own.program.resume(&mut state.machine, &state.steps, step) == Some(step);
+        let proceeds = self.program.resume(&mut state.machine, &state.steps, step) == Some(step);
         if !proceeds {
-            own.finish(state);
+            self.finish(state);
         }
         proceeds
     }
 
     /// Says that a `let` of a chain has been tried. If it has failed, nothing more will be offered.
     pub fn tried(&self) {
-        let offered = self.running().state.borrow().offered;
+        let offered = self.state.borrow().offered;
         self.proceeds(offered);
     }
 
@@ -155,15 +143,12 @@ impl Evaluator {
 
     /// The value of the circuit.
     pub fn decide(&self) -> bool {
-        let own = self.running();
-        let state = &mut *own.state.borrow_mut();
+        let state = &mut *self.state.borrow_mut();
         state.end_forced();
-        own.finish(state);
+        self.finish(state);
         state.machine.result
     }
-}
 
-impl Running {
     /// Decides what happens to `count` steps that are evaluated together.
     fn offer(&self, state: &mut State, step: usize, count: usize) -> How {
         state.end_forced();
@@ -225,7 +210,7 @@ impl State {
 }
 
 /// A forced step that panics or returns has taken the run where the function does not go.
-impl Drop for Running {
+impl Drop for Evaluator {
     fn drop(&mut self) {
         if let (Some(ordinal), Some(step)) = (self.ordinal, self.state.get_mut().forced) {
             with_trace(|trace| trace.aborted.get_or_insert((ordinal, step)).0);

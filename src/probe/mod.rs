@@ -3,6 +3,7 @@
 //! The trace lives in a thread-local, so the probe needs no extra parameter and its closures
 //! capture nothing new. On a thread without a trace, the probe behaves as the function does.
 
+mod circuits;
 mod evaluator;
 mod mutant;
 mod operand;
@@ -18,13 +19,13 @@ use std::rc::Rc;
 
 use logicov_core::logic::Force;
 
+pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;
 pub use mutant::{altered, is, moderate, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
 pub use overflow::{Check, negatable};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
-pub(crate) use program::Program;
 pub(crate) use quiet::{Stop, catch};
 
 /// Beyond this many evaluations of one circuit in a run, only those with new values are kept.
@@ -122,7 +123,7 @@ pub(crate) struct Trace {
     pub is_wary: bool,
     /// The mutant that is on.
     pub mutant: Option<usize>,
-    /// Per mutant, whether the run got to it.
+    /// The mutants that the run got to.
     pub switches: BTreeSet<usize>,
     /// The ordinal and step of a forced step that did not finish, which spoils the run.
     pub aborted: Option<(usize, usize)>,

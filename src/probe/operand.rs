@@ -6,8 +6,8 @@
 use std::any::TypeId;
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt::Debug;
-use std::hash::{Hash, Hasher};
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -145,95 +145,25 @@ impl Readable for &u8 {
     }
 }
 
-/// A readable type, the number of references in front of it, and how to read it.
-type Reader = (TypeId, usize, fn(*const ()) -> *const dyn Readable);
+/// The number of references in front of a readable type, and the cast to that type.
+type Reader = (usize, fn(*const ()) -> *const dyn Readable);
 
-/// Where the search for `id` in [`READERS`] starts. Unoptimised, this is far quicker than a map.
-fn home(id: TypeId) -> usize {
-    struct LastWord(u64);
-    impl Hasher for LastWord {
-        fn write(&mut self, bytes: &[u8]) {
-            for &byte in bytes {
-                self.0 = self.0 << 8 | u64::from(byte);
+/// The reader of each readable type, and of one and two references to it.
+static READERS: LazyLock<HashMap<TypeId, Reader>> = LazyLock::new(|| {
+    let mut readers = HashMap::<TypeId, Reader>::new();
+    macro_rules! register {
+        ($($ty:ty),*) => {$(
+            for (references, id) in [(0, TypeId::of::<$ty>()), (1, TypeId::of::<&$ty>()), (2, TypeId::of::<&&$ty>())] {
+                readers.insert(id, (references, |pointer| pointer.cast::<$ty>()));
             }
-        }
-
-        fn write_u64(&mut self, word: u64) {
-            self.0 = word;
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
+        )*};
     }
-    let mut hasher = LastWord(0);
-    id.hash(&mut hasher);
-    hasher.0 as usize % SLOTS
-}
-
-const SLOTS: usize = 512;
-
-/// A hash table. Each reader is in the first free slot from its [`home`] on, and the last slot is free.
-static READERS: LazyLock<Box<[Option<Reader>]>> = LazyLock::new(|| {
-    macro_rules! readers {
-        ($($ty:ty),*) => {
-            [$(
-                ([TypeId::of::<$ty>(), TypeId::of::<&$ty>(), TypeId::of::<&&$ty>()], (|pointer| pointer.cast::<$ty>()) as fn(*const ()) -> *const dyn Readable)
-            ),*]
-        };
-    }
-    let types = readers!(
-        u8,
-        u16,
-        u32,
-        u64,
-        u128,
-        usize,
-        i8,
-        i16,
-        i32,
-        i64,
-        i128,
-        isize,
-        f32,
-        f64,
-        char,
-        Duration,
-        Ipv4Addr,
-        Ipv6Addr,
-        &str,
-        String,
-        Box<str>,
-        Cow<str>,
-        &[u8],
-        Vec<u8>,
-        [u8; 2],
-        [u8; 3],
-        [u8; 4],
-        [u8; 6],
-        [u8; 8],
-        [u8; 16],
-        [u8; 32],
-        Option<u8>,
-        Option<&u8>,
-        Option<u16>,
-        Option<u32>,
-        Option<u64>,
-        Option<usize>,
-        Option<i32>,
-        Option<i64>,
-        Option<char>,
-        Option<&str>
-    );
-    let mut readers = vec![None; 2 * SLOTS];
-    for (ids, cast) in types {
-        for (references, id) in ids.into_iter().enumerate() {
-            if let Some(free) = readers[home(id)..].iter_mut().find(|slot| slot.is_none()) {
-                *free = Some((id, references, cast));
-            }
-        }
-    }
-    readers.into()
+    register!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, char);
+    register!(Duration, Ipv4Addr, Ipv6Addr, &str, String, Box<str>, Cow<str>, &[u8], Vec<u8>);
+    register!([u8; 2], [u8; 3], [u8; 4], [u8; 6], [u8; 8], [u8; 16], [u8; 32]);
+    register!(Option<u8>, Option<u16>, Option<u32>, Option<u64>, Option<usize>, Option<i32>, Option<i64>);
+    register!(Option<&u8>, Option<char>, Option<&str>);
+    readers
 });
 
 /// # Safety
@@ -241,14 +171,7 @@ static READERS: LazyLock<Box<[Option<Reader>]>> = LazyLock::new(|| {
 /// `pointer` must be valid for a shared borrow of a value whose type, lifetimes aside, has `id`.
 #[expect(unsafe_code)]
 unsafe fn read(id: TypeId, mut pointer: *const ()) -> Operand {
-    let (readers, mut index): (&[_], _) = (&READERS, home(id));
-    let (mut references, cast) = loop {
-        match readers[index] {
-            Some((own, references, cast)) if own == id => break (references, cast),
-            Some(_) => index += 1,
-            None => return Operand::Unknown,
-        }
-    };
+    let Some(&(mut references, cast)) = READERS.get(&id) else { return Operand::Unknown };
     // SAFETY: the value is a readable type behind this many thin shared references. No borrow of it
     // outlives this call, so its lifetimes do not matter.
     unsafe {

@@ -16,7 +16,7 @@ enum Instruction {
 }
 
 #[derive(Debug)]
-pub(crate) struct Program(Vec<Instruction>);
+pub(super) struct Program(Vec<Instruction>);
 
 /// A paused program.
 #[derive(Default)]

@@ -1,32 +1,26 @@
 //! Finding arguments by running the probe.
 //!
-//! A [`Survey`] looks for the rows that one criterion needs, all at once, since a run made for one
-//! requirement often serves another. [`polish`] then turns each witness into the one that a test
-//! uses. Every step is seeded and counted, so the result is the same on every machine.
+//! A [`survey`](survey::Survey) looks for all that one criterion needs at once, since a run made for one requirement
+//! often serves another. It has a [`corpus`] of inputs worth keeping, the [`needs`] that are still open, and a
+//! [`budget`]. The [`strategies`] propose inputs to it, in the order that the [`schedule`] gives. [`polish()`] then
+//! turns each witness into the one that a test uses.
+//!
+//! Every step is seeded and counted, and no hashed set is iterated, so the result is the same on every machine.
 
-mod aim;
-mod climb;
-mod combination;
-mod enumerate;
-mod forcing;
-mod guided;
-mod learn;
+mod budget;
+mod corpus;
+mod goals;
 mod line;
-mod mutate;
-mod need;
-mod outcome;
+mod needs;
 mod polish;
-mod runner;
-mod runs;
-mod sample;
-mod shrink;
+mod schedule;
+mod strategies;
 mod survey;
-mod sweep;
+mod verdict;
 
-pub(crate) use combination::blocks;
-use forcing::Reach;
-pub(crate) use outcome::{Ending, Findings, Outcome};
-pub(crate) use polish::{Witness, polish, simplify_miss, unpolished};
-pub(crate) use runner::Runner;
-pub(crate) use sample::{Observation, Sample};
-pub(crate) use survey::Survey;
+pub(crate) use goals::{blocks, confirm, replay};
+pub(crate) use polish::{polish, simplify_miss, unpolished};
+pub(crate) use schedule::{among, search};
+pub(crate) use strategies::combination::in_blocks;
+pub(crate) use strategies::planned::planned;
+pub(crate) use verdict::{Ending, Findings, Verdict, Witness};

@@ -319,7 +319,7 @@ pub struct Mutant {
 }
 
 /// A literal in the source.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
     /// An integer, without its sign.
     Integer(u128),

@@ -141,7 +141,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
     let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
     let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
-    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call<'_>));
+    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call));
     let driver = quote! {
         #(#levels)*
         #signature {

@@ -152,11 +152,13 @@ fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
     let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
     quote!(__logicov::Subject {
         suite: #suite,
-        file: #file,
-        module: __logicov::module_path!(),
-        package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
-        binary: __logicov::option_env!("CARGO_BIN_NAME"),
-        test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
+        site: __logicov::Site {
+            file: #file,
+            module: __logicov::module_path!(),
+            package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
+            binary: __logicov::option_env!("CARGO_BIN_NAME"),
+            test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
+        },
         driver: #driver,
         cache: __logicov::Slot::EMPTY,
     })

@@ -1,52 +1,79 @@
 //! Giving two witnesses surroundings in which the outcome of their decision shows in the function's result.
 
-use super::{Polisher, SURROUNDINGS, Side};
-use crate::call::Returned;
+use super::polisher::{Draft, Polisher};
+use super::shrink::Shrinker;
+use crate::exec::Returned;
 use crate::input::{Choice, Kind, Tape};
-use crate::search::shrink::Shrinker;
 
-impl Polisher<'_> {
-    fn result(&mut self, tape: &Tape) -> Option<Returned> {
-        self.runner.run(tape.clone()).result.ok()
+/// The inputs of the survey that are tried as surroundings in which a decision's outcome shows.
+const SURROUNDINGS: usize = 24;
+
+fn result(polisher: &mut Polisher, tape: &Tape) -> Option<Returned> {
+    polisher.runner.run(tape.clone()).result.ok()
+}
+
+/// `second` made as like `tape` as its row allows, if the function tells the two apart.
+fn contrast(polisher: &mut Polisher, tape: &Tape, second: &Draft) -> Option<Tape> {
+    let near = polisher.approach(second, tape, false);
+    (result(polisher, tape) != result(polisher, &near)).then_some(near)
+}
+
+/// Gives both drafts surroundings in which the function has different results for them.
+pub(super) fn show_outcome(polisher: &mut Polisher, first: &mut Draft, second: &mut Draft, others: &[Tape]) {
+    let limit = polisher.deadline.min(polisher.runner.calls() + 3000);
+    // A result that is computed from zeros is often the same on both sides.
+    let start = first.tape.clone();
+    let lively = [1.0, 7.0, 1000.0].map(|size| {
+        let grown = |choice: &Choice| match choice.kind {
+            Kind::Variant | Kind::Char => *choice,
+            Kind::Length | Kind::Text => choice.plus(1.0),
+            _ => choice.simplest().plus(size),
+        };
+        Tape(start.0.iter().map(grown).collect())
+    });
+    let is_tame = polisher.runner.function.ceiling().is_none();
+    let lively = lively.iter().take(if is_tame { 3 } else { 2 });
+    for surroundings in [&start].into_iter().chain(others.iter().rev().take(SURROUNDINGS)).chain(lively) {
+        let moved = polisher.approach(first, surroundings, false);
+        let Some(mut near) = contrast(polisher, &moved, second) else {
+            if polisher.runner.calls() > limit {
+                return;
+            }
+            continue;
+        };
+        let mut shows = |tape| {
+            let tape = polisher.holds(first, tape).filter(|_| polisher.runner.calls() <= limit)?.tape;
+            near = contrast(polisher, &tape, second)?;
+            Some(tape)
+        };
+        let simplest = if moved == first.tape { moved } else { Shrinker::new(moved, &mut shows).shrink() };
+        (first.tape, second.tape) = (simplest, near);
+        return;
     }
+}
 
-    /// `second` made as like `tape` as its row allows, if the function tells the two apart.
-    fn contrast(&mut self, tape: &Tape, second: &Side) -> Option<Tape> {
-        let near = self.approach(second, tape, false);
-        (self.result(tape) != self.result(&near)).then_some(near)
-    }
-
-    /// Gives both sides surroundings in which the function has different results for them.
-    pub(super) fn show_outcome(&mut self, first: &mut Side, second: &mut Side, others: &[Tape]) {
-        let limit = self.deadline.min(self.runner.calls + 3000);
-        // A result that is computed from zeros is often the same on both sides.
-        let start = first.tape.clone();
-        let lively = [1.0, 7.0, 1000.0].map(|size| {
-            let grown = |choice: &Choice| match choice.kind {
-                Kind::Variant | Kind::Char => *choice,
-                Kind::Length | Kind::Text => choice.plus(1.0),
-                _ => choice.simplest().plus(size),
-            };
-            Tape(start.0.iter().map(grown).collect())
-        });
-        let is_tame = self.runner.subject.loaded().ceiling.is_none();
-        let lively = lively.iter().take(if is_tame { 3 } else { 2 });
-        for surroundings in [&start].into_iter().chain(others.iter().rev().take(SURROUNDINGS)).chain(lively) {
-            let moved = self.approach(first, surroundings, false);
-            let Some(mut near) = self.contrast(&moved, second) else {
-                if self.runner.calls > limit {
-                    return;
-                }
-                continue;
-            };
-            let mut shows = |tape| {
-                let tape = self.holds(first, tape).filter(|_| self.runner.calls <= limit)?.tape;
-                near = self.contrast(&tape, second)?;
-                Some(tape)
-            };
-            let simplest = if moved == first.tape { moved } else { Shrinker::new(moved, &mut shows).shrink() };
-            (first.tape, second.tape) = (simplest, near);
-            return;
+/// For a goal of one row, an input to contrast it with: the major, if there is one, has the
+/// other value there, and preferably the decision has the other outcome.
+pub(super) fn partner(polisher: &mut Polisher, drafts: &[Draft], others: &[Tape]) -> Option<Draft> {
+    let [draft] = drafts else { return None };
+    let (decision, view) = (&polisher.runner.model.decisions[polisher.goal.decision], polisher.goal.view);
+    let outcome = |row: &[Option<bool>]| decision.formula(view).run(&mut |variable| row[variable] == Some(true));
+    let mut best: Option<(usize, Draft)> = None;
+    for tape in others.iter().take(2 * SURROUNDINGS) {
+        let Some(sample) = polisher.run(tape.clone()) else { break };
+        let rows = sample.of(polisher.goal.decision).filter_map(|(_, observation)| observation.row(decision, view));
+        for row in rows.filter(|row| {
+            polisher.goal.major.is_none_or(|major| row.values[major] == draft.row[major].map(|value| !value))
+        }) {
+            let differences = row.values.iter().zip(&draft.row).filter(|(a, b)| a != b).count();
+            let rank = differences + if row.outcome == outcome(&draft.row) { draft.row.len() } else { 0 };
+            if differences > 0 && best.as_ref().is_none_or(|(least, _)| rank < *least) {
+                best = Some((
+                    rank,
+                    Draft { tape: sample.tape.clone(), row: row.values, withheld: false, distance: f64::INFINITY },
+                ));
+            }
         }
     }
+    best.map(|(_, draft)| draft)
 }

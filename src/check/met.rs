@@ -1,0 +1,85 @@
+//! The test of a requirement that has arguments: the probe confirms them, and the real function must give the
+//! expected result on them.
+
+use logicov_core::logic::{Goal, RunGoal};
+use logicov_core::record::Outcome;
+
+use super::checker::Checker;
+use super::leftovers::leftovers;
+use super::message::{Message, result_text};
+use super::table::is_approved;
+use crate::exec::Task;
+use crate::input::Tape;
+use crate::probe::Stop;
+use crate::search::{Witness, blocks, confirm, replay};
+
+/// Checks this test's own one of the `inputs`, which together meet `goal`.
+pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witness]) -> Result<(), Message> {
+    let side = test.run.side;
+    let (criterion, tape) = (test.requirement.rungs[rung].criterion, &inputs[side].tape);
+    let samples = inputs.iter().map(|witness| replay(&mut test.runner, goal, witness)).collect::<Vec<_>>();
+    let Some(observations) = confirm(&mut test.runner, goal, &samples) else {
+        return Err(unsteady(test, "the arguments that met the requirement during the search no longer do", tape));
+    };
+    let (model, observation) = (test.runner.model, samples[side].observations.get(observations[side]));
+    test.run.rung = Some(rung);
+    if let (Goal::Rows(goal), Some(observation)) = (goal, observation) {
+        test.run.row = observation.values(&model.decisions[goal.decision], goal.view).unwrap_or_default();
+    }
+    let actual = test.runner.result(Task::Function, tape);
+    if actual.is_ok() && actual != samples[side].result {
+        let message = unsteady(test, "two calls with the same arguments gave different results", tape);
+        let note =
+            "one call ran a copy of the body; if that is a trait's default method, `Checker` must not override it";
+        let is_steady = actual == test.runner.result(Task::Function, tape);
+        return Err(if is_steady { message.field("note", note) } else { message });
+    }
+    let failure = |test: &Checker, headline: &str| {
+        let message = test.message(headline).clauses(model, goal, observation);
+        message.arguments(&test.runner, tape).field("function", &result_text(&actual))
+    };
+    if let Some(approved) = test.approved {
+        test.note(tape, result_text(&actual), approved.row(tape).map(|stored| stored.row.result.clone()));
+        is_approved(test, approved, inputs, failure)?;
+    } else {
+        let expected = test.runner.result(Task::Oracle, tape);
+        test.note(tape, result_text(&actual), Some(result_text(&expected)));
+        if actual.is_err() || actual != expected {
+            let panics = matches!(expected, Err(Stop::Panic(_)));
+            let headline = if panics { "has an oracle that panics" } else { "disagrees with its oracle" };
+            return Err(failure(test, headline).field("oracle", &result_text(&expected)));
+        }
+    }
+    if criterion != test.plan.criterion {
+        test.run.outcome = Outcome::Relaxed;
+    }
+    let (planned, word) = (test.requirement.rungs[test.entry.rung()].criterion, criterion.word());
+    if criterion != planned {
+        test.remark(&format!("relaxed to `{word}`, since no arguments were found for `{}`", planned.word()));
+    } else if criterion != test.plan.criterion {
+        test.run.reason = format!("relaxed to `{word}`, since `{}` is infeasible", test.plan.criterion.word());
+    }
+    if inputs[side].withheld {
+        test.remark("a skipped clause stands for either value here, since it is not forced this far beyond its guard");
+    }
+    Ok(())
+}
+
+/// Checks a row for each allowed combination of `strength` blocks that the plan's rows leave over.
+pub(super) fn leftovers_met(test: &mut Checker, strength: usize) -> Result<(), Message> {
+    let (witnesses, impossible) = leftovers(&test.harness.verdicts, test.run.plan, strength);
+    if witnesses.is_empty() || impossible > 0 {
+        let count = witnesses.len();
+        test.remark(&format!("{count} more rows are run; no allowed row was found for {impossible} combinations"));
+    }
+    witnesses.into_iter().try_for_each(|tape| {
+        let goal = Goal::Run(RunGoal::Combination(blocks(&test.runner.model.partitions, &tape)));
+        let tape = if let Some(approved) = test.approved { approved.like(tape) } else { tape };
+        met(test, 0, &goal, &[Witness::new(tape, Vec::new())])
+    })
+}
+
+fn unsteady(test: &Checker, what: &str, tape: &Tape) -> Message {
+    let help = "logicov calls a function many times, so its result must depend on its arguments alone";
+    test.message("is not deterministic").arguments(&test.runner, tape).finding("found", what).field("help", help)
+}

@@ -1,0 +1,53 @@
+//! The verdict on each requirement, worked out when a test first asks for it.
+
+use std::sync::OnceLock;
+
+use crate::exec::{Function, Runner};
+use crate::input::Tape;
+use crate::search::{Findings, Verdict, planned, polish, search};
+
+/// A cache of what follows from the source alone, so a test gets the same whether it computes it or finds it.
+pub(crate) struct Verdicts {
+    pub function: &'static Function,
+    /// Per plan, what its survey has found.
+    findings: Vec<OnceLock<Findings>>,
+    /// Per plan and requirement, its verdict.
+    polished: Vec<Vec<OnceLock<Verdict>>>,
+}
+
+impl Verdicts {
+    pub fn new(function: &'static Function) -> Self {
+        let findings = function.requirements.iter().map(|_| OnceLock::new()).collect();
+        let polished = function.requirements.iter().map(|all| vec![OnceLock::new(); all.len()]).collect();
+        Self { function, findings, polished }
+    }
+
+    pub fn findings(&self, plan: usize) -> &Findings {
+        self.findings[plan].get_or_init(|| search(self.function, plan))
+    }
+
+    /// The verdict on a requirement that has tests to run, with polished witnesses.
+    pub fn get(&self, plan: usize, index: usize) -> &Verdict {
+        self.polished[plan][index].get_or_init(|| {
+            let (own, mut runner) = (&self.function.suite.plans[plan], Runner::for_plan(self.function, plan));
+            let (mut verdict, corpus) = match planned(&mut runner, own, index, &self.function.requirements[plan][index])
+            {
+                Some(verdict) => (verdict, None),
+                None => {
+                    let Findings { verdicts, corpus, reach, .. } = self.findings(plan);
+                    runner.set_reach(reach);
+                    (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(corpus))
+                }
+            };
+            let seeds = own.seeds.iter().take(64.min(2048 / own.seeds.len().max(1)));
+            let others = |runner: &mut Runner| match corpus {
+                Some(corpus) => corpus.clone(),
+                None => seeds.clone().map(|seed| runner.run(Tape::from_hints(&seed.arguments)).tape).collect(),
+            };
+            if let Verdict::Met { goal, inputs, .. } = &mut verdict {
+                *inputs = polish(&mut runner, goal, inputs, &others);
+            }
+            verdict
+        })
+    }
+}

@@ -1,0 +1,261 @@
+//! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
+
+use logicov_core::criteria::Strategy;
+use logicov_core::logic::{Force, Model};
+
+use super::call::{Reply, Request, invoke};
+use super::reach::is_near;
+use super::{Function, Observation, Reach, Returned, Sample, Task};
+use crate::input::{self, Chance, Tape};
+use crate::probe::{Forcing, How, Stop, Trace};
+
+/// The reruns for one input, each of which leaves out one more forced step that panics.
+const MAX_RERUNS: usize = 12;
+/// The loop iterations, or elements of lists, that cost as much as a call.
+const TICKS_PER_CALL: usize = 64;
+/// The ticks after which a run is given up; and after that has happened once, so that it stays cheap.
+const FUEL: (usize, usize) = (200_000, 2_000);
+/// The most calls that one run counts as.
+const MAX_COST: usize = 400;
+
+/// One try at an input, with the choices that it used. A forced step that panics spoils it.
+struct Attempt {
+    tape: Tape,
+    trace: Trace,
+    result: Result<Returned, Stop>,
+    expected: Option<Returned>,
+}
+
+pub(crate) struct Runner {
+    pub function: &'static Function,
+    pub model: &'static Model,
+    /// The skipped steps that are evaluated.
+    forces: Option<Force>,
+    /// Whether each run asks the oracle too.
+    consults: bool,
+    /// Whether any step is forced only within `reach`.
+    is_careful: bool,
+    reach: Reach,
+    calls: usize,
+    partial: bool,
+    fuel: usize,
+}
+
+impl Runner {
+    pub fn new(function: &'static Function, strategy: Strategy) -> Self {
+        let Strategy { forces, hunts_disagreement: consults, .. } = strategy;
+        let (model, reach) = (&function.suite.model, Reach::default());
+        let mut steps = model.circuits.iter().flat_map(|circuit| &circuit.steps);
+        let is_careful = forces == Some(Force::Carefully) && steps.any(|step| step.force == Force::Carefully);
+        Self { function, model, forces, consults, is_careful, reach, calls: 0, partial: false, fuel: FUEL.0 }
+    }
+
+    /// A runner for the plan with this index.
+    pub fn for_plan(function: &'static Function, plan: usize) -> Self {
+        Self::new(function, function.suite.plans[plan].criterion.strategy())
+    }
+
+    /// The cost of the runs so far, in calls. A long run counts as several.
+    pub fn calls(&self) -> usize {
+        self.calls
+    }
+
+    /// Forgets the cost of the runs since [`calls`](Self::calls) gave this number.
+    pub fn refund_since(&mut self, calls: usize) {
+        self.calls = calls;
+    }
+
+    /// Whether a run has shown that a parameter's type has values that no tape gives.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// The result of the function or the oracle, with its text. It is neither traced nor counted.
+    pub fn result(&self, task: Task, tape: &Tape) -> Result<Returned, Stop> {
+        let request = Request { task, tape: tape.clone(), chance: None, verbose: true };
+        invoke(self.function.driver, request).result?.ok_or(Stop::NoArguments)
+    }
+
+    /// The text of each argument.
+    pub fn arguments(&self, tape: &Tape) -> Vec<String> {
+        self.show(tape).0
+    }
+
+    /// The text of each argument, and the stored form of them all.
+    pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
+        let request = Request { task: Task::Show, tape: tape.clone(), chance: None, verbose: false };
+        let Reply { mut shown, labels, .. } = invoke(self.function.driver, request);
+        let text = |(argument, index)| shown.remove(&argument).unwrap_or_else(|| input::describe(tape, index, &labels));
+        (tape.children(None).into_iter().enumerate().map(text).collect(), input::replay_text(tape, &labels))
+    }
+
+    /// Runs the probe on `tape`, forcing only what is free of effects.
+    pub fn run(&mut self, tape: Tape) -> Sample {
+        self.run_with(tape, None)
+    }
+
+    /// Runs the probe on `tape`, with the choices that it lacks from `chance`.
+    pub fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
+        let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
+        let Attempt { tape, trace, result, expected } = self.forced(forcing, tape, chance);
+        let Trace { evaluations, mut points, path, ticks, switches, forcing: Forcing { panicking, .. }, .. } = trace;
+        if !path.is_empty() {
+            points.extend_from_slice(&path);
+            points.sort_unstable();
+            points.dedup();
+        }
+        let observations = evaluations.iter().filter_map(|own| Observation::of(self.function, own)).collect();
+        let sample = Sample { tape, observations, points, path, ticks, result, expected, switches, panicking };
+        if self.is_careful {
+            self.reach.note(self.model, &sample);
+        }
+        sample
+    }
+
+    /// The result of the probe on the input of `sample`, with a mutant switched on.
+    pub fn mutated(&mut self, mutant: usize, sample: &Sample) -> Result<Returned, Stop> {
+        let mut trace = Trace::default();
+        (trace.mutant, trace.fuel) = (Some(mutant), FUEL.0 / 10 + 10 * sample.ticks);
+        trace.is_wary = self.function.ceiling().is_some();
+        self.attempt(trace, sample.tape.clone(), None).result
+    }
+
+    /// The `Debug` text of the named constants that a run on `tape` gets to.
+    pub fn constants(&mut self, tape: &Tape) -> Vec<String> {
+        let mut trace = Trace::default();
+        trace.constants = Some(Vec::new());
+        self.attempt(trace, tape.clone(), None).trace.constants.unwrap_or_default()
+    }
+
+    /// Where its runs have shown that forcing is safe.
+    pub fn into_reach(self) -> Reach {
+        self.reach
+    }
+
+    /// Goes on from what another runner has learned of where forcing is safe.
+    pub fn set_reach(&mut self, reach: &Reach) {
+        self.reach.clone_from(reach);
+    }
+
+    /// Allows forcing every step of `decision` on `tape`, which has been forced on before.
+    pub fn allow(&mut self, decision: usize, tape: &Tape) {
+        self.reach.allow(self.model, decision, tape);
+    }
+
+    /// Whether the pending steps of an observation may be forced on this very input.
+    pub fn is_tame(&self, sample: &Sample, observation: usize) -> bool {
+        self.reach.excesses(self.model, sample, observation).is_empty()
+    }
+
+    /// An input with the same known values in that observation, on which its pending steps may be
+    /// forced; and the index of the observation in it.
+    pub fn tame(&mut self, mut sample: Sample, mut observation: usize) -> (Sample, usize) {
+        let original = sample.observations[observation].clone();
+        let same = |sample: &Sample| {
+            let values =
+                |observation: &Observation| observation.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>();
+            let found = sample.of(original.decision).find(|(_, other)| values(other) == values(&original));
+            found.filter(|_| sample.is_valid()).map(|(index, _)| index)
+        };
+        // From the back, since shortening a list moves what follows it.
+        for (index, mut rejected) in self.reach.excesses(self.model, &sample, observation).into_iter().rev() {
+            let mut next = Some(rejected);
+            while let Some(choice) = next {
+                let trial = self.run(sample.tape.with(index, choice));
+                match same(&trial) {
+                    Some(found) => (sample, observation) = (trial, found),
+                    None => rejected = choice,
+                }
+                let current = sample.tape.0[index];
+                next = current.halfway(rejected).filter(|_| !is_near(current.number(), rejected.number()));
+            }
+        }
+        (sample, observation)
+    }
+
+    /// Forces the pending steps of an observation where that is safe, and else leaves them missing.
+    pub fn settle(&mut self, sample: &mut Sample, observation: usize) {
+        if self.is_tame(sample, observation) {
+            self.force(sample, observation)
+        } else {
+            sample.observations[observation].withhold()
+        }
+    }
+
+    /// Fills in the pending steps of an observation. The input must be tame.
+    pub fn force(&mut self, sample: &mut Sample, observation: usize) {
+        let observation = &mut sample.observations[observation];
+        let conditions = &self.model.decisions[observation.decision].conditions;
+        let mut circuits = conditions
+            .iter()
+            .zip(&observation.conditions)
+            .filter(|(_, seen)| seen.how == How::Pending)
+            .map(|(c, _)| c.circuit)
+            .collect::<Vec<_>>();
+        circuits.sort_unstable();
+        circuits.dedup();
+        for circuit in circuits {
+            let focus = observation.evaluation.of(circuit).map(|evaluation| evaluation.ordinal);
+            let forcing = Forcing { wanted: self.forces, free: true, focus, panicking: sample.panicking.clone() };
+            let trace = self.forced(forcing, sample.tape.clone(), None).trace;
+            let mut evaluations = trace.evaluations.iter().filter_map(|evaluation| evaluation.of(circuit));
+            let Some(forced) = evaluations.find(|evaluation| Some(evaluation.ordinal) == focus) else { continue };
+            for (condition, seen) in conditions.iter().zip(&mut observation.conditions) {
+                if condition.circuit == circuit && seen.value.is_none() {
+                    *seen = forced.steps[condition.step].clone();
+                }
+            }
+        }
+    }
+
+    /// Runs the probe until no forced step spoils the run, or `forcing` has no steps left to force.
+    fn forced(&mut self, mut forcing: Forcing, mut tape: Tape, mut chance: Chance) -> Attempt {
+        let known = forcing.panicking.len();
+        loop {
+            let attempt = self.attempt(Trace::new(forcing), tape, chance.take());
+            let Some(step) = attempt.trace.aborted else { return attempt };
+            (tape, forcing) = (attempt.tape, attempt.trace.forcing);
+            forcing.panicking.push(step);
+            let widest = self.model.circuits.iter().map(|circuit| circuit.steps.len()).max().unwrap_or(0);
+            if forcing.panicking.len() > known + MAX_RERUNS + widest {
+                (forcing.free, forcing.focus) = (false, None);
+            }
+        }
+    }
+
+    /// Calls `assume`, the probe and, if it is consulted, the oracle.
+    fn attempt(&mut self, mut trace: Trace, tape: Tape, mut chance: Chance) -> Attempt {
+        trace.fuel = if trace.fuel == 0 { self.fuel } else { trace.fuel };
+        let mut own = Attempt { tape, trace, result: Err(Stop::NoArguments), expected: None };
+        let assumes = self.function.suite.assumes;
+        let admitted = if assumes { self.traced(&mut own, Task::Assume, chance.take()) } else { Ok(None) };
+        own.result = admitted.and_then(|_| self.traced(&mut own, Task::Probe, chance)?.ok_or(Stop::NoArguments));
+        if self.consults && own.trace.aborted.is_none() && matches!(own.result, Ok(_) | Err(Stop::Panic(_))) {
+            own.expected = self.traced(&mut own, Task::Oracle, None).ok().flatten();
+            // An input on which the oracle panics is outside its domain.
+            if own.expected.is_none() {
+                own.result = Err(Stop::Inadmissible);
+            }
+        }
+        let lists = own.tape.0.iter().filter(|choice| choice.kind.is_list());
+        let length: usize = lists.map(|list| list.value as usize).sum();
+        self.calls += 1 + ((own.trace.ticks + length) / TICKS_PER_CALL).min(MAX_COST);
+        if own.trace.ticks > self.fuel && own.trace.mutant.is_none() {
+            self.fuel = FUEL.1;
+        }
+        own
+    }
+
+    /// Makes one call on the tape of `attempt`, and adds what the probe does to its trace.
+    fn traced(&mut self, attempt: &mut Attempt, task: Task, chance: Chance) -> Result<Option<Returned>, Stop> {
+        let request = Request { task, tape: std::mem::take(&mut attempt.tape), chance, verbose: false };
+        let reply = attempt.trace.record(|| invoke(self.function.driver, request));
+        self.partial |= reply.partial;
+        if let Some(exit) = attempt.trace.exits.pop() {
+            attempt.trace.points.push(exit);
+            attempt.trace.exits.clear();
+        }
+        attempt.tape = reply.tape;
+        reply.result
+    }
+}

@@ -1,0 +1,128 @@
+//! One run of the probe, seen as evaluations of decisions.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use logicov_core::logic::{Decision, Row, View};
+
+use super::{Function, Returned};
+use crate::input::Tape;
+use crate::probe::{Evaluation, How, Operand, Seen, Stop};
+
+/// An input, and what the probe did with it.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub tape: Tape,
+    pub observations: Vec<Observation>,
+    pub points: Vec<usize>,
+    /// The points of the control-flow graph, in order and with repeats.
+    pub path: Vec<usize>,
+    pub ticks: usize,
+    pub result: Result<Returned, Stop>,
+    /// The oracle's result, if it was asked and answered.
+    pub expected: Option<Returned>,
+    /// The mutants that the run got to.
+    pub switches: BTreeSet<usize>,
+    /// The ordinals and steps that panic when they are forced.
+    pub panicking: Vec<(usize, usize)>,
+}
+
+impl Sample {
+    /// Whether the input may serve as a witness.
+    pub fn is_valid(&self) -> bool {
+        self.result.is_ok()
+    }
+
+    /// The evaluations of `decision`, with their indices.
+    pub fn of(&self, decision: usize) -> impl Iterator<Item = (usize, &Observation)> {
+        self.observations.iter().enumerate().filter(move |(_, observation)| observation.decision == decision)
+    }
+
+    /// How many evaluations of the same decision come before `observation`, which is one of its own.
+    pub fn repeat(&self, observation: &Observation) -> usize {
+        self.of(observation.decision).position(|(_, other)| std::ptr::eq(other, observation)).unwrap_or(0)
+    }
+}
+
+/// One evaluation of a decision.
+#[derive(Clone)]
+pub(crate) struct Observation {
+    pub decision: usize,
+    /// One entry per condition.
+    pub conditions: Vec<Seen>,
+    pub(super) evaluation: Rc<Evaluation>,
+}
+
+impl Observation {
+    /// `evaluation` as one of a decision, unless it is of a `let` that is folded into others.
+    pub fn of(function: &Function, evaluation: &Rc<Evaluation>) -> Option<Self> {
+        let (model, decision) = (&function.suite.model, function.circuits.decision(evaluation.circuit)?);
+        let own = model.decisions[decision].conditions.as_slice();
+        let mut conditions = Vec::with_capacity(own.len());
+        for condition in own {
+            conditions.push(match evaluation.of(condition.circuit) {
+                Some(evaluation) => evaluation.steps[condition.step].clone(),
+                None => Seen::default(),
+            });
+        }
+        Some(Self { decision, conditions, evaluation: Rc::clone(evaluation) })
+    }
+
+    /// Whether a condition has a value that is not known yet.
+    pub fn is_pending(&self) -> bool {
+        self.conditions.iter().any(|seen| seen.how == How::Pending)
+    }
+
+    /// Makes the pending conditions missing.
+    pub fn withhold(&mut self) {
+        for seen in self.conditions.iter_mut().filter(|seen| seen.how == How::Pending) {
+            seen.how = How::Withheld;
+        }
+    }
+
+    /// The values known so far, unless two occurrences of a clause disagree.
+    pub fn values(&self, decision: &Decision, view: View) -> Option<Vec<Option<bool>>> {
+        let conditions = self.conditions.as_slice();
+        decision.values(view, &|condition| conditions[condition].value)
+    }
+
+    /// The variables of `view` that no input can change, since they compare types with one value each, and what they are.
+    pub fn constants(&self, decision: &Decision, view: View) -> Vec<(usize, bool)> {
+        let mut constants = Vec::new();
+        for (index, (seen, condition)) in self.conditions.iter().zip(&decision.conditions).enumerate() {
+            if let ([Operand::Only, Operand::Only], Some(value)) = (&seen.operands, seen.value) {
+                constants.push(match view {
+                    View::Conditions => (index, value),
+                    View::Clauses => (condition.clause, value != condition.negated),
+                });
+            }
+        }
+        constants
+    }
+
+    /// The row, if all of it is known.
+    pub fn row(&self, decision: &Decision, view: View) -> Option<Row> {
+        let values = self.values(decision, view).filter(|_| view == View::Conditions || !self.is_pending())?;
+        Some(Row::new(decision.formula(view), values))
+    }
+
+    pub fn outcome(&self, decision: &Decision) -> bool {
+        decision.by_condition.run(&mut |condition| self.conditions[condition].value == Some(true))
+    }
+
+    /// The condition that shows the most about a variable of `view`.
+    pub fn showing(&self, decision: &Decision, view: View, variable: usize) -> usize {
+        if view == View::Conditions {
+            return variable;
+        }
+        let first = decision.clauses[variable].first;
+        let mut own = (first..self.conditions.len()).filter(|&index| decision.conditions[index].clause == variable);
+        own.find(|&index| self.conditions[index].value.is_some()).unwrap_or(first)
+    }
+
+    /// How far the left side of a comparison is above its right side.
+    pub fn gap(&self, condition: usize) -> Option<f64> {
+        let [left, right] = &self.conditions[condition].operands;
+        left.gap(right)
+    }
+}

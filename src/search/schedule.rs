@@ -1,0 +1,147 @@
+//! The order in which the strategies take turns, in rounds of growing effort, and what a survey comes to.
+
+#[cfg(test)]
+mod tests;
+
+use logicov_core::logic::{Goal, Role, RowGoal, RowSpec, RunGoal};
+use logicov_core::suite::Plan;
+
+use super::strategies::aim::{Aim, aims};
+use super::strategies::climb::climb;
+use super::strategies::enumerate::{Enumerated, Enumerator};
+use super::strategies::explore::explore;
+use super::strategies::pursue::pursue;
+use super::strategies::sweep::Sweeper;
+use super::strategies::widen::Widener;
+use super::survey::Survey;
+use super::{Ending, Findings, Verdict};
+use crate::exec::Function;
+use crate::input::Tape;
+
+/// The rounds before a seed is tried that may keep a callee going for ever.
+const CAUTIOUS_ROUNDS: usize = 3;
+
+/// Searches for all that the plan with this index needs.
+pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
+    let (plan, mut survey) = (&function.suite.plans[index], Survey::new(function, index));
+    let (mut enumerator, mut sweeper, mut widener) = (Enumerator::default(), Sweeper::default(), Widener::default());
+    let mut large = Vec::new();
+    for tape in plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments)).chain([Tape::default()]) {
+        let is_large = |ceiling| tape.0.iter().any(|choice| choice.number().abs() > ceiling);
+        if function.ceiling().is_some_and(is_large) { large.push(tape) } else { survey.sow(tape) }
+    }
+    for round in 0.. {
+        if round == CAUTIOUS_ROUNDS || survey.is_spent() {
+            while let Some(tape) = large.pop().filter(|_| survey.needs().is_lacking()) {
+                survey.sow(tape);
+            }
+        }
+        let mut aims = if round < 2 { planned_aims(&survey, plan) } else { Vec::new() };
+        if !survey.is_busy() && aims.is_empty() || survey.is_spent() {
+            break;
+        } else if round > 0
+            && let Some(all) = enumerator.enumerate(&mut survey)
+        {
+            return findings(survey, Some(&all));
+        }
+        if survey.budget.allows_reserve(survey.runner.calls()) {
+            survey.use_reserve();
+        }
+        widener.widen(&mut survey);
+        if round > 0 && survey.is_busy() {
+            aims.extend(opening_aims(&survey));
+        }
+        let effort = 40 << round.min(4);
+        for aim in &aims {
+            climb(&mut survey, aim, None, effort);
+        }
+        for need in 0..survey.needs().count() {
+            if survey.is_wanting(need) && survey.is_busy() {
+                widener.widen(&mut survey);
+                pursue(&mut survey, &mut sweeper, need, effort);
+            }
+        }
+        if survey.needs().has_guides() {
+            sweeper.sweep(&mut survey, 16 * effort);
+        }
+        explore(&mut survey, effort);
+    }
+    findings(survey, None)
+}
+
+/// What `tapes` alone meet of the plan with this index.
+pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) -> Findings {
+    let mut survey = Survey::new(function, index);
+    survey.thorough = true;
+    // All run before any is forced, so that each shows how far the others' guards reach.
+    let samples = tapes.iter().map(|&tape| survey.runner.run(tape.clone())).collect::<Vec<_>>();
+    for mut sample in samples {
+        survey.force_all(&mut sample);
+        survey.learn(sample);
+    }
+    findings(survey, None)
+}
+
+/// The planned rows that have not been found. With all of them, the set of rows is smallest.
+fn planned_aims(survey: &Survey, plan: &Plan) -> Vec<Aim> {
+    let missing = plan.rows().filter(|row| {
+        survey.needs().pool(row.decision, row.view).is_some_and(|pool| pool.position(&row.values).is_none())
+    });
+    missing.map(|row| Aim::new(row.decision, row.view, None, RowSpec::default(), row.values.clone())).collect()
+}
+
+/// The outcomes not yet seen, since they may lead to a decision or a point not yet reached.
+fn opening_aims(survey: &Survey) -> Vec<Aim> {
+    let (corpus, needs, decisions) = (survey.corpus(), survey.needs(), &survey.runner.model.decisions);
+    let is_reached = |decision| corpus.has_outcome(decision, true) || corpus.has_outcome(decision, false);
+    let is_unreached = |need: usize| match &needs.open_rungs(need)[0].goal {
+        Goal::Rows(goal) => needs.rows(goal).entries.len() < 2,
+        Goal::Run(goal) => *goal != RunGoal::Disagree || !(0..decisions.len()).any(is_reached),
+    };
+    if !(0..needs.count()).any(|need| survey.is_wanting(need) && is_unreached(need)) {
+        return Vec::new();
+    }
+    let mut aims = Vec::new();
+    for (index, decision) in decisions.iter().enumerate() {
+        let wanted: &[bool] = match decision.role {
+            Role::Body => &[true, false],
+            Role::Precondition => &[true],
+            Role::Oracle => &[],
+        };
+        let unseen = wanted.iter().filter(|&&outcome| !corpus.has_outcome(index, outcome));
+        aims.extend(unseen.map(|&outcome| Aim::outcome(index, outcome)));
+    }
+    aims
+}
+
+/// Ends a survey. `enumerated` is its domain, if all of that was tried.
+fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
+    survey.use_reserve();
+    let verdicts = survey.needs().verdicts(|goal, void| {
+        let ending = void.unwrap_or_else(|| match enumerated {
+            _ if survey.needs().is_inconsistent(goal) => Ending::Inconsistent(survey.runner.calls()),
+            Some(all) if survey.runner.is_partial() => Ending::RanOut(all.count),
+            Some(all) if all.refutes(&survey, goal) => Ending::Enumerated(all.count),
+            _ => Ending::Spent(survey.runner.calls()),
+        });
+        Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
+    });
+    let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
+    Findings { verdicts, corpus, endless: survey.corpus().endless().cloned(), reach: survey.runner.into_reach() }
+}
+
+/// For each test of `goal`, the input of the corpus that came nearest.
+fn nearest_misses(survey: &Survey, goal: &Goal) -> Vec<Option<Tape>> {
+    let nearest = |goal: &RowGoal, side: usize| {
+        let (aim, model) = (&aims(survey, goal, side)[0].0, survey.runner.model);
+        let costs = survey.corpus().valid().filter_map(|sample| Some((aim.nearest(model, sample)?.0.cost, sample)));
+        costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, sample)| sample.tape.clone())
+    };
+    match goal {
+        Goal::Rows(goal) => (0..goal.rows.len()).map(|side| nearest(goal, side)).collect(),
+        Goal::Run(RunGoal::Boundary { decision, clause, .. }) => {
+            vec![nearest(&RowGoal::determining(*decision, *clause, Some(true)), 0)]
+        }
+        Goal::Run(_) => vec![None],
+    }
+}

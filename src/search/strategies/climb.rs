@@ -1,0 +1,134 @@
+//! Hill climbing towards one row.
+
+use std::rc::Rc;
+
+use logicov_core::logic::Model;
+
+use super::aim::{Aim, Distance};
+use super::explore::mutated;
+use super::guided::guided;
+use super::mutate::Mutator;
+use crate::exec::Sample;
+use crate::input::{Kind, Tape};
+use crate::search::line;
+use crate::search::survey::Survey;
+
+/// The corpus entries that are looked at for a place to start.
+const STARTS: usize = 32;
+
+/// Where a climb stands: its sample, and that sample's nearest observation with its distance.
+struct Foothold {
+    sample: Rc<Sample>,
+    nearest: Option<(Distance, usize)>,
+}
+
+impl Foothold {
+    fn new(aim: &Aim, model: &Model, sample: Rc<Sample>) -> Self {
+        Self { nearest: aim.nearest(model, &sample), sample }
+    }
+
+    fn cost(&self) -> f64 {
+        self.nearest.as_ref().map_or(f64::MAX, |(distance, _)| distance.cost)
+    }
+}
+
+/// Runs `tape`, and moves there if it is no farther from `aim`.
+fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sample> {
+    let model = survey.runner.model;
+    let sample = survey.visit(tape, |observation| {
+        observation.decision == aim.goal.decision && aim.distance(model, observation).cost < 0.5
+    });
+    let next = Foothold::new(aim, model, Rc::clone(&sample));
+    // A walk on level ground must not make the input ever larger.
+    let bloats =
+        sample.tape.0.len() > at.sample.tape.0.len() && (sample.tape.0.len() > 160 || !survey.random.one_in(8));
+    // Two clauses that can only be mended together take a step that trades one for the other.
+    let trades = matches!((&next.nearest, &at.nearest), (Some((new, _)), Some((old, _))) if new.wrong != old.wrong && old.cost > 0.0 && new.cost < old.cost + 0.1);
+    if trades && survey.random.one_in(3)
+        || next.cost() < at.cost()
+        || next.cost() == at.cost() && at.cost() > 0.0 && !bloats && (sample.is_valid() || !at.sample.is_valid())
+    {
+        *at = next;
+    }
+    sample
+}
+
+/// The known sample that is nearest to `aim`, among a few.
+fn foothold(survey: &mut Survey, aim: &Aim) -> Option<Foothold> {
+    let thorough = !survey.random.one_in(3);
+    let known = survey.needs().pool(aim.goal.decision, aim.goal.view).map_or(&[][..], |pool| &pool.entries);
+    let mut candidates = known
+        .iter()
+        .rev()
+        .take(if thorough { 4 * STARTS } else { 0 })
+        .map(|(_, sample)| Rc::clone(sample))
+        .collect::<Vec<_>>();
+    candidates.extend((0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| survey.pick()));
+    candidates.extend(survey.corpus().samples().iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
+    let footholds = candidates.into_iter().map(|sample| Foothold::new(aim, survey.runner.model, sample));
+    // A row that is pending in the corpus has been forced before, to no avail.
+    let rank = |at: &Foothold| if at.cost() < 0.5 && at.cost() > 0.0 { 1.0 } else { at.cost() };
+    footholds.min_by(|a, b| rank(a).total_cmp(&rank(b)))
+}
+
+/// Heads for `aim` until it is attained, or `effort` calls have brought it no nearer.
+/// Returns the sample and the observation that attain it.
+pub(in crate::search) fn climb(
+    survey: &mut Survey,
+    aim: &Aim,
+    start: Option<Rc<Sample>>,
+    effort: usize,
+) -> Option<(Rc<Sample>, usize)> {
+    let start = start.map(|sample| Foothold::new(aim, survey.runner.model, sample));
+    let mut at = start.or_else(|| foothold(survey, aim))?;
+    let (mut deadline, limit) = (survey.runner.calls() + effort, survey.runner.calls() + 8 * effort);
+    let mut untried: Vec<usize> = Vec::new();
+    while at.cost() > 0.0
+        && survey.runner.calls() < deadline.min(limit)
+        && !survey.is_spent()
+        && !survey.needs().is_refuted()
+    {
+        let (before, from) = (at.cost(), Rc::clone(&at.sample));
+        let blamed =
+            at.nearest.as_ref().and_then(|(distance, index)| Some((*index, survey.random.pick(&distance.wrong)?.0)));
+        let comparison = blamed.map(|(index, condition)| (&from.observations[index], condition));
+        match (comparison, survey.random.below(8)) {
+            (Some((observation, condition)), 0..=2)
+                if let Some(tape) = guided(
+                    &mut Mutator { random: &mut survey.random, dictionary: &survey.dictionary },
+                    &from.tape,
+                    &observation.conditions[condition].operands,
+                ) =>
+            {
+                step(survey, aim, &mut at, tape);
+            }
+            (Some((observation, condition)), 3)
+                if let Some(gap) = observation.gap(condition).filter(|_| survey.dictionary.bold) =>
+            {
+                untried.retain(|&index| from.tape.0.get(index).is_some_and(|choice| choice.kind != Kind::Variant));
+                if untried.is_empty() {
+                    untried = line::numbers(&from.tape);
+                }
+                let repeat = from.repeat(observation);
+                if untried.is_empty() {
+                    continue;
+                }
+                let index = untried.swap_remove(survey.random.below(untried.len()));
+                line::close_gap(&from.tape, index, gap, &mut |tape| {
+                    let sample = (at.cost() > 0.0 && !survey.is_spent()).then(|| step(survey, aim, &mut at, tape))?;
+                    sample.of(observation.decision).nth(repeat)?.1.gap(condition)
+                });
+            }
+            _ => {
+                // With nothing to climb on, a walk finds less than fresh starts do.
+                let restart = survey.pick().filter(|_| at.nearest.is_none());
+                let tape = mutated(survey, &restart.unwrap_or(from).tape);
+                step(survey, aim, &mut at, tape);
+            }
+        }
+        if at.cost() < before {
+            deadline = survey.runner.calls() + effort;
+        }
+    }
+    at.nearest.filter(|(distance, _)| distance.cost == 0.0).map(|(_, index)| (at.sample, index))
+}

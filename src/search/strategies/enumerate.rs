@@ -1,0 +1,81 @@
+//! Trying every input of a small domain, which turns "not found" into a proof.
+
+use std::collections::BTreeSet;
+
+use logicov_core::logic::{Goal, Row, RunGoal, View};
+
+use crate::input::Tape;
+use crate::probe::{MAX_KEPT, Stop};
+use crate::search::survey::Survey;
+
+/// A domain that has been tried in full.
+pub(in crate::search) struct Enumerated {
+    pub count: usize,
+    /// Whether a run was given up, and may have hidden anything.
+    gave_up: bool,
+    /// Each decision and clause that could not be forced on some input.
+    withheld: BTreeSet<(usize, usize)>,
+}
+
+impl Enumerated {
+    /// Whether no input meets `goal`, given that none was seen to. A clause that was withheld has
+    /// stood for either value, so it can hide a witness only where the goal names it.
+    pub fn refutes(&self, survey: &Survey, goal: &Goal) -> bool {
+        let hides = |decision: usize, clause: usize| self.withheld.contains(&(decision, clause));
+        !self.gave_up
+            && !survey.runner.function.circuits.has_escaped()
+            && match goal {
+                Goal::Rows(goal) if goal.view == View::Clauses => {
+                    let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
+                    let rows = survey.needs().rows(goal).entries.iter().map(|(row, _)| row);
+                    let may_hide = |row: &Row, side: usize| {
+                        let mut values = row.values.clone();
+                        let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));
+                        for &(clause, value) in named {
+                            values[clause].get_or_insert(value);
+                        }
+                        values != row.values && goal.admits(formula, side, &Row::new(formula, values))
+                    };
+                    !rows.into_iter().any(|row| (0..goal.rows.len()).any(|side| may_hide(row, side)))
+                }
+                Goal::Run(RunGoal::Boundary { decision, clause, .. }) => !hides(*decision, *clause),
+                _ => true,
+            }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::search) struct Enumerator {
+    /// Whether it has had its one turn.
+    has_begun: bool,
+}
+
+impl Enumerator {
+    /// Tries all inputs in order, if the domain looks small enough. Returns `None` if it does not, or if the needs are
+    /// met or the budget is spent first.
+    pub fn enumerate(&mut self, survey: &mut Survey) -> Option<Enumerated> {
+        let sizes = survey.corpus().samples().iter().map(|sample| sample.tape.variations());
+        let size = sizes.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        let is_harmless = survey.dictionary.ceiling.is_none_or(|ceiling| size as f64 <= ceiling);
+        if self.has_begun || !is_harmless || !survey.budget.allows_enumerating(size, survey.runner.calls()) {
+            return None;
+        }
+        (self.has_begun, survey.thorough) = (true, true);
+        let mut all = Enumerated { count: 0, gave_up: false, withheld: BTreeSet::new() };
+        let mut next = Some(Tape::default());
+        while let Some(tape) = next {
+            if survey.is_spent() || survey.needs().wanted().next().is_none() {
+                return None;
+            }
+            let (mut sample, calls) = (survey.runner.run(tape), survey.runner.calls());
+            sample.tape.variations()?;
+            all.count += usize::from(!matches!(sample.result, Err(Stop::NoArguments)));
+            all.gave_up |= matches!(sample.result, Err(Stop::OutOfFuel)) || sample.observations.len() >= MAX_KEPT;
+            all.withheld.extend(survey.force_all(&mut sample));
+            next = survey.learn(sample).tape.successor();
+            // The size of the domain was weighed as one call per input.
+            survey.runner.refund_since(calls);
+        }
+        Some(all)
+    }
+}

@@ -1,0 +1,73 @@
+//! What a requirement comes to: the arguments of its tests, or why there are none.
+
+use logicov_core::logic::Goal;
+
+use crate::exec::Reach;
+use crate::input::Tape;
+
+/// What a survey has found.
+pub(crate) struct Findings {
+    /// Per requirement, its verdict, if it has tests to run. The witnesses are not polished.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// The valid inputs that showed something new.
+    pub corpus: Vec<Tape>,
+    /// Where forcing is known to be safe.
+    pub reach: Reach,
+    /// An input on which the function was given up, if there was one.
+    pub endless: Option<Tape>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Verdict {
+    /// These inputs, one per test, meet this rung. `goal` is its goal, with the path chosen if that was left open.
+    Met { rung: usize, goal: Goal, inputs: Vec<Witness> },
+    /// No input was found. `nearest` came nearest, for each test.
+    Unmet { ending: Ending, nearest: Vec<Option<Tape>> },
+}
+
+impl Verdict {
+    /// The inputs that meet the requirement.
+    pub fn tapes(&self) -> Vec<Tape> {
+        match self {
+            Self::Met { inputs, .. } => inputs.iter().map(|witness| witness.tape.clone()).collect(),
+            Self::Unmet { .. } => Vec::new(),
+        }
+    }
+}
+
+/// The input of one test.
+#[derive(Clone)]
+pub(crate) struct Witness {
+    pub tape: Tape,
+    /// The values of the row that it gives, if its goal is about rows.
+    pub row: Vec<Option<bool>>,
+    /// Whether its skipped calls are missing, since it lies too far beyond their guard to force them.
+    pub withheld: bool,
+}
+
+impl Witness {
+    pub fn new(tape: Tape, row: Vec<Option<bool>>) -> Self {
+        Self { tape, row, withheld: false }
+    }
+}
+
+/// Why the search for a requirement stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// Every value of the parameters' types was tried: this many.
+    Enumerated(usize),
+    /// Every input that the user's own sources give was tried: this many.
+    RanOut(usize),
+    /// This many calls were spent.
+    Spent(usize),
+    /// Equal calls gave different results within one evaluation.
+    Inconsistent(usize),
+    /// It asks for a value that a type does not have.
+    NoSuchValue,
+    /// It asks for a change in a comparison of two things that each have only one value.
+    Constant,
+    /// It asks for a value next to one of a type whose order logicov cannot read.
+    Unreadable,
+    /// It asks for one set of arguments, which is no witness.
+    Forbidden,
+}
