@@ -43,7 +43,7 @@ impl Subject {
     #[track_caller]
     pub fn check(&self, plan: usize, requirement: usize, side: usize) {
         if let Err(message) = check::run(&self.shared().harness, plan, requirement, side) {
-            panic!("{message}");
+            panic!("{}", message.text);
         }
     }
 

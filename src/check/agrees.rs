@@ -18,14 +18,9 @@ pub(super) fn agrees(test: &mut Checker) -> Result<(), Message> {
     }
     let findings = test.harness.verdicts.findings(test.run.plan);
     if findings.corpus.is_empty() {
-        return Err(test
-            .harness
-            .message("could not be compared with its oracle", 0)
-            .finding(
-                "found",
-                "on every input tried, a precondition failed, the oracle panicked, or no arguments could be built",
-            )
-            .field("help", "correct the oracle or `assume`, or supply arguments with `inputs`"));
+        let why = "on every input tried, a precondition failed, the oracle panicked, or no arguments could be built";
+        let message = test.harness.message("could not be compared with its oracle", 0).finding("found", why);
+        return Err(message.field("help", "correct the oracle or `assume`, or supply arguments with `inputs`"));
     }
     if let Some(tape) = &findings.endless {
         let arguments = test.runner.arguments(tape).join(", ");
@@ -51,17 +46,11 @@ fn disagreement(test: &mut Checker, tape: &Tape) -> Message {
         .harness
         .message("disagrees with its oracle", 0)
         .field("requirement", "agrees: the function gives the oracle's result on every input");
-    if let Some(last) =
-        sample.observations.iter().rfind(|observation| runner.model.decisions[observation.decision].role == Role::Body)
-    {
+    if let Some(last) = sample.observations.iter().rfind(|observation| observation.source.role == Role::Body) {
         let goal = Goal::Rows(RowGoal { major: None, ..RowGoal::determining(last.decision, 0, None) });
-        message = message.clauses(runner.model, &goal, Some(last));
+        message = message.clauses(&goal, Some(last));
     }
     message = message.arguments(runner, tape).field("function", &result_text(&actual)).field("oracle", &expected);
-    match actual {
-        Ok(_) => message,
-        Err(_) => message
-            .section("")
-            .field("help", "if the function need not handle such arguments, exclude them with `assume = |..| ..`"),
-    }
+    let help = "if the function need not handle such arguments, exclude them with `assume = |..| ..`";
+    if actual.is_ok() { message } else { message.section("").field("help", help) }
 }

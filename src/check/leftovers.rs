@@ -1,5 +1,7 @@
 //! The allowed combinations of blocks that only forbidden rows hold.
 
+use std::collections::BTreeSet;
+
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::Entry;
 
@@ -21,7 +23,7 @@ fn subsets(row: &[usize], from: usize, count: usize) -> Vec<Vec<(usize, usize)>>
 /// and how many of these no allowed row was found for.
 pub(super) fn leftovers(verdicts: &Verdicts, plan: usize, strength: usize) -> (Vec<Tape>, usize) {
     let (function, mut runner) = (verdicts.function, Runner::for_plan(verdicts.function, plan));
-    let (mut allowed, mut held) = (Vec::new(), Vec::new());
+    let (mut allowed, mut held) = (Vec::new(), BTreeSet::new());
     for (index, requirement) in function.requirements[plan].iter().enumerate() {
         let Goal::Run(RunGoal::Combination(row)) = &requirement.rungs[0].goal else { continue };
         match function.suite.plans[plan].entries[index] {
@@ -29,8 +31,6 @@ pub(super) fn leftovers(verdicts: &Verdicts, plan: usize, strength: usize) -> (V
             _ => held.extend(subsets(row, 0, strength)),
         }
     }
-    held.sort();
-    held.dedup();
     let (mut witnesses, mut impossible) = (Vec::new(), 0);
     for combination in held {
         if allowed.iter().any(|row| combination.iter().all(|&(parameter, block)| row[parameter] == block)) {

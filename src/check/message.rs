@@ -1,9 +1,8 @@
 //! The layout of a failure.
 
-use std::fmt;
 use std::io::Write;
 
-use logicov_core::logic::{Goal, Model, RowGoal, RunGoal, View};
+use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 use logicov_core::table::Change;
 
 use crate::exec::{Observation, Returned, Runner};
@@ -16,15 +15,10 @@ const LABEL: usize = 11;
 const MAX_VALUE: usize = 600;
 
 pub(crate) struct Message {
-    text: String,
+    /// What the test panics with.
+    pub text: String,
     /// What a report says of it, beside the arguments and results.
     pub reason: String,
-}
-
-impl fmt::Display for Message {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
 }
 
 pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
@@ -81,7 +75,7 @@ impl Message {
     }
 
     /// Adds the decision, and each clause with its value.
-    pub fn clauses(mut self, model: &Model, goal: &Goal, observation: Option<&Observation>) -> Self {
+    pub fn clauses(mut self, goal: &Goal, observation: Option<&Observation>) -> Self {
         let (goal, observation) = match (goal, observation) {
             (Goal::Rows(goal), Some(observation)) => (goal, observation),
             (Goal::Run(RunGoal::Boundary { decision, clause, .. }), Some(observation)) => {
@@ -89,13 +83,13 @@ impl Message {
             }
             _ => return self,
         };
-        let decision = &model.decisions[goal.decision];
-        let values = observation.values(decision, goal.view).unwrap_or_default();
+        let decision = observation.source;
+        let values = observation.values(goal.view).unwrap_or_default();
         let text = |variable: usize| format!("`{}`", decision.condition(goal.view, variable).text);
         let width = (0..values.len()).map(|variable| text(variable).chars().count()).max().unwrap_or(0).min(72);
-        self = self.field("decision", &format!("`{}` is {}", decision.text, observation.outcome(decision)));
+        self = self.field("decision", &format!("`{}` is {}", decision.text, observation.outcome()));
         for (variable, value) in values.iter().enumerate() {
-            let how = observation.conditions[observation.showing(decision, goal.view, variable)].how;
+            let how = observation.conditions[observation.showing(goal.view, variable)].how;
             let value = match (value, how) {
                 (Some(value), How::Forced) => format!("{value:5} (skipped)"),
                 (Some(value), _) => value.to_string(),

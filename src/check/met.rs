@@ -21,21 +21,20 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
     let Some(observations) = confirm(&mut test.runner, goal, &samples) else {
         return Err(unsteady(test, "the arguments that met the requirement during the search no longer do", tape));
     };
-    let (model, observation) = (test.runner.model, samples[side].observations.get(observations[side]));
+    let observation = samples[side].observations.get(observations[side]);
     test.run.rung = Some(rung);
     if let (Goal::Rows(goal), Some(observation)) = (goal, observation) {
-        test.run.row = observation.values(&model.decisions[goal.decision], goal.view).unwrap_or_default();
+        test.run.row = observation.values(goal.view).unwrap_or_default();
     }
     let actual = test.runner.result(Task::Function, tape);
     if actual.is_ok() && actual != samples[side].result {
         let message = unsteady(test, "two calls with the same arguments gave different results", tape);
-        let note =
-            "one call ran a copy of the body; if that is a trait's default method, `Checker` must not override it";
+        let note = "one call ran a copy of the body; if that is a trait's default method, `Self` must not override it";
         let is_steady = actual == test.runner.result(Task::Function, tape);
         return Err(if is_steady { message.field("note", note) } else { message });
     }
     let failure = |test: &Checker, headline: &str| {
-        let message = test.message(headline).clauses(model, goal, observation);
+        let message = test.message(headline).clauses(goal, observation);
         message.arguments(&test.runner, tape).field("function", &result_text(&actual))
     };
     if let Some(approved) = test.approved {

@@ -8,6 +8,7 @@ use super::checker::Checker;
 use super::message::Message;
 use crate::search::Witness;
 
+const NO_ROWS: &str = "has no oracle, and no approved results";
 const APPROVE: &str = "run `LOGICOV_APPROVE=1 cargo test` or `cargo logicov review`";
 
 pub(super) fn unreadable(test: &Checker, error: &table::Error) -> Message {
@@ -23,7 +24,7 @@ pub(super) fn agrees_with_table(test: &Checker, approved: &Approved) -> Result<(
     if !approved.rows.is_empty() {
         return replays(test, approved);
     }
-    let message = test.harness.message("has no oracle, and no approved results", 0);
+    let message = test.harness.message(NO_ROWS, 0);
     Err(match &approved.changes()[..] {
         [] => message.finding("found", "no other test has arguments, so there is nothing to approve"),
         changes => ways_on(test, message.changes("results", changes), approved),
@@ -53,14 +54,8 @@ pub(super) fn is_approved(
     if lacking.is_empty() {
         return Ok(());
     }
-    let message = failure(
-        test,
-        if approved.rows.is_empty() {
-            "has no oracle, and no approved results"
-        } else {
-            "has a requirement that no approved row meets"
-        },
-    );
+    let headline = if approved.rows.is_empty() { NO_ROWS } else { "has a requirement that no approved row meets" };
+    let message = failure(test, headline);
     let addition =
         |&(side, input): &(usize, &Witness)| approved.addition(&input.tape, &test.requirement.tests[side].claim);
     Err(match lacking.iter().map(addition).collect::<Result<Vec<_>, _>>() {

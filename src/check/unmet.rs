@@ -10,10 +10,12 @@ use super::message::Message;
 use crate::input::Tape;
 use crate::search::{Ending, simplify_miss};
 
+const UNPAIRED: &str = " this row, which lacks the other row of its pair";
+
 pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
     let (outcome, finding) = explain(test.plan.criterion, test.entry, ending);
-    let proved = outcome == Outcome::Infeasible;
     test.run.outcome = outcome;
+    let proved = outcome == Outcome::Infeasible;
     if matches!(ending, Ending::NoSuchValue | Ending::Unreadable) {
         test.remark(&finding);
         return Ok(());
@@ -38,16 +40,12 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
         }
         let observation = last.map(|position| &sample.observations[position]);
         let is_admitted = |goal: &RowGoal| {
-            let row = observation.and_then(|own| own.row(decision, goal.view));
+            let row = observation.and_then(|own| own.row(goal.view));
             row.is_some_and(|row| goal.admits(decision.formula(goal.view), test.run.side, &row))
         };
         let lacks_partner = matches!(goal, Goal::Rows(goal) if is_admitted(goal));
-        let title = if lacks_partner {
-            "nearest miss: this row, which lacks the other row of its pair"
-        } else {
-            "nearest miss:"
-        };
-        message = message.section(title).clauses(test.runner.model, goal, observation).arguments(&test.runner, &tape);
+        let title = format!("nearest miss:{}", if lacks_partner { UNPAIRED } else { "" });
+        message = message.section(&title).clauses(goal, observation).arguments(&test.runner, &tape);
     }
     let subject = match test.requirement.about {
         About::Condition(..) if matches!(goal, Some(Goal::Rows(_))) => {

@@ -30,12 +30,12 @@ impl Verdicts {
     pub fn get(&self, plan: usize, index: usize) -> &Verdict {
         self.polished[plan][index].get_or_init(|| {
             let (own, mut runner) = (&self.function.suite.plans[plan], Runner::for_plan(self.function, plan));
-            let (mut verdict, corpus) = match planned(&mut runner, own, index, &self.function.requirements[plan][index])
-            {
+            let requirement = &self.function.requirements[plan][index];
+            let (mut verdict, corpus) = match planned(&mut runner, own, index, requirement) {
                 Some(verdict) => (verdict, None),
                 None => {
                     let Findings { verdicts, corpus, reach, .. } = self.findings(plan);
-                    runner.set_reach(reach);
+                    runner.reach.clone_from(reach);
                     (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(corpus))
                 }
             };

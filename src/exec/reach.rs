@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use logicov_core::logic::{Force, Model};
+use logicov_core::logic::{Condition, Force, Model};
 
 use super::Sample;
 use crate::input::{Choice, Kind, Tape};
@@ -31,12 +31,15 @@ fn magnitudes(tape: &Tape) -> impl Iterator<Item = (usize, usize, usize)> {
         if !is_element {
             (position, list) = (position + 2, choice.kind.is_list().then_some(choice.depth));
         }
-        (!matches!(choice.kind, Kind::Variant | Kind::Char | Kind::Text)).then_some((
-            argument,
-            position + usize::from(is_element),
-            index,
-        ))
+        let is_number = !matches!(choice.kind, Kind::Variant | Kind::Char | Kind::Text);
+        is_number.then_some((argument, position + usize::from(is_element), index))
     })
+}
+
+/// The circuit and step of each of `conditions` that calls unknown code.
+fn careful<'a>(model: &Model, conditions: impl IntoIterator<Item = &'a Condition>) -> Vec<(usize, usize)> {
+    let careful = conditions.into_iter().filter(|condition| model.step(condition).force == Force::Carefully);
+    careful.map(|condition| (condition.circuit, condition.step)).collect()
 }
 
 pub(super) fn is_near(number: f64, bound: f64) -> bool {
@@ -46,42 +49,28 @@ pub(super) fn is_near(number: f64, bound: f64) -> bool {
 impl Reach {
     /// Takes in the careful steps that have a value in `sample`.
     pub(super) fn note(&mut self, model: &Model, sample: &Sample) {
-        for observation in &sample.observations {
-            for (condition, seen) in
-                model.decisions[observation.decision].conditions.iter().zip(&observation.conditions)
-            {
-                if seen.how == How::Evaluated && model.step(condition).force == Force::Carefully {
-                    self.widen((condition.circuit, condition.step), &sample.tape);
-                }
-            }
-        }
+        let evaluated = sample.observations.iter().flat_map(|observation| observation.with(How::Evaluated));
+        self.widen(careful(model, evaluated), &sample.tape);
     }
 
     /// Allows forcing every step on `tape`, which has been forced on before.
-    pub(super) fn allow(&mut self, model: &Model, decision: usize, tape: &Tape) {
-        for condition in &model.decisions[decision].conditions {
-            if model.step(condition).force == Force::Carefully {
-                self.widen((condition.circuit, condition.step), tape);
-            }
-        }
+    pub fn allow(&mut self, model: &Model, decision: usize, tape: &Tape) {
+        self.widen(careful(model, &model.decisions[decision].conditions), tape);
     }
 
-    fn widen(&mut self, (circuit, step): (usize, usize), tape: &Tape) {
-        for (argument, position, index) in magnitudes(tape) {
-            let (low, high) = self.0.entry((circuit, step, argument, position)).or_default();
-            let number = tape.0[index].number();
-            (*low, *high) = (low.min(number), high.max(number));
+    fn widen(&mut self, steps: Vec<(usize, usize)>, tape: &Tape) {
+        for (circuit, step) in steps {
+            for (argument, position, index) in magnitudes(tape) {
+                let (low, high) = self.0.entry((circuit, step, argument, position)).or_default();
+                let number = tape.0[index].number();
+                (*low, *high) = (low.min(number), high.max(number));
+            }
         }
     }
 
     /// The choices of `sample` that lie too far out to force on, each with the nearest that does not.
     pub(super) fn excesses(&self, model: &Model, sample: &Sample, observation: usize) -> Vec<(usize, Choice)> {
-        let observation = &sample.observations[observation];
-        let pending =
-            model.decisions[observation.decision].conditions.iter().zip(&observation.conditions).filter(
-                |(condition, seen)| seen.how == How::Pending && model.step(condition).force == Force::Carefully,
-            );
-        let steps: Vec<_> = pending.map(|(condition, _)| (condition.circuit, condition.step)).collect();
+        let steps = careful(model, sample.observations[observation].with(How::Pending));
         let excess = |(argument, position, index): (usize, usize, usize)| {
             let choice = sample.tape.0[index];
             let bound = steps.iter().fold(choice.number(), |number, &(circuit, step)| {

@@ -1,5 +1,7 @@
 //! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
 
+use std::collections::BTreeSet;
+
 use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
 
@@ -29,13 +31,14 @@ struct Attempt {
 pub(crate) struct Runner {
     pub function: &'static Function,
     pub model: &'static Model,
+    /// Where its runs, or those of a survey before it, have shown that forcing is safe.
+    pub reach: Reach,
     /// The skipped steps that are evaluated.
     forces: Option<Force>,
     /// Whether each run asks the oracle too.
     consults: bool,
     /// Whether any step is forced only within `reach`.
     is_careful: bool,
-    reach: Reach,
     calls: usize,
     partial: bool,
     fuel: usize,
@@ -127,21 +130,6 @@ impl Runner {
         self.attempt(trace, tape.clone(), None).trace.constants.unwrap_or_default()
     }
 
-    /// Where its runs have shown that forcing is safe.
-    pub fn into_reach(self) -> Reach {
-        self.reach
-    }
-
-    /// Goes on from what another runner has learned of where forcing is safe.
-    pub fn set_reach(&mut self, reach: &Reach) {
-        self.reach.clone_from(reach);
-    }
-
-    /// Allows forcing every step of `decision` on `tape`, which has been forced on before.
-    pub fn allow(&mut self, decision: usize, tape: &Tape) {
-        self.reach.allow(self.model, decision, tape);
-    }
-
     /// Whether the pending steps of an observation may be forced on this very input.
     pub fn is_tame(&self, sample: &Sample, observation: usize) -> bool {
         self.reach.excesses(self.model, sample, observation).is_empty()
@@ -151,18 +139,14 @@ impl Runner {
     /// forced; and the index of the observation in it.
     pub fn tame(&mut self, mut sample: Sample, mut observation: usize) -> (Sample, usize) {
         let original = sample.observations[observation].clone();
-        let same = |sample: &Sample| {
-            let values =
-                |observation: &Observation| observation.conditions.iter().map(|seen| seen.value).collect::<Vec<_>>();
-            let found = sample.of(original.decision).find(|(_, other)| values(other) == values(&original));
-            found.filter(|_| sample.is_valid()).map(|(index, _)| index)
-        };
+        let has_values = |other: &Observation| other.known().eq(original.known());
+        let same = |sample: &Sample| Some(sample.of(original.decision).find(|(_, other)| has_values(other))?.0);
         // From the back, since shortening a list moves what follows it.
         for (index, mut rejected) in self.reach.excesses(self.model, &sample, observation).into_iter().rev() {
             let mut next = Some(rejected);
             while let Some(choice) = next {
                 let trial = self.run(sample.tape.with(index, choice));
-                match same(&trial) {
+                match same(&trial).filter(|_| trial.is_valid()) {
                     Some(found) => (sample, observation) = (trial, found),
                     None => rejected = choice,
                 }
@@ -185,15 +169,8 @@ impl Runner {
     /// Fills in the pending steps of an observation. The input must be tame.
     pub fn force(&mut self, sample: &mut Sample, observation: usize) {
         let observation = &mut sample.observations[observation];
-        let conditions = &self.model.decisions[observation.decision].conditions;
-        let mut circuits = conditions
-            .iter()
-            .zip(&observation.conditions)
-            .filter(|(_, seen)| seen.how == How::Pending)
-            .map(|(c, _)| c.circuit)
-            .collect::<Vec<_>>();
-        circuits.sort_unstable();
-        circuits.dedup();
+        let conditions = &observation.source.conditions;
+        let circuits: BTreeSet<_> = observation.with(How::Pending).map(|condition| condition.circuit).collect();
         for circuit in circuits {
             let focus = observation.evaluation.of(circuit).map(|evaluation| evaluation.ordinal);
             let forcing = Forcing { wanted: self.forces, free: true, focus, panicking: sample.panicking.clone() };

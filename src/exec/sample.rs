@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use logicov_core::logic::{Decision, Row, View};
+use logicov_core::logic::{Condition, Decision, Row, View};
 
 use super::{Function, Returned};
 use crate::input::Tape;
@@ -47,7 +47,10 @@ impl Sample {
 /// One evaluation of a decision.
 #[derive(Clone)]
 pub(crate) struct Observation {
+    /// The index of the decision.
     pub decision: usize,
+    /// The decision itself.
+    pub source: &'static Decision,
     /// One entry per condition.
     pub conditions: Vec<Seen>,
     pub(super) evaluation: Rc<Evaluation>,
@@ -56,16 +59,21 @@ pub(crate) struct Observation {
 impl Observation {
     /// `evaluation` as one of a decision, unless it is of a `let` that is folded into others.
     pub fn of(function: &Function, evaluation: &Rc<Evaluation>) -> Option<Self> {
-        let (model, decision) = (&function.suite.model, function.circuits.decision(evaluation.circuit)?);
-        let own = model.decisions[decision].conditions.as_slice();
-        let mut conditions = Vec::with_capacity(own.len());
-        for condition in own {
-            conditions.push(match evaluation.of(condition.circuit) {
-                Some(evaluation) => evaluation.steps[condition.step].clone(),
-                None => Seen::default(),
-            });
-        }
-        Some(Self { decision, conditions, evaluation: Rc::clone(evaluation) })
+        let decision = function.circuits.decision(evaluation.circuit)?;
+        let source = &function.suite.model.decisions[decision];
+        let seen = |own: &Condition| Some(evaluation.of(own.circuit)?.steps[own.step].clone());
+        let conditions = source.conditions.iter().map(|own| seen(own).unwrap_or_default()).collect();
+        Some(Self { decision, source, conditions, evaluation: Rc::clone(evaluation) })
+    }
+
+    /// The value of each condition, where it is known.
+    pub fn known(&self) -> impl Iterator<Item = Option<bool>> {
+        self.conditions.iter().map(|seen| seen.value)
+    }
+
+    /// The conditions that got their value, or lack one, in this way.
+    pub fn with(&self, how: How) -> impl Iterator<Item = &'static Condition> {
+        self.source.conditions.iter().zip(&self.conditions).filter(move |(_, seen)| seen.how == how).map(|(own, _)| own)
     }
 
     /// Whether a condition has a value that is not known yet.
@@ -81,42 +89,36 @@ impl Observation {
     }
 
     /// The values known so far, unless two occurrences of a clause disagree.
-    pub fn values(&self, decision: &Decision, view: View) -> Option<Vec<Option<bool>>> {
-        let conditions = self.conditions.as_slice();
-        decision.values(view, &|condition| conditions[condition].value)
+    pub fn values(&self, view: View) -> Option<Vec<Option<bool>>> {
+        self.source.values(view, &|condition| self.conditions[condition].value)
     }
 
     /// The variables of `view` that no input can change, since they compare types with one value each, and what they are.
-    pub fn constants(&self, decision: &Decision, view: View) -> Vec<(usize, bool)> {
-        let mut constants = Vec::new();
-        for (index, (seen, condition)) in self.conditions.iter().zip(&decision.conditions).enumerate() {
-            if let ([Operand::Only, Operand::Only], Some(value)) = (&seen.operands, seen.value) {
-                constants.push(match view {
-                    View::Conditions => (index, value),
-                    View::Clauses => (condition.clause, value != condition.negated),
-                });
-            }
-        }
-        constants
+    pub fn constants(&self, view: View) -> Vec<(usize, bool)> {
+        let constant = |(index, (seen, condition)): (usize, (&Seen, &Condition))| {
+            let value = seen.value.filter(|_| seen.operands == [Operand::Only, Operand::Only])?;
+            Some(if view == View::Clauses { (condition.clause, value != condition.negated) } else { (index, value) })
+        };
+        self.conditions.iter().zip(&self.source.conditions).enumerate().filter_map(constant).collect()
     }
 
     /// The row, if all of it is known.
-    pub fn row(&self, decision: &Decision, view: View) -> Option<Row> {
-        let values = self.values(decision, view).filter(|_| view == View::Conditions || !self.is_pending())?;
-        Some(Row::new(decision.formula(view), values))
+    pub fn row(&self, view: View) -> Option<Row> {
+        let values = self.values(view).filter(|_| view == View::Conditions || !self.is_pending())?;
+        Some(Row::new(self.source.formula(view), values))
     }
 
-    pub fn outcome(&self, decision: &Decision) -> bool {
-        decision.by_condition.run(&mut |condition| self.conditions[condition].value == Some(true))
+    pub fn outcome(&self) -> bool {
+        self.source.by_condition.run(&mut |condition| self.conditions[condition].value == Some(true))
     }
 
     /// The condition that shows the most about a variable of `view`.
-    pub fn showing(&self, decision: &Decision, view: View, variable: usize) -> usize {
+    pub fn showing(&self, view: View, variable: usize) -> usize {
         if view == View::Conditions {
             return variable;
         }
-        let first = decision.clauses[variable].first;
-        let mut own = (first..self.conditions.len()).filter(|&index| decision.conditions[index].clause == variable);
+        let first = self.source.clauses[variable].first;
+        let mut own = (first..self.conditions.len()).filter(|&index| self.source.conditions[index].clause == variable);
         own.find(|&index| self.conditions[index].value.is_some()).unwrap_or(first)
     }
 

@@ -122,13 +122,8 @@ impl Dictionary {
             ),
             (Kind::Float { .. }, 14) => choice.with_number((random.below(2_000_001) as f64 - 1e6) / 1e3),
             (Kind::Float { .. }, _) => choice.with_number(f64::from_bits(random.bits())),
-            _ if (7..=10).contains(&roll) && span < 256 => {
-                if choice.max == 255 && roll < 9 {
-                    char_of(random, COMMON_CHARS)
-                } else {
-                    uniform(random)
-                }
-            }
+            _ if choice.max == 255 && matches!(roll, 7 | 8) => char_of(random, COMMON_CHARS),
+            _ if span < 256 && matches!(roll, 7..=10) => uniform(random),
             _ if roll <= 10 => {
                 let size = random.below(if roll < 8 { 4 } else { 17 }) as f64;
                 choice.simplest().plus(if choice.kind == Kind::Signed && random.one_in(3) { -size } else { size })

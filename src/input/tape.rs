@@ -94,13 +94,8 @@ impl Choice {
     pub fn with(mut self, value: u128) -> Self {
         self.value = match self.kind {
             Kind::Float { .. } => return self.with_number(f64::from_bits(value as u64)),
-            Kind::Char if (0xD800..0xE000).contains(&value) => {
-                if value < 0xDC00 {
-                    0xE000
-                } else {
-                    0xD7FF
-                }
-            }
+            Kind::Char if (0xD800..0xDC00).contains(&value) => 0xE000,
+            Kind::Char if (0xDC00..0xE000).contains(&value) => 0xD7FF,
             _ => value,
         };
         self.value = self.value.clamp(self.min, self.max);

@@ -62,9 +62,8 @@ impl Measurement {
     fn new(harness: &'static Harness) -> Self {
         let (origin, decisions) = (&harness.recorder.origin, &harness.function.suite.model.decisions);
         let events = LOGS.iter().filter(|log| log.origin == *origin).flat_map(|log| &log.events);
-        let mut calls = events
-            .filter_map(|event| if let Event::Observed(call) = event { Some(call) } else { None })
-            .collect::<Vec<_>>();
+        let observed = |event: &'static Event| if let Event::Observed(call) = event { Some(call) } else { None };
+        let mut calls = events.filter_map(observed).collect::<Vec<_>>();
         // The order in which the tests ran must not show.
         calls.sort_by_key(|call| (call.test.is_none(), &call.test));
         let mut pools = decisions.iter().map(|_| Pool::default()).collect::<Vec<_>>();
@@ -127,7 +126,7 @@ impl Measurement {
         let (Goal::Rows(own), Some(observations)) = (goal, confirm(&mut runner, goal, &samples)) else { return runs };
         let (decision, pool) = (&runner.model.decisions[own.decision], &self.pools[own.decision]);
         for ((run, sample), observation) in runs.iter_mut().zip(&samples).zip(observations) {
-            run.row = sample.observations[observation].values(decision, own.view).unwrap_or_default();
+            run.row = sample.observations[observation].values(own.view).unwrap_or_default();
         }
         // A row that the tests have already may make a pair with one of the two.
         let formula = decision.formula(own.view);

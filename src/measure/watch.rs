@@ -47,29 +47,24 @@ impl Drop for Watch {
         if std::thread::panicking() || STOPPED.load(Ordering::Relaxed) {
             return;
         }
-        let model = &self.harness.function.suite.model;
         let row = |evaluation| {
             let observation = Observation::of(self.harness.function, evaluation)?;
-            let decision = &model.decisions[observation.decision];
+            let decision = observation.source;
             // A closure that is watched on its own has not seen the `let`s outside it.
             let mut is_whole = decision.role == Role::Body;
             decision.by_condition.run(&mut |index| {
                 is_whole &= observation.conditions[index].value.is_some();
                 observation.conditions[index].value == Some(true)
             });
-            Some((observation.decision, observation.values(decision, View::Conditions).filter(|_| is_whole)?))
+            Some((observation.decision, observation.values(View::Conditions).filter(|_| is_whole)?))
         };
         let test = std::thread::current().name().filter(|name| *name != "main").map(str::to_owned);
         let mut shown = self.sightings.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut is_new = |index: usize, values: &[Option<bool>]| {
             shown.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&test, index, values)))
         };
-        let rows = trace
-            .evaluations
-            .iter()
-            .filter_map(row)
-            .filter(|(decision, values)| is_new(*decision, values))
-            .collect::<Vec<_>>();
+        let mut rows: Vec<_> = trace.evaluations.iter().filter_map(row).collect();
+        rows.retain(|(decision, values)| is_new(*decision, values));
         let points = trace.points.iter().chain(trace.exits.last());
         let points = points.copied().filter(|&point| is_new(point, &[])).collect::<Vec<_>>();
         drop(shown);

@@ -47,11 +47,9 @@ impl Evaluator {
     ) -> Self {
         let begin = |trace: &mut Trace| {
             trace.ordinals += usize::from(!trace.muted);
-            (!trace.muted).then(|| (trace.ordinals - 1, trace.forcing.wanted, trace.mutant))
+            (!trace.muted).then(|| (Some(trace.ordinals - 1), trace.forcing.wanted, trace.mutant))
         };
-        let (ordinal, wanted, mutant) = with_trace(begin)
-            .flatten()
-            .map_or((None, None, None), |(ordinal, wanted, mutant)| (Some(ordinal), wanted, mutant));
+        let (ordinal, wanted, mutant) = with_trace(begin).flatten().unwrap_or_default();
         let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
         Self { id, circuit, program: program(mutant), ordinal, wanted, state }
     }

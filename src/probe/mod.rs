@@ -188,10 +188,8 @@ impl Trace {
         let evaluation = latest.insert(Rc::new(evaluation));
         let mut same_circuit = self.evaluations.iter().filter(|old| old.circuit == evaluation.circuit);
         let is_focus = self.forcing.focus == Some(evaluation.ordinal);
-        if *kept < REPEATS_KEPT
-            || is_focus
-            || *kept < MAX_KEPT && !same_circuit.any(|old| old.has_values_of(evaluation))
-        {
+        let mut is_new = || !same_circuit.any(|old| old.has_values_of(evaluation));
+        if *kept < REPEATS_KEPT || is_focus || *kept < MAX_KEPT && is_new() {
             *kept += 1;
             self.evaluations.push(Rc::clone(evaluation));
         }

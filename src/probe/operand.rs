@@ -78,13 +78,8 @@ impl Operand {
     pub fn gap(&self, other: &Self) -> Option<f64> {
         let signed = |ordering: Ordering, size: f64| if ordering.is_lt() { -size } else { size };
         Some(match (self, other) {
-            (Self::Float(a, _), Self::Float(b, _)) => {
-                if a == b {
-                    0.0
-                } else {
-                    Some(a - b).filter(|gap| !gap.is_nan())?
-                }
-            }
+            (Self::Float(a, _), Self::Float(b, _)) if a == b => 0.0,
+            (Self::Float(a, _), Self::Float(b, _)) => Some(a - b).filter(|gap| !gap.is_nan())?,
             (Self::Text(a), Self::Text(b)) => {
                 let unlike = a.iter().zip(b.iter()).map(|(a, b)| a.abs_diff(*b).min(255) as usize).sum::<usize>();
                 signed(a.cmp(b), (unlike + 256 * a.len().abs_diff(b.len())) as f64)

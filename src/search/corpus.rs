@@ -178,7 +178,7 @@ impl Corpus {
         if self.features.insert(Feature::Valid(signature)) {
             news.is_kept = true;
             news.observations.push(index);
-            self.outcomes[decision][usize::from(observation.outcome(&self.model.decisions[decision]))] = true;
+            self.outcomes[decision][usize::from(observation.outcome())] = true;
         }
     }
 

@@ -18,17 +18,9 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
         _ if !samples.iter().all(Sample::is_valid) => return None,
         Goal::Rows(goal) => goal,
     };
-    let decision = &runner.model.decisions[goal.decision];
-    let formula = decision.formula(goal.view);
-    let mut rows = Vec::new();
-    for sample in samples {
-        rows.push(
-            sample
-                .of(goal.decision)
-                .filter_map(|(index, observation)| Some((index, observation.row(decision, goal.view)?)))
-                .collect::<Vec<_>>(),
-        );
-    }
+    let formula = runner.model.decisions[goal.decision].formula(goal.view);
+    let row = |(index, observation): (usize, &Observation)| Some((index, observation.row(goal.view)?));
+    let rows: Vec<Vec<_>> = samples.iter().map(|sample| sample.of(goal.decision).filter_map(row).collect()).collect();
     match &rows[..] {
         [only] => only.iter().find(|(_, row)| goal.is_met_by(formula, &[row])).map(|(index, _)| vec![*index]),
         [first, second] => first.iter().find_map(|(a, one)| {
@@ -42,9 +34,8 @@ pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> O
 pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sample {
     let mut sample = runner.run(witness.tape.clone());
     let own: Vec<usize> = match goal {
-        Goal::Rows(goal) => {
-            sample.of(goal.decision).map(|(index, _)| index).filter(|_| goal.view == View::Clauses).collect()
-        }
+        Goal::Rows(goal) if goal.view == View::Conditions => Vec::new(),
+        Goal::Rows(goal) => sample.of(goal.decision).map(|(index, _)| index).collect(),
         Goal::Run(goal) => at_boundary(runner.model, goal, &sample),
     };
     for index in own {
@@ -82,8 +73,8 @@ pub(super) fn meets(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> boo
 
 /// The first observation that meets a boundary goal: its comparison is where it is wanted, and determines the decision.
 fn determining_at_boundary(model: &Model, goal: &RunGoal, sample: &Sample) -> Option<usize> {
-    let RunGoal::Boundary { decision, clause, .. } = *goal else { return None };
-    let row = |index: usize| sample.observations[index].row(&model.decisions[decision], View::Clauses);
+    let RunGoal::Boundary { clause, .. } = *goal else { return None };
+    let row = |index: usize| sample.observations[index].row(View::Clauses);
     at_boundary(model, goal, sample).into_iter().find(|&index| row(index).is_some_and(|row| row.determining[clause]))
 }
 
@@ -106,25 +97,19 @@ pub(super) fn lacks_value(model: &Model, goal: &RunGoal, sample: &Sample) -> Opt
     let RunGoal::Boundary { decision, clause, side } = *goal else { return None };
     let own = &model.decisions[decision];
     let step = model.step(own.condition(View::Clauses, clause));
-    let mut evaluated = sample
-        .of(decision)
-        .map(|(_, observation)| &observation.conditions[own.clauses[clause].first])
-        .filter(|seen| seen.value.is_some());
-    evaluated.find_map(|seen| {
+    let compared = sample.of(decision).map(|(_, observation)| &observation.conditions[own.clauses[clause].first]);
+    compared.filter(|seen| seen.value.is_some()).find_map(|seen| {
         // A constant at the end of its type has nothing beyond it.
-        let is_at_end = |index: usize, greatest: bool| match seen.operands[index] {
-            Operand::Integer(sort, bits) => {
-                step.constant[index] && bits == if greatest { sort.max() } else { sort.min() }
-            }
-            _ => false,
+        let is_at_end = |index: usize, greatest: bool| {
+            let Operand::Integer(sort, bits) = seen.operands[index] else { return false };
+            step.constant[index] && bits == if greatest { sort.max() } else { sort.min() }
         };
         match (side, &seen.operands[0]) {
             (_, Operand::Unknown) if step.relation.is_some_and(Relation::is_ordering) => Some(Ending::Unreadable),
             (Side::On, _) => None,
             (_, Operand::Unknown | Operand::Only | Operand::Text(_)) => Some(Ending::NoSuchValue),
-            _ => {
-                (is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above)).then_some(Ending::NoSuchValue)
-            }
+            _ if is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above) => Some(Ending::NoSuchValue),
+            _ => None,
         }
     })
 }

@@ -1,6 +1,6 @@
 //! Finding arguments by running the probe.
 //!
-//! A [`survey`](survey::Survey) looks for all that one criterion needs at once, since a run made for one requirement
+//! A [`Survey`] looks for all that one criterion needs at once, since a run made for one requirement
 //! often serves another. It has a [`corpus`] of inputs worth keeping, the [`needs`] that are still open, and a
 //! [`budget`]. The [`strategies`] propose inputs to it, in the order that the [`schedule`] gives. [`polish()`] then
 //! turns each witness into the one that a test uses.
@@ -23,4 +23,5 @@ pub(crate) use polish::{polish, simplify_miss, unpolished};
 pub(crate) use schedule::{among, search};
 pub(crate) use strategies::combination::in_blocks;
 pub(crate) use strategies::planned::planned;
+use survey::Survey;
 pub(crate) use verdict::{Ending, Findings, Verdict, Witness};

@@ -166,8 +166,8 @@ impl Needs {
     pub fn offer_row(&mut self, sample: &Rc<Sample>, observation: &Observation, view: View) {
         let (key, decision) = ((observation.decision, view), &self.model.decisions[observation.decision]);
         let Some(pool) = self.pools.get_mut(&key) else { return };
-        self.inconsistent[observation.decision] |= observation.values(decision, view).is_none();
-        let (Some(row), known) = (observation.row(decision, view), pool.entries.len()) else { return };
+        self.inconsistent[observation.decision] |= observation.values(view).is_none();
+        let (Some(row), known) = (observation.row(view), pool.entries.len()) else { return };
         if pool.insert(row, Rc::clone(sample)) < known {
             return;
         }
@@ -181,7 +181,7 @@ impl Needs {
             };
             (goal.decision, goal.view) == key && (0..goal.rows.len()).any(with)
         };
-        let constants = observation.constants(decision, view);
+        let constants = observation.constants(view);
         let is_void = |rung: &Rung| {
             let Goal::Rows(goal) = &rung.goal else { return false };
             let mut asked = goal.rows.iter().flat_map(|row| &row.values);

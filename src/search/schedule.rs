@@ -13,8 +13,7 @@ use super::strategies::explore::explore;
 use super::strategies::pursue::pursue;
 use super::strategies::sweep::Sweeper;
 use super::strategies::widen::Widener;
-use super::survey::Survey;
-use super::{Ending, Findings, Verdict};
+use super::{Ending, Findings, Survey, Verdict};
 use crate::exec::Function;
 use crate::input::Tape;
 
@@ -127,7 +126,7 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
-    Findings { verdicts, corpus, endless: survey.corpus().endless().cloned(), reach: survey.runner.into_reach() }
+    Findings { verdicts, corpus, endless: survey.corpus().endless().cloned(), reach: survey.runner.reach }
 }
 
 /// For each test of `goal`, the input of the corpus that came nearest.

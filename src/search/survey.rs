@@ -131,9 +131,7 @@ impl Survey {
             if !sample.is_valid() || !observation.is_pending() {
                 continue;
             } else if is_guarded_from_afar(model, observation) && !self.runner.is_tame(sample, index) {
-                let conditions = model.decisions[observation.decision].conditions.iter().zip(&observation.conditions);
-                let pending = conditions.filter(|(_, seen)| seen.how == How::Pending);
-                withheld.extend(pending.map(|(condition, _)| (observation.decision, condition.clause)));
+                withheld.extend(observation.with(How::Pending).map(|own| (observation.decision, own.clause)));
                 self.corpus.withhold(sample, index);
             } else {
                 self.runner.force(sample, index);
@@ -174,10 +172,9 @@ impl Survey {
 
 /// Whether an ordering that is far from its boundary may be what keeps a call from running.
 fn is_guarded_from_afar(model: &Model, observation: &Observation) -> bool {
-    let conditions = &model.decisions[observation.decision].conditions;
     let last = observation.conditions.iter().rposition(|seen| seen.how == How::Pending).unwrap_or(0);
     (0..last).any(|index| {
-        let relation = model.step(&conditions[index]).relation;
+        let relation = model.step(&observation.source.conditions[index]).relation;
         relation.is_some_and(|relation| relation.is_ordering())
             && observation.gap(index).is_some_and(|gap| gap.abs() > NEAR)
     })

@@ -38,18 +38,9 @@ impl Approved {
         // The first attribute answers for the rows of those that are gone.
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
         let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
-        let rows = own
-            .map(|(index, row)| Replayed::new(function, attribute.number, row, table.line(index)))
-            .collect::<Vec<_>>();
-        let plans = &function.suite.plans;
-        Self {
-            function,
-            fresh,
-            attribute,
-            rows,
-            findings: plans.iter().map(|_| OnceLock::new()).collect(),
-            is_incomplete: vec![OnceLock::new(); plans.len()],
-        }
+        let rows = own.map(|(index, row)| Replayed::new(function, attribute.number, row, table.line(index))).collect();
+        let (findings, is_incomplete) = function.suite.plans.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
+        Self { function, fresh, attribute, rows, findings, is_incomplete }
     }
 
     /// The stored row that builds these arguments.
@@ -72,7 +63,7 @@ impl Approved {
         });
         let Verdict::Met { rung, goal, inputs } = findings.verdicts[index].as_ref()? else { return None };
         let mut runner = Runner::for_plan(self.function, plan);
-        runner.set_reach(&findings.reach);
+        runner.reach.clone_from(&findings.reach);
         Some(Verdict::Met { rung: *rung, goal: goal.clone(), inputs: unpolished(&mut runner, goal, inputs) })
     }
 
@@ -89,14 +80,13 @@ impl Approved {
         let is_void = own.criterion.strategy().spans_paths
             && *self.is_incomplete[plan].get_or_init(|| (0..own.entries.len()).any(is_lacking));
         let planned = rungs[own.entries[index].rung()].criterion;
-        match self.stored_verdict(plan, index).filter(|_| !is_void) {
-            Some(Verdict::Met { rung, .. })
-                if rungs[rung].criterion != planned
-                    && matches!(fresh(index), Verdict::Met { rung: better, .. } if *better < rung && rungs[*better].criterion != rungs[rung].criterion) =>
-            {
-                fresh(index).clone()
-            }
-            stored => stored.unwrap_or_else(|| fresh(index).clone()),
+        let is_outdone = |rung: usize| {
+            let is_better = |other: usize| other < rung && rungs[other].criterion != rungs[rung].criterion;
+            rungs[rung].criterion != planned && matches!(fresh(index), Verdict::Met { rung, .. } if is_better(*rung))
+        };
+        match self.stored_verdict(plan, index) {
+            Some(stored @ Verdict::Met { rung, .. }) if !is_void && !is_outdone(rung) => stored,
+            _ => fresh(index).clone(),
         }
     }
 
@@ -113,9 +103,8 @@ impl Approved {
         // Where behaviour has changed, the stored rows need no longer lie at the boundaries.
         let has_changed = !changes.is_empty();
         let (function, mut added) = (self.function, Vec::new());
-        for (index, plan) in
-            function.suite.plans.iter().enumerate().filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement)
-        {
+        let plans = function.suite.plans.iter().enumerate();
+        for (index, plan) in plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement) {
             for (number, (requirement, entry)) in function.requirements[index].iter().zip(&plan.entries).enumerate() {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
                     (Entry::Infeasible(_) | Entry::Waived | Entry::Panics, _) => continue,

@@ -65,7 +65,7 @@ fn a_need_is_open_exactly_while_no_rows_meet_it() {
                 let is_met = |goal: &Goal| {
                     let (Goal::Rows(goal), mut pool) = (goal, Pool::default()) else { return false };
                     for sample in &samples {
-                        pool.insert(sample.observations[0].row(decision, goal.view).unwrap(), ());
+                        pool.insert(sample.observations[0].row(goal.view).unwrap(), ());
                     }
                     pool.witness(decision.formula(goal.view), goal, |_| Some(0)).is_some()
                 };

@@ -32,9 +32,8 @@ pub(super) fn find_boundary(polisher: &mut Polisher, draft: &mut Draft, opposite
         }
         return;
     };
-    let is_whole = polisher
-        .own_condition(observation)
-        .is_some_and(|own| !matches!(observation.conditions[own].operands[0], Operand::Float(..)));
+    let operands = polisher.own_condition(observation).map(|own| &observation.conditions[own].operands);
+    let is_whole = operands.is_some_and(|[left, _]| !matches!(left, Operand::Float(..)));
     let is_ordering = polisher.relation(observation).is_some_and(Relation::is_ordering);
     let repeat = sample.repeat(observation);
     draft.distance = gap.abs();
@@ -43,9 +42,7 @@ pub(super) fn find_boundary(polisher: &mut Polisher, draft: &mut Draft, opposite
     let target = Target { repeat, nearest };
     let (limit, numbers) = (polisher.deadline.min(polisher.runner.calls() + 600), line::numbers(&draft.tape));
     // A number that is itself an operand most likely closes the gap.
-    let operands = polisher
-        .own_condition(observation)
-        .map(|own| observation.conditions[own].operands.each_ref().map(Operand::bits));
+    let operands = operands.map(|both| both.each_ref().map(Operand::bits));
     let is_operand = |&index: &usize| operands.is_some_and(|both| both.contains(&Some(before.0[index].bits())));
     let (likely, others): (Vec<usize>, Vec<usize>) = numbers.into_iter().partition(is_operand);
     let mut is_direct = false;

@@ -1,21 +1,20 @@
 //! Giving two witnesses surroundings in which the outcome of their decision shows in the function's result.
 
+use logicov_core::logic::Row;
+
 use super::polisher::{Draft, Polisher};
 use super::shrink::Shrinker;
-use crate::exec::Returned;
 use crate::input::{Choice, Kind, Tape};
+use crate::search::Witness;
 
 /// The inputs of the survey that are tried as surroundings in which a decision's outcome shows.
 const SURROUNDINGS: usize = 24;
 
-fn result(polisher: &mut Polisher, tape: &Tape) -> Option<Returned> {
-    polisher.runner.run(tape.clone()).result.ok()
-}
-
 /// `second` made as like `tape` as its row allows, if the function tells the two apart.
 fn contrast(polisher: &mut Polisher, tape: &Tape, second: &Draft) -> Option<Tape> {
     let near = polisher.approach(second, tape, false);
-    (result(polisher, tape) != result(polisher, &near)).then_some(near)
+    let mut result = |tape: &Tape| polisher.runner.run(tape.clone()).result.ok();
+    (result(tape) != result(&near)).then_some(near)
 }
 
 /// Gives both drafts surroundings in which the function has different results for them.
@@ -61,17 +60,13 @@ pub(super) fn partner(polisher: &mut Polisher, drafts: &[Draft], others: &[Tape]
     let mut best: Option<(usize, Draft)> = None;
     for tape in others.iter().take(2 * SURROUNDINGS) {
         let Some(sample) = polisher.run(tape.clone()) else { break };
-        let rows = sample.of(polisher.goal.decision).filter_map(|(_, observation)| observation.row(decision, view));
-        for row in rows.filter(|row| {
-            polisher.goal.major.is_none_or(|major| row.values[major] == draft.row[major].map(|value| !value))
-        }) {
+        let rows = sample.of(polisher.goal.decision).filter_map(|(_, observation)| observation.row(view));
+        let is_flipped = |row: &Row, major: usize| row.values[major] == draft.row[major].map(|value| !value);
+        for row in rows.filter(|row| polisher.goal.major.is_none_or(|major| is_flipped(row, major))) {
             let differences = row.values.iter().zip(&draft.row).filter(|(a, b)| a != b).count();
             let rank = differences + if row.outcome == outcome(&draft.row) { draft.row.len() } else { 0 };
             if differences > 0 && best.as_ref().is_none_or(|(least, _)| rank < *least) {
-                best = Some((
-                    rank,
-                    Draft { tape: sample.tape.clone(), row: row.values, withheld: false, distance: f64::INFINITY },
-                ));
+                best = Some((rank, Draft::new(Witness::new(sample.tape.clone(), row.values))));
             }
         }
     }

@@ -13,7 +13,7 @@ use self::polisher::{Draft, Polisher};
 use self::shrink::Shrinker;
 use super::Witness;
 use super::goals::{at_boundary, meets};
-use crate::exec::{Observation, Runner};
+use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
 
 /// The calls for one requirement, times the square of the function's width.
@@ -39,14 +39,13 @@ pub(crate) fn polish(
     let others = &if is_returned && inputs.len() > 1 { Vec::new() } else { others(runner) };
     let inputs = unpolished(runner, goal, inputs);
     for input in inputs.iter().filter(|input| !input.withheld) {
-        runner.allow(rows.decision, &input.tape);
+        runner.reach.allow(runner.model, rows.decision, &input.tape);
     }
     // A run costs as much as the function is wide, and a wide one has that many more tests.
     let conditions: usize = runner.model.covered_decisions().map(|(_, decision)| decision.conditions.len()).sum();
     let width = conditions + inputs.first().map_or(0, |input| input.tape.children(None).len());
     let polisher = &mut Polisher { deadline: runner.calls() + (EFFORT / (width * width)).max(4), runner, goal: rows };
-    let draft = |Witness { tape, row, withheld }| Draft { tape, row, withheld, distance: f64::INFINITY };
-    let mut drafts = inputs.into_iter().map(draft).collect::<Vec<_>>();
+    let mut drafts = inputs.into_iter().map(Draft::new).collect::<Vec<_>>();
     for draft in &mut drafts {
         draft.tape = settled::shrink(polisher, draft);
     }
@@ -75,44 +74,33 @@ pub(crate) fn unpolished(runner: &mut Runner, goal: &Goal, inputs: &[Witness]) -
 
 /// Whether `row` lacks values because they were not forced on `tape`.
 fn is_withheld(runner: &mut Runner, goal: &RowGoal, tape: &Tape, row: &[Option<bool>]) -> bool {
-    let (decision, mut sample) = (&runner.model.decisions[goal.decision], runner.run(tape.clone()));
-    let has_row = |observation: &Observation| observation.values(decision, goal.view).as_deref() == Some(row);
-    let unforced = sample
-        .of(goal.decision)
-        .find(|(_, own)| goal.view == View::Clauses && own.is_pending() && has_row(own))
-        .map(|(index, _)| index);
+    let mut sample = runner.run(tape.clone());
+    let has_row = |observation: &Observation| observation.values(goal.view).as_deref() == Some(row);
+    let is_unforced = |own: &Observation| goal.view == View::Clauses && own.is_pending() && has_row(own);
+    let Some((index, _)) = sample.of(goal.decision).find(|(_, own)| is_unforced(own)) else { return false };
     // The row may also lack those values because forcing panics.
-    unforced.is_some_and(|index| {
-        !runner.is_tame(&sample, index) || {
-            runner.force(&mut sample, index);
-            !has_row(&sample.observations[index])
-        }
-    })
+    !runner.is_tame(&sample, index) || {
+        runner.force(&mut sample, index);
+        !has_row(&sample.observations[index])
+    }
 }
 
 /// The simplest input found on which `decision` is evaluated as it is on `tape`.
 pub(crate) fn simplify_miss(runner: &mut Runner, decision: usize, tape: &Tape) -> Tape {
-    let mut view = |tape: Tape| {
-        let sample = runner.run(tape);
-        let values = sample
-            .of(decision)
-            .map(|(_, observation)| {
-                observation.conditions.iter().map(|seen| (seen.value, seen.ticks)).collect::<Vec<_>>()
-            })
-            .collect::<Vec<_>>();
-        (sample.is_valid(), values, sample.tape)
+    let shown = |sample: &Sample| -> Vec<_> {
+        let conditions = sample.of(decision).flat_map(|(_, observation)| &observation.conditions);
+        conditions.map(|seen| (seen.value, seen.ticks)).collect()
     };
-    let (_, wanted, _) = view(tape.clone());
-    Shrinker::new(tape.clone(), &mut |tape| {
-        Some(view(tape)).filter(|(valid, values, _)| *valid && *values == wanted).map(|(.., tape)| tape)
-    })
-    .shrink()
+    let wanted = shown(&runner.run(tape.clone()));
+    let mut keep =
+        |tape| Some(runner.run(tape)).filter(|own| own.is_valid() && shown(own) == wanted).map(|own| own.tape);
+    Shrinker::new(tape.clone(), &mut keep).shrink()
 }
 
 /// The simplest input found that meets `goal`, as `tape` does.
 fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
     if let RunGoal::Boundary { decision, .. } = goal {
-        runner.allow(*decision, tape);
+        runner.reach.allow(runner.model, *decision, tape);
     }
     let mut keep = |tape| {
         let mut sample = runner.run(tape);

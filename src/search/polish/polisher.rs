@@ -6,6 +6,7 @@ use super::shrink::Shrinker;
 use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
 use crate::probe::Operand;
+use crate::search::Witness;
 
 /// A witness that is being polished.
 pub(super) struct Draft {
@@ -14,6 +15,12 @@ pub(super) struct Draft {
     pub withheld: bool,
     /// How far from its boundary the major clause may be.
     pub distance: f64,
+}
+
+impl Draft {
+    pub fn new(Witness { tape, row, withheld }: Witness) -> Self {
+        Self { tape, row, withheld, distance: f64::INFINITY }
+    }
 }
 
 pub(super) struct Polisher<'a> {
@@ -26,14 +33,12 @@ pub(super) struct Polisher<'a> {
 impl Polisher<'_> {
     /// The condition whose boundary matters: the major's, or the only one.
     pub fn own_condition(&self, observation: &Observation) -> Option<usize> {
-        let decision = &self.runner.model.decisions[self.goal.decision];
-        let variable = self.goal.major.or((decision.width(self.goal.view) == 1).then_some(0))?;
-        Some(observation.showing(decision, self.goal.view, variable))
+        let variable = self.goal.major.or((observation.source.width(self.goal.view) == 1).then_some(0))?;
+        Some(observation.showing(self.goal.view, variable))
     }
 
     pub fn relation(&self, observation: &Observation) -> Option<Relation> {
-        let model = self.runner.model;
-        model.step(&model.decisions[self.goal.decision].conditions[self.own_condition(observation)?]).relation
+        self.runner.model.step(&observation.source.conditions[self.own_condition(observation)?]).relation
     }
 
     /// How far the condition whose boundary matters is from that boundary.
@@ -46,21 +51,16 @@ impl Polisher<'_> {
 
     /// The index of the observation of `sample` that has the row of `draft`, near enough.
     pub fn find(&mut self, draft: &Draft, sample: &mut Sample) -> Option<usize> {
-        let (decision, view) = (&self.runner.model.decisions[self.goal.decision], self.goal.view);
-        if !sample.is_valid() {
-            return None;
-        }
-        for index in 0..sample.observations.len() {
+        let view = self.goal.view;
+        let own: Vec<_> = sample.of(self.goal.decision).map(|(index, _)| index).filter(|_| sample.is_valid()).collect();
+        for index in own {
             let observation = &sample.observations[index];
-            if observation.decision != self.goal.decision {
-                continue;
-            }
-            let Some(mut known) = observation.values(decision, view) else { continue };
+            let Some(mut known) = observation.values(view) else { continue };
             if view == View::Clauses && observation.is_pending() {
                 let fits = known.iter().zip(&draft.row).all(|(known, wanted)| known.is_none() || known == wanted);
                 if fits && self.runner.is_tame(sample, index) {
                     self.runner.force(sample, index);
-                    known = sample.observations[index].values(decision, view).unwrap_or_default();
+                    known = sample.observations[index].values(view).unwrap_or_default();
                 } else if !draft.withheld {
                     continue;
                 }

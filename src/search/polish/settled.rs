@@ -12,10 +12,8 @@ const SMALL: f64 = 4.0;
 pub(super) fn shrink(polisher: &mut Polisher, draft: &Draft) -> Tape {
     let fuel = polisher.deadline.saturating_sub(polisher.runner.calls()) / 3;
     let settled = settled(polisher, draft, fuel);
-    Shrinker::new(draft.tape.clone(), &mut |tape| Some(polisher.holds(draft, tape)?.tape))
-        .at_most(fuel)
-        .leaving(settled)
-        .shrink()
+    let mut keep = |tape| Some(polisher.holds(draft, tape)?.tape);
+    Shrinker::new(draft.tape.clone(), &mut keep).at_most(fuel).leaving(settled).shrink()
 }
 
 /// Each integer of `draft`, with its index, that is one side of a comparison, and cannot come any
@@ -30,17 +28,12 @@ fn settled(polisher: &mut Polisher, draft: &Draft, most: usize) -> Vec<(usize, C
     let Some(found) = polisher.find(draft, &mut sample) else { return Vec::new() };
     let (model, observation) = (polisher.runner.model, &sample.observations[found]);
     let is_held = |choice: Choice, condition: usize| {
-        let (step, seen) = (
-            model.step(&model.decisions[observation.decision].conditions[condition]),
-            &observation.conditions[condition],
-        );
+        let (step, seen) = (model.step(&observation.source.conditions[condition]), &observation.conditions[condition]);
         let (Some(relation), Some(gap)) = (step.relation, observation.gap(condition)) else { return false };
         let changes = |less: f64| seen.value == Some(!relation.holds((gap - less).total_cmp(&0.0)));
         let holds = |side: usize, number: f64| {
-            !step.constant[side]
-                && seen.operands[side].bits() == Some(choice.bits())
-                && changes(number.signum())
-                && changes(number)
+            let is_choice = !step.constant[side] && seen.operands[side].bits() == Some(choice.bits());
+            is_choice && changes(number.signum()) && changes(number)
         };
         holds(0, choice.number()) || holds(1, -choice.number())
     };

@@ -117,11 +117,8 @@ impl<'a> Shrinker<'a> {
         }
         // Where only its length and its start matter, the rest is easier to read as plain elements.
         let (children, end) = (self.tape.children(Some(index)), self.tape.subtree(index).end);
-        let width = |&child: &usize| {
-            char::from_u32(self.tape.0[child].value as u32)
-                .filter(|_| head.kind == Kind::Text)
-                .map_or(1, char::len_utf8)
-        };
+        let char_at = |child: usize| char::from_u32(self.tape.0[child].value as u32);
+        let width = |&child: &usize| char_at(child).filter(|_| head.kind == Kind::Text).map_or(1, char::len_utf8);
         let plain = [0, 1, 4, 16].into_iter().filter(|&kept| kept + 2 < children.len()).map(|kept| {
             let extra = children[kept..].iter().map(width).sum::<usize>() - (children.len() - kept);
             self.tape.spliced(children[kept]..end, &[], 0).with(index, self.tape.0[index].plus(extra as f64))
@@ -176,10 +173,8 @@ impl<'a> Shrinker<'a> {
         }
         if choice.kind.is_float() {
             let rounded = [1.0, 10.0, 100.0, 1e4].map(|scale| choice.with_number((number * scale).round() / scale));
-            let large = [1e3, 1e9]
-                .into_iter()
-                .filter(|&size| number.abs() > size)
-                .map(|size| choice.with_number(size.copysign(number)));
+            let sizes = [1e3, 1e9].into_iter().filter(|&size| number.abs() > size);
+            let large = sizes.map(|size| choice.with_number(size.copysign(number)));
             large.chain(rounded).take_while(|simpler| *simpler != choice).any(|simpler| self.set(indices, simpler));
         } else if choice.kind == Kind::Char && choice.value <= 0x7F {
             return;

@@ -6,16 +6,16 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Connective, Decision, Formula, Link, Model, Relation, Row, RowGoal, RowSpec, View};
+use logicov_core::logic::{Connective, Formula, Link, Model, Relation, Row, RowGoal, RowSpec, View};
 
 use crate::exec::{Observation, Sample};
 use crate::probe::How;
+use crate::search::Survey;
 use crate::search::corpus::MAX_TICKS;
-use crate::search::survey::Survey;
 
 /// One row to find.
 #[derive(Clone)]
-pub(in crate::search) struct Aim {
+pub struct Aim {
     /// A goal of one row.
     pub goal: RowGoal,
     /// Values that the row must have where it has any. Empty if there are none.
@@ -27,7 +27,7 @@ pub(in crate::search) struct Aim {
 
 /// The distance of one observation from an [`Aim`].
 #[derive(Default)]
-pub(in crate::search) struct Distance {
+pub struct Distance {
     pub cost: f64,
     /// The conditions that cost something, each with the value that it should have.
     pub wrong: Vec<(usize, bool)>,
@@ -59,11 +59,11 @@ impl Aim {
 
     /// The cost is zero only where the aim is attained. It is below a half where forcing may show that.
     pub fn distance(&self, model: &Model, observation: &Observation) -> Distance {
-        let (decision, view, spec) = (&model.decisions[self.goal.decision], self.goal.view, &self.goal.rows[0]);
-        let Some(values) = observation.values(decision, view) else { return Distance { cost: 1e3, wrong: Vec::new() } };
+        let (decision, view, spec) = (observation.source, self.goal.view, &self.goal.rows[0]);
+        let Some(values) = observation.values(view) else { return Distance { cost: 1e3, wrong: Vec::new() } };
         let formula = decision.formula(view);
         let last = self.goal.major.or(self.like.iter().rposition(Option::is_some)).unwrap_or(usize::MAX);
-        let mut meter = Meter { model, decision, view, observation, values: &values, last, wrong: Vec::new() };
+        let mut meter = Meter { model, view, observation, values: &values, last, wrong: Vec::new() };
         let liked = self.like.iter().enumerate().filter_map(|(variable, value)| Some((variable, (*value)?)));
         let named: f64 = spec.values.iter().map(|&(variable, value)| meter.variable(variable, value)).sum();
         if self.insists && named > 0.0 && spec.values.iter().all(|&(variable, _)| values[variable].is_some()) {
@@ -97,7 +97,7 @@ impl Aim {
 
 /// Rows that would help to meet `goal` at position `side`, each with a good place to start: a
 /// partner for each known row at the other position, and last any admitted row.
-pub(in crate::search) fn aims(survey: &Survey, goal: &RowGoal, side: usize) -> Vec<(Aim, Option<Rc<Sample>>)> {
+pub fn aims(survey: &Survey, goal: &RowGoal, side: usize) -> Vec<(Aim, Option<Rc<Sample>>)> {
     let (pool, formula) = (survey.needs().rows(goal), survey.runner.model.decisions[goal.decision].formula(goal.view));
     let aim = |spec, like| Aim::new(goal.decision, goal.view, goal.major, spec, like);
     let others = if goal.rows.len() == 2 { pool.admitted(formula, goal, 1 - side) } else { Vec::new() };
@@ -115,7 +115,6 @@ pub(in crate::search) fn aims(survey: &Survey, goal: &RowGoal, side: usize) -> V
 /// Adds up what the variables of one observation cost.
 struct Meter<'a> {
     model: &'a Model,
-    decision: &'a Decision,
     view: View,
     observation: &'a Observation,
     values: &'a [Option<bool>],
@@ -130,13 +129,13 @@ impl Meter<'_> {
             Some(value) if value == wanted => return 0.0,
             None if variable <= self.last => return 1.0,
             None => {
-                let seen = &self.observation.conditions[self.observation.showing(self.decision, self.view, variable)];
+                let seen = &self.observation.conditions[self.observation.showing(self.view, variable)];
                 return if self.view == View::Clauses && seen.how == How::Pending { 1.0 } else { 0.0 };
             }
             Some(_) => {}
         }
-        let index = self.observation.showing(self.decision, self.view, variable);
-        let condition = &self.decision.conditions[index];
+        let index = self.observation.showing(self.view, variable);
+        let condition = &self.observation.source.conditions[index];
         let wanted = wanted != (self.view == View::Clauses && condition.negated);
         self.wrong.push((index, wanted));
         let relation = self.model.step(condition).relation;
@@ -151,13 +150,8 @@ impl Meter<'_> {
 
     fn formula(&mut self, formula: &Formula, wanted: bool) -> f64 {
         match formula {
-            Formula::Const(value) => {
-                if *value == wanted {
-                    0.0
-                } else {
-                    1e3
-                }
-            }
+            Formula::Const(value) if *value == wanted => 0.0,
+            Formula::Const(_) => 1e3,
             Formula::Var(variable) => self.variable(*variable, wanted),
             Formula::Not(inner) => self.formula(inner, !wanted),
             Formula::Gate { connective: Connective::Xor, operands, .. } => {
@@ -166,11 +160,8 @@ impl Meter<'_> {
                     return 0.0;
                 }
                 let flipped = operands.iter().map(|operand| !value(operand)).collect::<Vec<_>>();
-                operands
-                    .iter()
-                    .zip(flipped)
-                    .map(|(operand, value)| self.formula(operand, value))
-                    .fold(f64::MAX, f64::min)
+                let costs = operands.iter().zip(flipped).map(|(operand, value)| self.formula(operand, value));
+                costs.fold(f64::MAX, f64::min)
             }
             Formula::Gate { connective, operands, .. } => {
                 let blamed = self.wrong.len();
@@ -191,11 +182,8 @@ impl Meter<'_> {
             Formula::Var(variable) => (*variable == major).then_some(0.0),
             Formula::Not(inner) => self.open_path(inner, major),
             Formula::Gate { connective, operands, .. } => {
-                let paths = operands
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, operand)| Some((self.open_path(operand, major)?, index)));
-                let (cost, own) = paths.min_by(|a, b| a.0.total_cmp(&b.0))?;
+                let path = |(index, operand)| Some((self.open_path(operand, major)?, index));
+                let (cost, own) = operands.iter().enumerate().filter_map(path).min_by(|a, b| a.0.total_cmp(&b.0))?;
                 let others =
                     operands.iter().enumerate().filter(|&(index, _)| index != own && *connective != Connective::Xor);
                 Some(cost + others.map(|(_, other)| self.formula(other, connective.neutral())).sum::<f64>())

@@ -7,11 +7,9 @@ use logicov_core::logic::Model;
 use super::aim::{Aim, Distance};
 use super::explore::mutated;
 use super::guided::guided;
-use super::mutate::Mutator;
 use crate::exec::Sample;
 use crate::input::{Kind, Tape};
-use crate::search::line;
-use crate::search::survey::Survey;
+use crate::search::{Survey, line};
 
 /// The corpus entries that are looked at for a place to start.
 const STARTS: usize = 32;
@@ -43,7 +41,8 @@ fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sam
     let bloats =
         sample.tape.0.len() > at.sample.tape.0.len() && (sample.tape.0.len() > 160 || !survey.random.one_in(8));
     // Two clauses that can only be mended together take a step that trades one for the other.
-    let trades = matches!((&next.nearest, &at.nearest), (Some((new, _)), Some((old, _))) if new.wrong != old.wrong && old.cost > 0.0 && new.cost < old.cost + 0.1);
+    let both = next.nearest.as_ref().zip(at.nearest.as_ref()).map(|((new, _), (old, _))| (new, old));
+    let trades = both.is_some_and(|(new, old)| new.wrong != old.wrong && old.cost > 0.0 && new.cost < old.cost + 0.1);
     if trades && survey.random.one_in(3)
         || next.cost() < at.cost()
         || next.cost() == at.cost() && at.cost() > 0.0 && !bloats && (sample.is_valid() || !at.sample.is_valid())
@@ -57,14 +56,10 @@ fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sam
 fn foothold(survey: &mut Survey, aim: &Aim) -> Option<Foothold> {
     let thorough = !survey.random.one_in(3);
     let known = survey.needs().pool(aim.goal.decision, aim.goal.view).map_or(&[][..], |pool| &pool.entries);
-    let mut candidates = known
-        .iter()
-        .rev()
-        .take(if thorough { 4 * STARTS } else { 0 })
-        .map(|(_, sample)| Rc::clone(sample))
-        .collect::<Vec<_>>();
-    candidates.extend((0..if thorough { STARTS } else { STARTS / 8 }).filter_map(|_| survey.pick()));
-    candidates.extend(survey.corpus().samples().iter().rev().take(if thorough { STARTS } else { 0 }).cloned());
+    let (rows, random, latest) = if thorough { (4 * STARTS, STARTS, STARTS) } else { (0, STARTS / 8, 0) };
+    let mut candidates: Vec<_> = known.iter().rev().take(rows).map(|(_, sample)| Rc::clone(sample)).collect();
+    candidates.extend((0..random).filter_map(|_| survey.pick()));
+    candidates.extend(survey.corpus().samples().iter().rev().take(latest).cloned());
     let footholds = candidates.into_iter().map(|sample| Foothold::new(aim, survey.runner.model, sample));
     // A row that is pending in the corpus has been forced before, to no avail.
     let rank = |at: &Foothold| if at.cost() < 0.5 && at.cost() > 0.0 { 1.0 } else { at.cost() };
@@ -73,32 +68,20 @@ fn foothold(survey: &mut Survey, aim: &Aim) -> Option<Foothold> {
 
 /// Heads for `aim` until it is attained, or `effort` calls have brought it no nearer.
 /// Returns the sample and the observation that attain it.
-pub(in crate::search) fn climb(
-    survey: &mut Survey,
-    aim: &Aim,
-    start: Option<Rc<Sample>>,
-    effort: usize,
-) -> Option<(Rc<Sample>, usize)> {
+pub fn climb(survey: &mut Survey, aim: &Aim, start: Option<Rc<Sample>>, effort: usize) -> Option<(Rc<Sample>, usize)> {
     let start = start.map(|sample| Foothold::new(aim, survey.runner.model, sample));
     let mut at = start.or_else(|| foothold(survey, aim))?;
     let (mut deadline, limit) = (survey.runner.calls() + effort, survey.runner.calls() + 8 * effort);
     let mut untried: Vec<usize> = Vec::new();
-    while at.cost() > 0.0
-        && survey.runner.calls() < deadline.min(limit)
-        && !survey.is_spent()
-        && !survey.needs().is_refuted()
-    {
+    let goes_on = |survey: &Survey| !survey.is_spent() && !survey.needs().is_refuted();
+    while at.cost() > 0.0 && survey.runner.calls() < deadline.min(limit) && goes_on(survey) {
         let (before, from) = (at.cost(), Rc::clone(&at.sample));
         let blamed =
             at.nearest.as_ref().and_then(|(distance, index)| Some((*index, survey.random.pick(&distance.wrong)?.0)));
         let comparison = blamed.map(|(index, condition)| (&from.observations[index], condition));
         match (comparison, survey.random.below(8)) {
             (Some((observation, condition)), 0..=2)
-                if let Some(tape) = guided(
-                    &mut Mutator { random: &mut survey.random, dictionary: &survey.dictionary },
-                    &from.tape,
-                    &observation.conditions[condition].operands,
-                ) =>
+                if let Some(tape) = guided(survey, &from.tape, &observation.conditions[condition].operands) =>
             {
                 step(survey, aim, &mut at, tape);
             }
@@ -109,14 +92,13 @@ pub(in crate::search) fn climb(
                 if untried.is_empty() {
                     untried = line::numbers(&from.tape);
                 }
-                let repeat = from.repeat(observation);
                 if untried.is_empty() {
                     continue;
                 }
                 let index = untried.swap_remove(survey.random.below(untried.len()));
                 line::close_gap(&from.tape, index, gap, &mut |tape| {
                     let sample = (at.cost() > 0.0 && !survey.is_spent()).then(|| step(survey, aim, &mut at, tape))?;
-                    sample.of(observation.decision).nth(repeat)?.1.gap(condition)
+                    sample.of(observation.decision).nth(from.repeat(observation))?.1.gap(condition)
                 });
             }
             _ => {

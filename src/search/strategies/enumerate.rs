@@ -6,10 +6,10 @@ use logicov_core::logic::{Goal, Row, RunGoal, View};
 
 use crate::input::Tape;
 use crate::probe::{MAX_KEPT, Stop};
-use crate::search::survey::Survey;
+use crate::search::Survey;
 
 /// A domain that has been tried in full.
-pub(in crate::search) struct Enumerated {
+pub struct Enumerated {
     pub count: usize,
     /// Whether a run was given up, and may have hidden anything.
     gave_up: bool,
@@ -45,7 +45,7 @@ impl Enumerated {
 }
 
 #[derive(Default)]
-pub(in crate::search) struct Enumerator {
+pub struct Enumerator {
     /// Whether it has had its one turn.
     has_begun: bool,
 }

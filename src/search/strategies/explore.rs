@@ -2,10 +2,10 @@
 
 use super::mutate::Mutator;
 use crate::input::Tape;
-use crate::search::survey::Survey;
+use crate::search::Survey;
 
 /// Changes inputs of the corpus blindly, and makes up new ones, for `effort` runs.
-pub(in crate::search) fn explore(survey: &mut Survey, effort: usize) {
+pub fn explore(survey: &mut Survey, effort: usize) {
     for _ in 0..effort {
         if !survey.is_busy() {
             return;

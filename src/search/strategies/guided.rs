@@ -4,6 +4,7 @@
 use super::mutate::{Mutator, text_elements};
 use crate::input::{Choice, Kind, Tape};
 use crate::probe::Operand;
+use crate::search::Survey;
 
 /// The significant bytes of a number, least significant first.
 fn bytes(bits: u128, count: usize) -> Vec<u32> {
@@ -11,7 +12,8 @@ fn bytes(bits: u128, count: usize) -> Vec<u32> {
 }
 
 /// A tape on which the `operands` may be equal, or just beside each other.
-pub(super) fn guided(mutator: &mut Mutator, tape: &Tape, operands: &[Operand; 2]) -> Option<Tape> {
+pub(super) fn guided(survey: &mut Survey, tape: &Tape, operands: &[Operand; 2]) -> Option<Tape> {
+    let mutator = &mut Mutator { random: &mut survey.random, dictionary: &survey.dictionary };
     let side = mutator.random.below(2);
     let (own, other) = (&operands[side], &operands[1 - side]);
     let offset = [0.0, 0.0, 1.0, -1.0][mutator.random.below(4)];
@@ -40,13 +42,10 @@ fn whole_number(mutator: &mut Mutator, tape: &Tape, present: Option<u128>, wante
     if let Some(index) = holder.filter(|_| !mutator.random.one_in(4)) {
         let (old, new) = (tape.0[index], tape.0[index].with_bits(wanted).plus(offset));
         // A list grows at its end by itself. Growing at its start keeps its end as it is.
-        if old.kind.is_list() && old.value > 0 && (old.value + 1..=512).contains(&new.value) && mutator.random.one_in(2)
-        {
-            return Some(tape.with_elements(
-                index,
-                0..0,
-                &tape.0[tape.subtree(index + 1)].repeat((new.value - old.value) as usize),
-            ));
+        let grows = old.kind.is_list() && old.value > 0 && (old.value + 1..=512).contains(&new.value);
+        if grows && mutator.random.one_in(2) {
+            let padding = tape.0[tape.subtree(index + 1)].repeat((new.value - old.value) as usize);
+            return Some(tape.with_elements(index, 0..0, &padding));
         }
         return Some(tape.with(index, new));
     }
@@ -57,12 +56,10 @@ fn whole_number(mutator: &mut Mutator, tape: &Tape, present: Option<u128>, wante
         0 => choice.with_bits(wanted),
         1 => choice.with_bits(choice.bits().wrapping_add(wanted.wrapping_sub(present))),
         // The operand may be a field of bits within the choice.
-        2 => choice.with_bits(
-            choice.bits()
-                ^ flips
-                    << [0, 0, mutator.random.below((choice.max - choice.min).max(1).ilog2() as usize + 1)]
-                        [mutator.random.below(3)],
-        ),
+        2 => {
+            let shift = mutator.random.below((choice.max - choice.min).max(1).ilog2() as usize + 1);
+            choice.with_bits(choice.bits() ^ flips << [0, 0, shift][mutator.random.below(3)])
+        }
         // Or it may be assembled from bytes.
         _ => {
             let (mut present, mut wanted) = (bytes(present, width), bytes(wanted, width));
@@ -92,12 +89,9 @@ fn substitute(mutator: &mut Mutator, tape: &Tape, present: &[u32], wanted: &[u32
         let starts = (0..=units.len()).filter(|&start| units[start..].starts_with(present));
         matches.extend(starts.map(|start| (list, start)));
     }
-    let (list, start) = match mutator
-        .named_position(tape)
-        .filter(|named| matches.contains(named))
-        .or_else(|| mutator.random.pick(&matches).copied())
-        .filter(|_| !mutator.random.one_in(8))
-    {
+    let named = mutator.named_position(tape).filter(|named| matches.contains(named));
+    let found = named.or_else(|| mutator.random.pick(&matches).copied());
+    let (list, start) = match found.filter(|_| !mutator.random.one_in(8)) {
         Some(found) => found,
         None => {
             let list = *mutator.random.pick(&lists)?;

@@ -77,15 +77,13 @@ impl Mutator<'_> {
     }
 
     fn change(&mut self, tape: &Tape, donor: &Tape) -> Option<Tape> {
+        let is_address = |choice: &Choice| choice.ty == "[u8; 4]" || choice.ty == "[u16; 8]";
         match self.random.below(16) {
             0 | 1 => self.graft(tape, tape),
             2 => self.graft(tape, donor),
-            3 if let Some(index) = self
-                .place(tape, |choice| choice.ty == "[u8; 4]" || choice.ty == "[u16; 8]")
-                .filter(|_| self.random.one_in(2)) =>
-            {
-                let prefix =
-                    self.random.pick(ADDRESSES)?.iter().map(|&part| Choice::loose(part.into(), 0)).collect::<Vec<_>>();
+            3 if let Some(index) = self.place(tape, is_address).filter(|_| self.random.one_in(2)) => {
+                let parts = self.random.pick(ADDRESSES)?;
+                let prefix: Vec<_> = parts.iter().map(|&part| Choice::loose(part.into(), 0)).collect();
                 let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
                 Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1))
             }
@@ -165,10 +163,8 @@ impl Mutator<'_> {
             5 if count > 1 && self.random.one_in(3) => {
                 // Distinct and in order, as sets and sorted lists need.
                 let mut tape = tape.clone();
-                let firsts = elements
-                    .iter()
-                    .filter_map(|&element| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar()))
-                    .collect::<Vec<_>>();
+                let first = |&element: &usize| tape.subtree(element).find(|&index| tape.0[index].kind.is_scalar());
+                let firsts: Vec<_> = elements.iter().filter_map(first).collect();
                 let start = tape.0[*firsts.first()?];
                 for (step, index) in firsts.into_iter().enumerate() {
                     tape.0[index] = tape.0[index].like(&start).plus(step as f64);

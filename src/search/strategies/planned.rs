@@ -29,10 +29,7 @@ pub(crate) fn planned(runner: &mut Runner, plan: &Plan, index: usize, requiremen
     let samples: Vec<_> = seeds.iter().map(|&seed| runner.run(Tape::from_hints(&plan.seeds[seed].arguments))).collect();
     let observations = confirm(runner, goal, &samples)?;
     let witness = |(sample, index): (Sample, usize)| {
-        let row = match goal {
-            Goal::Rows(goal) => sample.observations[index].values(&runner.model.decisions[goal.decision], goal.view)?,
-            Goal::Run(_) => Vec::new(),
-        };
+        let row = if let Goal::Rows(goal) = goal { sample.observations[index].values(goal.view)? } else { Vec::new() };
         Some(Witness::new(sample.tape, row))
     };
     let inputs = samples.into_iter().zip(observations).map(witness).collect::<Option<_>>()?;

@@ -9,11 +9,10 @@ use super::climb::climb;
 use super::explore::{explore, mutated};
 use super::sweep::Sweeper;
 use crate::exec::Sample;
-use crate::search::line;
-use crate::search::survey::Survey;
+use crate::search::{Survey, line};
 
 /// Works on one need for about `effort` calls per row.
-pub(in crate::search) fn pursue(survey: &mut Survey, sweeper: &mut Sweeper, need: usize, effort: usize) {
+pub fn pursue(survey: &mut Survey, sweeper: &mut Sweeper, need: usize, effort: usize) {
     let open = survey.needs().open_rungs(need).len();
     let rung = if survey.random.one_in(2) { 0 } else { survey.random.below(open) };
     let goal = &match survey.needs().open_rungs(need)[rung].goal.clone() {
@@ -56,12 +55,8 @@ fn pursue_run(survey: &mut Survey, sweeper: &mut Sweeper, goal: &RunGoal, effort
     let start = survey.pick().map(|sample| mutated(survey, &sample.tape)).map(|tape| survey.visit(tape, |_| false));
     let start = start.filter(|_| survey.random.one_in(2));
     if let Some((sample, index)) = climb(survey, &aim, start, effort) {
-        sweeper.approach_boundary(
-            survey,
-            &sample,
-            index,
-            survey.runner.model.decisions[decision].clauses[clause].first,
-        );
+        let condition = survey.runner.model.decisions[decision].clauses[clause].first;
+        sweeper.approach_boundary(survey, &sample, index, condition);
     }
 }
 

@@ -9,14 +9,13 @@ use logicov_core::logic::{Row, View};
 
 use crate::exec::Sample;
 use crate::search::corpus::Signature;
-use crate::search::line;
-use crate::search::survey::Survey;
+use crate::search::{Survey, line};
 
 /// The evaluations of one run that are swept.
 const OBSERVATIONS: usize = 24;
 
 #[derive(Default)]
-pub(in crate::search) struct Sweeper {
+pub struct Sweeper {
     /// How much of the corpus has been swept.
     swept: usize,
     /// The ways that have been swept, each as the values of its decisions.
@@ -39,12 +38,10 @@ impl Sweeper {
                 continue;
             }
             for (index, observation) in sample.observations.iter().enumerate().take(OBSERVATIONS) {
-                let decision = &survey.runner.model.decisions[observation.decision];
-                let Some(values) = observation.values(decision, View::Clauses) else { continue };
-                let row = Row::new(&decision.by_clause, values);
-                let determining =
-                    decision.conditions.iter().enumerate().filter(|(_, condition)| row.determining[condition.clause]);
-                for (condition, _) in determining {
+                let Some(values) = observation.values(View::Clauses) else { continue };
+                let row = Row::new(&observation.source.by_clause, values);
+                let conditions = observation.source.conditions.iter().enumerate();
+                for (condition, _) in conditions.filter(|(_, condition)| row.determining[condition.clause]) {
                     self.approach_boundary(survey, &sample, index, condition);
                 }
             }

@@ -4,13 +4,13 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use crate::search::survey::Survey;
+use crate::search::Survey;
 
 /// The latest inputs of the corpus that are run again, to read the named constants that they get to.
 const READERS: usize = 8;
 
 #[derive(Default)]
-pub(in crate::search) struct Widener {
+pub struct Widener {
     has_constants: bool,
     has_nearby: bool,
 }
