@@ -19,6 +19,6 @@ pub use model::{
     ByView, Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation,
     Role, Step, StepKind, View,
 };
-pub use pool::{Pool, Witness};
+pub use pool::{Pool, RowIndices};
 pub use random::Random;
 pub use row::Row;

@@ -3,7 +3,7 @@
 use super::{Formula, Row, RowGoal};
 
 /// The rows that meet a goal, as indices into a [`Pool`]: one per position of the goal.
-pub type Witness = Vec<usize>;
+pub type RowIndices = Vec<usize>;
 
 /// Distinct rows of one decision in one view, each with what produces it.
 #[derive(Debug)]
@@ -61,7 +61,12 @@ impl<T> Pool<T> {
     }
 
     /// The witness of `goal` with the least total `cost`, among the rows that have one.
-    pub fn witness(&self, formula: &Formula, goal: &RowGoal, cost: impl Fn(usize) -> Option<usize>) -> Option<Witness> {
+    pub fn witness(
+        &self,
+        formula: &Formula,
+        goal: &RowGoal,
+        cost: impl Fn(usize) -> Option<usize>,
+    ) -> Option<RowIndices> {
         self.cheapest(formula, goal, &self.sides(formula, goal), cost)
     }
 
@@ -76,7 +81,7 @@ impl<T> Pool<T> {
         goal: &RowGoal,
         sides: &[Vec<usize>],
         cost: impl Fn(usize) -> Option<usize>,
-    ) -> Option<Witness> {
+    ) -> Option<RowIndices> {
         let ranked = |side: usize| {
             let mut rows = sides[side].iter().filter_map(|&index| Some((cost(index)?, index))).collect::<Vec<_>>();
             rows.sort();
@@ -87,7 +92,7 @@ impl<T> Pool<T> {
             return firsts.first().map(|&(_, index)| vec![index]);
         }
         let seconds = ranked(1);
-        let mut best: Option<(usize, Witness)> = None;
+        let mut best: Option<(usize, RowIndices)> = None;
         for &(first_cost, first) in &firsts {
             let limit = best.as_ref().map_or(usize::MAX, |(total, _)| *total);
             let mut cheaper = seconds.iter().take_while(|(cost, _)| first_cost + cost < limit);
@@ -101,7 +106,7 @@ impl<T> Pool<T> {
     /// A witness for each goal that has one, such that no row can be left out of their union.
     ///
     /// The `preferred` rows are used wherever they suffice.
-    pub fn select(&self, formula: &Formula, goals: &[&RowGoal], preferred: &[usize]) -> Vec<Option<Witness>> {
+    pub fn select(&self, formula: &Formula, goals: &[&RowGoal], preferred: &[usize]) -> Vec<Option<RowIndices>> {
         let mut chosen = vec![false; self.entries.len()];
         for &row in preferred {
             chosen[row] = true;

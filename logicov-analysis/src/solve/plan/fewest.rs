@@ -5,7 +5,7 @@
 //! search runs again, and now the solver says of each row that it refutes which values conflict.
 
 use logicov_core::criteria::Requirement;
-use logicov_core::logic::{ByView, Goal, Link, RowGoal, View, Witness};
+use logicov_core::logic::{ByView, Goal, Link, RowGoal, RowIndices, View};
 use logicov_core::suite::{Entry, Plan, PlannedRow};
 
 use super::planner::Planner;
@@ -45,7 +45,7 @@ pub(super) struct Draft<'a> {
     is_settled: bool,
 }
 
-fn rows_of(witnesses: &[Option<Witness>]) -> Vec<usize> {
+fn rows_of(witnesses: &[Option<RowIndices>]) -> Vec<usize> {
     let mut rows = witnesses.iter().flatten().flatten().copied().collect::<Vec<_>>();
     rows.sort_unstable();
     rows.dedup();
@@ -136,7 +136,7 @@ impl Planner<'_> {
         key: Key,
         goals: &[&'g RowGoal],
         mut draft: Draft<'g>,
-    ) -> (Vec<Option<Witness>>, RowSet) {
+    ) -> (Vec<Option<RowIndices>>, RowSet) {
         let decision = &self.model.decisions[key.0];
         let formula = decision.formula(key.1);
         let mut witnesses = self.pools[&key].select(formula, goals, &draft.rows);
@@ -209,8 +209,8 @@ impl Planner<'_> {
     }
 
     /// For a wide decision, fewer than `size` rows that join the pairs of `witnesses` into trees.
-    fn regrow(&mut self, key: Key, goals: &[&RowGoal], witnesses: &[Option<Witness>], size: usize) -> Vec<usize> {
-        let start = |(goal, witness): (&&RowGoal, &Option<Witness>)| {
+    fn regrow(&mut self, key: Key, goals: &[&RowGoal], witnesses: &[Option<RowIndices>], size: usize) -> Vec<usize> {
+        let start = |(goal, witness): (&&RowGoal, &Option<RowIndices>)| {
             let values = &self.pools[&key].row(witness.as_ref()?[0]).values;
             let is_active_pair = goal.link != Link::Free && goal.rows[0].determines == Some(true);
             Some((goal.major.filter(|_| is_active_pair)?, values.iter().copied().collect::<Option<_>>()?))

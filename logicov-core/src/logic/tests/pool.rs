@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{WIDTH, goals, random_formula, random_row};
-use crate::logic::{Formula, Pool, Random, RowGoal, Witness};
+use crate::logic::{Formula, Pool, Random, RowGoal, RowIndices};
 
 fn random_pool(random: &mut Random, formula: &Formula) -> Pool<usize> {
     let (mut pool, mut distinct) = (Pool::default(), Vec::new());
@@ -18,7 +18,7 @@ fn random_pool(random: &mut Random, formula: &Formula) -> Pool<usize> {
     pool
 }
 
-fn witnesses(pool: &Pool<usize>, formula: &Formula, goal: &RowGoal) -> Vec<Witness> {
+fn witnesses(pool: &Pool<usize>, formula: &Formula, goal: &RowGoal) -> Vec<RowIndices> {
     let (count, size) = (pool.entries.len(), goal.rows.len());
     let candidates = (0..count.pow(size as u32)).map(|number| [number % count, number / count][..size].to_vec());
     candidates
@@ -33,7 +33,7 @@ fn a_witness_is_the_cheapest_that_there_is_and_of_equals_the_earliest() {
         let formula = random_formula(&mut random, 2);
         let pool = random_pool(&mut random, &formula);
         let costs: Vec<_> = pool.entries.iter().map(|_| (!random.one_in(6)).then(|| random.below(9))).collect();
-        let total = |witness: &Witness| witness.iter().map(|&row| costs[row]).sum::<Option<usize>>();
+        let total = |witness: &RowIndices| witness.iter().map(|&row| costs[row]).sum::<Option<usize>>();
         for goal in goals(random.below(WIDTH), random.one_in(2)) {
             let (all, found) = (witnesses(&pool, &formula, &goal), pool.witness(&formula, &goal, |row| costs[row]));
             assert_eq!(found.as_ref().map(total), all.iter().filter_map(total).min().map(Some), "{formula:?} {goal:?}");
