@@ -74,7 +74,7 @@ pub(super) fn add(
             source: Source { tokens, aliases: vec![written, render(whole.clone())] },
             constant: false,
         };
-        operands.push(circuit.push(Step::plain(StepKind::Test, force), Leaf::Test(occurrence)));
+        operands.push(circuit.push(Step::plain(StepKind::Test, force), Leaf::Test(Box::new(occurrence))));
     }
     patterns::matches(&mut walk.eval, pattern, &value, borrows);
     let unbound = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();

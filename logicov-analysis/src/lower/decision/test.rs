@@ -58,7 +58,7 @@ pub(super) fn test(
             step.force = force;
             value = mutate::site(walk, &tokens).map_or(value, |site| mutate::test(walk, &site, &mut expr, value));
         }
-        Leaf::Test(Occurrence {
+        Leaf::Test(Box::new(Occurrence {
             circuit: circuit.id,
             step: circuit.next(),
             facts: ConditionFacts { value, present, operands },
@@ -66,7 +66,7 @@ pub(super) fn test(
             source: Source { tokens, aliases: vec![written] },
             constant,
             spelling: walk.eval.scope().immutable_reads(mark).map(|reads| (Spelling { form, reads }, negated)),
-        })
+        }))
     };
     circuit.probe.test(circuit.next(), &expr);
     (circuit.push(step, leaf), value)

@@ -20,7 +20,7 @@ const MAX_LITERALS: usize = 2048;
 
 /// What a step stands for in a decision.
 pub(super) enum Leaf {
-    Test(Occurrence),
+    Test(Box<Occurrence>),
     /// The boolean `let` that has this circuit.
     Folded(usize),
     Exit(bool),
@@ -187,7 +187,7 @@ impl ModelBuilder {
             _ if occurrences.len() > MAX_CLAUSES || self.error.is_some() => Formula::Const(false),
             Leaf::Exit(value) => Formula::Const(*value),
             Leaf::Test(occurrence) => {
-                occurrences.push(occurrence.clone());
+                occurrences.push(Occurrence::clone(occurrence));
                 Formula::Var(occurrences.len() - 1)
             }
             Leaf::Folded(circuit) => {
