@@ -87,6 +87,7 @@ pub fn function_with(criterion: Criterion, driver: Driver, edit: impl FnOnce(&mu
         model: MODEL.clone(),
         nearby: Default::default(),
         assumes: false,
+        checks: Default::default(),
         table: None,
         tries: None,
         plans: vec![Plan { criterion, earlier: 0, policy: Policy::Error, entries, seeds: Vec::new() }],

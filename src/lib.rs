@@ -14,7 +14,7 @@
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.
 
-// Imports run one way: `subject` → `measure` → `check` → `search` → `exec` → `input` and `probe` → `debug`.
+// Imports run one way: `subject` → `measure` → `check` → `search` → `exec` → `input` and `probe` → `debug` and `value`.
 mod check;
 mod debug;
 mod exec;
@@ -27,6 +27,8 @@ mod probe;
 mod search;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod subject;
+#[expect(missing_docs, reason = "public only for generated code")]
+mod value;
 
 pub use input::{Input, Scalar, Source};
 /// The options are `#[input(from = ..)]`, on the type or on a field, which takes what
@@ -64,7 +66,7 @@ pub mod __private {
     pub use std::{module_path, option_env};
 
     pub use crate::check::Site;
-    pub use crate::exec::{Call, Task, once};
+    pub use crate::exec::{Call, Lease, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, affordable, altered, amounts_to, constant, exit, is, may_exit, may_pass, moderate,
@@ -72,10 +74,12 @@ pub mod __private {
         until, violated, wants_constants,
     };
     pub use crate::subject::{Slot, Subject};
+    pub use crate::value::{Type, by_fields, for_result, for_state, if_any};
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {
         pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
         pub use crate::probe::{DebugFallback as _, HasDebug as _, Peek as _};
+        pub use crate::value::{ByBoth as _, ByEquality as _, ByNothing as _, ByText as _};
     }
 }

@@ -67,6 +67,7 @@ pub fn suite() -> Suite {
         model: model(),
         nearby: Nearby { ceiling: Some(20), called: vec![Literal::Integer(7)], around: Vec::new() },
         assumes: true,
+        checks: Default::default(),
         table: None,
         tries: Some(usize::MAX),
         plans: vec![plan(Criterion::Twc(4), Policy::Relax, entries)],

@@ -31,12 +31,27 @@ pub struct Suite {
     pub nearby: Nearby,
     /// Whether it has an `assume`.
     pub assumes: bool,
+    /// What of a call is compared, and how.
+    pub checks: Checks,
     /// Which rows of the approved table are its oracle, if it has no other.
     pub table: Option<Attribute>,
     /// The search budget, in calls, if the user sets one.
     pub tries: Option<usize>,
     /// One plan per criterion.
     pub plans: Vec<Plan>,
+}
+
+/// What of a call is compared, and how. The default is its result and all of its state, by equality.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Checks {
+    /// Whether the user has written `effects = false`.
+    pub ignores_effects: bool,
+    /// The state that the user leaves out: a parameter's index, and the fields that lead into it.
+    pub ignored: Vec<(usize, Vec<String>)>,
+    /// Whether the user's `compare` holds a result against the oracle's.
+    pub has_compare: bool,
+    /// Whether the function returns `()`, so that its state is all there is to compare.
+    pub returns_nothing: bool,
 }
 
 /// What the file around a function shows of the code that it calls. It is empty if the function calls none.

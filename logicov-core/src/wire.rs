@@ -10,7 +10,7 @@ use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
     Partition, Point, PointKind, Relation, Repeats, Role, Step, StepKind, View,
 };
-use crate::suite::{Attribute, Entry, Hint, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
+use crate::suite::{Attribute, Checks, Entry, Hint, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
 impl Suite {
     /// The suite as one string, which costs rustc far less than the same data as an expression.
@@ -213,7 +213,8 @@ macro_rules! enums {
 pub(crate) use {enums, structs};
 
 structs! {
-    Suite { function, module, line, extent, places, parameters, model, nearby, assumes, table, tries, plans }
+    Suite { function, module, line, extent, places, parameters, model, nearby, assumes, checks, table, tries, plans }
+    Checks { ignores_effects, ignored, has_compare, returns_nothing }
     Nearby { ceiling, called, around }
     Place { start, end }
     Attribute { number, all }

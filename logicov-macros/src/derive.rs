@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path};
 
 use crate::emit::imports;
-use crate::emit::values::{draw, draw_field, local, needs_coercion};
+use crate::emit::values::{announce_pointers, draw, draw_field, local, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
@@ -86,7 +86,7 @@ struct Derive<'a> {
 
 impl Derive<'_> {
     fn construct(&mut self, path: TokenStream, name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
-        let mut values = Vec::new();
+        let (mut values, mut pointers) = (Vec::new(), TokenStream::new());
         for (field, member) in fields.iter().zip(fields.members()) {
             let from = OnField::from_attributes(&field.attrs)?.from.map(Expr::from);
             if from.is_none() {
@@ -96,11 +96,12 @@ impl Derive<'_> {
                 Some(from) => draw(&field.ty.to_token_stream(), Some(from), needs_coercion(&field.ty), from.span()),
                 None => draw_field(&field.ty),
             };
+            pointers.extend(announce_pointers(&field.ty, from.as_ref()));
             values.push(quote!(#member: #value?));
         }
         let (source, name) = (local("__source"), name.unraw().to_string());
         let names = fields.iter().filter_map(|field| Some(field.ident.as_ref()?.unraw().to_string()));
-        Ok(quote!({ #source.label(#name, &[#(#names),*]); #path { #(#values),* } }))
+        Ok(quote!({ #source.label(#name, &[#(#names),*]); #pointers #path { #(#values),* } }))
     }
 
     /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom

@@ -11,8 +11,8 @@ use quote::quote;
 use syn::{Block, Error, Expr};
 
 use crate::emit::{self, Unit};
-use logicov_analysis::attribute::args::Args;
-use logicov_analysis::attribute::target::{Instance, Target};
+use logicov_analysis::attribute::args::{Args, StatePath};
+use logicov_analysis::attribute::target::Target;
 
 /// What is generated for one function.
 pub struct Expansion {
@@ -38,10 +38,11 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
         let built = args.clone().and_then(|mut args| {
             args.inherit(parsed.iter().flatten());
             let question = |args: &Args| {
-                let Args { oracle, assume, inputs, types, .. } = args;
+                let Args { oracle, compare, effects, ignored, assume, inputs, types, .. } = args;
+                let ignored = ignored.iter().map(|StatePath { parameter, fields }| quote!(#parameter #(.#fields)*));
                 let (inputs, types) =
                     (inputs.iter().map(|entry| &entry.value), types.iter().map(|entry| &entry.value.0));
-                quote!(#oracle; #assume; #(#inputs)*; #(#types)*).to_string()
+                quote!(#oracle; #compare; #effects; #(#ignored)*; #assume; #(#inputs)*; #(#types)*).to_string()
             };
             // One `agrees` is enough for attributes that would ask the same of it.
             if args.agrees {
@@ -92,11 +93,14 @@ fn unit(
 ) -> syn::Result<Unit> {
     target.check()?;
     let instance = target.instance(&args)?;
-    let closures = [("oracle", &args.oracle), ("assume", &args.assume)];
-    unless_any(
-        closures.into_iter().filter_map(|(word, callable)| wrong_arity(word, callable.as_ref()?, &instance)).collect(),
-        (),
-    )?;
+    let parameters = format!("the function's parameters, the receiver first: `{}`", closure_head(&instance.names()));
+    let closures = [
+        ("oracle", &args.oracle, instance.parameters.len(), parameters.as_str()),
+        ("assume", &args.assume, instance.parameters.len(), &parameters),
+        ("compare", &args.compare, 2, "references to the function's result and to the oracle's: `|got, want|`"),
+    ];
+    let wrong = closures.map(|(word, callable, count, takes)| wrong_arity(word, callable.as_ref()?, count, takes));
+    unless_any(wrong.into_iter().flatten().collect(), ())?;
 
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", target.module_name());
@@ -106,8 +110,8 @@ fn unit(
     let watched = measures.then(|| lower(quote!(__LOGICOV_WATCHED), true)).transpose()?;
     let lists = pipeline::list(&args, &mut lowered, measures)?;
     let (plans, tests) = lists.into_iter().map(|list| (list.plan, (list.span, list.tests))).unzip();
-    let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans);
-    let krate = args.krate.unwrap_or_else(|| syn::parse_quote!(::logicov));
+    let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans)?;
+    let krate = args.krate.clone().unwrap_or_else(|| syn::parse_quote!(::logicov));
     Ok(Unit {
         stem,
         subject,
@@ -116,6 +120,9 @@ fn unit(
         instance,
         probe: lowered.probe,
         watched: watched.map(|lowered| lowered.probe),
+        compares_state: args.compares_state(),
+        ignored: args.ignored,
+        compare: args.compare,
         oracle: lowered.oracle.or(args.oracle),
         assume: lowered.assume,
         suite,
@@ -123,10 +130,9 @@ fn unit(
     })
 }
 
-fn wrong_arity(word: &str, callable: &Expr, instance: &Instance) -> Option<Error> {
+/// An error if `callable` is a closure that has not `count` parameters.
+fn wrong_arity(word: &str, callable: &Expr, count: usize, takes: &str) -> Option<Error> {
     let Expr::Closure(syn::ExprClosure { inputs_begin, inputs, inputs_end, .. }) = callable else { return None };
-    let message =
-        format!("`{word}` takes the function's parameters, the receiver first: `{}`", closure_head(&instance.names()));
-    (inputs.len() != instance.parameters.len())
-        .then(|| Error::new_spanned(quote!(#inputs_begin #inputs #inputs_end), message))
+    let message = format!("`{word}` takes {takes}");
+    (inputs.len() != count).then(|| Error::new_spanned(quote!(#inputs_begin #inputs #inputs_end), message))
 }

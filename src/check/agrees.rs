@@ -3,6 +3,7 @@
 use logicov_core::logic::{Goal, Role, RowGoal};
 
 use super::checker::Checker;
+use super::compared;
 use super::message::{Message, result_text};
 use crate::exec::Task;
 use crate::input::Tape;
@@ -29,7 +30,9 @@ pub(super) fn agrees(test: &mut Checker) -> Result<(), Message> {
         test.harness.remark(0, &format!("agrees: {}", test.run.reason));
     }
     let differs = |tape: &&Tape| test.runner.result(Task::Function, tape) != test.runner.result(Task::Oracle, tape);
-    findings.corpus.iter().take(REAL_CALLS).find(differs).map_or(Ok(()), |tape| Err(disagreement(test, tape)))
+    findings.corpus.iter().take(REAL_CALLS).find(differs).map_or(Ok(()), |tape| Err(disagreement(test, tape)))?;
+    let tape = &findings.corpus[findings.corpus.len() - 1];
+    test.runner.result(Task::Function, tape).map_or(Ok(()), |actual| compared::is_telling(test, tape, &actual))
 }
 
 fn disagreement(test: &mut Checker, tape: &Tape) -> Message {
@@ -39,8 +42,8 @@ fn disagreement(test: &mut Checker, tape: &Tape) -> Message {
         (Ok(_), Err(stop @ Stop::Panic(_))) => Err(stop.clone()),
         (actual, _) => actual,
     };
-    let expected = result_text(&test.runner.result(Task::Oracle, tape));
-    test.note(tape, result_text(&actual), Some(expected.clone()));
+    let expected = test.runner.result(Task::Oracle, tape);
+    test.note(tape, result_text(&actual), Some(result_text(&expected)));
     let runner = &test.runner;
     let mut message = test
         .harness
@@ -50,7 +53,7 @@ fn disagreement(test: &mut Checker, tape: &Tape) -> Message {
         let goal = Goal::Rows(RowGoal { major: None, ..RowGoal::determining(last.decision, 0, None) });
         message = message.clauses(&goal, Some(last));
     }
-    message = message.arguments(runner, tape).field("function", &result_text(&actual)).field("oracle", &expected);
+    message = compared::both_calls(message.arguments(runner, tape), runner, tape, &actual, &expected);
     let help = "if the function need not handle such arguments, exclude them with `assume = |..| ..`";
     if actual.is_ok() { message } else { message.section("").field("help", help) }
 }

@@ -17,6 +17,8 @@ pub(crate) struct Harness {
     pub function: &'static Function,
     pub verdicts: Verdicts,
     pub recorder: Recorder,
+    /// Whether the function changes its arguments on any input that the tests know.
+    pub(super) has_effect: OnceLock<bool>,
     site: Site,
     approved: OnceLock<Result<Approved, table::Error>>,
 }
@@ -32,7 +34,14 @@ impl Harness {
             suite: encoded.to_owned(),
         });
         let function = Function::load(suite, driver);
-        Self { function, verdicts: Verdicts::new(function), recorder, site, approved: OnceLock::new() }
+        Self {
+            function,
+            verdicts: Verdicts::new(function),
+            recorder,
+            has_effect: OnceLock::new(),
+            site,
+            approved: OnceLock::new(),
+        }
     }
 
     /// The path of the function's table within the package.

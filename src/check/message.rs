@@ -23,7 +23,7 @@ pub(crate) struct Message {
 
 pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
     match result {
-        Ok(Returned { text, .. }) => text.clone().unwrap_or_else(|| "(a value whose type has no `Debug`)".to_owned()),
+        Ok(returned) => returned.text(),
         Err(Stop::Panic(message)) => format!("panics: {message}"),
         Err(Stop::OutOfFuel) => "does not end".to_owned(),
         Err(Stop::Inadmissible | Stop::NoArguments) => "rejects these arguments".to_owned(),

@@ -5,6 +5,7 @@ use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::Outcome;
 
 use super::checker::Checker;
+use super::compared;
 use super::leftovers::leftovers;
 use super::message::{Message, result_text};
 use super::table::is_approved;
@@ -28,17 +29,24 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
     }
     let actual = test.runner.result(Task::Function, tape);
     if actual.is_ok() && actual != samples[side].result {
-        let message = unsteady(test, "two calls with the same arguments gave different results", tape);
+        let message = unsteady(test, "two calls with the same arguments did different things", tape);
+        let again = test.runner.result(Task::Function, tape);
+        let differences =
+            actual.iter().zip(&again).flat_map(|(first, second)| first.differences(second)).collect::<Vec<_>>();
+        let message = compared::state(message, &differences, ["one call", "the next"]);
         let note = "one call ran a copy of the body; if that is a trait's default method, `Self` must not override it";
-        let is_steady = actual == test.runner.result(Task::Function, tape);
-        return Err(if is_steady { message.field("note", note) } else { message });
+        return Err(match differences.first() {
+            Some(first) => message.field("or", &compared::ways_out(&test.runner, first)),
+            None if actual == again => message.field("note", note),
+            None => message,
+        });
     }
-    let failure = |test: &Checker, headline: &str| {
-        let message = test.message(headline).clauses(goal, observation);
-        message.arguments(&test.runner, tape).field("function", &result_text(&actual))
-    };
     if let Some(approved) = test.approved {
         test.note(tape, result_text(&actual), approved.row(tape).map(|stored| stored.row.result.clone()));
+        let failure = |test: &Checker, headline: &str| {
+            let message = test.message(headline).clauses(goal, observation);
+            message.arguments(&test.runner, tape).field("function", &result_text(&actual))
+        };
         is_approved(test, approved, inputs, failure)?;
     } else {
         let expected = test.runner.result(Task::Oracle, tape);
@@ -46,8 +54,10 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         if actual.is_err() || actual != expected {
             let panics = matches!(expected, Err(Stop::Panic(_)));
             let headline = if panics { "has an oracle that panics" } else { "disagrees with its oracle" };
-            return Err(failure(test, headline).field("oracle", &result_text(&expected)));
+            let message = test.message(headline).clauses(goal, observation).arguments(&test.runner, tape);
+            return Err(compared::both_calls(message, &test.runner, tape, &actual, &expected));
         }
+        actual.iter().try_for_each(|actual| compared::is_telling(test, tape, actual))?;
     }
     if criterion != test.plan.criterion {
         test.run.outcome = Outcome::Relaxed;
@@ -79,6 +89,6 @@ pub(super) fn leftovers_met(test: &mut Checker, strength: usize) -> Result<(), M
 }
 
 fn unsteady(test: &Checker, what: &str, tape: &Tape) -> Message {
-    let help = "logicov calls a function many times, so its result must depend on its arguments alone";
+    let help = "logicov calls a function many times, so what it does must depend on its arguments alone";
     test.message("is not deterministic").arguments(&test.runner, tape).finding("found", what).field("help", help)
 }

@@ -3,6 +3,7 @@
 mod agrees;
 mod approved;
 mod checker;
+mod compared;
 mod harness;
 mod leftovers;
 mod message;

@@ -3,7 +3,7 @@
 use logicov_core::criteria::Requirement;
 use logicov_core::suite::{Plan, Suite};
 
-use super::Driver;
+use super::call::{Callee, Driver};
 use crate::probe::Circuits;
 
 pub(crate) struct Function {
@@ -11,7 +11,7 @@ pub(crate) struct Function {
     /// Per plan, what its criterion asks.
     pub requirements: Vec<Vec<Requirement>>,
     pub circuits: Circuits,
-    pub(super) driver: Driver,
+    pub(super) callee: Callee,
 }
 
 impl Function {
@@ -20,7 +20,12 @@ impl Function {
         let suite: &Suite = Box::leak(Box::new(suite));
         let asked = |plan: &Plan| plan.criterion.requirements(&suite.model).unwrap_or_default();
         let requirements = suite.plans.iter().map(asked).collect();
-        Box::leak(Box::new(Self { suite, requirements, circuits: Circuits::new(&suite.model), driver }))
+        Box::leak(Box::new(Self {
+            suite,
+            requirements,
+            circuits: Circuits::new(&suite.model),
+            callee: Callee::new(driver, suite),
+        }))
     }
 
     /// The greatest magnitude that its callees should be handed, if there is one.

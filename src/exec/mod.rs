@@ -1,17 +1,18 @@
 //! Running the user's code: the function, its probe, a mutant of that, the oracle and `assume`.
 //!
-//! The layers above do so only through a [`Runner`], and a runner only through [`call::invoke`]. A *call* does one
+//! The layers above do so only through a [`Runner`], and a runner only through [`invoke::invoke`]. A *call* does one
 //! task on fresh arguments. A *run* is the calls that one input takes, and what it shows is a [`Sample`].
 
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod function;
+mod invoke;
 mod reach;
 mod returned;
 mod runner;
 mod sample;
 
-pub use call::{Call, Driver, Task, once};
+pub use call::{Call, Driver, Lease, Task, once};
 pub(crate) use function::Function;
 pub(crate) use reach::Reach;
 pub(crate) use returned::Returned;

@@ -1,27 +1,13 @@
-//! What a call gives back, with its type erased, and when two of those are equal.
+//! All that a call does, and when two calls do the same: their results, and the *state* that they leave in their
+//! arguments.
 
-use std::any::Any;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::rc::Rc;
 
-use crate::debug::{canonical, debug_text};
-
-/// A type of result that can be held against an oracle's.
-#[diagnostic::on_unimplemented(
-    message = "logicov cannot compare results of type `{Self}`",
-    label = "the function's result is compared with the oracle's",
-    note = "implement `PartialEq` for it; `#[cfg_attr(test, derive(PartialEq))]` is enough"
-)]
-pub trait Comparable: Any {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: PartialEq + 'static> Comparable for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-}
+use crate::debug::fields::{Difference, differences};
+use crate::debug::{canonical, debug_text, whole_text};
+use crate::probe::{self, Stop};
+use crate::value::Value;
 
 /// A type of result that an approved table can hold.
 #[diagnostic::on_unimplemented(
@@ -40,24 +26,184 @@ impl<T: Debug> Storable for T {
     }
 }
 
-/// A result of the function, its probe or its oracle.
-#[derive(Clone)]
-pub(crate) struct Returned {
-    value: Rc<dyn Comparable>,
-    /// Whether it is, or holds, something that is not equal to itself.
-    is_nan: bool,
-    pub text: Option<String>,
-}
+/// A text that stands for a value, and prints as it is.
+#[derive(PartialEq)]
+pub(super) struct Text(pub String);
 
-impl Returned {
-    pub(super) fn new(value: impl Comparable, text: Option<String>) -> Self {
-        Self { is_nan: !value.equals(&value), value: Rc::new(value), text }
+impl Debug for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
     }
 }
 
-/// Two results that hold a NaN are equal if they print alike.
+/// The user's `compare`, which takes the function's result and then the oracle's.
+pub(super) type Judge = Box<dyn Fn(&Value, &Value) -> bool>;
+
+/// How a result is compared.
+#[derive(Default)]
+pub(super) enum Standard {
+    #[default]
+    Equality,
+    /// Only by the judge of another.
+    Judged,
+    /// It is the oracle's, and this holds others against it.
+    Judges(Judge),
+}
+
+/// What a call has left in an argument, or behind one pointer within it.
+pub(super) struct State {
+    /// Which it is: the index of the parameter, and its place among those of that parameter.
+    pub key: (usize, usize),
+    pub name: &'static str,
+    pub value: Value,
+    /// The paths within it that are not compared.
+    pub ignored: &'static [String],
+    /// Its text before the call, if it is not known to hold a cell. Then it counts only once it has changed.
+    pub before: Option<String>,
+}
+
+/// The values of one call. The result may borrow from the others, so it is dropped first.
+#[derive(Default)]
+pub(super) struct Values {
+    pub result: Option<Value>,
+    pub standard: Standard,
+    pub states: Vec<State>,
+    /// The arguments that were lent to the call, and are not compared.
+    pub lent: Vec<Value>,
+}
+
+impl Drop for Values {
+    fn drop(&mut self) {
+        _ = guarded(|| {
+            self.result = None;
+            self.states.clear();
+            self.lent.clear();
+        });
+    }
+}
+
+/// What the function, its probe or its oracle did. It is empty if the runner was not to observe that.
+#[derive(Clone, Default)]
+pub(crate) struct Returned {
+    values: Option<Rc<Values>>,
+    /// Whether only its result counts.
+    hides_state: bool,
+}
+
+/// Runs the user's `Debug`, `PartialEq`, `Drop` or `compare`.
+fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Stop> {
+    let (mut code, mut value) = (Some(code), None);
+    probe::catch(&mut || value = code.take().map(|code| code()))?;
+    value.ok_or(Stop::NoArguments)
+}
+
+/// The text by which `value` is compared.
+pub(super) fn text_of(value: &Value) -> Option<String> {
+    guarded(|| whole_text(value.debug()?)).ok()?
+}
+
+/// Whether two values are equal by `PartialEq`. Where there is none, or neither equals itself since it holds a NaN,
+/// they are equal if they print alike.
+fn are_equal(a: &Value, b: &Value) -> bool {
+    let equals = |a: &Value, b: &Value| guarded(|| a.equals(b)).unwrap_or(Some(false));
+    match equals(a, b) {
+        Some(true) => true,
+        Some(false) if equals(a, a) == Some(true) || equals(b, b) == Some(true) => false,
+        _ => text_of(a).is_some_and(|text| Some(text) == text_of(b)),
+    }
+}
+
+impl State {
+    fn is_untouched(&self) -> bool {
+        self.before.is_some() && self.before == text_of(&self.value)
+    }
+
+    fn equals(&self, other: &Self) -> bool {
+        if self.value.is_blind() || self.is_untouched() && other.is_untouched() {
+            true
+        } else if self.ignored.is_empty() {
+            are_equal(&self.value, &other.value)
+        } else {
+            let texts = text_of(&self.value).zip(text_of(&other.value));
+            texts.is_some_and(|(a, b)| differences(self.name, &a, &b, self.ignored).is_empty())
+        }
+    }
+
+    /// Where it differs from `other`, given that it does.
+    fn differences(&self, other: &Self) -> Vec<Difference> {
+        let [a, b] = [self, other].map(|state| text_of(&state.value).unwrap_or_else(|| unprintable(&state.value)));
+        let found = differences(self.name, &a, &b, self.ignored);
+        if found.is_empty() { vec![Difference { path: self.name.to_owned(), texts: [a, b] }] } else { found }
+    }
+}
+
+/// What stands in a message for a value that has no text to compare it by.
+fn unprintable(value: &Value) -> String {
+    let why = if value.debug().is_some() { "`Debug` text does not end" } else { "type has no `Debug`" };
+    format!("(a value whose {why})")
+}
+
+impl Returned {
+    pub(super) fn new(values: Values) -> Self {
+        Self { values: Some(Rc::new(values)), hides_state: false }
+    }
+
+    /// Its result alone.
+    pub fn without_state(&self) -> Self {
+        Self { hides_state: true, ..self.clone() }
+    }
+
+    fn states(&self) -> impl Iterator<Item = &State> {
+        self.values.iter().filter(|_| !self.hides_state).flat_map(|values| &values.states)
+    }
+
+    /// The states of this and `other` that differ.
+    fn unequal<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a State, &'a State)> {
+        let pairs = self.states().filter_map(|own| Some((own, other.states().find(|state| state.key == own.key)?)));
+        pairs.filter(|(own, other)| !own.equals(other))
+    }
+
+    /// The text of the result.
+    pub fn text(&self) -> String {
+        let Some(value) = self.values.as_ref().and_then(|values| values.result.as_ref()) else { return String::new() };
+        guarded(|| value.debug().map(debug_text)).ok().flatten().unwrap_or_else(|| unprintable(value))
+    }
+
+    /// Whether the two have the same result, or why `compare` has not said.
+    pub fn has_result_of(&self, other: &Self) -> Result<bool, Stop> {
+        let Some((own, other)) = self.values.as_ref().zip(other.values.as_ref()) else { return Ok(true) };
+        let Some((a, b)) = own.result.as_ref().zip(other.result.as_ref()) else { return Ok(true) };
+        match (&own.standard, &other.standard) {
+            (Standard::Equality, _) => Ok(are_equal(a, b)),
+            (Standard::Judged, Standard::Judges(judge)) => guarded(|| judge(a, b)),
+            (Standard::Judges(judge), Standard::Judged) => guarded(|| judge(b, a)),
+            _ => Ok(true),
+        }
+    }
+
+    /// Whether the two leave the same state.
+    pub fn has_state_of(&self, other: &Self) -> bool {
+        self.unequal(other).next().is_none()
+    }
+
+    /// Where the state of this differs from that of `other`.
+    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+        self.unequal(other).flat_map(|(own, other)| own.differences(other)).collect()
+    }
+
+    /// Whether an argument is known to be one that a call can change.
+    pub fn has_state(&self) -> bool {
+        self.states().any(|state| !state.is_untouched())
+    }
+
+    /// The name and the type of an argument that a call can change, and that can be compared in no way.
+    pub fn blind_spot(&self) -> Option<(&'static str, &'static str)> {
+        self.states().find(|state| state.value.is_blind()).map(|state| (state.name, state.value.type_name))
+    }
+}
+
 impl PartialEq for Returned {
     fn eq(&self, other: &Self) -> bool {
-        self.value.equals(&*other.value) || self.is_nan && other.is_nan && self.text == other.text
+        self.has_result_of(other) == Ok(true) && self.has_state_of(other)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
 
-use super::call::{Reply, Request, invoke};
+use super::invoke::{Reply, Request, invoke};
 use super::reach::is_near;
 use super::{Function, Observation, Reach, Returned, Sample, Task};
 use crate::input::{self, Chance, Tape};
@@ -37,6 +37,10 @@ pub(crate) struct Runner {
     forces: Option<Force>,
     /// Whether each run asks the oracle too.
     consults: bool,
+    /// Whether a run keeps what the call does. Without that, all results that are no stops are equal.
+    observes: bool,
+    /// Whether a run has shown an argument that a call can change.
+    has_state: bool,
     /// Whether any step is forced only within `reach`.
     is_careful: bool,
     calls: usize,
@@ -50,12 +54,45 @@ impl Runner {
         let (model, reach) = (&function.suite.model, Reach::default());
         let mut steps = model.circuits.iter().flat_map(|circuit| &circuit.steps);
         let is_careful = forces == Some(Force::Carefully) && steps.any(|step| step.force == Force::Carefully);
-        Self { function, model, forces, consults, is_careful, reach, calls: 0, partial: false, fuel: FUEL.0 }
+        Self {
+            function,
+            model,
+            forces,
+            consults,
+            observes: true,
+            has_state: false,
+            is_careful,
+            reach,
+            calls: 0,
+            partial: false,
+            fuel: FUEL.0,
+        }
     }
 
     /// A runner for the plan with this index.
     pub fn for_plan(function: &'static Function, plan: usize) -> Self {
         Self::new(function, function.suite.plans[plan].criterion.strategy())
+    }
+
+    /// A runner for a survey, which keeps what calls do only if its `strategy` compares that.
+    pub fn for_survey(function: &'static Function, strategy: Strategy) -> Self {
+        Self { observes: strategy.hunts_disagreement || strategy.mutates, ..Self::new(function, strategy) }
+    }
+
+    /// Whether a run has shown an argument that a call can change. The solver knows nothing of such changes.
+    pub fn has_state(&self) -> bool {
+        self.has_state
+    }
+
+    /// Whether the test on the input of `sample` would notice if the function did `other` there.
+    pub fn tells_apart(&mut self, sample: &Sample, other: &Result<Returned, Stop>) -> bool {
+        if !self.function.suite.checks.has_compare {
+            return sample.result != *other;
+        }
+        let mut own =
+            Attempt { tape: sample.tape.clone(), trace: Trace::default(), result: other.clone(), expected: None };
+        own.trace.fuel = self.fuel;
+        self.traced(&mut own, Task::Oracle, None) != *other
     }
 
     /// The cost of the runs so far, in calls. A long run counts as several.
@@ -73,10 +110,10 @@ impl Runner {
         self.partial
     }
 
-    /// The result of the function or the oracle, with its text. It is neither traced nor counted.
+    /// What the function or the oracle does; for [`Task::Show`], the state before either. It is neither traced nor counted.
     pub fn result(&self, task: Task, tape: &Tape) -> Result<Returned, Stop> {
-        let request = Request { task, tape: tape.clone(), chance: None, verbose: true };
-        invoke(self.function.driver, request).result?.ok_or(Stop::NoArguments)
+        let request = Request { task, tape: tape.clone(), chance: None, observes: true };
+        invoke(&self.function.callee, request).result
     }
 
     /// The text of each argument.
@@ -86,8 +123,8 @@ impl Runner {
 
     /// The text of each argument, and the stored form of them all.
     pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
-        let request = Request { task: Task::Show, tape: tape.clone(), chance: None, verbose: false };
-        let Reply { mut shown, labels, .. } = invoke(self.function.driver, request);
+        let request = Request { task: Task::Show, tape: tape.clone(), chance: None, observes: false };
+        let Reply { mut shown, labels, .. } = invoke(&self.function.callee, request);
         let text = |(argument, index)| shown.remove(&argument).unwrap_or_else(|| input::describe(tape, index, &labels));
         (tape.children(None).into_iter().enumerate().map(text).collect(), input::replay_text(tape, &labels))
     }
@@ -205,10 +242,11 @@ impl Runner {
         trace.fuel = if trace.fuel == 0 { self.fuel } else { trace.fuel };
         let mut own = Attempt { tape, trace, result: Err(Stop::NoArguments), expected: None };
         let assumes = self.function.suite.assumes;
-        let admitted = if assumes { self.traced(&mut own, Task::Assume, chance.take()) } else { Ok(None) };
-        own.result = admitted.and_then(|_| self.traced(&mut own, Task::Probe, chance)?.ok_or(Stop::NoArguments));
+        let admitted =
+            if assumes { self.traced(&mut own, Task::Assume, chance.take()) } else { Ok(Returned::default()) };
+        own.result = admitted.and_then(|_| self.traced(&mut own, Task::Probe, chance));
         if self.consults && own.trace.aborted.is_none() && matches!(own.result, Ok(_) | Err(Stop::Panic(_))) {
-            own.expected = self.traced(&mut own, Task::Oracle, None).ok().flatten();
+            own.expected = self.traced(&mut own, Task::Oracle, None).ok();
             // An input on which the oracle panics is outside its domain.
             if own.expected.is_none() {
                 own.result = Err(Stop::Inadmissible);
@@ -224,10 +262,16 @@ impl Runner {
     }
 
     /// Makes one call on the tape of `attempt`, and adds what the probe does to its trace.
-    fn traced(&mut self, attempt: &mut Attempt, task: Task, chance: Chance) -> Result<Option<Returned>, Stop> {
-        let request = Request { task, tape: std::mem::take(&mut attempt.tape), chance, verbose: false };
-        let reply = attempt.trace.record(|| invoke(self.function.driver, request));
+    fn traced(&mut self, attempt: &mut Attempt, task: Task, chance: Chance) -> Result<Returned, Stop> {
+        let request = Request {
+            task,
+            tape: std::mem::take(&mut attempt.tape),
+            chance,
+            observes: self.observes && task != Task::Assume,
+        };
+        let reply = attempt.trace.record(|| invoke(&self.function.callee, request));
         self.partial |= reply.partial;
+        self.has_state = self.has_state || reply.result.as_ref().is_ok_and(Returned::has_state);
         if let Some(exit) = attempt.trace.exits.pop() {
             attempt.trace.points.push(exit);
             attempt.trace.exits.clear();

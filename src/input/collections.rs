@@ -1,11 +1,9 @@
 //! [`Input`] for strings, lists, maps, arrays and tuples.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::ffi::{CStr, CString, OsStr, OsString};
+use std::ffi::{CString, OsString};
 use std::hash::{BuildHasher, Hash};
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use super::{Input, Kind, Source};
 
@@ -51,26 +49,6 @@ converted! {
     [] PathBuf = String => Self::from;
     [] OsString = String => Self::from;
     [] CString = Vec<std::num::NonZero<u8>> => Self::from;
-}
-
-/// A reference within an argument has nothing to borrow from, so its target is leaked.
-macro_rules! unsized_types {
-    ($([$($generics:tt)*] $target:ty = $owned:ty;)*) => {$(converted! {
-        [$($generics)*] Box<$target> = $owned => Self::from;
-        [$($generics)*] Rc<$target> = $owned => Self::from;
-        [$($generics)*] Arc<$target> = $owned => Self::from;
-        [$($generics)*] &$target = Box<$target> => |boxed| &*Box::leak(boxed);
-        [$($generics)*] &mut $target = Box<$target> => Box::leak;
-    })*};
-}
-
-unsized_types! {
-    [T: Input] T = T;
-    [T: Input] [T] = Vec<T>;
-    [] str = String;
-    [] Path = PathBuf;
-    [] OsStr = OsString;
-    [] CStr = CString;
 }
 
 impl<T: Input, const N: usize> Input for [T; N] {

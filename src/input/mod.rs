@@ -6,9 +6,11 @@
 //!
 //! The `draw` of a rare type is `#[inline]`, so that only a crate that uses the type has to compile it.
 
+mod aliases;
 mod collections;
 mod constants;
 mod dictionary;
+mod pointers;
 mod scalars;
 mod source;
 #[expect(missing_docs, reason = "public only for generated code")]

@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
+use super::aliases::Aliases;
 use super::{Choice, Dictionary, Input, Kind, Labels, Scalar, Tape};
+use crate::value::Ways;
 
 /// The longest list.
 const MAX_LENGTH: u128 = 1 << 20;
@@ -34,22 +36,28 @@ pub struct Source {
     partial: bool,
     /// The names of the choices that were used, if they are wanted.
     pub(crate) labels: Option<Labels>,
+    pub(crate) aliases: Aliases,
 }
 
 impl Source {
     pub(crate) fn new(replay: Tape, chance: Chance) -> Self {
         let recorded = Tape(Vec::with_capacity(replay.0.len()));
-        Self { replay, cursor: 0, recorded, depth: 0, chance, invented: Vec::new(), partial: false, labels: None }
+        Self {
+            replay,
+            cursor: 0,
+            recorded,
+            depth: 0,
+            chance,
+            invented: Vec::new(),
+            partial: false,
+            labels: None,
+            aliases: Aliases::default(),
+        }
     }
 
     /// The choices that were used, and whether the types have values that no choices give.
     pub(crate) fn finish(self) -> (Tape, bool) {
         (self.recorded, self.partial)
-    }
-
-    /// How many arguments have been begun.
-    pub(crate) fn arguments(&self) -> usize {
-        self.recorded.children(None).len()
     }
 
     pub(crate) fn next_argument(&mut self) {
@@ -98,7 +106,7 @@ impl Source {
     /// A value from code that need not be able to make every value of its type.
     #[doc(hidden)]
     pub fn custom<T>(&mut self, mut build: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
-        self.partial = true;
+        (self.partial, self.aliases.is_custom) = (true, true);
         self.variant(1, |source, _| build(source))
     }
 
@@ -127,9 +135,21 @@ impl Source {
         }
     }
 
+    /// Says how to compare what a pointer of type `P` leads to, should one be drawn.
+    #[doc(hidden)]
+    pub fn announce<P, Has>(&mut self, ways: Ways<P, Has>) {
+        self.aliases.announce::<P>(ways.0);
+    }
+
+    /// How many choices have been used.
+    pub(super) fn position(&self) -> usize {
+        self.recorded.0.len()
+    }
+
     /// Forgets the choices from `position` on.
     fn forget(&mut self, position: usize) {
         self.recorded.0.truncate(position);
+        self.aliases.forget(position);
         if let Some(labels) = &mut self.labels {
             labels.truncate(position);
         }

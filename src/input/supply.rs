@@ -3,6 +3,7 @@
 //! The `Way` parameters only keep the impls apart. Inference picks the one that applies.
 
 use std::borrow::Borrow;
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -73,6 +74,18 @@ impl<T: ?Sized> Deref for Lent<T> {
 
     fn deref(&self) -> &T {
         (*self.0).borrow()
+    }
+}
+
+impl<T: ?Sized + PartialEq> PartialEq for Lent<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: ?Sized + fmt::Debug> fmt::Debug for Lent<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        (**self).fmt(formatter)
     }
 }
 

@@ -1,14 +1,12 @@
 //! [`Input`] for the remaining standard types.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
 use std::cmp::{Ordering, Reverse};
 use std::marker::PhantomData;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::num::{Saturating, Wrapping};
 use std::ops::{Bound, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::pin::Pin;
-use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 use super::collections::converted;
@@ -63,16 +61,12 @@ impl<B: ToOwned<Owned: Input> + ?Sized> Input for Cow<'_, B> {
 }
 
 converted! {
-    [T: Input] Cell<T> = T => Self::new;
-    [T: Input] RefCell<T> = T => Self::new;
-    [T: Input] Mutex<T> = T => Self::new;
-    [T: Input] RwLock<T> = T => Self::new;
     [T: Input] Wrapping<T> = T => Self;
     [T: Input] Saturating<T> = T => Self;
     [T: Input] Reverse<T> = T => Self;
     [T: Input] Pin<Box<T>> = T => Box::pin;
-    [T: Input + Unpin] Pin<&T> = T => |value| Self::new(Box::leak(Box::new(value)));
-    [T: Input + Unpin] Pin<&mut T> = T => |value| Self::new(Box::leak(Box::new(value)));
+    ['a, T: Input + Unpin] Pin<&'a T> = &'a T => Self::new;
+    ['a, T: Input + Unpin] Pin<&'a mut T> = &'a mut T => Self::new;
     [T: Input] Range<T> = (T, T) => |(start, end)| start..end;
     [T: Input] RangeInclusive<T> = (T, T) => |(start, end)| start..=end;
     [T: Input] RangeFrom<T> = T => |start| start..;
@@ -83,10 +77,3 @@ converted! {
     [] std::str::Chars<'_> = &'static str => str::chars;
     [] std::str::Bytes<'_> = &'static str => str::bytes;
 }
-
-macro_rules! atomics {
-    ($($atomic:ident $plain:ty),*) => {$(converted! { [] std::sync::atomic::$atomic = $plain => Self::new; })*};
-}
-atomics!(AtomicBool bool, AtomicU8 u8, AtomicU32 u32, AtomicI32 i32, AtomicUsize usize);
-#[cfg(target_has_atomic = "64")]
-atomics!(AtomicU64 u64, AtomicI64 i64);

@@ -183,6 +183,14 @@ impl Trace {
         result
     }
 
+    /// Runs the probe once more, with the same mutant and fuel, and without adding to this thread's trace.
+    pub fn aside<T>(run: impl FnOnce() -> T) -> T {
+        match with_trace(|trace| Self { mutant: trace.mutant, fuel: trace.fuel, ..Self::default() }) {
+            Some(mut scratch) => scratch.record(run),
+            None => run(),
+        }
+    }
+
     fn add(&mut self, evaluation: Evaluation) {
         let (latest, kept) = self.latest.entry(evaluation.circuit).or_default();
         let evaluation = latest.insert(Rc::new(evaluation));

@@ -41,6 +41,10 @@ impl Budget {
         Self { limit: tries.unwrap_or(if hunts_disagreement { for_agrees } else { TRIES }), hunts_disagreement }
     }
 
+    pub fn hunts_disagreement(self) -> bool {
+        self.hunts_disagreement
+    }
+
     pub fn is_spent(self, spent: usize) -> bool {
         spent >= self.limit
     }

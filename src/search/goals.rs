@@ -66,7 +66,7 @@ pub(super) fn meets(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> boo
         RunGoal::Kill(mutant) if model.mutants[mutant].swap.is_none() && !sample.switches.contains(&mutant) => false,
         RunGoal::Kill(mutant) => {
             let result = runner.mutated(mutant, sample);
-            result != sample.result && result != Err(Stop::NoArguments)
+            result != Err(Stop::NoArguments) && runner.tells_apart(sample, &result)
         }
     }
 }

@@ -40,7 +40,7 @@ impl Survey {
             dictionary.own.extend(&suite.nearby.called);
         }
         Self {
-            runner: Runner::new(function, strategy),
+            runner: Runner::for_survey(function, strategy),
             random: Random::new(0),
             dictionary: Rc::new(dictionary),
             budget: Budget::new(model, strategy, suite.tries),
@@ -73,7 +73,13 @@ impl Survey {
     }
 
     fn affords(&self, priority: Priority) -> bool {
-        self.budget.allows(priority, self.corpus.has_returned(), self.runner.calls())
+        // A proof that the results are equal says nothing of the state.
+        let doubts_proof = priority == Priority::Side && self.runner.has_state() && self.budget.hunts_disagreement();
+        self.budget.allows(
+            if doubts_proof { Priority::Full } else { priority },
+            self.corpus.has_returned(),
+            self.runner.calls(),
+        )
     }
 
     /// A random sample of the corpus.

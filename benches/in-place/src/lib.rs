@@ -34,6 +34,7 @@ fn body(target: &Target, words: &[&str]) -> Option<Block> {
         model: lowered.model,
         nearby: Default::default(),
         assumes: false,
+        checks: Default::default(),
         table: None,
         tries: None,
         plans: Vec::new(),

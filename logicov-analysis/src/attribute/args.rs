@@ -9,13 +9,27 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Error, Expr, Ident, LitStr, Meta, Path, Token, Type};
+use syn::{Error, Expr, Ident, LitStr, Member, Meta, Path, Token, Type};
 
 use crate::tokens::fragments::parenthesized;
 use crate::tokens::{bare, render};
 
-const OPTIONS: [&str; 11] =
-    ["oracle", "inputs", "base", "assume", "types", "infeasible", "waive", "agrees", "tries", "force", "crate"];
+const OPTIONS: [&str; 14] = [
+    "oracle",
+    "compare",
+    "effects",
+    "ignore",
+    "inputs",
+    "base",
+    "assume",
+    "types",
+    "infeasible",
+    "waive",
+    "agrees",
+    "tries",
+    "force",
+    "crate",
+];
 
 /// One attribute.
 #[derive(Clone)]
@@ -24,6 +38,12 @@ pub struct Args {
     pub criteria: Vec<(Criterion, Span)>,
     /// The expected result.
     pub oracle: Option<Expr>,
+    /// What holds a result against the oracle's, in place of equality.
+    pub compare: Option<Expr>,
+    /// Whether what a call leaves in its arguments is compared, if the user says.
+    pub effects: Option<bool>,
+    /// The parameters and fields that are left out of that.
+    pub ignored: Vec<StatePath>,
     /// The precondition.
     pub assume: Option<Expr>,
     /// Where the values of parameters come from.
@@ -63,6 +83,28 @@ impl<T: Parse> Parse for Named<T> {
     }
 }
 
+/// A parameter, or a field within it: `log`, `self.clock.ticks`.
+#[derive(Clone)]
+pub struct StatePath {
+    /// The name of the parameter.
+    pub parameter: Ident,
+    /// The fields that lead into it.
+    pub fields: Vec<Member>,
+}
+
+impl Parse for StatePath {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let (mut expr, mut fields): (Expr, _) = (input.parse()?, Vec::new());
+        while let Expr::Field(field) = expr {
+            fields.insert(0, field.member);
+            expr = *field.base;
+        }
+        let parameter = if let Expr::Path(path) = bare(&expr) { path.path.get_ident().cloned() } else { None };
+        let message = "expected a parameter or one of its fields, as in `ignore(self.updated_at)`";
+        Ok(Self { parameter: parameter.ok_or_else(|| Error::new_spanned(expr, message))?, fields })
+    }
+}
+
 /// What a generic parameter stands for. A constant is kept as a verbatim type.
 #[derive(Clone)]
 pub struct TypeOrConst(pub Type);
@@ -94,6 +136,9 @@ impl Args {
         let mut args = Self {
             criteria: Vec::new(),
             oracle: None,
+            compare: None,
+            effects: None,
+            ignored: Vec::new(),
             assume: None,
             inputs: Vec::new(),
             bases: Vec::new(),
@@ -116,7 +161,7 @@ impl Args {
                 continue;
             };
             let word = render(meta.path().to_token_stream());
-            if seen.contains(&word) && !["inputs", "base", "types", "waive"].contains(&word.as_str()) {
+            if seen.contains(&word) && !["inputs", "base", "types", "waive", "ignore"].contains(&word.as_str()) {
                 errors.push(Error::new_spanned(meta.path(), format!("`{word}` is given twice")));
             } else if let Err(error) = args.add(&word, &meta) {
                 errors.push(error);
@@ -135,7 +180,12 @@ impl Args {
     /// Takes from the stacked attributes what describes the function rather than the tests, where this has none.
     pub fn inherit<'a>(&mut self, others: impl IntoIterator<Item = &'a Self>) {
         for other in others {
-            self.oracle = self.oracle.take().or(other.oracle.clone());
+            if self.oracle.is_none() && other.oracle.is_some() {
+                (self.oracle, self.compare) = (other.oracle.clone(), self.compare.take().or(other.compare.clone()));
+                if self.effects.is_none() && self.ignored.is_empty() {
+                    (self.effects, self.ignored) = (other.effects, other.ignored.clone());
+                }
+            }
             self.krate = self.krate.take().or(other.krate.clone());
             if self.types.is_empty() {
                 self.types.clone_from(&other.types);
@@ -143,9 +193,20 @@ impl Args {
         }
     }
 
+    /// Whether what a call leaves in its arguments is compared.
+    pub fn compares_state(&self) -> bool {
+        self.oracle.is_some() && self.effects != Some(false)
+    }
+
     fn add(&mut self, word: &str, meta: &Meta) -> syn::Result<()> {
         match word {
             "oracle" => self.oracle = Some(callable(word, meta)?),
+            "compare" => self.compare = Some(callable(word, meta)?),
+            "effects" => self.effects = Some(from_meta(meta).map_err(|_| usage(meta, "effects = false"))?),
+            "ignore" => {
+                let list = meta.require_list().map_err(|_| usage(meta, "ignore(self.updated_at)"))?;
+                self.ignored.extend(list.parse_args_with(Punctuated::<StatePath, Token![,]>::parse_terminated)?);
+            }
             "assume" => self.assume = Some(callable(word, meta)?),
             "inputs" => extend(&mut self.inputs, meta, "inputs(parameter = [1, 2, 3])")?,
             "base" => extend(&mut self.bases, meta, "base(parameter = [1, 3])")?,

@@ -3,6 +3,7 @@
 mod annotation;
 pub mod args;
 pub(crate) mod blocks;
+pub mod checks;
 mod concrete;
 pub mod target;
 pub mod waive;

@@ -9,7 +9,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 use super::args::{Args, suggestion};
 use super::concrete::Concrete;
 use crate::symbolic::{Substitution, meaning};
-use crate::tokens::{bare_type, mentions, parameter, render, render_type};
+use crate::tokens::{bare_type, leaves, mentions, parameter, render, render_type};
 
 /// A free function or a method.
 pub struct Target<'a> {
@@ -33,6 +33,10 @@ pub struct Parameter {
     pub tokens: TokenStream,
     /// Where its values come from, if the attribute says.
     pub source: Option<syn::Expr>,
+    /// The type behind it, if it is a reference to a `dyn Trait` for which `types` names one.
+    pub implementor: Option<Type>,
+    /// Whether it is a reference that the function may store where it outlives the call and its result.
+    pub escapes: bool,
 }
 
 /// The function at the types that one attribute names.
@@ -111,9 +115,8 @@ impl Target<'_> {
 
     /// Refuses what no attribute can test.
     pub fn check(&self) -> syn::Result<()> {
-        let Signature { asyncness, variadic, output, ident, inputs, .. } = self.signature;
+        let Signature { asyncness, variadic, output, inputs, .. } = self.signature;
         let refuse = |tokens: &dyn ToTokens, message: &str| Err(Error::new_spanned(tokens, message));
-        let no_result = "logicov compares the function's result with the oracle's, and this function returns nothing\n\nhelp: move the logic into a function that returns what it decides";
         let configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
         match output {
             _ if asyncness.is_some() => refuse(
@@ -128,18 +131,30 @@ impl Target<'_> {
                 argument,
                 "a parameter under `#[cfg]` is not supported; move the decision into a function that always takes it",
             ),
-            ReturnType::Default => refuse(ident, no_result),
-            ReturnType::Type(_, ty)
-                if matches!(bare_type(ty), Type::Never(_)) || render(ty.to_token_stream()) == "()" =>
-            {
-                refuse(ty, no_result)
-            }
+            ReturnType::Type(_, ty) if matches!(bare_type(ty), Type::Never(_)) => refuse(
+                ty,
+                "this function never returns, so nothing can be compared; move the decision into a function that returns it",
+            ),
             ReturnType::Type(_, ty) if mentions(ty.to_token_stream(), &["impl"]).is_some() => refuse(
                 ty,
                 "results of an `impl Trait` type cannot be compared; move the decision into a function that returns a type with `PartialEq`",
             ),
-            ReturnType::Type(..) => Ok(()),
+            _ => Ok(()),
         }
+    }
+
+    /// Whether `argument` is a reference whose lifetime is more than the function's own name for that of its result.
+    fn may_escape(&self, argument: &syn::FnArg) -> bool {
+        let (Signature { generics, inputs, .. }, (_, ty)) = (self.signature, parameter(argument));
+        let Type::Reference(syn::TypeReference { lifetime: Some(lifetime), .. }) = bare_type(&ty) else { return false };
+        let targets = inputs.iter().map(|input| match parameter(input).1 {
+            Type::Reference(reference) => *reference.elem,
+            other => other,
+        });
+        let (bounds, name) = (&generics.where_clause, lifetime.ident.to_string());
+        let uses = leaves(quote!(#generics #bounds #(#targets)*)).filter(|token| token.to_string() == name).count();
+        let is_own = generics.lifetimes().any(|own| own.lifetime == *lifetime && own.bounds.is_empty());
+        name != "_" && !(is_own && uses == 1)
     }
 
     /// The function at the types that `args` names.
@@ -196,11 +211,16 @@ impl Target<'_> {
             }
             let mut source =
                 args.inputs.iter().find(|entry| entry.name.unraw() == name).map(|entry| entry.value.clone());
-            if let (Some(pointer), Some(concrete)) = (object_pointer(&ty, &types), given(&name)) {
+            let mut implementor = None;
+            if let Some(concrete) = given(&name)
+                && let Some(object) = object_source(&ty, concrete, &types)
+            {
                 known.push(name.clone());
-                source = source.or(Some(syn::parse_quote!(|__value: #concrete| #pointer::new(__value))));
+                implementor = (source.is_none() && matches!(ty, Type::Reference(_))).then(|| concrete.clone());
+                source = source.or(Some(object));
             }
-            parameters.push(Parameter { name, ty, tokens: argument.to_token_stream(), source });
+            let (tokens, escapes) = (argument.to_token_stream(), self.may_escape(argument));
+            parameters.push(Parameter { name, ty, tokens, source, implementor, escapes });
         }
 
         if let Some((tokens, _)) = missing.first() {
@@ -228,20 +248,26 @@ impl Target<'_> {
     }
 }
 
-/// If `ty` points straight at a `dyn Trait`: the pointer type that owns such a value.
-fn object_pointer(ty: &Type, types: &Substitution) -> Option<TokenStream> {
+/// If `ty` points straight at a `dyn Trait`: the closure that makes its values from those of `concrete`.
+fn object_source(ty: &Type, concrete: &Type, types: &Substitution) -> Option<syn::Expr> {
     let is_object = |ty| matches!(meaning(ty, types), Type::TraitObject(_));
-    match ty {
-        Type::Reference(reference) if is_object(&reference.elem) => Some(quote!(__logicov::Box)),
-        Type::Path(syn::TypePath { path, .. })
-            if let syn::PathArguments::AngleBracketed(list) = &path.segments.last()?.arguments =>
-        {
-            let names = path.segments.iter().map(|segment| &segment.ident);
-            matches!(list.args.first()?, syn::GenericArgument::Type(target) if is_object(target))
-                .then(|| quote!(#(#names)::*))
+    let path = match ty {
+        Type::Reference(reference) if is_object(&reference.elem) => {
+            return Some(syn::parse_quote!(|__value: #concrete| __value));
         }
-        _ => None,
-    }
+        Type::Path(syn::TypePath { path, .. }) => path,
+        _ => return None,
+    };
+    let (last, names) = (path.segments.last()?, path.segments.iter().map(|segment| &segment.ident));
+    let syn::PathArguments::AngleBracketed(list) = &last.arguments else { return None };
+    // A shared pointer is drawn as such, so that the tests keep a share of what the function changes.
+    matches!(list.args.first()?, syn::GenericArgument::Type(target) if is_object(target)).then(|| {
+        if last.ident == "Rc" || last.ident == "Arc" {
+            syn::parse_quote!(|__value: #(#names)::*<#concrete>| __value)
+        } else {
+            syn::parse_quote!(|__value: #concrete| #(#names)::*::new(__value))
+        }
+    })
 }
 
 /// An error if `name` is none of `known`.

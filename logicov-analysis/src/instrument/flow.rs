@@ -18,10 +18,10 @@ pub(crate) fn pass_if_equal(point: usize, code: &TokenStream, amount: usize) -> 
     Code(quote!(if __logicov::amounts_to(&(#code), #amount) { #pass }))
 }
 
-/// Reports that `result` is the exit `point`.
-pub(crate) fn exit(result: &mut Expr, point: usize) {
+/// The statement that reports that the exit `point` is begun.
+pub(crate) fn exit(point: usize) -> Code {
     let point = number(point);
-    Code(quote!(__logicov::exit(#point);)).put_before(result);
+    Code(quote!(__logicov::exit(#point);))
 }
 
 /// Reports the edge into the `else` branch, which is added if there is none.

@@ -11,19 +11,19 @@ mod walk;
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Model, Next, Role, Sort};
+use logicov_core::logic::{Model, Role, Sort};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprClosure, Safety, Signature, Type};
 
 use self::model::{Built, ModelFacts};
 pub use self::source_map::SourceMap;
 use self::walk::callees::{self, Callees};
-use self::walk::{Argument, Behaviour, Routine, Walk, block};
+use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
 pub use crate::instrument::ProbeKind;
 use crate::solve::{Facts, Term};
 use crate::source::SourceFile;
 use crate::symbolic::{Arguments, Namespace, Substitution, amounts, types};
-use crate::tokens::{bare, bare_type, mentions, parameter};
+use crate::tokens::{bare, is_unit, mentions, parameter};
 
 /// A function to lower, with the options that bear on its meaning.
 #[derive(Clone)]
@@ -42,6 +42,10 @@ pub struct Function<'a> {
     pub assume: Option<&'a Expr>,
     /// The oracle, if the function is to be compared with it on all inputs.
     pub oracle: Option<&'a Expr>,
+    /// Whether results are compared by code of the user's, so that the oracle may give any type.
+    pub has_compare: bool,
+    /// Whether what a call leaves in its arguments is compared too.
+    pub compares_state: bool,
     /// Reads the file around it, in which the comparison with the oracle looks for callees.
     pub file: &'a dyn Fn() -> Option<Rc<SourceFile>>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
@@ -152,10 +156,10 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         Routine { role: Role::Body, returns_bool, tokens: quote!(#inputs #body), namespace: Namespace::default() };
     walk.model.add_literals(body.to_token_stream());
     let does = walk.routine(routine, arguments.iter().map(|argument| &argument.pattern), &arguments, |walk| {
-        block::body(walk, &mut probe);
-        // In any other function, a statement at the end has to diverge.
-        if matches!(bare_type(output), Type::Tuple(tuple) if tuple.elems.is_empty()) {
-            walk.model.graph().connect(Next::Exit);
+        if is_unit(output) {
+            block::unit_body(walk, &mut probe)
+        } else {
+            _ = block::body(walk, &mut probe, Position::Result)
         }
     });
     let result = types::flatten(walk.eval.values(), &does.result, output, types);
@@ -169,10 +173,11 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     }
     let (admitted, mut disagrees) = (walk.eval.admitted(), Term::FALSE);
     if let Some(oracle) = &mut oracle {
-        let answer = callable(&mut walk, Role::Oracle, returns_bool, oracle, &arguments);
+        let answer = callable(&mut walk, Role::Oracle, returns_bool && !function.has_compare, oracle, &arguments);
         let expected = types::flatten(walk.eval.values(), &answer.result, output, types);
         let (calls, terms) = (callees::read_all(&mut walk), walk.eval.terms());
-        let unlike = if expected.len() == result.len() { terms.differ(&expected, &result) } else { terms.likely() };
+        let is_comparable = expected.len() == result.len() && !function.has_compare;
+        let unlike = if is_comparable { terms.differ(&expected, &result) } else { terms.likely() };
         let (wrong, answers) = (terms.or(does.fails, unlike), terms.and_not(calls, answer.fails));
         disagrees = terms.and(wrong, answers);
     }
@@ -186,7 +191,11 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     let (domain, wishes) = known.constraints(&mut terms);
     // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
     let restraints = if presumes { known.restraints(&mut terms) } else { Vec::new() };
-    let behaviour = [&[admitted, terms.not(does.fails)], &result[..]].concat();
+    let mut behaviour = [&[admitted, terms.not(does.fails)], &result[..]].concat();
+    // The evaluator does not follow what is stored through a `&mut`.
+    if function.compares_state && arguments.iter().any(|argument| argument.mutable) {
+        behaviour.push(terms.unknown(Sort::BOOL));
+    }
     let original = terms.with_switches(&behaviour[..2], &switches, None);
     let facts = Facts {
         terms,
@@ -232,7 +241,8 @@ fn callable(walk: &mut Walk, role: Role, returns_bool: bool, callable: &mut Expr
         other => vec![syn::Stmt::Expr(other.clone(), None)],
     };
     let mut block = Block { brace_token: Default::default(), stmts };
-    let does = walk.routine(routine, inputs.iter(), arguments, |walk| block::body(walk, &mut block));
+    let does =
+        walk.routine(routine, inputs.iter(), arguments, |walk| drop(block::body(walk, &mut block, Position::Result)));
     **body = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
     does
 }

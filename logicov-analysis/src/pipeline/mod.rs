@@ -13,6 +13,7 @@ use syn::{Error, LitStr};
 pub use self::listing::{Ignored, ListedTest, TestList, list};
 use crate::attribute::args::Args;
 use crate::attribute::blocks::partitions;
+use crate::attribute::checks::checks;
 use crate::attribute::target::{Instance, Target};
 use crate::attribute::waive::Waivers;
 use crate::lower::{self, Function, Lowered, ProbeKind};
@@ -48,6 +49,8 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         types: &instance.types,
         assume: args.assume.as_ref(),
         oracle: args.oracle.as_ref().filter(|_| args.agrees),
+        has_compare: args.compare.is_some(),
+        compares_state: args.compares_state(),
         file: &|| SourceFile::around(target.signature.ident.span()),
         mutates: mutants.is_some(),
         output: &instance.output,
@@ -89,10 +92,10 @@ pub fn suite(
     lowered: &Lowered,
     attribute: Attribute,
     plans: Vec<Plan>,
-) -> Suite {
+) -> syn::Result<Suite> {
     let (name, end) = (target.signature.ident.span(), target.body.brace_token.span.close().end());
     let file = (!lowered.callees.is_empty()).then(|| SourceFile::around(name)).flatten();
-    Suite {
+    Ok(Suite {
         function: target.display_name(),
         module: target.module_name(),
         line: name.start().line,
@@ -102,8 +105,9 @@ pub fn suite(
         model: lowered.model.clone(),
         nearby: file.map(|file| file.nearby(name.start().line, &lowered.callees)).unwrap_or_default(),
         assumes: args.assume.is_some(),
+        checks: checks(target, args, instance)?,
         table: args.oracle.is_none().then_some(attribute),
         tries: args.tries,
         plans,
-    }
+    })
 }

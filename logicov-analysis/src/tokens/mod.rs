@@ -14,4 +14,4 @@ pub(crate) use depth::{too_many_arms, too_many_clauses};
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
 pub use walk::{Node, bare, bare_type, mentions, parameter};
-pub(crate) use walk::{leaves, lone_names, names};
+pub(crate) use walk::{is_unit, leaves, lone_names, names};

@@ -71,6 +71,11 @@ pub fn bare_type(mut ty: &Type) -> &Type {
     ty
 }
 
+/// Whether `ty` is `()`.
+pub(crate) fn is_unit(ty: &Type) -> bool {
+    matches!(bare_type(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
+}
+
 /// The pattern and the type of a parameter, with a receiver written out.
 pub fn parameter(argument: &FnArg) -> (Pat, Type) {
     let receiver = match argument {

@@ -56,6 +56,8 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         traces: options.traces,
         inputs: &inputs,
         force: true,
+        has_compare: false,
+        compares_state: false,
         probe: Default::default(),
     };
     lower(&function).unwrap()

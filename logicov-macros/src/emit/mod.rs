@@ -6,10 +6,12 @@
 //! An `#[allow]` would be an error under `#![forbid]`, so the code only repeats the user's own. It
 //! stays free of lints because its own tokens have the macro's span.
 
+mod arguments;
 mod driver;
 mod probe;
 pub mod values;
 
+use logicov_analysis::attribute::args::StatePath;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -32,6 +34,10 @@ pub struct Unit {
     /// When measuring, the probe that replaces the body.
     pub watched: Option<Block>,
     pub oracle: Option<Expr>,
+    pub compare: Option<Expr>,
+    /// Whether what a call leaves in its arguments is compared, except for what is `ignored`.
+    pub compares_state: bool,
+    pub ignored: Vec<StatePath>,
     pub assume: Option<Expr>,
     pub suite: Suite,
     /// Per plan, the word that asks for it and its tests.

@@ -1,5 +1,6 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
+use logicov_analysis::attribute::checks::pointers;
 use logicov_analysis::tokens::{bare, mentions, render};
 use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -59,6 +60,22 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
         _ => quote_spanned!(span=> #source.among(#inputs).map(__logicov::Supplies::<#ty, _>::supply)),
     };
     quote!(#source.custom::<#ty>(|#source| #value))
+}
+
+/// An expression for the ways in which values of `ty` can be compared.
+pub fn ways(ty: &impl ToTokens) -> TokenStream {
+    quote!((&&&&__logicov::Type::<#ty>(__logicov::PhantomData)).__logicov_ways())
+}
+
+/// Statements that tell the source how to compare the pointers within a `ty`, which comes from `inputs`.
+pub fn announce_pointers(ty: &syn::Type, inputs: Option<&Expr>) -> TokenStream {
+    let (source, mut all) = (local("__source"), pointers(ty));
+    if let Some(Expr::Closure(closure)) = inputs.map(bare) {
+        for input in &closure.inputs {
+            all.extend(if let Pat::Type(typed) = input { pointers(&typed.ty) } else { Vec::new() });
+        }
+    }
+    all.iter().map(ways).map(|ways| quote!(#source.announce(#ways);)).collect()
 }
 
 /// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed.

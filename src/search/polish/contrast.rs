@@ -1,9 +1,11 @@
-//! Giving two witnesses surroundings in which the outcome of their decision shows in the function's result.
+//! Giving two witnesses surroundings in which the outcome of their decision shows in what the function does.
 
 use logicov_core::logic::Row;
 
 use super::polisher::{Draft, Polisher};
 use super::shrink::Shrinker;
+use crate::debug::fields::Difference;
+use crate::exec::{Returned, Runner, Task};
 use crate::input::{Choice, Kind, Tape};
 use crate::search::Witness;
 
@@ -13,8 +15,22 @@ const SURROUNDINGS: usize = 24;
 /// `second` made as like `tape` as its row allows, if the function tells the two apart.
 fn contrast(polisher: &mut Polisher, tape: &Tape, second: &Draft) -> Option<Tape> {
     let near = polisher.approach(second, tape, false);
-    let mut result = |tape: &Tape| polisher.runner.run(tape.clone()).result.ok();
-    (result(tape) != result(&near)).then_some(near)
+    let runner = &mut *polisher.runner;
+    let [own, other] = [tape, &near].map(|tape| runner.run(tape.clone()));
+    let shows = match (&own.result, &other.result) {
+        // The two start from different arguments, so their states count only by what each call has changed.
+        (Ok(a), Ok(b)) if a.has_state() || b.has_state() => {
+            runner.tells_apart(&own, &Ok(b.without_state())) || changes(runner, tape, a) != changes(runner, &near, b)
+        }
+        _ => runner.tells_apart(&own, &other.result),
+    };
+    shows.then_some(near)
+}
+
+/// Where a call on `tape` has changed its arguments, and to what.
+fn changes(runner: &Runner, tape: &Tape, after: &Returned) -> Vec<(String, String)> {
+    let all = runner.result(Task::Show, tape).map(|before| after.differences(&before)).unwrap_or_default();
+    all.into_iter().map(|Difference { path, texts: [now, _] }| (path, now)).collect()
 }
 
 /// Gives both drafts surroundings in which the function has different results for them.

@@ -1,5 +1,6 @@
 //! Blocks and statements.
 
+use logicov_core::logic::PointKind;
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
@@ -13,12 +14,25 @@ use crate::tokens::forms::{is_conditional, statement_attributes};
 use crate::tokens::{bare, macros, render};
 
 /// Lowers the outermost block of a routine.
-pub(in crate::lower) fn body(walk: &mut Walk, body: &mut Block) {
+pub(in crate::lower) fn body(walk: &mut Walk, body: &mut Block, position: Position) -> Value {
     macros::mark_own(body);
     let (mark, entry) = (walk.eval.scope().mark(), graph::basic_block(walk, &quote!(entry)));
-    block(walk, body, Position::Result);
+    let value = block(walk, body, position);
     flow::pass(entry).put_first(body);
     instrument::report_constants(body, walk.eval.scope_mut().take_constants(mark));
+    value
+}
+
+/// Lowers the body of a function that returns nothing. Its end is one exit, whichever branch leads there.
+pub(in crate::lower) fn unit_body(walk: &mut Walk, block: &mut Block) {
+    if body(walk, block, Position::Inner) != Value::Never {
+        let mut end = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, quote!());
+        end.set_span(block.brace_token.span.close());
+        let point = walk.point(PointKind::Exit, end.into_token_stream(), Some("end".to_owned()), Term::TRUE);
+        // The exit that a run begins last is the one that it takes.
+        flow::exit(point).put_first(block);
+        walk.leave(&Value::Tuple([].into()));
+    }
 }
 
 pub(super) fn block(walk: &mut Walk, block: &mut Block, position: Position) -> Value {

@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Expr, ItemFn, Pat, PatType, Type};
 
-use super::{Argument, Routine, Walk, block};
+use super::{Argument, Position, Routine, Walk, block};
 use crate::lower::{Function, Reading};
 use crate::solve::Term;
 use crate::source::{FunctionId, Home, SourceFile, lexes_alike};
@@ -169,7 +169,8 @@ fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
     let routine =
         Routine { role: Role::Oracle, returns_bool: sort == Sort::BOOL, tokens: quote!(#inputs #body), namespace };
     let patterns = arguments.iter().map(|argument| &argument.pattern);
-    let does = inner.routine(routine, patterns, &arguments, |walk| block::body(walk, &mut (*body).clone()));
+    let does = inner
+        .routine(routine, patterns, &arguments, |walk| drop(block::body(walk, &mut (*body).clone(), Position::Result)));
     std::mem::swap(values, inner.eval.values());
     // After unknown code, what the callee reads would be mistaken for what its caller reads after other code.
     if inner.model.is_refused() || values.epoch() != call.epoch {

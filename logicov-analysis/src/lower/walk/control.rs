@@ -31,7 +31,7 @@ pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
         if let Some(site) = site {
             value = mutate::result(walk, &site, expr, value);
         }
-        flow::exit(expr, walk.point(PointKind::Exit, tokens, None, Term::TRUE));
+        flow::exit(walk.point(PointKind::Exit, tokens, None, Term::TRUE)).put_before(expr);
         walk.leave(&value);
     }
     Value::Never
@@ -183,7 +183,10 @@ pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
         }
         Expr::Return(syn::ExprReturn { expr: Some(value), .. })
         | Expr::Break(syn::ExprBreak { expr: Some(value), .. }) => drop(walk.expr(value)),
-        Expr::Return(_) if leaves => walk.model.graph().connect(Next::Exit),
+        Expr::Return(_) if leaves => {
+            flow::exit(walk.point(PointKind::Exit, expr.to_token_stream(), None, Term::TRUE)).put_before(expr);
+            walk.model.graph().connect(Next::Exit);
+        }
         _ => {}
     }
     match expr {

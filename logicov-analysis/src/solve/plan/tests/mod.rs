@@ -51,6 +51,8 @@ fn lowered(body: &str) -> Lowered {
         traces: false,
         inputs: &vec![None; parameters.len()],
         force: true,
+        has_compare: false,
+        compares_state: false,
         probe: Default::default(),
     };
     lower(&function).unwrap()

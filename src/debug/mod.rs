@@ -1,5 +1,6 @@
 //! `Debug` texts of a bounded length, and in a form that is the same on every run.
 
+pub(crate) mod fields;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,10 @@ use logicov_core::text::{lexemes, literal};
 
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;
+/// The most bytes, and the deepest nesting, of a text by which two values are compared.
+const MAX_WHOLE: usize = 1 << 26;
+const MAX_DEPTH: isize = 512;
+
 /// The longest argument that is stored whole. Its `replay` has the rest.
 const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
@@ -16,18 +21,38 @@ const ADDRESS: usize = 9;
 
 /// The start of the `Debug` text of `value`.
 pub(crate) fn debug_text(value: &dyn Debug) -> String {
-    struct Bounded(String);
+    bounded(value, MAX_TEXT).unwrap_or_else(|start| start + "…")
+}
+
+/// The canonical `Debug` text of `value`, unless it seems to have no end.
+pub(crate) fn whole_text(value: &dyn Debug) -> Option<String> {
+    bounded(value, MAX_WHOLE).ok().map(|text| if text.contains('{') { canonical(&text) } else { text })
+}
+
+/// The `Debug` text of `value`; or its start, if it reaches `limit` bytes or nests too deep.
+fn bounded(value: &dyn Debug, limit: usize) -> Result<String, String> {
+    struct Bounded {
+        text: String,
+        limit: usize,
+        depth: isize,
+    }
+
     impl Write for Bounded {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0.push_str(text);
-            if self.0.len() < MAX_TEXT { Ok(()) } else { Err(fmt::Error) }
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.text.push_str(piece);
+            // The standard builders write each bracket on its own.
+            match piece {
+                "(" | "[" | "{" | " { " => self.depth += 1,
+                ")" | "]" | "}" | " }" | ", .. }" => self.depth -= 1,
+                _ => {}
+            }
+            let is_deep = self.text.len() >= MAX_TEXT && self.depth > MAX_DEPTH;
+            if self.text.len() < self.limit && !is_deep { Ok(()) } else { Err(fmt::Error) }
         }
     }
-    let mut text = Bounded(String::new());
-    if write!(text, "{value:?}").is_err() {
-        text.0.push('…');
-    }
-    text.0
+
+    let mut out = Bounded { text: String::new(), limit, depth: 0 };
+    if write!(out, "{value:?}").is_ok() { Ok(out.text) } else { Err(out.text) }
 }
 
 /// `text` with the entries of each map and set sorted, shorter keys first: a hash map has no order.
