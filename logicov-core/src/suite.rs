@@ -41,6 +41,15 @@ pub struct Suite {
     pub plans: Vec<Plan>,
 }
 
+impl Suite {
+    /// The state that is left out, as it is written: `self.updated_at`.
+    pub fn ignored(&self) -> impl Iterator<Item = String> {
+        let path =
+            |(index, fields): &(usize, Vec<String>)| [&self.parameters[*index..=*index], fields].concat().join(".");
+        self.checks.ignored.iter().map(path)
+    }
+}
+
 /// What of a call is compared, and how. The default is its result and all of its state, by equality.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Checks {

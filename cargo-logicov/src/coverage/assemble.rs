@@ -73,6 +73,8 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
         criteria: Vec::new(),
         agrees: Vec::new(),
         excluded: Vec::new(),
+        effects: logs.iter().all(|log| !log.origin.suite.checks.ignores_effects),
+        ignored: logs.iter().flat_map(|log| log.origin.suite.ignored()).collect::<BTreeSet<_>>().into_iter().collect(),
     };
     let mut origins: Vec<&Origin> = logs.iter().map(|log| &log.origin).collect();
     origins.sort_by_cached_key(|origin| {

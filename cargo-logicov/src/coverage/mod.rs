@@ -56,6 +56,10 @@ pub struct Function {
     /// The `agrees` test of each attribute that has one. They count towards no level.
     pub agrees: Vec<Test>,
     pub excluded: Vec<Excluded>,
+    /// Whether every attribute leaves the comparison of state on.
+    pub effects: bool,
+    /// The parameters and fields that an attribute leaves out of that comparison.
+    pub ignored: Vec<String>,
 }
 
 /// Whole lines, joined by `\n`.
@@ -202,6 +206,14 @@ fn snake_case<S: Serializer>(outcome: &(impl Copy + Into<Option<Outcome>>), seri
 }
 
 impl Function {
+    /// What the user has left out of the comparison of state, as a sentence.
+    pub fn unchecked(&self) -> Option<String> {
+        if !self.effects {
+            return Some("what it leaves in its arguments is not checked: `effects = false`".to_owned());
+        }
+        (!self.ignored.is_empty()).then(|| format!("what it leaves in `{}` is not checked", self.ignored.join("`, `")))
+    }
+
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
         self.criteria.iter().flat_map(|coverage| &coverage.requirements)
     }

@@ -47,6 +47,9 @@ fn function(out: &mut dyn Write, function: &Function, verbose: bool) -> Result<(
             details(out, test, true)?;
         }
     }
+    if let Some(unchecked) = function.unchecked() {
+        writeln!(out, "  {unchecked}")?;
+    }
     for excluded in &function.excluded {
         writeln!(out, "  no tests for line {}, {}: {}", excluded.line, excluded.text, excluded.kind.phrase())?;
     }

@@ -19,6 +19,23 @@ fn marked(function: &Value) -> Vec<&str> {
 }
 
 #[test]
+fn state_that_is_left_out_is_shown() {
+    let source = "
+        #[cfg_attr(test, logicov::logic_cover(racc, effects = false, oracle = |_, on| on))]
+        pub fn all(count: &mut u8, on: bool) -> bool { *count = 1; on }
+        #[cfg_attr(test, logicov::logic_cover(racc, ignore(pair.1), oracle = |_, on| on))]
+        pub fn one(pair: &mut (u8, u8), on: bool) -> bool { pair.1 = 1; on }";
+    let package = Package::new("unchecked", "dependencies", source, "");
+    package
+        .run("report --json out.json", 0)
+        .prints("what it leaves in its arguments is not checked: `effects = false`")
+        .prints("what it leaves in `pair.1` is not checked");
+    let report = package.json("out.json");
+    assert_eq!(each(&report["functions"], "effects"), [false, true]);
+    assert_eq!(each(&report["functions"], "ignored"), [&json!([]), &json!(["pair.1"])]);
+}
+
+#[test]
 fn every_passing_outcome_is_reported() {
     let package = Package::new("outcomes", "dependencies", include_str!("fixtures/outcomes.rs"), "");
     package

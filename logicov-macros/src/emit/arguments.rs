@@ -9,7 +9,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
-use super::values::{announce_pointers, draw, local, needs_coercion, ways};
+use super::values::{announce, announce_pointers, draw, local, needs_coercion, ways};
 use super::{Unit, located};
 
 /// The code for one parameter.
@@ -45,8 +45,11 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
             return quote!(let __logicov::Some(#name) = #call.scalar::<#ty>() else { return };);
         }
         let pointers = is_compared.then(|| announce_pointers(meaning(inner, types), parameter.source.as_ref()));
+        // An alias may stand for a pointer.
+        let is_named = matches!(meaning(&parameter.ty, types), Type::Path(_)) && !is_plain(inner);
+        let whole = (is_compared && is_named).then(|| announce(inner));
         let value = draw(ty, parameter.source.as_ref(), coerces, span);
-        quote!(let #source = #call.argument(); #pointers let __logicov::Some::<#ty>(#name) = #value else { return };)
+        quote!(let #source = #call.argument(); #whole #pointers let __logicov::Some::<#ty>(#name) = #value else { return };)
     };
     let Type::Reference(reference) = &parameter.ty else {
         let build =
@@ -60,7 +63,7 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
     let mut build = build(&holder, target, matches!(target, Type::TraitObject(_)));
     let has_state = is_compared && (mutability.is_some() || !is_plain(target));
     let fields: Vec<_> = ignored.map(|path| &path.fields).filter(|_| is_compared).collect();
-    let (span, ways) = (located(span), ways(&holder));
+    let (span, ways) = (located(span), ways(&holder, span));
     let ways = match (has_state, fields.is_empty(), &mutability) {
         (false, ..) => quote!(__logicov::None),
         (true, false, _) => quote_spanned!(span=> __logicov::Some(__logicov::by_fields(#ways))),
@@ -72,8 +75,8 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
     let lease = if parameter.escapes { quote!(__logicov::Lease::FOR_EVER) } else { quote!(#call.lease()) };
     let (lend, place) =
         (if mutability.is_some() { quote!(lend_mut) } else { quote!(lend) }, is_pointer.then(|| quote!(*)));
-    let coerced = parameter.implementor.as_ref().map(|_| quote!(: &#mutability (#target)));
-    build.extend(quote!(let #name #coerced = #call.#lend(#name, #ways, #lease);));
+    build.extend(quote!(let #name = #call.#lend(#name, #ways, #lease);));
+    build.extend(parameter.implementor.as_ref().map(|_| quote!(let #name: &#mutability (#target) = #name;)));
     Argument { build, passed: quote!(&#mutability *#place #name), shown: Some(quote!(&*#place #name)) }
 }
 

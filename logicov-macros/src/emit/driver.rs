@@ -24,7 +24,7 @@ fn infer_lifetimes(mut node: Node) {
 
 /// The statement that hands the runtime a `result` of type `output`.
 fn returned(unit: &Unit, output: &Type, result: &proc_macro2::Ident) -> TokenStream {
-    let (call, span, ways) = (local("__call"), located(output.span()), ways(output));
+    let (call, span, ways) = (local("__call"), located(output.span()), ways(output, output.span()));
     let keep = if may_borrow(output) { quote!(returned) } else { quote!(returned_owned) };
     if is_scalar(output) {
         quote!(#call.returned_scalar::<#output>(#result);)

@@ -62,20 +62,27 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
     quote!(#source.custom::<#ty>(|#source| #value))
 }
 
-/// An expression for the ways in which values of `ty` can be compared.
-pub fn ways(ty: &impl ToTokens) -> TokenStream {
-    quote!((&&&&__logicov::Type::<#ty>(__logicov::PhantomData)).__logicov_ways())
+/// An expression for the ways in which values of `ty` can be compared. `span` is where an error says that
+/// they are too few.
+pub fn ways(ty: &impl ToTokens, span: Span) -> TokenStream {
+    quote_spanned!(located(span)=> (&&&&__logicov::Type::<#ty>(__logicov::PhantomData)).__logicov_ways())
+}
+
+/// The statement that tells the source how to compare a `ty`, should that be a pointer.
+pub fn announce(ty: &syn::Type) -> TokenStream {
+    let (source, ways) = (local("__source"), ways(ty, Span::call_site()));
+    quote!(#source.announce(#ways);)
 }
 
 /// Statements that tell the source how to compare the pointers within a `ty`, which comes from `inputs`.
 pub fn announce_pointers(ty: &syn::Type, inputs: Option<&Expr>) -> TokenStream {
-    let (source, mut all) = (local("__source"), pointers(ty));
+    let mut all = pointers(ty);
     if let Some(Expr::Closure(closure)) = inputs.map(bare) {
         for input in &closure.inputs {
             all.extend(if let Pat::Type(typed) = input { pointers(&typed.ty) } else { Vec::new() });
         }
     }
-    all.iter().map(ways).map(|ways| quote!(#source.announce(#ways);)).collect()
+    all.iter().map(announce).collect()
 }
 
 /// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed.

@@ -21,6 +21,7 @@ pub(super) fn section(function: &Function, anchor: &str) -> Markup {
                 h3 { "agrees " (verdict(test.passed, "")) }
                 div.agrees { (requirements::details(test, true)) }
             }
+            @if let Some(unchecked) = function.unchecked() { p.warning { strong { "Note: " } (prose(&unchecked)) } }
             @if !function.excluded.is_empty() {
                 h3 { "Without tests" }
                 ul {
