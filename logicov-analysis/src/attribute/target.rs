@@ -9,7 +9,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 use super::args::{Args, suggestion};
 use super::concrete::Concrete;
 use crate::symbolic::{Substitution, meaning};
-use crate::tokens::{bare_type, leaves, mentions, parameter, render, render_type};
+use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
 
 /// A free function or a method.
 pub struct Target<'a> {
@@ -111,6 +111,11 @@ impl Target<'_> {
     /// The generics of its `impl` block, then its own.
     pub fn generics(&self) -> impl Iterator<Item = &syn::Generics> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
+    }
+
+    /// Whether its result is `()`.
+    pub fn returns_nothing(&self) -> bool {
+        !matches!(&self.signature.output, ReturnType::Type(_, ty) if !is_unit(ty))
     }
 
     /// Refuses what no attribute can test.
