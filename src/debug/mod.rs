@@ -14,6 +14,9 @@ pub(crate) const MAX_TEXT: usize = 1 << 14;
 const MAX_WHOLE: usize = 1 << 26;
 const MAX_DEPTH: isize = 512;
 
+/// The most bytes of a text that is only looked at for a change.
+const MAX_GLIMPSE: usize = 1 << 10;
+
 /// The longest argument that is stored whole. Its `replay` has the rest.
 const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
@@ -22,6 +25,11 @@ const ADDRESS: usize = 9;
 /// The start of the `Debug` text of `value`.
 pub(crate) fn debug_text(value: &dyn Debug) -> String {
     bounded(value, MAX_TEXT).unwrap_or_else(|start| start + "…")
+}
+
+/// As much of the `Debug` text of `value` as is cheap to take on every call.
+pub(crate) fn glimpse(value: &dyn Debug) -> String {
+    bounded(value, MAX_GLIMPSE).unwrap_or_else(|start| start)
 }
 
 /// The canonical `Debug` text of `value`, unless it seems to have no end.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use logicov_core::suite::Suite;
 
-use super::returned::{Judge, Standard, State, Storable, Text, Values, text_of};
+use super::returned::{Judge, Standard, State, Storable, Text, Values, glimpse_of};
 use crate::debug::debug_text;
 use crate::input::{Input, Source};
 use crate::probe::{self, Stop};
@@ -184,7 +184,7 @@ impl<'a> Call<'a> {
             pointers.into_iter().enumerate().for_each(|(index, pointer)| self.watch(1 + index, pointer, None));
         } else if is_exclusive || has_cell {
             self.watch(0, value, None);
-        } else if let Some(before) = (is_custom && self.observes).then(|| text_of(&value)).flatten() {
+        } else if let Some(before) = (is_custom && self.observes).then(|| glimpse_of(&value)).flatten() {
             self.watch(0, value, Some(before));
         } else {
             self.values.lent.push(value);

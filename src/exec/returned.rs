@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use crate::debug::fields::{Difference, differences};
-use crate::debug::{canonical, debug_text, whole_text};
+use crate::debug::{canonical, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
 
@@ -58,7 +58,7 @@ pub(super) struct State {
     pub value: Value,
     /// The paths within it that are not compared.
     pub ignored: &'static [String],
-    /// Its text before the call, if it is not known to hold a cell. Then it counts only once it has changed.
+    /// The start of its text before the call, if it is not known to hold a cell. Then it counts only once it has changed.
     pub before: Option<String>,
 }
 
@@ -98,8 +98,12 @@ fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Stop> {
 }
 
 /// The text by which `value` is compared.
-pub(super) fn text_of(value: &Value) -> Option<String> {
+fn text_of(value: &Value) -> Option<String> {
     guarded(|| whole_text(value.debug()?)).ok()?
+}
+
+pub(super) fn glimpse_of(value: &Value) -> Option<String> {
+    guarded(|| value.debug().map(glimpse)).ok()?
 }
 
 /// Whether two values are equal by `PartialEq`. Where there is none, or neither equals itself since it holds a NaN,
@@ -115,7 +119,7 @@ fn are_equal(a: &Value, b: &Value) -> bool {
 
 impl State {
     fn is_untouched(&self) -> bool {
-        self.before.is_some() && self.before == text_of(&self.value)
+        self.before.is_some() && self.before == glimpse_of(&self.value)
     }
 
     fn equals(&self, other: &Self) -> bool {
@@ -146,6 +150,11 @@ fn unprintable(value: &Value) -> String {
 impl Returned {
     pub(super) fn new(values: Values) -> Self {
         Self { values: Some(Rc::new(values)), hides_state: false }
+    }
+
+    /// Whether it keeps arguments alive, which may be large.
+    pub fn holds_arguments(&self) -> bool {
+        self.values.as_ref().is_some_and(|values| !values.lent.is_empty() || !values.states.is_empty())
     }
 
     /// Its result alone.

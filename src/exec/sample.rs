@@ -33,6 +33,13 @@ impl Sample {
         self.result.is_ok()
     }
 
+    /// A copy for keeping, which holds no argument alive, unless this one holds none. It cannot be compared.
+    pub fn lightened(&self) -> Option<Self> {
+        let light =
+            || Self { result: self.result.clone().map(|_| Returned::default()), expected: None, ..self.clone() };
+        self.result.as_ref().is_ok_and(Returned::holds_arguments).then(light)
+    }
+
     /// The evaluations of `decision`, with their indices.
     pub fn of(&self, decision: usize) -> impl Iterator<Item = (usize, &Observation)> {
         self.observations.iter().enumerate().filter(move |(_, observation)| observation.decision == decision)

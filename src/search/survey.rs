@@ -157,7 +157,8 @@ impl Survey {
 
     /// Offers `sample` to the corpus and to the needs.
     pub fn learn(&mut self, sample: Sample) -> Rc<Sample> {
-        let sample = Rc::new(sample);
+        let whole = Rc::new(sample);
+        let sample = whole.lightened().map_or_else(|| Rc::clone(&whole), Rc::new);
         let news = self.corpus.offer(&sample, &mut self.random);
         for index in news.observations {
             for view in [View::Clauses, View::Conditions] {
@@ -170,7 +171,7 @@ impl Survey {
         // Each mutant costs another run, so an input that shows nothing new is tried on about one.
         let mutants = || self.needs.run_goals().filter(|goal| matches!(goal, RunGoal::Kill(_))).count();
         let odds = if news.is_kept || self.thorough { 1 } else { mutants() };
-        let is_met = |goal: &RunGoal| self.random.one_in(odds) && meets(&mut self.runner, goal, &sample);
+        let is_met = |goal: &RunGoal| self.random.one_in(odds) && meets(&mut self.runner, goal, &whole);
         self.needs.offer_run(&sample, news.is_kept, is_met);
         sample
     }
