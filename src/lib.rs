@@ -73,6 +73,7 @@ pub mod __private {
         negatable, never, no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick,
         until, violated, wants_constants,
     };
+    pub use crate::probe::{Pair, Reading, arm_end, view};
     pub use crate::subject::{Slot, Subject};
     pub use crate::value::{Type, by_fields, for_result, for_state, if_any};
 
@@ -80,6 +81,7 @@ pub mod __private {
     pub mod methods {
         pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
         pub use crate::probe::{DebugFallback as _, HasDebug as _, Peek as _};
+        pub use crate::probe::{HasEnds as _, HasOrder as _, PairFallback as _, PointsToEnds as _};
         pub use crate::value::{ByBoth as _, ByEquality as _, ByNothing as _, ByText as _};
     }
 }

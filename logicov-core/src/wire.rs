@@ -8,7 +8,7 @@ mod tests;
 use crate::criteria::Criterion;
 use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
-    Partition, Point, PointKind, Relation, Repeats, Role, Step, StepKind, View,
+    Partition, Point, PointKind, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind, View,
 };
 use crate::suite::{Attribute, Checks, Entry, Hint, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
@@ -221,7 +221,7 @@ structs! {
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, literals, mutants, graph, has_preconditions, partitions, tables }
+    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, partitions, tables }
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }
@@ -232,6 +232,7 @@ structs! {
     Step { kind, force, relation, sides, constant }
     Decision { role, circuit, text, construct, line, returned, by_condition, by_clause, conditions, clauses }
     Condition { circuit, step, clause, negated, text, line }
+    RangeEnd { site, text, number, relation, sides, constant }
     Clause { first, constant, presumed }
     Point { role, kind, text, line }
 }
@@ -250,6 +251,7 @@ enums! {
     StepKind { 0 Test, 1 Folded(circuit), 2 Exit(value) }
     Force { 0 Freely, 1 Carefully, 2 Never }
     Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
+    RangeSite { 0 Step(circuit, step), 1 Arm(point) }
     Role { 0 Body, 1 Precondition, 2 Oracle }
     PointKind { 0 Arm, 1 Exit, 2 Flow }
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }

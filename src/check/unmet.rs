@@ -16,7 +16,7 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
     let (outcome, finding) = explain(test.plan.criterion, test.entry, ending);
     test.run.outcome = outcome;
     let proved = outcome == Outcome::Infeasible;
-    if matches!(ending, Ending::NoSuchValue | Ending::Unreadable) {
+    if matches!(ending, Ending::NoSuchValue | Ending::Unordered | Ending::NoSuchEnd) {
         test.remark(&finding);
         return Ok(());
     } else if proved && test.plan.policy != Policy::Error {
@@ -76,9 +76,14 @@ pub(crate) fn explain(criterion: Criterion, entry: &Entry, ending: Ending) -> (O
         (Ending::Constant, _) => infeasible(
             "the comparison never changes, since the type of each side has only one value in this build".to_owned(),
         ),
-        (Ending::Unreadable, _) => {
-            not_found("not tested, since logicov cannot tell how near two values of this type are".to_owned())
-        }
+        (Ending::Unreadable, _) => not_found(
+            "logicov cannot see how these two values are ordered; give each a `let` of the same type".to_owned(),
+        ),
+        (Ending::Unordered, _) => infeasible("the type that is compared has no order, and so no such value".to_owned()),
+        (Ending::NoSuchEnd, _) => infeasible("`contains` is not that of a range with such an end".to_owned()),
+        (Ending::NoNeighbour(calls), _) => not_found(format!(
+            "in {calls} calls; the type is no number, and no input was found on which one step of a choice flips the comparison"
+        )),
         (Ending::Enumerated(count), _) if criterion.strategy().mutates => {
             infeasible(format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))
         }

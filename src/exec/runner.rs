@@ -138,14 +138,15 @@ impl Runner {
     pub fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
         let Attempt { tape, trace, result, expected } = self.forced(forcing, tape, chance);
-        let Trace { evaluations, mut points, path, ticks, switches, forcing: Forcing { panicking, .. }, .. } = trace;
+        let Trace { evaluations, mut points, path, arms, ticks, switches, forcing: Forcing { panicking, .. }, .. } =
+            trace;
         if !path.is_empty() {
             points.extend_from_slice(&path);
             points.sort_unstable();
             points.dedup();
         }
         let observations = evaluations.iter().filter_map(|own| Observation::of(self.function, own)).collect();
-        let sample = Sample { tape, observations, points, path, ticks, result, expected, switches, panicking };
+        let sample = Sample { tape, observations, points, path, arms, ticks, result, expected, switches, panicking };
         if self.is_careful {
             self.reach.note(self.model, &sample);
         }

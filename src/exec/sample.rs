@@ -7,7 +7,7 @@ use logicov_core::logic::{Condition, Decision, Row, View};
 
 use super::{Function, Returned};
 use crate::input::Tape;
-use crate::probe::{Evaluation, How, Operand, Seen, Stop};
+use crate::probe::{ArmReading, Evaluation, How, Operand, Seen, Stop};
 
 /// An input, and what the probe did with it.
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub(crate) struct Sample {
     pub points: Vec<usize>,
     /// The points of the control-flow graph, in order and with repeats.
     pub path: Vec<usize>,
+    /// The values that `match`es have tested against the ends of ranges.
+    pub arms: Vec<ArmReading>,
     pub ticks: usize,
     pub result: Result<Returned, Stop>,
     /// The oracle's result, if it was asked and answered.

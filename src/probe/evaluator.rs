@@ -6,7 +6,7 @@ use std::rc::Rc;
 use logicov_core::logic::{Circuit, Force, StepKind};
 
 use super::program::{Machine, Program};
-use super::{Evaluation, How, Operand, Seen, Trace, with_trace};
+use super::{Evaluation, How, Operand, Order, Reading, Seen, Trace, with_trace};
 
 /// One evaluation of a circuit. The probe offers it each step in turn.
 pub struct Evaluator {
@@ -95,6 +95,25 @@ impl Evaluator {
     fn operand(&self, side: usize, operand: Operand) {
         let state = &mut *self.state.borrow_mut();
         state.steps[state.offered - 1].operands[side] = operand;
+    }
+
+    /// Logs how the sides of the running comparison are ordered.
+    pub fn order(&self, order: Order) {
+        let state = &mut *self.state.borrow_mut();
+        state.steps[state.offered - 1].order = order;
+    }
+
+    /// Logs the start and the end of the range that the running step tests, where they have numbers.
+    pub fn range(&self, ends: [Option<usize>; 2], readings: [Reading; 2]) {
+        let state = &mut *self.state.borrow_mut();
+        let numbered = ends.into_iter().zip(readings).filter_map(|(end, reading)| Some((end?, reading)));
+        state.steps[state.offered - 1].ends.extend(numbered);
+    }
+
+    /// Logs an end of a range in the pattern of `step`. As a guard, it lets the next arm be tried.
+    pub fn end(&self, step: usize, end: usize, reading: Reading) -> bool {
+        self.state.borrow_mut().steps[step].ends.push((end, reading));
+        false
     }
 
     /// Whether to try a pattern with `count` alternatives. They are false until they are [`hit`](Self::hit).

@@ -7,6 +7,7 @@ mod circuits;
 mod evaluator;
 mod mutant;
 mod operand;
+mod order;
 mod overflow;
 mod path;
 mod program;
@@ -24,6 +25,8 @@ pub use evaluator::Evaluator;
 pub use mutant::{altered, is, moderate, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
+pub(crate) use order::{ArmReading, Compared, MAX_ARM_READINGS, Order};
+pub use order::{HasEnds, HasOrder, Pair, PairFallback, PointsToEnds, Reading, arm_end, view};
 pub use overflow::{Check, negatable};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
 pub(crate) use quiet::{Stop, catch};
@@ -58,6 +61,10 @@ pub(crate) struct Seen {
     pub how: How,
     /// The two sides of a comparison.
     pub operands: [Operand; 2],
+    /// How they are ordered, if they are no numbers.
+    pub order: Order,
+    /// The ends of ranges that it has tested a value against, by their numbers.
+    pub ends: Vec<(usize, Reading)>,
     /// The loop iterations and closure calls within it: how far an `all` or an `any` got.
     pub ticks: usize,
 }
@@ -65,7 +72,8 @@ pub(crate) struct Seen {
 /// Unoptimised, the clone of an array would be a twentieth of a search.
 impl Clone for Seen {
     fn clone(&self) -> Self {
-        Self { operands: [self.operands[0].clone(), self.operands[1].clone()], ..*self }
+        let ends = if self.ends.is_empty() { Vec::new() } else { self.ends.clone() };
+        Self { operands: [self.operands[0].clone(), self.operands[1].clone()], ends, ..*self }
     }
 }
 
@@ -114,6 +122,8 @@ pub(crate) struct Trace {
     pub points: Vec<usize>,
     /// The points of the control-flow graph, in the order in which they were passed.
     pub path: Vec<usize>,
+    /// The values that `match`es have tested against the ends of ranges.
+    pub arms: Vec<ArmReading>,
     /// The exits begun. The last is the one taken.
     pub exits: Vec<usize>,
     pub ticks: usize,
@@ -225,8 +235,11 @@ pub fn affordable<T>(size: T) -> T {
 
 pub fn reach(point: usize) {
     with_trace(|trace| {
-        if !trace.muted && !trace.points.contains(&point) {
-            trace.points.push(point);
+        if !trace.muted {
+            order::take_arm(&mut trace.arms, point);
+            if !trace.points.contains(&point) {
+                trace.points.push(point);
+            }
         }
     });
 }
@@ -266,7 +279,7 @@ pub fn stay<T>(value: T) -> T {
     value
 }
 
-/// Ends a run whose input fails an assertion.
+/// Ends a run whose input fails a precondition.
 pub fn violated() {
     quiet::stop(Stop::Inadmissible);
 }

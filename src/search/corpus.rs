@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use logicov_core::logic::{Model, Random, Turn};
 
 use crate::exec::{Observation, Sample};
 use crate::input::Tape;
-use crate::probe::{How, Seen, Stop};
+use crate::probe::{ArmReading, How, Order, Seen, Stop};
 
 /// The ticks within a clause up to which more count as progress.
 pub(super) const MAX_TICKS: usize = 64;
@@ -50,6 +51,21 @@ enum Feature {
         signature: Signature,
         condition: usize,
         ticks: usize,
+    },
+    /// Where a value is against the end of a range, or else against the other side of a `condition` that is no number.
+    Placed {
+        signature: Signature,
+        condition: usize,
+        end: Option<usize>,
+        ordering: Option<Ordering>,
+        is_near: bool,
+    },
+    /// The same for an end in a `match` arm.
+    PlacedInArm {
+        end: usize,
+        ordering: Option<Ordering>,
+        is_near: bool,
+        is_taken: bool,
     },
     Point(usize),
     Iterations {
@@ -175,6 +191,25 @@ impl Corpus {
             let (signature, ticks) = (signature.clone(), seen.ticks.min(MAX_TICKS));
             news.is_kept |= self.features.insert(Feature::Progress { signature, condition, ticks });
         }
+        for (condition, seen) in observation.conditions.iter().enumerate() {
+            if seen.order == Order::Unknown && seen.ends.is_empty() {
+                continue;
+            }
+            let own = if let Order::Is(ordering) = seen.order { Some((None, ordering, false)) } else { None };
+            let ends = seen
+                .ends
+                .iter()
+                .map(|(end, reading)| (Some(*end), reading.compared().ordering(), reading.compared().side().is_some()));
+            for (end, ordering, is_near) in ends.chain(own) {
+                news.is_kept |= self.features.insert(Feature::Placed {
+                    signature: signature.clone(),
+                    condition,
+                    end,
+                    ordering,
+                    is_near,
+                });
+            }
+        }
         if self.features.insert(Feature::Valid(signature)) {
             news.is_kept = true;
             news.observations.push(index);
@@ -187,6 +222,10 @@ impl Corpus {
         let graph = &self.model.graph;
         for &point in &sample.points {
             news.is_kept |= self.features.insert(Feature::Point(point));
+        }
+        for &ArmReading { end, ref reading, is_taken, .. } in &sample.arms {
+            let (ordering, is_near) = (reading.compared().ordering(), reading.compared().side().is_some());
+            news.is_kept |= self.features.insert(Feature::PlacedInArm { end, ordering, is_near, is_taken });
         }
         for fork in 0..graph.forks.len() {
             for count in graph.iterations(fork, &sample.path) {

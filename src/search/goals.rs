@@ -1,19 +1,22 @@
 //! Whether samples meet a goal.
 
-use logicov_core::logic::{Goal, Model, Partition, Relation, RunGoal, Side, View};
+use logicov_core::logic::{Goal, Model, Partition, RunGoal, View};
 
-use super::{Ending, Witness};
+use super::Witness;
+use super::limit::Limit;
 use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
-use crate::probe::{Operand, Stop};
+use crate::probe::Stop;
 
 /// For each of `samples`, the index of the observation by which they meet `goal`, if they do.
 pub(crate) fn confirm(runner: &mut Runner, goal: &Goal, samples: &[Sample]) -> Option<Vec<usize>> {
     let goal = match goal {
         Goal::Run(goal) => {
             let [sample] = samples else { return None };
-            let observation = determining_at_boundary(runner.model, goal, sample);
-            return meets(runner, goal, sample).then(|| vec![observation.unwrap_or(0)]);
+            let is_clause = matches!(goal, RunGoal::Boundary { .. });
+            let observation =
+                if is_clause { met_at(runner, goal, sample) } else { meets(runner, goal, sample).then_some(0) };
+            return observation.map(|index| vec![index]);
         }
         _ if !samples.iter().all(Sample::is_valid) => return None,
         Goal::Rows(goal) => goal,
@@ -55,7 +58,7 @@ pub(super) fn meets(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> boo
         },
         _ if !sample.is_valid() => false,
         RunGoal::Reach(point) => sample.points.contains(&point),
-        RunGoal::Boundary { .. } => determining_at_boundary(model, goal, sample).is_some(),
+        RunGoal::Boundary { .. } | RunGoal::ArmBoundary { .. } => met_at(runner, goal, sample).is_some(),
         RunGoal::Path(ref path) => model.graph.route(&sample.path).as_ref() == Some(path),
         RunGoal::Iterations { fork, least, most } => {
             model.graph.iterations(fork, &sample.path).iter().any(|count| (least..=most).contains(count))
@@ -71,47 +74,14 @@ pub(super) fn meets(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> boo
     }
 }
 
-/// The first observation that meets a boundary goal: its comparison is where it is wanted, and determines the decision.
-fn determining_at_boundary(model: &Model, goal: &RunGoal, sample: &Sample) -> Option<usize> {
-    let RunGoal::Boundary { clause, .. } = *goal else { return None };
-    let row = |index: usize| sample.observations[index].row(View::Clauses);
-    at_boundary(model, goal, sample).into_iter().find(|&index| row(index).is_some_and(|row| row.determining[clause]))
+/// The observations in which the comparison of a boundary goal may be where it is wanted.
+pub(super) fn at_boundary(model: &'static Model, goal: &RunGoal, sample: &Sample) -> Vec<usize> {
+    Limit::of(model, goal).map_or(Vec::new(), |limit| limit.observations(sample))
 }
 
-/// The observations in which the comparison of a boundary goal is where it is wanted.
-pub(super) fn at_boundary(model: &Model, goal: &RunGoal, sample: &Sample) -> Vec<usize> {
-    let RunGoal::Boundary { decision, clause, side } = *goal else { return Vec::new() };
-    let own = &model.decisions[decision];
-    let (first, relation) = (own.clauses[clause].first, model.step(own.condition(View::Clauses, clause)).relation);
-    let is_there = |observation: &Observation| match (&observation.conditions[first], relation) {
-        (seen, Some(relation @ (Relation::Equal | Relation::Unequal))) if side == Side::On => {
-            seen.value == Some(relation == Relation::Equal)
-        }
-        (seen, _) => seen.value.is_some() && seen.operands[0].side(&seen.operands[1]) == Some(side),
-    };
-    sample.of(decision).filter(|(_, observation)| is_there(observation)).map(|(index, _)| index).collect()
-}
-
-/// Why it is no use to search on for a boundary goal, if the operands in `sample` show that.
-pub(super) fn lacks_value(model: &Model, goal: &RunGoal, sample: &Sample) -> Option<Ending> {
-    let RunGoal::Boundary { decision, clause, side } = *goal else { return None };
-    let own = &model.decisions[decision];
-    let step = model.step(own.condition(View::Clauses, clause));
-    let compared = sample.of(decision).map(|(_, observation)| &observation.conditions[own.clauses[clause].first]);
-    compared.filter(|seen| seen.value.is_some()).find_map(|seen| {
-        // A constant at the end of its type has nothing beyond it.
-        let is_at_end = |index: usize, greatest: bool| {
-            let Operand::Integer(sort, bits) = seen.operands[index] else { return false };
-            step.constant[index] && bits == if greatest { sort.max() } else { sort.min() }
-        };
-        match (side, &seen.operands[0]) {
-            (_, Operand::Unknown) if step.relation.is_some_and(Relation::is_ordering) => Some(Ending::Unreadable),
-            (Side::On, _) => None,
-            (_, Operand::Unknown | Operand::Only | Operand::Text(_)) => Some(Ending::NoSuchValue),
-            _ if is_at_end(0, side == Side::Below) || is_at_end(1, side == Side::Above) => Some(Ending::NoSuchValue),
-            _ => None,
-        }
-    })
+/// The index of the reading by which `sample` meets a boundary goal.
+fn met_at(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> Option<usize> {
+    Limit::of(runner.model, goal)?.met_at(runner, sample, true)
 }
 
 /// The block of each argument of `tape`.

@@ -10,6 +10,7 @@
 mod budget;
 mod corpus;
 mod goals;
+mod limit;
 mod line;
 mod needs;
 mod polish;

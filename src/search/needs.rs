@@ -10,7 +10,7 @@ use logicov_core::logic::{ByView, Goal, Model, Pool, Role, RowGoal, RunGoal, Spa
 use logicov_core::suite::{Entry, Plan};
 
 use super::budget::Priority;
-use super::goals::lacks_value;
+use super::limit::Limit;
 use super::{Ending, Verdict, Witness};
 use crate::exec::{Observation, Sample};
 
@@ -155,7 +155,7 @@ impl Needs {
         for need in &mut self.all {
             let Some(goal) = need.run_goal() else { continue };
             let is_met = meets(goal);
-            need.void = need.void.or_else(|| is_new.then(|| lacks_value(self.model, goal, sample))?);
+            need.void = need.void.or_else(|| is_new.then(|| Limit::of(self.model, goal)?.lacks_value(sample))?);
             if is_met {
                 (need.open, need.witness) = (0, Some(Rc::clone(sample)));
             }

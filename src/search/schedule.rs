@@ -6,6 +6,7 @@ mod tests;
 use logicov_core::logic::{Goal, Role, RowGoal, RowSpec, RunGoal};
 use logicov_core::suite::Plan;
 
+use super::limit::Limit;
 use super::strategies::aim::{Aim, aims};
 use super::strategies::climb::climb;
 use super::strategies::enumerate::{Enumerated, Enumerator};
@@ -119,6 +120,7 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     let verdicts = survey.needs().verdicts(|goal, void| {
         let ending = void.unwrap_or_else(|| match enumerated {
             _ if survey.needs().is_inconsistent(goal) => Ending::Inconsistent(survey.runner.calls()),
+            _ if lacks_neighbour(&survey, goal) => Ending::NoNeighbour(survey.runner.calls()),
             Some(all) if survey.runner.is_partial() => Ending::RanOut(all.count),
             Some(all) if all.refutes(&survey, goal) => Ending::Enumerated(all.count),
             _ => Ending::Spent(survey.runner.calls()),
@@ -127,6 +129,13 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
     Findings { verdicts, corpus, endless: survey.corpus().endless().cloned(), reach: survey.runner.reach }
+}
+
+/// Whether `goal` asks for a neighbour in a type that is no number, and values on that side have been seen.
+fn lacks_neighbour(survey: &Survey, goal: &Goal) -> bool {
+    let Goal::Run(goal) = goal else { return false };
+    Limit::of(survey.runner.model, goal)
+        .is_some_and(|limit| survey.corpus().valid().any(|sample| limit.takes_steps(sample)))
 }
 
 /// For each test of `goal`, the input of the corpus that came nearest.

@@ -7,6 +7,7 @@ use logicov_core::logic::{Model, Random, RunGoal, View};
 use super::budget::{Budget, Priority};
 use super::corpus::Corpus;
 use super::goals::{at_boundary, meets};
+use super::limit::Limit;
 use super::needs::Needs;
 use crate::exec::{Function, Observation, Runner, Sample};
 use crate::input::{Dictionary, Tape};
@@ -171,7 +172,14 @@ impl Survey {
         // Each mutant costs another run, so an input that shows nothing new is tried on about one.
         let mutants = || self.needs.run_goals().filter(|goal| matches!(goal, RunGoal::Kill(_))).count();
         let odds = if news.is_kept || self.thorough { 1 } else { mutants() };
-        let is_met = |goal: &RunGoal| self.random.one_in(odds) && meets(&mut self.runner, goal, &whole);
+        let may_step = news.is_kept || self.thorough;
+        let is_met = |goal: &RunGoal| {
+            self.random.one_in(odds)
+                && match Limit::of(self.runner.model, goal) {
+                    Some(limit) => limit.met_at(&mut self.runner, &whole, may_step).is_some(),
+                    None => meets(&mut self.runner, goal, &whole),
+                }
+        };
         self.needs.offer_run(&sample, news.is_kept, is_met);
         sample
     }

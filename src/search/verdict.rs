@@ -64,9 +64,15 @@ pub(crate) enum Ending {
     Inconsistent(usize),
     /// It asks for a value that a type does not have.
     NoSuchValue,
+    /// It asks for a value below or above one of a type that has no order.
+    Unordered,
+    /// It asks for an end of a range, where `contains` is not a range's or the range has no such end.
+    NoSuchEnd,
+    /// After this many calls, no step of a choice has led from its side of a boundary onto or over it.
+    NoNeighbour(usize),
     /// It asks for a change in a comparison of two things that each have only one value.
     Constant,
-    /// It asks for a value next to one of a type whose order logicov cannot read.
+    /// It asks for a place in the order of two values that the probe cannot hold both of.
     Unreadable,
     /// It asks for one set of arguments, which is no witness.
     Forbidden,

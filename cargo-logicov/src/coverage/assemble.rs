@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::logic::{self, Role};
+use logicov_core::logic::{self};
 use logicov_core::record::{Event, Log, Origin, Outcome};
 use logicov_core::suite::{Entry, Place};
 
@@ -160,10 +160,10 @@ fn described(function: &Function, decision: &logic::Decision, places: &[Place]) 
 fn add_plans(function: &mut Function, attribute: &Attribute) {
     let suite = &attribute.origin.suite;
     let assertions =
-        suite.model.decisions.iter().filter(|own| own.role == Role::Precondition && own.construct == "assert");
+        suite.model.decisions.iter().filter(|own| matches!(own.construct.as_str(), "assert" | "postcondition"));
     function.excluded.extend(assertions.map(|own| Excluded {
         line: own.line,
-        kind: Exclusion::Assertion,
+        kind: if own.construct == "assert" { Exclusion::Assertion } else { Exclusion::Panics },
         text: own.text.clone(),
     }));
     for (number, plan) in suite.plans.iter().enumerate() {

@@ -16,6 +16,7 @@ use quote::quote;
 use syn::{Expr, Lit, Pat};
 
 use super::Tap;
+use super::order::PatternEnd;
 use super::tree::{self, Code, number};
 use crate::tokens::bare;
 
@@ -50,6 +51,12 @@ pub(crate) struct Look {
     pub is_unsafe: bool,
 }
 
+/// The statements of a circuit that wait while those of a guard are added.
+pub(crate) struct Aside {
+    code: TokenStream,
+    ends: TokenStream,
+}
+
 /// The code of one circuit under construction.
 pub(crate) struct CircuitProbe {
     /// The expression that starts an evaluation.
@@ -60,13 +67,21 @@ pub(crate) struct CircuitProbe {
     code: TokenStream,
     /// The conjuncts of the let chain so far.
     chain: Vec<TokenStream>,
+    /// The statements that report the ends of ranges, for the pattern that is added next.
+    ends: TokenStream,
 }
 
 impl CircuitProbe {
     pub(super) fn new(subject: &TokenStream, circuit: usize) -> Self {
         let index = number(circuit);
         let enter = quote!(#subject.enter(#index));
-        Self { enter, circuit: tree::local("__circuit"), code: TokenStream::new(), chain: Vec::new() }
+        Self {
+            enter,
+            circuit: tree::local("__circuit"),
+            code: TokenStream::new(),
+            chain: Vec::new(),
+            ends: TokenStream::new(),
+        }
     }
 
     /// Adds a step that is a test.
@@ -102,6 +117,31 @@ impl CircuitProbe {
         Code::default()
     }
 
+    /// The statement that logs the order of a `pair`, which holds the sides of the running comparison.
+    pub fn order(&self, pair: &TokenStream) -> TokenStream {
+        let circuit = &self.circuit;
+        quote!(#circuit.order(#pair.__logicov_order());)
+    }
+
+    /// The statement that logs a `pair` of a range and a value, for the `ends` with these numbers.
+    pub fn range(&self, ends: [Option<usize>; 2], pair: &TokenStream) -> TokenStream {
+        let (circuit, ends) = (
+            &self.circuit,
+            ends.map(|end| end.map(number).map_or(quote!(__logicov::None), |end| quote!(__logicov::Some(#end)))),
+        );
+        quote!(#circuit.range([#(#ends),*], #pair.__logicov_ends());)
+    }
+
+    /// Logs `ends`, which are in the pattern that is added next. A `matches!` gives its lowered `scrutinee`, which is
+    /// not tapped otherwise.
+    pub fn ends(&mut self, ends: &[PatternEnd], tap: &Tap, scrutinee: Option<&mut Expr>) {
+        let looks: TokenStream = ends.iter().map(|end| end.look(tap)).collect();
+        self.ends = match scrutinee {
+            Some(scrutinee) if !ends.is_empty() => tap.apply(scrutinee, looks).0,
+            _ => looks,
+        };
+    }
+
     /// The arms of a `match` that report which of `alternatives` match. Those are the steps from `first` on.
     fn hits(&self, first: usize, alternatives: &[Pat]) -> TokenStream {
         let (circuit, steps) = (&self.circuit, (first..).map(number));
@@ -110,20 +150,21 @@ impl CircuitProbe {
     }
 
     /// Sets the statements so far aside, to add the steps of a guard.
-    pub fn take_code(&mut self) -> Code {
-        Code(std::mem::take(&mut self.code))
+    pub fn take_code(&mut self) -> Aside {
+        Aside { code: std::mem::take(&mut self.code), ends: std::mem::take(&mut self.ends) }
     }
 
     /// Adds a `matches!`, whose `alternatives` bind nothing. If it has a guard, `guarded` is its whole pattern, and
     /// what was [set aside](Self::take_code) for the guard.
-    pub fn matches(&mut self, first: usize, scrutinee: &Expr, alternatives: &[Pat], guarded: Option<(&Pat, Code)>) {
-        let mut arms = self.hits(first, alternatives);
+    pub fn matches(&mut self, first: usize, scrutinee: &Expr, alternatives: &[Pat], guarded: Option<(&Pat, Aside)>) {
+        let (mut arms, mut ends) = (self.hits(first, alternatives), std::mem::take(&mut self.ends));
         if let Some((pattern, before)) = guarded {
-            let guard = std::mem::replace(&mut self.code, before.0);
+            let guard = std::mem::replace(&mut self.code, before.code);
+            ends = before.ends;
             arms.extend(quote!(#pattern if { #guard false } => __logicov::never(),));
         }
         let tries = self.tries(first..first + alternatives.len());
-        self.code.extend(quote!(if #tries { match (#scrutinee) { #arms _ => {} } }));
+        self.code.extend(quote!(if #tries { #ends match (#scrutinee) { #arms _ => {} } }));
     }
 
     fn tries(&self, steps: Range<usize>) -> TokenStream {
@@ -135,7 +176,8 @@ impl CircuitProbe {
     fn look(&self, first: usize, tap: &Tap, alternatives: &[Pat]) -> TokenStream {
         let (tries, place, arms) =
             (self.tries(first..first + alternatives.len()), tap.place(), self.hits(first, alternatives));
-        quote!(#tries; match (#place) { #arms _ => {} })
+        let ends = &self.ends;
+        quote!(#tries; #ends match (#place) { #arms _ => {} })
     }
 
     /// Adds a `let` of a condition. It stays a `let`, so the steps before it become one conjunct of a chain, and it
@@ -147,7 +189,7 @@ impl CircuitProbe {
         scrutinee: &mut Expr,
         tap: &Tap,
     ) {
-        let (code, look) = (self.take_code(), self.look(first, tap, alternatives));
+        let (look, Aside { code, .. }) = (self.look(first, tap, alternatives), self.take_code());
         let (circuit, first) = (&self.circuit, number(first));
         let front = tap.apply(scrutinee, quote!(#look #circuit.tried();));
         self.chain.extend([
@@ -172,7 +214,7 @@ impl CircuitProbe {
 
     /// The expression that evaluates the circuit.
     pub fn expression(&self) -> Expr {
-        let Self { enter, circuit, code, chain } = self;
+        let Self { enter, circuit, code, chain, .. } = self;
         if chain.is_empty() {
             tree::block(quote!(let #circuit = #enter; #code #circuit.decide()))
         } else {

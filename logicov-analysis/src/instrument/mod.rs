@@ -8,6 +8,7 @@ pub(crate) mod arithmetic;
 mod circuit;
 pub(crate) mod flow;
 pub(crate) mod mutants;
+pub(crate) mod order;
 mod tap;
 pub(crate) mod tree;
 
@@ -83,6 +84,23 @@ impl<'a> Instrumenter<'a> {
         let kept = (!message.is_empty()).then(|| Macro { tokens: quote!(#(#stand_ins),* #message), ..call.clone() });
         let kept = kept.iter();
         (!self.kind.watches).then(|| tree::block(quote!(if !(#condition) { __logicov::violated(); #(#kept;)* })))
+    }
+
+    /// What stands in place of `call`, any other assertion, whose condition has been lowered and had this `text`. It
+    /// panics in a release build too.
+    pub fn postcondition(&self, call: &Macro, assertion: &Assertion, text: &str) -> Option<Expr> {
+        let (Assertion { condition, operands, message }, mut call) = (assertion, call.clone());
+        let (own, failed) = (message.clone().into_iter().skip(1), format!("assertion failed: {text}"));
+        let message = match (own.collect::<TokenStream>(), operands) {
+            (own, _) if own.is_empty() => quote!("{}", #failed),
+            // Before edition 2021, the message of `assert!` need not be a format string.
+            (own, 1) => own,
+            (own, _) => quote!("{}: {}", #failed, ::core::format_args!(#own)),
+        };
+        // The user's span gives the panic its line and its edition.
+        let name = &mut call.path.segments.last_mut()?.ident;
+        (*name, call.tokens) = (syn::Ident::new("assert", name.span()), quote!(__logicov::no(), #message));
+        (!self.kind.watches).then(|| tree::block(quote!(if !(#condition) { #call; })))
     }
 }
 

@@ -4,13 +4,13 @@
 //! can be named twice, so a statement in front looks at the operand, which stays as it is. Any
 //! other root is evaluated once and passed through a `match` that looks at it on the way.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Expr, UnOp};
 
 use super::tree::{Code, local};
 use crate::tokens::bare;
-use crate::tokens::forms::{base, is_pure};
+use crate::tokens::forms::{base, is_pure, root};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Root {
@@ -21,6 +21,7 @@ enum Root {
 }
 
 /// An operand as it was before it was lowered.
+#[derive(Clone)]
 pub(crate) struct Tap {
     /// The operand, with a root other than a path replaced by a variable.
     place: Expr,
@@ -78,7 +79,7 @@ impl Tap {
     }
 
     /// Whether tapping leaves the operand as it is. If not, it is borrowed until the statement ends.
-    pub(super) fn keeps_place(&self) -> bool {
+    pub(crate) fn keeps_place(&self) -> bool {
         self.root != Root::Element
     }
 
@@ -93,13 +94,45 @@ impl Tap {
         if self.has_field { quote!(&(#place).__logicov_peek()) } else { quote!(&(#place)) }
     }
 
+    pub(super) fn has_field(&self) -> bool {
+        self.has_field
+    }
+
+    /// As [`reference`](Self::reference), but always with the type of a reference to the operand.
+    pub(super) fn view(&self) -> TokenStream {
+        let (place, copy) = (&self.place, self.reference());
+        // Only a part of a variable has an address, and only that can be changed by the other operand.
+        let is_variable = |root: &Expr| !root.to_token_stream().to_string().contains(char::is_uppercase);
+        if self.has_field && !matches!(bare(place), Expr::Reference(_)) && is_variable(root(&mut place.clone())) {
+            quote!(__logicov::view(&raw const #place, #copy))
+        } else {
+            quote!(&(#place))
+        }
+    }
+
+    /// Puts `variable` in place of the root of the lowered operand, unless that is a path. Returns the value to give
+    /// it, and the tap of what is left.
+    pub(super) fn hoist(&self, lowered: &mut Expr, variable: &Ident) -> (Option<TokenStream>, Self) {
+        let mut tap = self.clone();
+        let (Some(own), Some(named)) = (self.root_of(lowered), self.root_of(&mut tap.place)) else {
+            return (None, self.clone());
+        };
+        let (value, stand_in) = match self.root {
+            Root::Path => return (None, self.clone()),
+            Root::Element => (quote!(&(#own)), quote!((*#variable))),
+            Root::Value => (quote!((#own)), quote!(#variable)),
+        };
+        (*own, *named) = (Expr::Verbatim(stand_in.clone()), Expr::Verbatim(stand_in));
+        (Some(value), tap)
+    }
+
+    fn root_of<'e>(&self, operand: &'e mut Expr) -> Option<&'e mut Expr> {
+        (0..self.projections).try_fold(operand, |outer, _| base(outer))
+    }
+
     /// Makes `look` run when the lowered operand is evaluated. Returns what has to go in front.
     pub(super) fn apply(&self, lowered: &mut Expr, look: TokenStream) -> Code {
-        let mut root = lowered;
-        for _ in 0..self.projections {
-            let Some(inner) = base(root) else { return Code::default() };
-            root = inner;
-        }
+        let Some(root) = self.root_of(lowered) else { return Code::default() };
         let value = local("__value");
         *root = Expr::Verbatim(match self.root {
             Root::Path => return Code(look),

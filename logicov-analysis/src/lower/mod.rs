@@ -6,6 +6,8 @@
 
 mod decision;
 mod model;
+mod preconditions;
+mod ranges;
 mod source_map;
 mod walk;
 
@@ -52,6 +54,8 @@ pub struct Function<'a> {
     pub mutates: bool,
     /// Whether to build the control-flow graph, and have the probe report its edges.
     pub traces: bool,
+    /// Whether to have the probe report the ends of ranges, and the order of values that are no numbers.
+    pub bounds: bool,
     /// Per parameter, where its values come from, if the user says.
     pub inputs: &'a [Option<&'a Expr>],
     /// Whether clauses that the function skips may be evaluated.
@@ -183,7 +187,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     }
 
     let Built { mut model, facts, mut sources, callees } = walk.model.finish()?;
-    let (ModelFacts { decisions, points, loops, switches }, (mut terms, settings)) = (facts, walk.eval.finish());
+    let (ModelFacts { decisions, points, loops, switches, ends }, (mut terms, settings)) = (facts, walk.eval.finish());
     let options;
     (sources.options, options) = settings.into_lists();
     sources.function = signature.ident.to_token_stream();
@@ -212,6 +216,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         decisions,
         points,
         loops,
+        ends,
         blocks,
     };
     Ok(Lowered { model, facts, mutant_facts: None, presumed_facts: None, probe, assume, oracle, sources, callees })

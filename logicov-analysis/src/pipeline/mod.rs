@@ -54,6 +54,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         file: &|| SourceFile::around(target.signature.ident.span()),
         mutates: mutants.is_some(),
         output: &instance.output,
+        bounds: args.criteria.iter().any(|(criterion, _)| *criterion == Criterion::Boundary),
         traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
         inputs: &inputs,
         force: args.force,

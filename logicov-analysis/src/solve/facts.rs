@@ -38,6 +38,8 @@ pub struct Facts {
     pub points: Vec<PointFacts>,
     /// Per fork up to the last loop, the loop whose head it is.
     pub loops: BTreeMap<usize, LoopFacts>,
+    /// Per end of a range, its comparison with a value. That is present where the rest of the pattern matches.
+    pub ends: Vec<ConditionFacts>,
     /// For each parameter and each block in its list, the condition that the argument is in it.
     pub blocks: Vec<Vec<Term>>,
 }
@@ -100,7 +102,7 @@ pub struct ConditionFacts {
     pub value: Term,
     /// It has a value: it is evaluated, or it can be forced.
     pub present: Term,
-    /// Its two sides, if it compares integers.
+    /// Its two sides, if it compares integers; or two integers that are as near to each other as its sides are.
     pub operands: Option<(Term, Term)>,
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Each file is read once per build. An attribute then costs only as much as the items that it leads to.
 
+mod declarations;
 mod nearby;
 mod outline;
 

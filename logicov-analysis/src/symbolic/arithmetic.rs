@@ -73,6 +73,31 @@ pub(crate) fn compare(eval: &mut Evaluator, relation: Relation, a: &Value, b: &V
     if negated { eval.terms().not(test) } else { test }
 }
 
+/// Two integers that are equal, or next to each other, wherever `a` and `b` are, if the types of those are visible.
+pub(crate) fn stand_ins(eval: &mut Evaluator, a: &Value, b: &Value) -> Option<(Term, Term)> {
+    let (Value::Tuple(a), Value::Tuple(b)) = (a, b) else { return eval.values.pair(a, b) };
+    let parts: Vec<_> = a.iter().zip(b.iter()).map(|(a, b)| stand_ins(eval, a, b)).collect::<Option<_>>()?;
+    let terms = eval.terms();
+    let ([far_below, below, on, above, far_above], is_near) =
+        ([0, 1, 2, 3, 4].map(|rank| terms.number(Sort::unsigned(8), rank)), terms.likely());
+    let (below, above) = (terms.choose(is_near, below, far_below), terms.choose(is_near, above, far_above));
+    let rank = parts.into_iter().rev().fold(on, |rest, (a, b)| {
+        let (is_equal, is_less) = (terms.compare(Relation::Equal, a, b), terms.compare(Relation::Less, a, b));
+        let unequal = terms.choose(is_less, below, above);
+        terms.choose(is_equal, rest, unequal)
+    });
+    (a.len() == b.len()).then_some((rank, on))
+}
+
+/// Whether the types allow the first of `operands` to be just below, on and just above the second.
+pub(crate) fn sides(terms: &Terms, operands: Option<(Term, Term)>) -> [bool; 3] {
+    let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
+    let [below, above] = operands.map_or([true; 2], |(a, b)| {
+        [(a, b), (b, a)].map(|(low, high)| !is_at(low, Sort::max) && !is_at(high, Sort::min))
+    });
+    [below, true, above]
+}
+
 /// The condition that `value` lies between `bounds`.
 pub(crate) fn in_range(eval: &mut Evaluator, value: &Value, bounds: &[Option<Value>; 2], inclusive: bool) -> Term {
     let relations = [Relation::AtLeast, if inclusive { Relation::AtMost } else { Relation::Less }];

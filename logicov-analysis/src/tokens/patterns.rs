@@ -75,3 +75,32 @@ pub(crate) fn without_bindings(pattern: &Pat, lone: &HashSet<String>) -> Pat {
     strip(Node::Pat(&mut copy), lone);
     copy
 }
+
+/// Each range in `pattern`, with the pattern that has `variable` in its place. Of an or-pattern around that range, only
+/// its own case is left.
+pub(crate) fn ranges(pattern: &Pat, variable: &syn::Ident) -> Vec<(syn::ExprRange, Pat)> {
+    /// Replaces the range that comes after `skipped` others, and returns it.
+    fn replace(mut node: Node, skipped: &mut usize, variable: &syn::Ident) -> Option<syn::ExprRange> {
+        let mut found = None;
+        match &mut node {
+            Node::Pat(Pat::Range(_)) if *skipped > 0 => *skipped -= 1,
+            Node::Pat(pattern) => match &mut **pattern {
+                Pat::Range(range) => (found, **pattern) = (Some(range.clone()), syn::parse_quote!(#variable)),
+                Pat::Or(or) => {
+                    let mut cases = or.cases.iter_mut();
+                    let (range, case) =
+                        cases.find_map(|case| Some((replace(Node::Pat(case), skipped, variable)?, case.clone())))?;
+                    (found, **pattern) = (Some(range), case);
+                }
+                _ => node.children(&mut |child| found = found.take().or_else(|| replace(child, skipped, variable))),
+            },
+            _ => {}
+        }
+        found
+    }
+    let nth = |mut skipped| {
+        let mut copy = pattern.clone();
+        Some((replace(Node::Pat(&mut copy), &mut skipped, variable)?, copy))
+    };
+    (0..).map_while(nth).collect()
+}

@@ -2,6 +2,7 @@
 //!
 //! Nothing here compiles a probe. The root package's `tests/cases` do that.
 
+mod assertions;
 mod attribute;
 mod decisions;
 mod flow;

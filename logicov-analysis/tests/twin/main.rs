@@ -54,6 +54,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         file: &|| options.file.clone(),
         mutates: options.mutates,
         traces: options.traces,
+        bounds: true,
         inputs: &inputs,
         force: true,
         has_compare: false,

@@ -195,6 +195,7 @@ impl Criterion {
         }
         match self {
             Self::Mcdc => all.extend(points::exits(model)),
+            Self::Boundary => all.extend(faults::arm_boundaries(model)),
             Self::Mutants => all.extend(faults::mutants(model)),
             Self::Agrees => all.push(faults::disagreement()),
             Self::Statements => all.extend(flow::statements(model)),

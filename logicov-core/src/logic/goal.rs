@@ -25,7 +25,19 @@ pub enum RunGoal {
         decision: usize,
         /// The comparison.
         clause: usize,
+        /// The end of a range that is its right side, if it tests one.
+        end: Option<usize>,
         /// Where its left side is.
+        side: Side,
+    },
+    /// A value is next to an end of a range in a `match` arm, or on it, and matches the rest of the pattern. If it is on
+    /// the inner side of that end, the arm is taken.
+    ArmBoundary {
+        /// The point of the arm.
+        arm: usize,
+        /// The end.
+        end: usize,
+        /// Where the value is.
         side: Side,
     },
     /// The oracle answers, and the function does not give that answer.

@@ -7,6 +7,7 @@ mod integer;
 mod model;
 mod pool;
 mod random;
+mod range;
 mod row;
 #[cfg(test)]
 mod tests;
@@ -21,4 +22,5 @@ pub use model::{
 };
 pub use pool::{Pool, RowIndices};
 pub use random::Random;
+pub use range::{RangeEnd, RangeSite};
 pub use row::Row;

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Formula, Graph};
+use super::{Formula, Graph, RangeEnd};
 
 /// The logic of one function.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Model {
     pub decisions: Vec<Decision>,
     /// The places that the probe reports reaching.
     pub points: Vec<Point>,
+    /// The ends of the ranges in the body, if a criterion asks for them.
+    pub ends: Vec<RangeEnd>,
     /// The literals in the source, which the search starts from.
     pub literals: Vec<Literal>,
     /// The small faults that the probe can switch on.
@@ -152,7 +154,7 @@ impl Relation {
 pub enum Role {
     /// In the function. Only these have requirements.
     Body,
-    /// In an assertion or in `assume`.
+    /// In `assume`, or in an assertion, even one that checks a result.
     Precondition,
     /// In the oracle.
     Oracle,

@@ -19,6 +19,7 @@ use syn::{Attribute, Block, Expr, Path, Stmt};
 
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest};
+use logicov_analysis::source::SourceFile;
 
 /// All that is generated for one attribute.
 pub struct Unit {
@@ -74,11 +75,14 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
         return TokenStream::new();
     }
     let outer = configuration(target);
+    let name = &target.signature.ident;
+    let is_in_code = SourceFile::around(name.span()).is_some_and(|file| file.is_in_code(name));
     let (mut items, mut modules) = (TokenStream::new(), TokenStream::new());
     for unit in units {
         let (own, subject) = (unit.condition.iter(), &unit.subject);
         let condition = quote!(#(#[cfg(#own)])*);
-        items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
+        let beside = if is_in_code { Vec::new() } else { beside(target, unit) };
+        items.extend(beside.into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
         modules.extend(placement(unit, &condition));
         if unit.watched.is_some() {
             let test = measure(target, unit);
@@ -100,7 +104,8 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
 /// The import of the `static` into the module of the tests.
 ///
 /// Tests inside a function body would never run, and rustc does not warn of that. There the import
-/// fails, and since a macro cannot word that error, the name in it has to say why.
+/// fails, and since a macro cannot word that error, the name in it has to say why. In a module
+/// inside a body it would not fail, so the `static` is left out where the file shows that.
 fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
     let subject = &unit.subject;
     quote!(#condition use super::#subject;)

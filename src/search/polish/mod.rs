@@ -13,6 +13,7 @@ use self::polisher::{Draft, Polisher};
 use self::shrink::Shrinker;
 use super::Witness;
 use super::goals::{at_boundary, meets};
+use super::limit::{Limit, steps};
 use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
 
@@ -29,10 +30,11 @@ pub(crate) fn polish(
     let rows = match goal {
         Goal::Rows(rows) => rows,
         Goal::Run(goal) => {
-            return inputs
-                .iter()
-                .map(|input| Witness::new(shrink_run(runner, goal, &input.tape), Vec::new()))
-                .collect();
+            let polished = |input: &Witness| {
+                step_from_anchor(runner, goal, &input.tape, others)
+                    .unwrap_or_else(|| shrink_run(runner, goal, &input.tape))
+            };
+            return inputs.iter().map(polished).map(|tape| Witness::new(tape, Vec::new())).collect();
         }
     };
     let is_returned = runner.model.decisions[rows.decision].returned;
@@ -102,14 +104,35 @@ fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
     if let RunGoal::Boundary { decision, .. } = goal {
         runner.reach.allow(runner.model, *decision, tape);
     }
-    let mut keep = |tape| {
-        let mut sample = runner.run(tape);
-        let mut tame = at_boundary(runner.model, goal, &sample);
-        tame.retain(|&index| runner.is_tame(&sample, index));
-        for index in tame {
-            runner.force(&mut sample, index);
-        }
-        meets(runner, goal, &sample).then_some(sample.tape)
-    };
-    Shrinker::new(tape.clone(), &mut keep).shrink()
+    Shrinker::new(tape.clone(), &mut |tape| meeting(runner, goal, tape)).shrink()
+}
+
+/// The choices that `tape` comes to, if they meet `goal`.
+fn meeting(runner: &mut Runner, goal: &RunGoal, tape: Tape) -> Option<Tape> {
+    let mut sample = runner.run(tape);
+    let mut tame = at_boundary(runner.model, goal, &sample);
+    tame.retain(|&index| runner.is_tame(&sample, index));
+    for index in tame {
+        runner.force(&mut sample, index);
+    }
+    meets(runner, goal, &sample).then_some(sample.tape)
+}
+
+/// An input that meets a boundary goal as `tape` does, and is one step from one of `others` that meets its
+/// [anchor](Limit::anchor). A guard or an earlier arm that lets that one into a range lets a range show that is too narrow.
+fn step_from_anchor(
+    runner: &mut Runner,
+    goal: &RunGoal,
+    tape: &Tape,
+    others: &dyn Fn(&mut Runner) -> Vec<Tape>,
+) -> Option<Tape> {
+    let limit = Limit::of(runner.model, goal)?;
+    let mut sample = runner.run(tape.clone());
+    for index in limit.observations(&sample) {
+        runner.settle(&mut sample, index);
+    }
+    let anchor = limit.anchor(goal, &sample)?;
+    let start = others(runner).into_iter().find_map(|tape| meeting(runner, &anchor, tape))?;
+    let start = shrink_run(runner, &anchor, &start);
+    steps(&start).find_map(|(index, choice)| meeting(runner, goal, start.with(index, choice)))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use logicov_core::logic::{Goal, Row, RunGoal, View};
 
 use crate::input::Tape;
-use crate::probe::{MAX_KEPT, Stop};
+use crate::probe::{MAX_ARM_READINGS, MAX_KEPT, Stop};
 use crate::search::Survey;
 
 /// A domain that has been tried in full.
@@ -70,7 +70,9 @@ impl Enumerator {
             let (mut sample, calls) = (survey.runner.run(tape), survey.runner.calls());
             sample.tape.variations()?;
             all.count += usize::from(!matches!(sample.result, Err(Stop::NoArguments)));
-            all.gave_up |= matches!(sample.result, Err(Stop::OutOfFuel)) || sample.observations.len() >= MAX_KEPT;
+            all.gave_up |= matches!(sample.result, Err(Stop::OutOfFuel))
+                || sample.observations.len() >= MAX_KEPT
+                || sample.arms.len() >= MAX_ARM_READINGS;
             all.withheld.extend(survey.force_all(&mut sample));
             next = survey.learn(sample).tape.successor();
             // The size of the domain was weighed as one call per input.

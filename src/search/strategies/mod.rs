@@ -10,5 +10,6 @@ mod guided;
 mod mutate;
 pub mod planned;
 pub mod pursue;
+mod straddle;
 pub mod sweep;
 pub mod widen;

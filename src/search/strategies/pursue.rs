@@ -1,5 +1,6 @@
 //! Working on one need: choosing where to head, for each kind of goal.
 
+use crate::probe::Compared;
 use std::rc::Rc;
 
 use logicov_core::logic::{Goal, RowGoal, RunGoal, Turn};
@@ -7,8 +8,10 @@ use logicov_core::logic::{Goal, RowGoal, RunGoal, Turn};
 use super::aim::{Aim, aims};
 use super::climb::climb;
 use super::explore::{explore, mutated};
+use super::straddle::straddle;
 use super::sweep::Sweeper;
 use crate::exec::Sample;
+use crate::search::limit::Limit;
 use crate::search::{Survey, line};
 
 /// Works on one need for about `effort` calls per row.
@@ -43,10 +46,14 @@ pub fn pursue(survey: &mut Survey, sweeper: &mut Sweeper, need: usize, effort: u
 }
 
 fn pursue_run(survey: &mut Survey, sweeper: &mut Sweeper, goal: &RunGoal, effort: usize) {
-    let (decision, clause) = match *goal {
-        RunGoal::Boundary { decision, clause, .. } => (decision, clause),
-        RunGoal::Path(ref path) => return pursue_path(survey, path, effort),
-        RunGoal::Iterations { fork, least, .. } => return pursue_count(survey, fork, least, effort),
+    let (decision, clause, limit) = match (goal, Limit::of(survey.runner.model, goal)) {
+        (&RunGoal::Boundary { decision, clause, .. }, Some(limit)) => (decision, clause, limit),
+        (_, Some(limit)) => {
+            straddle(survey, limit, None, effort);
+            return explore(survey, effort);
+        }
+        (RunGoal::Path(path), _) => return pursue_path(survey, path, effort),
+        (&RunGoal::Iterations { fork, least, .. }, _) => return pursue_count(survey, fork, least, effort),
         _ => return explore(survey, effort),
     };
     let value = survey.random.one_in(2);
@@ -54,9 +61,16 @@ fn pursue_run(survey: &mut Survey, sweeper: &mut Sweeper, goal: &RunGoal, effort
     // A walk from the corpus gives another input with such a row each time.
     let start = survey.pick().map(|sample| mutated(survey, &sample.tape)).map(|tape| survey.visit(tape, |_| false));
     let start = start.filter(|_| survey.random.one_in(2));
-    if let Some((sample, index)) = climb(survey, &aim, start, effort) {
-        let condition = survey.runner.model.decisions[decision].clauses[clause].first;
-        sweeper.approach_boundary(survey, &sample, index, condition);
+    let (found, condition) =
+        (climb(survey, &aim, start, effort), survey.runner.model.decisions[decision].clauses[clause].first);
+    let is_measured = |sample: &Sample| {
+        matches!(goal, RunGoal::Boundary { end: None, .. })
+            && limit.readings(sample).iter().all(|(_, own)| own.is_none_or(Compared::is_measured))
+    };
+    match found {
+        Some((sample, index)) if is_measured(&sample) => sweeper.approach_boundary(survey, &sample, index, condition),
+        None if survey.corpus().samples().iter().rev().take(4).all(|sample| is_measured(sample)) => {}
+        found => straddle(survey, limit, found.map(|(sample, _)| sample), effort),
     }
 }
 

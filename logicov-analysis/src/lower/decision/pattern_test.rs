@@ -1,12 +1,13 @@
 //! The steps of a circuit that test a value against a pattern: `matches!`, and `let` in a condition.
 
-use logicov_core::logic::{Connective, Force, Formula, Step, StepKind};
+use logicov_core::logic::{Connective, Force, Formula, RangeSite, Step, StepKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Expr, Pat};
 
 use super::circuit::{Circuit, Walked};
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
+use crate::lower::ranges;
 use crate::lower::source_map::Source;
 use crate::lower::walk::Walk;
 use crate::solve::{ConditionFacts, Term};
@@ -53,10 +54,11 @@ pub(super) fn add(
 ) -> Tried {
     let PatternTest { pattern, alternatives, whole, is_let } = test;
     let (mark, subject) = (walk.eval.scope().mark(), render(scrutinee.to_token_stream()));
+    let tap = walk.tap(scrutinee);
     let least = if is_let { Force::Never } else { Force::Freely };
     let Walked { result: (value, borrows), force, present } =
         circuit.guarded(walk, runs, least, |walk, _| walk.scrutinee(scrutinee));
-    let (mut operands, mut any) = (Vec::new(), Term::FALSE);
+    let (mut operands, mut any, mut ends) = (Vec::new(), Term::FALSE, Vec::new());
     for alternative in &alternatives {
         let (matches, written) =
             (patterns::test(&mut walk.eval, alternative, &value), render(alternative.to_token_stream()));
@@ -74,8 +76,16 @@ pub(super) fn add(
             source: Source { tokens, aliases: vec![written, render(whole.clone())] },
             constant: false,
         };
+        ends.extend(ranges::in_pattern(
+            walk,
+            RangeSite::Step(circuit.id, circuit.next()),
+            alternative,
+            &value,
+            present,
+        ));
         operands.push(circuit.push(Step::plain(StepKind::Test, force), Leaf::Test(Box::new(occurrence))));
     }
+    circuit.probe.ends(&ends, &tap, (!is_let).then_some(scrutinee));
     patterns::matches(&mut walk.eval, pattern, &value, borrows);
     let unbound = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
     Tried {

@@ -1,16 +1,17 @@
 //! The steps of a circuit that are one boolean operand: a comparison, a call, a variable.
 
-use logicov_core::logic::{Force, Formula, Relation, Sort, Step, StepKind};
+use logicov_core::logic::{Force, Formula, RangeSite, Relation, Sort, Step, StepKind};
 use quote::ToTokens;
 use syn::{Expr, ExprBinary};
 
 use super::circuit::{Circuit, Walked};
-use crate::instrument::{CircuitProbe, Code, Coercion, Look};
+use crate::instrument::{CircuitProbe, Code, Coercion, Look, order};
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
+use crate::lower::ranges;
 use crate::lower::source_map::Source;
 use crate::lower::walk::{Walk, mutate};
 use crate::solve::{ConditionFacts, Term};
-use crate::symbolic::{Binding, Comparison, Origin, Value};
+use crate::symbolic::{Binding, Comparison, Origin, Value, arithmetic};
 use crate::tokens::forms::{is_constant, is_pure, is_variant, relation};
 use crate::tokens::{bare, macros, render};
 
@@ -35,14 +36,17 @@ pub(super) fn test(
     let (tokens, mark) = (expr.to_token_stream(), walk.eval.scope().mark());
     let origin = walk.eval.scope().variable(&expr).and_then(Binding::origin).cloned();
     let constant = matches!(&expr, Expr::Macro(call) if macros::name(&call.mac) == "cfg");
-    let written = render(tokens.clone());
+    let (written, site) = (render(tokens.clone()), RangeSite::Step(circuit.id, circuit.next()));
     let Walked { result: Tested { mut step, mut value, operands, form: (form, negated) }, force, mut present } =
         circuit.guarded(walk, runs, Force::Freely, |walk, probe| match &expr {
             Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
                 comparison(walk, probe, &mut expr, relation)
             }
             _ => {
-                let (value, step) = (walk.expr(&mut expr), Step::plain(StepKind::Test, Force::Freely));
+                let is_contains = ranges::is_contains(walk, &expr);
+                let value =
+                    if is_contains { ranges::contains(walk, probe, site, &mut expr) } else { walk.expr(&mut expr) };
+                let step = Step::plain(StepKind::Test, Force::Freely);
                 let value = walk.eval.values().coerce(&value, Sort::BOOL);
                 Tested { step, value, operands: None, form: (Form::Whole(written.clone()), false) }
             }
@@ -78,27 +82,30 @@ fn comparison(walk: &mut Walk, probe: &CircuitProbe, expr: &mut Expr, relation: 
     let Expr::Binary(ExprBinary { left, right, .. }) = expr else { unreachable!("only a binary has a relation") };
     let (constant, names_variant) = ([is_constant(left), is_constant(right)], is_variant(left) || is_variant(right));
     let may_mutate = !is_pure(right) && walk.eval.scope().bindings().any(Binding::is_mutable);
-    let [(a, left, first), (b, right, second)] = [(0, left), (1, right)].map(|(side, operand)| {
-        let (tap, text) = (walk.tap(operand), render(bare(operand).to_token_stream()));
-        let is_item = matches!(bare(operand), Expr::Path(_)) && walk.eval.scope().variable(operand).is_none();
-        let look = Look { is_item, may_mutate, is_unsafe: walk.eval.premises().is_unsafe };
-        (walk.expr(operand), text, probe.side(side, operand, &tap, look))
-    });
-    let value = mutate::boundary(walk, site.as_ref(), expr, relation, &a, &b);
-    Code::then(first, second).put_before(expr);
-
-    let operands = walk.eval.values().pair(&a, &b);
-    let has_neighbours = |value: &Value| matches!(value, Value::Scalar(_) | Value::Untyped(_)) || value.is_float();
-    let mut sides = [false; 3];
-    if relation.is_ordering() || has_neighbours(&a) && has_neighbours(&b) && !names_variant {
-        let terms = walk.eval.terms();
-        let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
-        let [below, above] = operands.map_or([true; 2], |(a, b)| {
-            [(a, b), (b, a)].map(|(low, high)| !is_at(low, Sort::max) && !is_at(high, Sort::min))
+    let taps =
+        (ranges::are_wanted(walk) && ranges::may_look(walk, left, right)).then(|| [walk.tap(left), walk.tap(right)]);
+    let [(a, left_text, first), (b, right_text, second)] =
+        [(0, &mut *left), (1, &mut *right)].map(|(side, operand)| {
+            let (tap, text) = (walk.tap(operand), render(bare(operand).to_token_stream()));
+            let is_item = matches!(bare(operand), Expr::Path(_)) && walk.eval.scope().variable(operand).is_none();
+            let look = Look { is_item, may_mutate, is_unsafe: walk.eval.premises().is_unsafe };
+            (walk.expr(operand), text, probe.side(side, operand, &tap, look))
         });
-        sides = [below, true, above];
+    let has_neighbours = |value: &Value| matches!(value, Value::Scalar(_) | Value::Untyped(_)) || value.is_float();
+    let has_boundary = relation.is_ordering() || has_neighbours(&a) && has_neighbours(&b) && !names_variant;
+    let is_number = [&a, &b].iter().any(|value| walk.eval.is_integer(value) || value.is_float());
+    let pairing = taps
+        .filter(|_| has_boundary && !is_number)
+        .map(|taps| order::pair([left, right], &taps, |pair| probe.order(&pair)));
+    let value = mutate::boundary(walk, site.as_ref(), expr, relation, &a, &b);
+    if let Some(pairing) = pairing {
+        pairing.put_around(expr);
     }
-    let (form, negated) = Comparison::new(relation, left, right, walk.eval.is_integer(&a) || walk.eval.is_integer(&b));
+    Code::then(first, second).put_before(expr);
+    let operands = arithmetic::stand_ins(&mut walk.eval, &a, &b);
+    let sides = if has_boundary { arithmetic::sides(walk.eval.terms(), operands) } else { [false; 3] };
+    let (form, negated) =
+        Comparison::new(relation, left_text, right_text, walk.eval.is_integer(&a) || walk.eval.is_integer(&b));
     let step = Step { relation: Some(relation), sides, constant, ..Step::plain(StepKind::Test, Force::Freely) };
     Tested { step, value, operands, form: (Form::Comparison(form), negated) }
 }

@@ -6,13 +6,15 @@ mod graph;
 
 use std::collections::BTreeMap;
 
-use logicov_core::logic::{Circuit, Decision, Formula, Literal, Model, Mutant, Point, PointKind, Repeats, Role, Step};
+use logicov_core::logic::{
+    Circuit, Decision, Formula, Literal, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step,
+};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
 pub(super) use self::clauses::{Form, Occurrence, Spelling};
 use self::graph::GraphBuilder;
 use super::SourceMap;
-use crate::solve::{DecisionFacts, LoopFacts, PointFacts, Term, Terms};
+use crate::solve::{ConditionFacts, DecisionFacts, LoopFacts, PointFacts, Term, Terms};
 use crate::tokens::{MAX_CLAUSES, leaves, line, render, too_many_clauses};
 
 /// The most literals that a model keeps.
@@ -51,6 +53,7 @@ pub(super) struct ModelFacts {
     pub points: Vec<PointFacts>,
     pub loops: BTreeMap<usize, LoopFacts>,
     pub switches: Vec<Term>,
+    pub ends: Vec<ConditionFacts>,
 }
 
 /// All that a model builder has gathered.
@@ -126,6 +129,12 @@ impl ModelBuilder {
         self.model.points.push(Point { role, kind, text, line: line(&tokens) });
         self.sources.points.push(tokens);
         self.model.points.len() - 1
+    }
+
+    pub fn add_end(&mut self, end: RangeEnd, facts: ConditionFacts) -> usize {
+        self.model.ends.push(end);
+        self.facts.ends.push(facts);
+        self.model.ends.len() - 1
     }
 
     /// Makes `fork` the head of a loop.

@@ -18,7 +18,10 @@ pub(super) fn any(walk: &mut Walk, expr: &mut Expr) -> Value {
     let site = mutate::site(walk, expr);
     let value = match expr {
         Expr::Call(call) => function(walk, call),
-        Expr::MethodCall(call) => method(walk, call),
+        Expr::MethodCall(call) => {
+            let operands = operands(walk, call);
+            method_of(walk, call, operands)
+        }
         _ => return walk.opaque_code(),
     };
     match site {
@@ -93,7 +96,15 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
     unknown(walk, name, mark, if recursive { Force::Never } else { Force::Carefully })
 }
 
-fn method(walk: &mut Walk, call: &mut ExprMethodCall) -> Value {
+/// The values that a method is called on.
+pub(in crate::lower) struct Operands {
+    pub receiver: Value,
+    pub arguments: Vec<Value>,
+    /// The moment before they were walked.
+    mark: Mark,
+}
+
+pub(in crate::lower) fn operands(walk: &mut Walk, call: &mut ExprMethodCall) -> Operands {
     let (mark, name) = (walk.eval.scope().mark(), call.method.to_string());
     let outer = walk.eval.scope_mut().replace_lends(false);
     let receiver = walk.expr(&mut call.receiver);
@@ -102,6 +113,12 @@ fn method(walk: &mut Walk, call: &mut ExprMethodCall) -> Value {
     let arguments: Vec<_> = call.args.iter_mut().map(|argument| walk.expr(argument)).collect();
     let scope = walk.eval.scope_mut();
     scope.replace_lends(scope.lends() || outer);
+    Operands { receiver, arguments, mark }
+}
+
+/// The result of `call`, whose `operands` have been lowered.
+pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, operands: Operands) -> Value {
+    let (Operands { receiver, arguments, mark }, name) = (operands, call.method.to_string());
     if let Some(value) = methods::modelled_method(&mut walk.eval, &receiver, &name, &arguments) {
         if name == "abs" && !walk.function.is_generic() {
             instrument::arithmetic::absolute(&mut call.receiver);

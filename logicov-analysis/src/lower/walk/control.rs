@@ -1,13 +1,15 @@
 //! Branches, closures, results and jumps.
 
 use logicov_core::criteria::MAX_TESTS;
-use logicov_core::logic::{Next, PointKind};
+use logicov_core::logic::{Next, PointKind, RangeSite};
 use quote::{ToTokens, quote};
 use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
 
 use super::{Position, Surroundings, Walk, block, graph, mutate};
 use crate::instrument::flow;
+use crate::instrument::order::{self, PatternEnd};
 use crate::lower::decision::{connective, decision};
+use crate::lower::ranges;
 use crate::solve::Term;
 use crate::symbolic::{Value, patterns};
 use crate::tokens::patterns::{alternatives, without_bindings};
@@ -76,26 +78,33 @@ struct Scrutinee {
     borrows: bool,
     fork: Option<usize>,
     position: Position,
+    /// Control gets to the first arm.
+    reached: Term,
+    /// The ends of the ranges in the arms so far, each with the attributes of its arm.
+    ends: Vec<(Vec<syn::Attribute>, PatternEnd)>,
 }
 
-pub(super) fn match_arms(walk: &mut Walk, expr: &mut ExprMatch, position: Position) -> Value {
-    let ExprMatch { match_token, expr: tested, arms: lowered, .. } = expr;
+pub(super) fn match_arms(walk: &mut Walk, expr: &mut Expr, position: Position) -> Value {
+    let Expr::Match(ExprMatch { match_token, expr: tested, arms: lowered, .. }) = expr else {
+        return walk.opaque_code();
+    };
     walk.arms += lowered.len();
     if walk.arms > MAX_TESTS {
         walk.model.refuse(too_many_arms(match_token.span));
         return walk.eval.fresh();
     }
     let fork = graph::fork(walk, || quote!(#match_token #tested));
+    let tap = walk.tap(tested);
     let (value, borrows) = walk.scrutinee(tested);
     walk.model.graph().arrive(fork, None);
-    let scrutinee = Scrutinee { value, borrows, fork, position };
+    let mut scrutinee = Scrutinee { value, borrows, fork, position, reached: walk.eval.reached(), ends: Vec::new() };
     let (mut untaken, mut results) = (Term::TRUE, Vec::new());
     let mut arms = std::mem::take(lowered).into_iter().peekable();
     while let Some(mut own) = arms.next() {
         let (compiled, mark) = (walk.eval.compiled_if(&own.attrs), walk.eval.scope().mark());
         let offered = compiled.map_or(untaken, |compiled| walk.eval.terms().and(untaken, compiled));
         let is_last = arms.peek().is_none() && compiled.is_none();
-        let (taken, result) = walk.scoped(|walk| arm(walk, &mut own, lowered, &scrutinee, offered, is_last));
+        let (taken, result) = walk.scoped(|walk| arm(walk, &mut own, lowered, &mut scrutinee, offered, is_last));
         if compiled.is_some() {
             walk.eval.scope_mut().take_constants(mark);
         }
@@ -103,6 +112,7 @@ pub(super) fn match_arms(walk: &mut Walk, expr: &mut ExprMatch, position: Positi
         results.push((taken, result));
         lowered.push(Arm { comma: Some(Default::default()), ..own });
     }
+    order::arms(&scrutinee.ends, tested, &tap).put_before(expr);
     results
         .into_iter()
         .rev()
@@ -114,7 +124,7 @@ fn arm(
     walk: &mut Walk,
     arm: &mut Arm,
     lowered: &mut Vec<Arm>,
-    &Scrutinee { ref value, borrows, fork, position }: &Scrutinee,
+    &mut Scrutinee { ref value, borrows, fork, position, reached, ref mut ends }: &mut Scrutinee,
     offered: Term,
     is_last: bool,
 ) -> (Term, Value) {
@@ -139,6 +149,8 @@ fn arm(
         for (alternative, &test) in alternatives.iter().zip(&tests) {
             let chosen = if tests.len() == 1 { Term::TRUE } else { walk.eval.terms().and(unmatched, test) };
             points.push(walk.point(PointKind::Arm, alternative.to_token_stream(), None, chosen));
+            let own = ranges::in_pattern(walk, RangeSite::Arm(points[points.len() - 1]), alternative, value, reached);
+            ends.extend(own.into_iter().map(|end| (arm.attrs.clone(), end)));
             // Where the guard fails, the next alternative is tried.
             unmatched = if is_guarded { unmatched } else { walk.eval.terms().and_not(unmatched, test) };
         }

@@ -5,9 +5,8 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Macro, Token};
 
-use super::{Surroundings, Walk};
+use super::{Walk, assertions};
 use crate::instrument;
-use crate::lower::decision::decision;
 use crate::solve::Term;
 use crate::symbolic::Value;
 use crate::tokens::bare;
@@ -21,15 +20,8 @@ pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
         return Value::Never;
     } else if name(call) == "cfg" {
         return Value::Scalar(walk.eval.setting(call.tokens.clone()));
-    } else if let Some(mut assertion) = Assertion::parse(call).filter(|_| walk.around.role == Role::Body) {
-        let inside = Surroundings { role: Role::Precondition, ..walk.around };
-        let holds = walk.within(inside, |walk| decision(walk, &mut assertion.condition, "assert").value);
-        let reached = walk.eval.reached();
-        let violated = walk.eval.terms().and_not(reached, holds);
-        let admitted = walk.eval.terms().not(violated);
-        walk.eval.admit(admitted);
-        walk.eval.narrow(holds);
-        if let Some(lowered) = walk.probe.precondition(call, &assertion) {
+    } else if let Some(assertion) = Assertion::parse(call).filter(|_| walk.around.role == Role::Body) {
+        if let Some(lowered) = assertions::assertion(walk, call, assertion) {
             *expr = lowered;
         }
     } else if is_plain(call) {

@@ -2,9 +2,10 @@
 //!
 //! Each module here lowers one kind of syntax in place, and comes back to [`Walk::expr`] for what is inside it.
 
+mod assertions;
 pub(super) mod block;
 pub(super) mod callees;
-mod calls;
+pub(super) mod calls;
 mod control;
 pub(super) mod graph;
 mod loops;
@@ -20,6 +21,7 @@ use syn::{Expr, Pat};
 use self::callees::Callees;
 use super::decision::{self, connective};
 use super::model::ModelBuilder;
+use super::preconditions::Preconditions;
 use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
@@ -77,6 +79,7 @@ pub(super) struct Walk<'a> {
     pub probe: Instrumenter<'a>,
     /// The functions of the file, if calls of them are read.
     pub callees: Option<Callees<'a>>,
+    preconditions: Preconditions,
     around: Surroundings,
     /// The number of `match` arms in the routine so far.
     arms: usize,
@@ -91,6 +94,7 @@ impl<'a> Walk<'a> {
             model: ModelBuilder::default(),
             probe: Instrumenter::new(&function.probe),
             callees: None,
+            preconditions: Preconditions::of(function),
             around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
             arms: 0,
         }
@@ -142,7 +146,7 @@ impl<'a> Walk<'a> {
                 block::block(self, block, position)
             }
             Expr::If(_) => control::if_else(self, expr, position),
-            Expr::Match(inner) => control::match_arms(self, inner, position),
+            Expr::Match(_) => control::match_arms(self, expr, position),
             _ if position == Position::Result => control::returned(self, expr),
             _ if connective::has_connective(&self.eval, expr) => {
                 Value::Scalar(decision::decision(self, expr, "decision").value)

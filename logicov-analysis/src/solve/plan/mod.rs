@@ -199,6 +199,7 @@ impl Planner<'_> {
                 solver.only_panics(&witnessed)
             }
             Goal::Run(RunGoal::Boundary { decision, .. }) => facts.decisions[*decision].fatal,
+            Goal::Run(RunGoal::ArmBoundary { arm, .. }) => facts.points[*arm].fatal,
             Goal::Run(_) => false,
         }
     }

@@ -1,18 +1,23 @@
 //! The goals that are about one run, each as a condition on the arguments.
 
-use logicov_core::logic::{Model, Op, RunGoal, Side, Sort, View};
+use logicov_core::logic::{Model, Op, Relation, RunGoal, Side, Sort, View};
 
 use super::explain::{self, Reason};
 use super::paths;
 use crate::solve::facts::RowTerms;
 use crate::solve::sat::Solver;
-use crate::solve::{Facts, Term};
+use crate::solve::{ConditionFacts, Facts, Term, Terms};
 
 /// A term that holds for every input that meets `goal`; for no other, if it is exact.
 pub(super) fn condition(model: &Model, facts: &mut Facts, goal: &RunGoal) -> Term {
     match *goal {
         RunGoal::Reach(point) => facts.points[point].reached,
-        RunGoal::Boundary { decision, clause, side } => boundary(model, facts, decision, clause, side),
+        RunGoal::Boundary { decision, clause, end, side } => boundary(model, facts, decision, clause, end, side),
+        RunGoal::ArmBoundary { arm, end, side } => {
+            let relation = model.ends[end].relation;
+            let there = is_at(&mut facts.terms, facts.ends[end], Some(relation), side);
+            if relation.holds(side.ordering()) { facts.terms.and(there, facts.points[arm].reached) } else { there }
+        }
         RunGoal::Disagree => facts.disagrees,
         RunGoal::Kill(mutant) => kills(facts, mutant),
         RunGoal::Path(ref path) => {
@@ -33,9 +38,15 @@ pub(super) fn condition(model: &Model, facts: &mut Facts, goal: &RunGoal) -> Ter
 pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condition: Term) -> Reason {
     Reason::values(match *goal {
         RunGoal::Reach(point) => return explain::unreachable(solver, &format!("`{}`", model.points[point].text), condition),
-        RunGoal::Boundary { decision, clause, side } => {
+        RunGoal::ArmBoundary { arm, end, side } => {
+            let (end, arm) = (&model.ends[end], &model.points[arm].text);
+            let taken = if end.relation.holds(side.ordering()) { format!(" and take the arm `{arm}`") } else { String::new() };
+            format!("no value can be {} the {} of `{}`{taken}", side.phrase(), end.word(), end.text)
+        }
+        RunGoal::Boundary { decision, clause, end, side } => {
             let text = &model.decisions[decision].condition(View::Clauses, clause).text;
-            format!("`{text}` cannot be {} its boundary while it decides the result", side.phrase())
+            let end = end.map(|end| format!("the {} of `{}`", model.ends[end].word(), model.ends[end].text));
+            format!("`{text}` cannot be {} {} while it decides the result", side.phrase(), end.as_deref().unwrap_or("its boundary"))
         }
         RunGoal::Path(_) => "no input takes this path: its branches exclude each other".to_owned(),
         RunGoal::Iterations { fork, least, most } => {
@@ -55,7 +66,7 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
     })
 }
 
-fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, side: Side) -> Term {
+fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, end: Option<usize>, side: Side) -> Term {
     let row = RowTerms::new(model, facts, (index, View::Clauses));
     let (decision, terms) = (&model.decisions[index], &mut facts.terms);
     let mut values = Vec::new();
@@ -69,7 +80,19 @@ fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, side:
     });
     let (first, own) =
         (decision.condition(View::Clauses, clause), facts.decisions[index].conditions[decision.clauses[clause].first]);
-    let at = match own.operands {
+    let at = match end {
+        Some(end) => is_at(terms, facts.ends[end], Some(model.ends[end].relation), side),
+        None => is_at(terms, own, model.step(first).relation, side),
+    };
+    let determines = terms.binary(Op::Xor, with, without);
+    [own.present, at, determines].into_iter().fold(row.reached, |all, part| terms.and(all, part))
+}
+
+/// The condition that a comparison by `relation` is made, with its left side at this `side` of its right.
+fn is_at(terms: &mut Terms, own: ConditionFacts, relation: Option<Relation>, side: Side) -> Term {
+    let holds = relation.is_some_and(|relation| relation.holds(side.ordering()));
+    let value = if holds { own.value } else { terms.not(own.value) };
+    let near = match own.operands {
         Some((left, right)) => {
             let (low, high) = if side == Side::Above { (right, left) } else { (left, right) };
             let step = terms.number(terms.sort(low), u128::from(side != Side::On));
@@ -77,14 +100,9 @@ fn boundary(model: &Model, facts: &mut Facts, index: usize, clause: usize, side:
             let adjacent = terms.binary(Op::Equal, next, high);
             terms.and_not(adjacent, wraps)
         }
-        None => {
-            let holds = model.step(first).relation.is_some_and(|relation| relation.holds(side.ordering()));
-            let (value, near) = (if holds { own.value } else { terms.not(own.value) }, terms.likely());
-            terms.and(value, near)
-        }
+        None => terms.likely(),
     };
-    let determines = terms.binary(Op::Xor, with, without);
-    [own.present, at, determines].into_iter().fold(row.reached, |all, part| terms.and(all, part))
+    [value, near].into_iter().fold(own.present, |all, part| terms.and(all, part))
 }
 
 fn kills(facts: &mut Facts, mutant: usize) -> Term {

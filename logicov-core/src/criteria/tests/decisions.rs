@@ -81,7 +81,7 @@ fn a_comparison_is_tested_at_each_side_that_it_has() {
     let mut model = model();
     model.circuits[0].steps[0].sides = [true, true, false];
     model.circuits[0].steps[3].sides = [false, false, true];
-    let at = |clause, side| RunGoal::Boundary { decision: 0, clause, side };
+    let at = |clause, side| RunGoal::Boundary { decision: 0, clause, end: None, side };
     let expected =
         [("x_lt_5_below", at(0, Side::Below)), ("x_lt_5_on", at(0, Side::On)), ("c_above", at(2, Side::Above))];
     assert_runs(Criterion::Boundary, &model, &expected);

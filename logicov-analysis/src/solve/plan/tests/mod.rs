@@ -49,6 +49,7 @@ fn lowered(body: &str) -> Lowered {
         file: &|| None,
         mutates: false,
         traces: false,
+        bounds: false,
         inputs: &vec![None; parameters.len()],
         force: true,
         has_compare: false,
