@@ -457,7 +457,7 @@ fn is_name(expr: &Expr) -> bool {
         | Expr::Reference(syn::ExprReference { expr: inner, .. })
         | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => is_name(inner),
         Expr::MethodCall(call) => call.method == "len" && is_name(&call.receiver),
-        Expr::Tuple(tuple) => tuple.elems.iter().all(|part| is_name(part)),
+        Expr::Tuple(tuple) => tuple.elems.iter().all(is_name),
         other => forms::is_constant(other),
     }
 }

@@ -20,6 +20,7 @@ use syn::{Attribute, Block, Expr, Path, Stmt};
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest};
 use logicov_analysis::source::SourceFile;
+use logicov_analysis::tokens::edition;
 
 /// All that is generated for one attribute.
 pub struct Unit {
@@ -76,13 +77,14 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
     }
     let outer = configuration(target);
     let name = &target.signature.ident;
-    let is_in_code = SourceFile::around(name.span()).is_some_and(|file| file.is_in_code(name));
+    if SourceFile::around(name.span()).is_some_and(|file| file.is_in_code(name)) {
+        return misplaced(name, units, &outer);
+    }
     let (mut items, mut modules) = (TokenStream::new(), TokenStream::new());
     for unit in units {
         let (own, subject) = (unit.condition.iter(), &unit.subject);
         let condition = quote!(#(#[cfg(#own)])*);
-        let beside = if is_in_code { Vec::new() } else { beside(target, unit) };
-        items.extend(beside.into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
+        items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
         modules.extend(placement(unit, &condition));
         if unit.watched.is_some() {
             let test = measure(target, unit);
@@ -101,11 +103,21 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
     quote!(#items #[cfg(test)] #(#outer)* mod #module { #modules })
 }
 
+/// The error for a function in a body, whose tests would never run. rustc does not warn of that.
+fn misplaced(name: &Ident, units: &[Unit], outer: &[&Attribute]) -> TokenStream {
+    let message = format!(
+        "`{name}` must stand outside any function body, since tests inside one never run\n\n\
+         help: move it, or the module or `impl` around it, out of that body"
+    );
+    let error = edition::compile_errors(syn::Error::new(name.span(), message));
+    let conditions = units.iter().map(|unit| unit.condition.clone().unwrap_or(quote!(test)));
+    quote!(#[cfg(all(test, any(#(#conditions),*)))] #(#outer)* #error)
+}
+
 /// The import of the `static` into the module of the tests.
 ///
-/// Tests inside a function body would never run, and rustc does not warn of that. There the import
-/// fails, and since a macro cannot word that error, the name in it has to say why. In a module
-/// inside a body it would not fail, so the `static` is left out where the file shows that.
+/// Directly inside a function body it fails, which catches what the file does not [show](misplaced). Since a macro cannot
+/// word that error, the name in it has to say why.
 fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
     let subject = &unit.subject;
     quote!(#condition use super::#subject;)
