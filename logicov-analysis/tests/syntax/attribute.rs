@@ -62,7 +62,7 @@ fn a_faulty_argument_is_told_what_to_write() {
     for (arguments, start) in [
         ("force = false", "name a criterion, as in `#[logic_cover(racc, ..)]`; the criteria are `pc`, `cc`, "),
         ("zzz", "unknown criterion `zzz`; the criteria are `pc`, `cc`, "),
-        ("pc, zzz = 1", "unknown option `zzz`; the options are `oracle`, `inputs`, "),
+        ("pc, zzz = 1", "unknown option `zzz`; the options are `oracle`, `compare`, `effects`, `ignore`, `inputs`, "),
     ] {
         assert!(messages(args(arguments)).starts_with(start), "{arguments}");
     }
@@ -132,7 +132,6 @@ fn what_cannot_be_tested_is_refused() {
         let headline = headlines(with_target("pc", source, |target, _| target.check()));
         headline.split(';').next().unwrap().to_owned()
     };
-    let no_result = "logicov compares the function's result with the oracle's, and this function returns nothing";
     table(
         refusal,
         &[
@@ -140,9 +139,9 @@ fn what_cannot_be_tested_is_refused() {
             ("async fn f() -> bool {}", "`async` functions are not supported"),
             ("unsafe extern \"C\" fn f(x: u8, ...) -> bool {}", "variadic functions are not supported"),
             ("fn f(#[cfg(unix)] x: u8) -> bool {}", "a parameter under `#[cfg]` is not supported"),
-            ("fn f() {}", no_result),
-            ("fn f() -> () {}", no_result),
-            ("fn f() -> ! {}", no_result),
+            ("fn f() {}", ""),
+            ("fn f() -> () {}", ""),
+            ("fn f() -> ! {}", "this function never returns, so nothing can be compared"),
             ("fn f() -> Option<impl Copy> {}", "results of an `impl Trait` type cannot be compared"),
         ],
     );
@@ -180,13 +179,10 @@ fn a_signature_is_rewritten_to_stand_outside_its_function() {
                 "pc, types(p = u8), inputs(q = [1]) :: fn f(p: &impl Copy, q: u8) -> u8 {}",
                 "p: &u8, q: u8 from [1], -> u8",
             ),
-            (
-                "pc, types(p = A) :: fn f(p: &dyn Own) -> u8 {}",
-                "p: &dyn Own from |__value: A| __logicov::Box::new(__value), -> u8",
-            ),
+            ("pc, types(p = A) :: fn f(p: &dyn Own) -> u8 {}", "p: &dyn Own from |__value: A| __value, -> u8"),
             (
                 "pc, types(p = A) :: fn f(p: rc::Rc<dyn Own>) -> u8 {}",
-                "p: rc::Rc<dyn Own> from |__value: A| rc::Rc::new(__value), -> u8",
+                "p: rc::Rc<dyn Own> from |__value: rc::Rc<A>| __value, -> u8",
             ),
         ],
     );

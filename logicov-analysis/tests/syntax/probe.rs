@@ -70,7 +70,14 @@ fn each_operand_is_offered_to_the_runtime_in_turn() {
 
 #[test]
 fn an_operand_keeps_its_precedence_where_the_probe_moves_it() {
-    check("pc", false, &[("g((x | y) / x)", "g((x | y) / x)"), ("a & (t.on as u8 > 1)", "true & ({")]);
+    check(
+        "pc",
+        false,
+        &[
+            ("g((x | y) / x)", "g((x | y) / x)"),
+            ("a & (t.on as u8 > 1)", "true & (circuit.side(0, t.on as u8) > circuit.side(1, 1))"),
+        ],
+    );
     check("mutants", false, &[("g(x as u32 > t.size)", "if is(0) { (x as u32) >= (t.size) }")]);
 }
 
