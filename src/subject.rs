@@ -50,7 +50,7 @@ impl Subject {
     /// Runs an ignored test. For `cargo logicov`, it only says why it is ignored.
     #[track_caller]
     pub fn ignored(&self, plan: usize, test: Ignored) {
-        match check::excused(plan, test).filter(|_| check::FOLDER.is_some()) {
+        match check::excused(&self.shared().harness, plan, test).filter(|_| check::FOLDER.is_some()) {
             Some(run) => self.shared().harness.recorder.record(|| Event::Test(run)),
             None => self.check(plan, test.0, test.1),
         }
@@ -78,5 +78,15 @@ impl Subject {
     #[inline]
     pub fn watch_closure(&self) -> Option<Watch> {
         (!Trace::is_watching(self.suite)).then(|| self.watch())
+    }
+
+    /// Makes each poll of one of its `async` blocks such a call.
+    pub async fn watch_future<F: Future>(&self, future: F) -> F::Output {
+        let mut future = std::pin::pin!(future);
+        let poll = |context: &mut std::task::Context| {
+            let _watch = self.watch_closure();
+            future.as_mut().poll(context)
+        };
+        std::future::poll_fn(poll).await
     }
 }

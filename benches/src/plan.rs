@@ -14,7 +14,7 @@ use quote::quote;
 /// Lowers the source of a free function.
 pub fn lower(source: &str) -> Result<Lowered> {
     let (item, args): (syn::ItemFn, _) = (syn::parse_str(source)?, Args::parse(quote!(racc), Span::call_site())?);
-    let target = Target { attributes: &[], signature: &item.sig, body: &item.block, owner: None };
+    let target = Target { attributes: &[], signature: &item.sig, body: &item.block, owner: None, file: None };
     Ok(pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind::default())?)
 }
 

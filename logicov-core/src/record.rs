@@ -67,6 +67,8 @@ pub enum Outcome {
     Missing,
     /// No input was found.
     NotFound,
+    /// It stands for decisions that logicov cannot see.
+    NotSeen,
     /// The result is not the expected one, or none has been approved.
     Failed,
 }
@@ -86,6 +88,7 @@ impl Outcome {
             Self::Relaxed => "relaxed",
             Self::Missing => "missing",
             Self::NotFound => "not found",
+            Self::NotSeen => "not seen",
             Self::Failed => "failed",
         }
     }
@@ -213,5 +216,5 @@ structs! {
 
 enums! {
     Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
-    Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing }
+    Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing, 7 NotSeen }
 }

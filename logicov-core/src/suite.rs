@@ -170,6 +170,8 @@ pub enum Entry {
     Waived,
     /// It leads only to a panic, and so has no tests.
     Panics,
+    /// It stands for decisions that cannot be seen, so nothing meets it.
+    Unseen,
 }
 
 impl Entry {

@@ -243,7 +243,7 @@ enums! {
         13 Statements, 14 Branches, 15 BasisPaths, 16 Paths, 17 Loops, 18 Ecc, 19 Pwc, 20 Twc(strength), 21 Acoc, 22 Bcc, 23 Mbcc
     }
     Policy { 0 Error, 1 Skip, 2 Relax }
-    Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics }
+    Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics, 5 Unseen }
     Hint { 0 Any, 1 Scalar(bits), 2 Node(value, parts) }
     View { 0 Clauses, 1 Conditions }
     Formula { 0 Const(value), 1 Var(index), 2 Not(inner), 3 Gate { connective, lazy, operands } }
@@ -253,7 +253,7 @@ enums! {
     Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     RangeSite { 0 Step(circuit, step), 1 Arm(point) }
     Role { 0 Body, 1 Precondition, 2 Oracle }
-    PointKind { 0 Arm, 1 Exit, 2 Flow }
+    PointKind { 0 Arm, 1 Exit, 2 Flow, 3 Unseen }
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }
     Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }
 }

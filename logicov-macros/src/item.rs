@@ -65,7 +65,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
             }
             let mut annotations = vec![Annotation { arguments, span: here, condition: None }];
             annotations.extend(annotations_of(&function.attrs));
-            let target = Target { attributes: &function.attrs, signature, body, owner: None };
+            let target = Target { attributes: &function.attrs, signature, body, owner: None, file: None };
             let Expansion { items, body } = expand::function(&target, annotations);
             Ok((body.map(|body| ItemFn { block: Box::new(body), ..function }.into_token_stream()), items))
         }
@@ -118,7 +118,7 @@ fn methods(
         if annotations.is_empty() {
             continue;
         }
-        let target = Target { attributes, signature, body: block, owner: Some(owner) };
+        let target = Target { attributes, signature, body: block, owner: Some(owner), file: None };
         let Expansion { items, body } = expand::function(&target, annotations);
         generated.extend(items);
         if let Some(body) = body {

@@ -28,12 +28,20 @@ pub(crate) use unmet::explain;
 use crate::search::Verdict;
 
 /// A test with an `#[ignore]`: its requirement and side, whether that applies to this build, whether
-/// it is waived rather than infeasible, and why.
+/// it is waived, and why.
 pub(crate) type Ignored = (usize, usize, bool, bool, &'static str);
 
 /// What is recorded of an ignored test, unless it runs in this build.
-pub(crate) fn excused(plan: usize, (requirement, side, applies, is_waived, reason): Ignored) -> Option<TestRun> {
-    let outcome = if is_waived { Outcome::Waived } else { Outcome::Infeasible };
+pub(crate) fn excused(
+    harness: &Harness,
+    plan: usize,
+    (requirement, side, applies, is_waived, reason): Ignored,
+) -> Option<TestRun> {
+    let outcome = match harness.function.suite.plans[plan].entries[requirement] {
+        _ if is_waived => Outcome::Waived,
+        Entry::Unseen => Outcome::NotSeen,
+        _ => Outcome::Infeasible,
+    };
     applies.then(|| TestRun { plan, requirement, side, outcome, reason: reason.to_owned(), ..TestRun::default() })
 }
 
@@ -62,6 +70,9 @@ fn judge(test: &mut Checker) -> Result<(), Message> {
             None => agrees::agrees(test),
         },
         Entry::Infeasible(why) => Err(test.message("cannot meet a requirement").finding("infeasible", why)),
+        Entry::Unseen => Err(test
+            .message("has decisions that are not seen")
+            .finding("not seen", "move them out of this code, or waive the test")),
         Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
         _ if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal => {
             met::leftovers_met(test, strength)

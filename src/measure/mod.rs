@@ -42,7 +42,7 @@ pub(crate) fn run(harness: &'static Harness, is_const: bool, ignored: &[Ignored]
     } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
         return harness.recorder.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
     }
-    let ignored = ignored.iter().filter_map(|&test| excused(0, test)).collect::<Vec<_>>();
+    let ignored = ignored.iter().filter_map(|&test| excused(harness, 0, test)).collect::<Vec<_>>();
     for (index, requirement) in harness.function.requirements[0].iter().enumerate() {
         let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
         let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();

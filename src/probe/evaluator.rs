@@ -21,6 +21,12 @@ pub struct Evaluator {
     state: RefCell<State>,
 }
 
+// SAFETY: only the probe has an evaluator, in a variable that the user's code cannot name, and it lends that to no
+// closure. So no two threads ever reach it at once. A future that waits within a clause holds a reference to it, and has
+// to stay `Send`.
+#[expect(unsafe_code)]
+unsafe impl Sync for Evaluator {}
+
 #[derive(Default)]
 struct State {
     machine: Machine,

@@ -289,6 +289,12 @@ pub fn abandon<T>(_call: impl FnOnce() -> T) -> ! {
     quiet::stop(Stop::Panic("the function ends the process".to_owned()))
 }
 
+/// Does what `dbg!` does, with the `label` that it would print.
+pub fn debugged<T: Debug>(label: &str, value: T) -> T {
+    eprintln!("{label} = {value:#?}");
+    value
+}
+
 /// The body of an arm whose guard is always false.
 pub fn never() -> ! {
     unreachable!("a guard of the probe is never true")

@@ -9,8 +9,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use logicov_core::logic::{Side, Sort};
@@ -31,7 +30,7 @@ pub(crate) enum Operand {
     /// A float, and whether it is an `f32`.
     Float(f64, bool),
     /// Characters or bytes.
-    Text(Rc<[u32]>),
+    Text(Arc<[u32]>),
 }
 
 impl Operand {

@@ -24,7 +24,9 @@ struct Functions<'a> {
 impl Functions<'_> {
     fn function(&mut self, signature: &Signature, body: &mut Block) {
         self.visit_block_mut(body);
-        if let Some(other) = (self.action)(&Target { attributes: &[], signature, body, owner: self.owner.as_ref() }) {
+        if let Some(other) =
+            (self.action)(&Target { attributes: &[], signature, body, owner: self.owner.as_ref(), file: None })
+        {
             *body = other;
         }
     }

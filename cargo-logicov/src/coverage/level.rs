@@ -18,6 +18,7 @@ pub struct Level {
     pub failed: usize,
     pub relaxed: usize,
     pub not_found: usize,
+    pub not_seen: usize,
     pub missing: usize,
     pub infeasible: usize,
     pub waived: usize,
@@ -33,6 +34,7 @@ impl FromIterator<Outcome> for Level {
                 Outcome::Infeasible => &mut level.infeasible,
                 Outcome::Relaxed => &mut level.relaxed,
                 Outcome::Missing => &mut level.missing,
+                Outcome::NotSeen => &mut level.not_seen,
                 Outcome::NotFound => &mut level.not_found,
                 Outcome::Failed => &mut level.failed,
             } += 1;
@@ -58,6 +60,7 @@ impl Level {
         let unmet = [
             (self.failed, Outcome::Failed),
             (self.not_found, Outcome::NotFound),
+            (self.not_seen, Outcome::NotSeen),
             (self.missing, Outcome::Missing),
             (self.relaxed, Outcome::Relaxed),
         ];

@@ -1,6 +1,7 @@
 //! The functions of a file, wherever they stand, and their annotations.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::rc::Rc;
 
 use logicov_analysis::attribute::target::{self, Target};
@@ -64,9 +65,9 @@ impl Function<'_> {
     }
 }
 
-/// Every function of `file` that has a body, outer ones first. Macros are not looked into.
-pub fn functions(file: &syn::File) -> Vec<Function<'_>> {
-    let mut finder = Finder { found: Vec::new(), in_tests: is_for_tests(&file.attrs), in_block: false };
+/// Every function of `file`, which is at `path`, that has a body, outer ones first. Macros are not looked into.
+pub fn functions<'a>(path: &'a Path, file: &'a syn::File) -> Vec<Function<'a>> {
+    let mut finder = Finder { path, found: Vec::new(), in_tests: is_for_tests(&file.attrs), in_block: false };
     finder.visit_file(file);
     finder.found
 }
@@ -91,6 +92,7 @@ fn implies_test(predicate: &Meta) -> bool {
 }
 
 struct Finder<'a> {
+    path: &'a Path,
     found: Vec<Function<'a>>,
     in_tests: bool,
     in_block: bool,
@@ -112,7 +114,7 @@ impl<'a> Finder<'a> {
     ) {
         self.under(attributes, |this| {
             this.found.push(Function {
-                target: Target { attributes, signature, body, owner },
+                target: Target { attributes, signature, body, owner, file: Some(this.path) },
                 annotations: annotations_of(attributes),
                 is_test_code: this.in_tests,
                 blanket,

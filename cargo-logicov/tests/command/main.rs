@@ -4,6 +4,7 @@
 mod chromium;
 mod explain;
 mod json;
+mod macros;
 mod manual;
 mod measure;
 mod package;

@@ -21,6 +21,8 @@ pub struct Target<'a> {
     pub body: &'a Block,
     /// The `impl` block of a method; for a trait's default method, the [`blanket`] one.
     pub owner: Option<&'a ItemImpl>,
+    /// The file that it was read from. Within a macro, its spans say that.
+    pub file: Option<&'a std::path::Path>,
 }
 
 /// A parameter, as the generated code fills it.

@@ -7,6 +7,7 @@
 pub(crate) mod arithmetic;
 mod circuit;
 pub(crate) mod flow;
+pub(crate) mod macros;
 pub(crate) mod mutants;
 pub(crate) mod order;
 mod tap;
@@ -67,6 +68,22 @@ impl<'a> Instrumenter<'a> {
         let start =
             if self.kind.watches { quote!(let #watch = #subject.watch_closure();) } else { quote!(__logicov::tick();) };
         Code(start).put_before(body);
+    }
+
+    /// Makes the `body` of a nested function report, also where it is called after the function has returned.
+    pub fn nested_function(&self, body: &mut Block) {
+        let (subject, watch) = (&self.kind.subject, tree::local("__watch"));
+        if self.kind.watches {
+            Code(quote!(let #watch = #subject.watch_closure();)).put_first(body);
+        }
+    }
+
+    /// Makes the `async` block `future` report wherever it is polled.
+    pub fn future(&self, future: &mut Expr) {
+        let subject = &self.kind.subject;
+        if self.kind.watches {
+            *future = Expr::Verbatim(quote!(#subject.watch_future(#future)));
+        }
     }
 
     /// Keeps a `call` that would end the process from being made.

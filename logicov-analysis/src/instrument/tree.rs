@@ -64,6 +64,13 @@ pub(crate) fn surround(statement: &mut Stmt, [front, back]: [Code; 2]) {
     }
 }
 
+/// Puts `front` before `statement`, in the same block.
+pub(crate) fn precede(statement: &mut Stmt, front: Code) {
+    if !front.is_empty() {
+        *statement = Stmt::Item(syn::Item::Verbatim(quote!(#front #statement)));
+    }
+}
+
 /// Gives a lowered expression statement back the attributes that were taken from it.
 pub(crate) fn restore_attributes(expr: &mut Expr, attrs: Vec<Attribute>) {
     match statement_attributes(expr) {

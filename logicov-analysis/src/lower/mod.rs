@@ -23,7 +23,7 @@ use self::walk::callees::{self, Callees};
 use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
 pub use crate::instrument::ProbeKind;
 use crate::solve::{Facts, Term};
-use crate::source::SourceFile;
+use crate::source::{Origin, SourceFile};
 use crate::symbolic::{Arguments, Namespace, Substitution, amounts, types};
 use crate::tokens::{bare, is_unit, mentions, parameter};
 
@@ -50,6 +50,8 @@ pub struct Function<'a> {
     pub compares_state: bool,
     /// Reads the file around it, in which the comparison with the oracle looks for callees.
     pub file: &'a dyn Fn() -> Option<Rc<SourceFile>>,
+    /// The way to the rest of its crate, whose macros it may call.
+    pub origin: Option<&'a Origin>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
     pub mutates: bool,
     /// Whether to build the control-flow graph, and have the probe report its edges.

@@ -272,7 +272,7 @@ impl Pass {
     /// Whether a function of this name takes no `&mut`, by its definitions in the file or else by convention.
     fn only_reads(&self, name: &str) -> bool {
         let takes_mut = self.file.as_ref().and_then(|file| {
-            let texts = file.outline.functions_named(name).iter().map(|&function| file.text(function));
+            let texts = file.outline().functions_named(name).iter().map(|&function| file.text(function));
             texts.map(|text| text.split('{').next().is_some_and(|head| head.contains("mut "))).max()
         });
         takes_mut.map_or(name.starts_with("is_") || name.starts_with("has_"), |takes_mut| !takes_mut)

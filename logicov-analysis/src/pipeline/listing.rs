@@ -2,6 +2,7 @@
 
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::Model;
+use logicov_core::record::Outcome;
 use logicov_core::suite::{Entry, Plan, Policy};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -34,8 +35,8 @@ pub struct ListedTest {
 pub struct Ignored {
     /// The reason, in words.
     pub reason: String,
-    /// Whether the user has waived it. Otherwise it is infeasible.
-    pub is_waived: bool,
+    /// Whether it is waived, infeasible or not seen.
+    pub outcome: Outcome,
     /// The predicate of the builds in which it does not, unless those are all.
     pub builds: Option<TokenStream>,
 }
@@ -76,12 +77,15 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
                     }
                     None
                 }
-                Entry::Infeasible(why) => Some(Ignored { reason: why.clone(), is_waived: false, builds: None }),
+                Entry::Infeasible(why) => {
+                    Some(Ignored { reason: why.clone(), outcome: Outcome::Infeasible, builds: None })
+                }
+                Entry::Unseen => Some(unseen(requirement.about.source(model).1, &requirement.tests[0].name())),
                 _ => cut_off(&remark.cut_off, sources),
             };
             for (side, reason) in reasons[index].iter().enumerate() {
                 let ignored = reason
-                    .map(|reason| Ignored { reason: reason.value(), is_waived: true, builds: None })
+                    .map(|reason| Ignored { reason: reason.value(), outcome: Outcome::Waived, builds: None })
                     .or(ignored.clone());
                 tests.push(ListedTest {
                     name: plan.test_name(index, requirement, side),
@@ -153,6 +157,15 @@ fn infeasible(
     Error::new_spanned(sources.tokens(requirement.about), message)
 }
 
+/// The reason to ignore the `test` that stands for the unseen decisions on `line`.
+fn unseen(line: usize, test: &str) -> Ignored {
+    let reason = format!(
+        "logicov cannot follow the decisions in this code on line {line}; move them out of it, as into a `let`, \
+         or add `waive(test = {test:?}, reason = \"..\")`"
+    );
+    Ignored { reason, outcome: Outcome::NotSeen, builds: None }
+}
+
 /// The reason to ignore a test in the builds that `worlds` describe, and their predicate.
 fn cut_off(worlds: &[World], sources: &SourceMap) -> Option<Ignored> {
     let matters = |option: usize| {
@@ -174,7 +187,7 @@ fn cut_off(worlds: &[World], sources: &SourceMap) -> Option<Ignored> {
         (worlds.iter().map(predicate), options.iter().map(|&index| format!("cfg({})", sources.options[index])));
     Some(Ignored {
         reason: format!("cut off in this build by {}", names.collect::<Vec<_>>().join(" and ")),
-        is_waived: false,
+        outcome: Outcome::Infeasible,
         builds: Some(quote!(any(#(#predicates),*))),
     })
 }

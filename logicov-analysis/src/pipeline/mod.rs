@@ -6,7 +6,7 @@
 mod listing;
 
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
-use logicov_core::suite::{Attribute, Place, Plan, Policy, Suite};
+use logicov_core::suite::{Attribute, Entry, Place, Plan, Policy, Suite};
 use quote::ToTokens;
 use syn::{Error, LitStr};
 
@@ -18,7 +18,7 @@ use crate::attribute::target::{Instance, Target};
 use crate::attribute::waive::Waivers;
 use crate::lower::{self, Function, Lowered, ProbeKind};
 use crate::solve::{self, Solution};
-use crate::source::SourceFile;
+use crate::source::{Origin, SourceFile};
 use crate::tokens::place;
 
 /// What is planned for one criterion.
@@ -42,6 +42,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
     }
     let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
     let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
+    let origin = target.file.map(Origin::new).or_else(|| Origin::around(target.signature.ident.span()));
     let mut lowered = lower::lower(&Function {
         signature: target.signature,
         body: target.body,
@@ -52,6 +53,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         has_compare: args.compare.is_some(),
         compares_state: args.compares_state(),
         file: &|| SourceFile::around(target.signature.ident.span()),
+        origin: origin.as_ref(),
         mutates: mutants.is_some(),
         output: &instance.output,
         bounds: args.criteria.iter().any(|(criterion, _)| *criterion == Criterion::Boundary),
@@ -81,7 +83,13 @@ pub fn plan<'a>(
     let waived = reasons.iter().map(|tests| tests.iter().all(Option::is_some)).collect::<Vec<_>>();
     let policy = policy.unwrap_or(if criterion.is_strict() { Policy::Error } else { Policy::Skip });
     let facts = mutant_facts.as_mut().filter(|_| criterion.strategy().mutates).unwrap_or(facts);
-    let solution = solve::plan(model, facts, criterion, policy, &requirements, &waived);
+    let seen = requirements.partition_point(|requirement| !requirement.is_unseen(model));
+    let mut solution = solve::plan(model, facts, criterion, policy, &requirements[..seen], &waived[..seen]);
+    solution
+        .plan
+        .entries
+        .extend(waived[seen..].iter().map(|&waived| if waived { Entry::Waived } else { Entry::Unseen }));
+    solution.remarks.resize_with(requirements.len(), Default::default);
     Ok(Planned { requirements, reasons, solution })
 }
 

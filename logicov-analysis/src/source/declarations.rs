@@ -24,10 +24,10 @@ impl SourceFile {
     /// Whether the function with this `name` certainly stands in a block of code, where no test can be run.
     pub fn is_in_code(&self, name: &Ident) -> bool {
         let (line, text) = (name.span().start().line, name.to_string());
-        if self.outline.module_of(&text, line).is_some() {
+        if self.outline().module_of(&text, line).is_some() {
             return false;
         }
-        let start = self.outline.offset(line);
+        let start = self.outline().offset(line);
         let column = self.text.get(start..).and_then(|rest| rest.char_indices().nth(name.span().start().column));
         column.is_some_and(|(column, _)| is_in_code(&self.text, start + column, &text))
     }

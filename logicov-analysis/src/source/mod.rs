@@ -3,24 +3,70 @@
 //! Each file is read once per build. An attribute then costs only as much as the items that it leads to.
 
 mod declarations;
+mod macros;
 mod nearby;
 mod outline;
+mod scoped;
+#[cfg(test)]
+mod tests;
+mod tree;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
 
 use logicov_core::logic::Literal;
-use proc_macro2::Span;
+use proc_macro2::{LineColumn, Span};
+
+use self::scoped::Declarations;
+use self::tree::Crate;
+use crate::tokens::rules::Resolved;
 
 pub(crate) use outline::{FunctionId, Home, Outline, lexes_alike};
+
+/// The longest file that is read.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// The file of a function, from which the rest of its crate is found. Nothing is read until something is asked.
+pub struct Origin {
+    path: PathBuf,
+    /// The root of its crate, if that is known.
+    root: Option<PathBuf>,
+    /// Its crate, and the index of the file in that.
+    found: OnceCell<Option<(Rc<Crate>, usize)>>,
+}
+
+impl Origin {
+    /// The file at `path`.
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), root: None, found: OnceCell::new() }
+    }
+
+    /// The file in which `span` lies, if it is on disk. A macro runs within rustc, whose arguments name the root.
+    pub fn around(span: Span) -> Option<Self> {
+        let path = span.local_file()?;
+        let root = std::env::args_os().map(PathBuf::from).find(|own| own.extension().is_some_and(|end| end == "rs"));
+        Some(Self { root, ..Self::new(&path) })
+    }
+
+    /// What a call of the macro with this `path` names, `at` a place in the file.
+    pub(crate) fn resolve_macro(&self, path: &[String], at: LineColumn) -> Option<Resolved> {
+        let (found, index) = self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()?;
+        let member = &found.members[*index];
+        let line = member.file.outline().offset(at.line);
+        let column = member.file.text.get(line..)?.chars().take(at.column).map(char::len_utf8).sum::<usize>();
+        Some(found.macros.resolve(path, member, line + column))
+    }
+}
 
 /// One source file.
 pub struct SourceFile {
     text: String,
-    pub(crate) outline: Outline,
+    is_root: bool,
+    outline: OnceCell<Outline>,
+    declarations: OnceCell<Declarations>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
 }
@@ -28,15 +74,19 @@ pub struct SourceFile {
 impl SourceFile {
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        Self { outline: Outline::new(&text, is_root), text, literals: OnceCell::new() }
+        Self { text, is_root, outline: OnceCell::new(), declarations: OnceCell::new(), literals: OnceCell::new() }
     }
 
     /// The file in which `span` lies, if it is on disk.
     pub fn around(span: Span) -> Option<Rc<Self>> {
+        Self::open(&span.local_file()?)
+    }
+
+    fn open(path: &Path) -> Option<Rc<Self>> {
         thread_local!(static FILES: RefCell<HashMap<PathBuf, (SystemTime, Rc<SourceFile>)>> = RefCell::default());
-        let path = span.local_file()?;
+        let metadata = path.metadata().ok().filter(|own| own.is_file() && own.len() <= MAX_BYTES)?;
         // An editor keeps the macro loaded while the files change.
-        let modified = path.metadata().ok()?.modified().ok()?;
+        let (path, modified) = (path.canonicalize().ok()?, metadata.modified().ok()?);
         FILES.with_borrow_mut(|files| {
             if files.get(&path).is_none_or(|(read, _)| *read != modified) {
                 let is_root = path.ends_with("src/lib.rs") || path.ends_with("src/main.rs");
@@ -47,8 +97,16 @@ impl SourceFile {
         })
     }
 
+    pub(crate) fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(&self.text, self.is_root))
+    }
+
+    fn declarations(&self) -> &Declarations {
+        self.declarations.get_or_init(|| Declarations::new(&self.text))
+    }
+
     /// The text of a function, from `fn` on.
     pub(crate) fn text(&self, function: FunctionId) -> &str {
-        &self.text[self.outline[function].range.clone()]
+        &self.text[self.outline()[function].range.clone()]
     }
 }

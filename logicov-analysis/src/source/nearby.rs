@@ -25,7 +25,7 @@ impl SourceFile {
         let all = self.literals.get_or_init(|| text::literals(&self.text));
         let before = |offset: usize| all.partition_point(|(start, _)| *start < offset);
         let called = reach.items.iter().flat_map(|item| &all[before(item.start)..before(item.end)]);
-        let here = before(self.outline.offset(line));
+        let here = before(self.outline().offset(line));
         let around = &all[here.saturating_sub(MAX_LITERALS)..all.len().min(here + MAX_LITERALS)];
         Nearby {
             ceiling: reach.ceiling.map(u32::from),
@@ -59,13 +59,13 @@ impl<'a> Reach<'a> {
         self.seen.push(name);
         self.callers.push((name, is_own));
         let file = self.file;
-        for &function in file.outline.functions_named(name) {
-            self.items.push(file.outline[function].range.clone());
+        for &function in file.outline().functions_named(name) {
+            self.items.push(file.outline()[function].range.clone());
             let body: Vec<_> = lexemes(file.text(function)).skip_while(|lexeme| lexeme.text != "{").collect();
             let words: Vec<_> = body.iter().map(|lexeme| lexeme.text).collect();
             self.ceiling = self.ceiling.or(counts(&words).then_some(LOOP_CEILING));
             for (at, &Lexeme { text: word, .. }) in body.iter().enumerate().filter(|(_, lexeme)| lexeme.is_word()) {
-                let constants = file.outline.constants_named(word).iter().filter(|item| !self.items.contains(item));
+                let constants = file.outline().constants_named(word).iter().filter(|item| !self.items.contains(item));
                 self.items.extend(constants.cloned().collect::<Vec<_>>());
                 match (&words[..at], words.get(at + 1)) {
                     ([.., "self", "."] | [.., "Self", ":", ":"], Some(&"(")) => self.follow(word, true),

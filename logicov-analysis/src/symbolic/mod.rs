@@ -74,7 +74,19 @@ impl<'a> Evaluator<'a> {
         self.scope.set_namespace(namespace);
     }
 
-    /// What that body returns, and the condition that it panics.
+    /// Starts on a nested item, which sees no variable and no generic parameter. Returns what it does not see.
+    pub fn enter_item(&mut self) -> (Scope, &'a Substitution) {
+        let outer =
+            (std::mem::take(&mut self.scope), std::mem::replace(&mut self.premises.types, const { &Vec::new() }));
+        self.scope.set_namespace(self.values.namespace());
+        outer
+    }
+
+    pub fn exit_item(&mut self, outer: (Scope, &'a Substitution)) {
+        (self.scope, self.premises.types) = outer;
+    }
+
+    /// What the body that was [begun](Self::begin) returns, and the condition that it panics.
     pub fn end(&mut self) -> (Value, Term) {
         (std::mem::take(&mut self.result), self.path.fails())
     }

@@ -147,6 +147,11 @@ impl Scope {
         self.position(ident).is_some()
     }
 
+    /// Whether a variable is spelt so, whatever its hygiene.
+    pub fn has_any_named(&self, text: &str) -> bool {
+        self.bindings.iter().any(|binding| binding.name.text == text)
+    }
+
     /// The variable that `expr` consists of.
     pub fn variable(&self, expr: &Expr) -> Option<&Binding> {
         Some(&self.bindings[self.position_of(expr)?])

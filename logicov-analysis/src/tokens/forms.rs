@@ -59,6 +59,19 @@ pub(crate) fn is_pure(expr: &Expr) -> bool {
     }
 }
 
+/// Whether `expr` is a comparison that can be made twice, since it changes nothing and moves nothing.
+pub(crate) fn is_plain_comparison(expr: &Expr) -> bool {
+    let is_plain = |side: &Expr| {
+        is_constant(side)
+            || is_pure(side)
+                && !matches!(
+                    bare(side),
+                    Expr::Binary(_) | Expr::Unary(ExprUnary { op: UnOp::Neg(_) | UnOp::Not(_), .. })
+                )
+    };
+    matches!(bare(expr), Expr::Binary(own) if relation(own.op).is_some() && is_plain(&own.left) && is_plain(&own.right))
+}
+
 /// Whether `expr` visibly never gives a value.
 pub(crate) fn diverges(expr: &Expr) -> bool {
     match bare(expr) {

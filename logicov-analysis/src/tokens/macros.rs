@@ -1,6 +1,6 @@
 //! The standard macros: recognising them, and parsing their arguments.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Block, Expr, Ident, Macro, Pat, Token};
@@ -23,6 +23,8 @@ const PLAIN: [&str; 12] = [
     "format_args",
 ];
 
+const PANICS: [&str; 4] = ["panic", "unreachable", "todo", "unimplemented"];
+
 /// The name of a macro that may be the standard one.
 pub(crate) fn name(call: &Macro) -> String {
     let segments = &call.path.segments;
@@ -31,40 +33,86 @@ pub(crate) fn name(call: &Macro) -> String {
     name.filter(|name| standard && !name.starts_with("r#")).unwrap_or_default()
 }
 
-/// Spells as `r#assert!` each call of a macro that `body` defines under a standard name. That is the
-/// same macro to rustc, but has no [`name`].
-pub(crate) fn mark_own(body: &mut Block) {
-    fn mark(node: Node, defined: &mut Vec<Ident>) {
+/// Whether the standard library has a macro of this name that logicov understands.
+pub(crate) fn is_standard(name: &str) -> bool {
+    let is_assertion = ["assert", "assert_eq", "assert_ne"].contains(&name.trim_start_matches("debug_"));
+    is_assertion || PLAIN.contains(&name) || PANICS.contains(&name) || ["matches", "cfg"].contains(&name)
+}
+
+/// Whether a macro of another crate, which is `root` if that is known, is taken for the `ensure!` of an error library.
+pub(crate) fn is_ensure(name: &str, root: Option<&str>) -> bool {
+    name == "ensure" && root.is_none_or(|root| ["anyhow", "eyre", "color_eyre", "snafu"].contains(&root))
+}
+
+/// Spells as `r#assert!` each call in `body` of a macro that has a standard name, and that the body defines or that
+/// `is_own`. That is the same macro to rustc, but has no [`name`].
+pub(crate) fn mark_own(body: &mut Block, is_own: &dyn Fn(&Ident) -> bool) {
+    fn mark(node: Node, defined: &mut Vec<Ident>, is_own: &dyn Fn(&Ident) -> bool) {
         match node {
             Node::Item(syn::Item::Macro(item)) => defined.extend(item.ident.clone()),
             Node::Macro(call) => {
-                if let Some(own) = call.path.get_ident().filter(|own| defined.contains(own) && !may_declare(call)) {
-                    call.path = Ident::new_raw(&own.to_string(), own.span()).into();
+                let marked = |name: &Ident| {
+                    let text = name.to_string();
+                    (is_standard(&text) && (defined.contains(name) || is_own(name)))
+                        .then(|| Ident::new_raw(&text, name.span()))
+                };
+                if let Some(own) = call.path.get_ident().and_then(marked) {
+                    call.path = own.into();
+                }
+                if let Some(tokens) = with_marks(call.tokens.clone(), &marked) {
+                    call.tokens = tokens;
                 }
             }
             mut other => {
                 let outer = defined.len();
-                other.children(&mut |child| mark(child, defined));
+                other.children(&mut |child| mark(child, defined, is_own));
                 defined.truncate(outer);
             }
         }
     }
-    mark(Node::Block(body), &mut Vec::new());
+    mark(Node::Block(body), &mut Vec::new(), is_own);
+}
+
+/// `tokens` with the name of each macro that they call as it is `marked`, or `None` if none is.
+fn with_marks(tokens: TokenStream, marked: &dyn Fn(&Ident) -> Option<Ident>) -> Option<TokenStream> {
+    let (mut tokens, mut changed) = (tokens.into_iter().collect::<Vec<_>>(), false);
+    for at in 0..tokens.len() {
+        let other = match (&tokens[..at], &tokens[at..]) {
+            ([.., TokenTree::Punct(first), TokenTree::Punct(_)], [TokenTree::Ident(_), ..])
+                if first.as_char() == ':' =>
+            {
+                None
+            }
+            (_, [TokenTree::Ident(name), TokenTree::Punct(bang), TokenTree::Group(_), ..]) if bang.as_char() == '!' => {
+                marked(name).map(TokenTree::from)
+            }
+            (_, [TokenTree::Group(group), ..]) => with_marks(group.stream(), marked).map(|inside| {
+                let mut rebuilt = Group::new(group.delimiter(), inside);
+                rebuilt.set_span(group.span());
+                rebuilt.into()
+            }),
+            _ => None,
+        };
+        if let Some(other) = other {
+            (tokens[at], changed) = (other, true);
+        }
+    }
+    changed.then(|| tokens.into_iter().collect())
 }
 
 pub(crate) fn is_panic(call: &Macro) -> bool {
-    matches!(name(call).as_str(), "panic" | "unreachable" | "todo" | "unimplemented")
+    PANICS.contains(&name(call).as_str())
 }
 
 /// Whether `call` is of a macro that only computes, prints or asserts.
 pub(crate) fn is_plain(call: &Macro) -> bool {
     let name = name(call);
-    PLAIN.contains(&name.as_str()) || name.contains("assert")
+    PLAIN.contains(&name.as_str()) || is_standard(&name) && name.contains("assert")
 }
 
 /// Whether `call`, as a statement, may declare variables.
 pub(crate) fn may_declare(call: &Macro) -> bool {
-    !(is_plain(call) || is_panic(call) || matches!(name(call).as_str(), "matches" | "cfg"))
+    !is_standard(&name(call))
 }
 
 /// The arguments of `matches!`.

@@ -4,8 +4,9 @@ use logicov_core::suite::Place;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 
-const KEYWORDS: [&str; 12] = ["if", "for", "in", "let", "match", "mut", "return", "else", "move", "while", "as", "ref"];
-const COMPOUND: [&str; 24] = [
+pub(super) const KEYWORDS: [&str; 12] =
+    ["if", "for", "in", "let", "match", "mut", "return", "else", "move", "while", "as", "ref"];
+pub(super) const COMPOUND: [&str; 24] = [
     "..=", "<<=", ">>=", "&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "::", "..", "->", "=>", "+=", "-=", "*=",
     "/=", "%=", "&=", "|=", "^=", "...",
 ];

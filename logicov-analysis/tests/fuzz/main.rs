@@ -77,7 +77,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
         return Err(syn::Error::new(Span::call_site(), "only syn takes a `let` for an expression"));
     }
     let args = Args::parse(arguments.clone(), Span::call_site())?;
-    let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None };
+    let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None, file: None };
     target.check()?;
     let mut lowered =
         pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind { watches, ..ProbeKind::default() })?;

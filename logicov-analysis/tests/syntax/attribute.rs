@@ -232,7 +232,7 @@ fn a_default_method_is_tested_through_a_type_that_is_named_self() {
     );
     let (owner, syn::TraitItem::Fn(method)) = (blanket(&item), &item.items[0]) else { panic!() };
     let body = method.default.as_ref().unwrap();
-    let target = Target { attributes: &[], signature: &method.sig, body, owner: Some(&owner) };
+    let target = Target { attributes: &[], signature: &method.sig, body, owner: Some(&owner), file: None };
     assert_eq!([target.display_name(), target.module_name()], ["Own::f", "logicov_own_t_f"]);
     let refusal = |types: &str| headlines(target.instance(&args(&format!("pc, types({types})")).unwrap()));
     table(

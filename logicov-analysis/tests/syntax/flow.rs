@@ -141,7 +141,7 @@ fn a_basic_block_starts_wherever_control_may_have_parted() {
             ("g(); h(); a", "entry"),
             ("if a { g(); } h(); k(); b", "entry | if a => true | h();"),
             ("if a { b } else { c }", "entry | if a => true | if a => false"),
-            ("if a {} fn k() {} #[cfg(unix)] g(); b", "entry | if a => true | b"),
+            ("if a {} fn k() {} #[cfg(unix)] g(); b", "entry | k | if a => true | b"),
             (
                 "if a {} #[cfg(unix)] let _p = 1; #[cfg(unix)] own!(); let _q = 1; b",
                 "entry | if a => true | let _q = 1;",

@@ -7,6 +7,7 @@ mod attribute;
 mod decisions;
 mod flow;
 mod knowledge;
+mod macros;
 mod mutants;
 mod probe;
 mod tokens;
@@ -69,11 +70,12 @@ fn with_target<T>(usual: &str, source: &str, read: impl FnOnce(&Target, &Args) -
         syn::parse_str(source).or_else(|_| syn::parse_str(&format!("fn f({PARAMETERS}) -> bool {{ {source} }}")));
     match &item.unwrap_or_else(|error| panic!("{source}: {error}")) {
         syn::Item::Fn(own) => {
-            read(&Target { attributes: &[], signature: &own.sig, body: &own.block, owner: None }, &args)
+            read(&Target { attributes: &[], signature: &own.sig, body: &own.block, owner: None, file: None }, &args)
         }
-        syn::Item::Impl(owner) if let syn::ImplItem::Fn(own) = &owner.items[0] => {
-            read(&Target { attributes: &[], signature: &own.sig, body: &own.block, owner: Some(owner) }, &args)
-        }
+        syn::Item::Impl(owner) if let syn::ImplItem::Fn(own) = &owner.items[0] => read(
+            &Target { attributes: &[], signature: &own.sig, body: &own.block, owner: Some(owner), file: None },
+            &args,
+        ),
         _ => panic!("{source}"),
     }
 }

@@ -277,7 +277,7 @@ fn each_mutant_stands_behind_its_switch() {
         false,
         &[
             ("a", "circuit.test(altered(0, a))"),
-            ("g(x < y)", "altered(1, { if is(0) { (x) <= (y) } else { x < y } })"),
+            ("g(x < y)", "if is(0) { (x) <= (y) } else { x < y }"),
             (
                 "g(x / y)",
                 "match (x, y) { (left, right) => if is(0) { Check::Mul(0).left(left) * Check::Mul(0).right(right) } else { left / right } }",
@@ -293,11 +293,12 @@ fn each_mutant_stands_behind_its_switch() {
             ("true", "other_result(0, true)"),
         ],
     );
+    // Logging the right side adds five tokens to it.
     let compared = |tokens: usize| format!("g(x < h({}))", "t,".repeat(tokens / 2 - 1));
     check(
         "mutants",
         false,
-        &[(&compared(256), "no *left"), (&compared(258), "*left <= *right } else { *left < *right }")],
+        &[(&compared(250), "no *left"), (&compared(252), "*left <= *right } else { *left < *right }")],
     );
 }
 

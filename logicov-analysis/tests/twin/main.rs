@@ -52,6 +52,7 @@ fn lowered_with(source: &str, options: &Options) -> Lowered {
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
         file: &|| options.file.clone(),
+        origin: None,
         mutates: options.mutates,
         traces: options.traces,
         bounds: true,

@@ -12,7 +12,7 @@ pub fn solved(criterion: Criterion, policy: Policy, body: &str) -> Solution {
     plan(&lowered.model, &mut lowered.facts, criterion, policy, &requirements, &vec![false; requirements.len()])
 }
 
-/// One character per requirement: the rung if it is open, else `I`nfeasible, `D`oubtful, `P`anics or `W`aived.
+/// One character per requirement: the rung if it is open, else `I`nfeasible, `D`oubtful, `P`anics, `W`aived or `U`nseen.
 pub fn verdicts(solution: &Solution) -> String {
     let letter = |entry: &Entry| match entry {
         Entry::Open { rung, .. } => char::from(b'0' + *rung as u8),
@@ -20,6 +20,7 @@ pub fn verdicts(solution: &Solution) -> String {
         Entry::Doubtful(_) => 'D',
         Entry::Panics => 'P',
         Entry::Waived => 'W',
+        Entry::Unseen => 'U',
     };
     solution.plan.entries.iter().map(letter).collect()
 }

@@ -209,6 +209,9 @@ impl Criterion {
             }
             _ => {}
         }
+        if self != Self::Agrees && !self.combines_blocks() {
+            all.extend(points::unseen(self, model));
+        }
         if all.iter().map(|requirement| requirement.tests.len()).sum::<usize>() > MAX_TESTS {
             return Err(TooManyTests);
         }
@@ -232,6 +235,11 @@ impl Requirement {
     /// A requirement that one run meets.
     fn of_run(criterion: Criterion, about: About, test: Test, goal: RunGoal) -> Self {
         Self { about, tests: vec![test], rungs: vec![Rung { criterion, goal: Goal::Run(goal) }] }
+    }
+
+    /// Whether it stands for decisions of `model` that are not seen. Such requirements come last.
+    pub fn is_unseen(&self, model: &Model) -> bool {
+        matches!(self.about, About::Point(point) if model.points[point].kind == PointKind::Unseen)
     }
 
     /// How many of the rungs satisfy the requirement's own criterion. They come first.

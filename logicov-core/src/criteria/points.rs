@@ -20,3 +20,12 @@ pub(super) fn exits(model: &Model) -> Vec<Requirement> {
     let exits = reached(Criterion::Mcdc, model, PointKind::Exit).collect::<Vec<_>>();
     if exits.len() > 1 { exits } else { Vec::new() }
 }
+
+/// One requirement, which nothing meets, for each piece of code whose decisions are not seen.
+pub(super) fn unseen(criterion: Criterion, model: &Model) -> impl Iterator<Item = Requirement> {
+    let points = model.points.iter().enumerate().filter(|(_, point)| point.kind == PointKind::Unseen);
+    points.map(move |(index, point)| {
+        let test = Test::new(&slug(&point.text), "not_seen", format!("the decisions in `{}` are covered", point.text));
+        Requirement::of_run(criterion, About::Point(index), test, RunGoal::Reach(index))
+    })
+}

@@ -303,6 +303,8 @@ pub enum PointKind {
     Exit,
     /// A part of the control-flow graph.
     Flow,
+    /// Code with a decision that the probe cannot report on, such as a call of an unknown macro.
+    Unseen,
 }
 
 /// A small fault in the function.

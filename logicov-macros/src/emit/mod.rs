@@ -12,6 +12,7 @@ mod probe;
 pub mod values;
 
 use logicov_analysis::attribute::args::StatePath;
+use logicov_core::record::Outcome;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -133,9 +134,9 @@ fn test(unit: &Unit, plan: usize, test: &ListedTest, span: Span) -> TokenStream 
     let (reason, why) = (&ignored.reason, excuse(test, ignored));
     let ignore = match &ignored.builds {
         Some(builds) => quote!(#[cfg_attr(#builds, ignore = #reason)]),
-        None if ignored.is_waived => quote!(#[ignore = #reason]),
+        None if ignored.outcome == Outcome::Waived => quote!(#[ignore = #reason]),
         None => {
-            let reason = format!("infeasible: {reason}");
+            let reason = format!("{}: {reason}", ignored.outcome.word());
             quote!(#[ignore = #reason])
         }
     };
@@ -143,9 +144,10 @@ fn test(unit: &Unit, plan: usize, test: &ListedTest, span: Span) -> TokenStream 
 }
 
 /// The runtime's form of `ignored`.
-fn excuse(test: &ListedTest, Ignored { reason, is_waived, builds }: &Ignored) -> TokenStream {
+fn excuse(test: &ListedTest, Ignored { reason, outcome, builds }: &Ignored) -> TokenStream {
     let [requirement, side] = [test.requirement, test.side].map(Literal::usize_unsuffixed);
     let applies = builds.as_ref().map_or(quote!(true), |builds| quote!(::core::cfg!(#builds)));
+    let is_waived = *outcome == Outcome::Waived;
     quote!((#requirement, #side, #applies, #is_waived, #reason))
 }
 

@@ -107,7 +107,7 @@ impl Approved {
         for (index, plan) in plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement) {
             for (number, (requirement, entry)) in function.requirements[index].iter().zip(&plan.entries).enumerate() {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
-                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics, _) => continue,
+                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen, _) => continue,
                     (_, Goal::Run(RunGoal::Leftovers(strength))) => {
                         leftovers(self.fresh, index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
                     }

@@ -69,6 +69,6 @@ fn study_with(expr: &Expr, variables: &[Variable], assumes: bool, criterion: Cri
         matches!(expr, Expr::Binary(_) | Expr::Let(_)) && mentions(expr.to_token_stream(), &["let"]).is_some();
     let body = if has_let { quote!(if #expr { true } else { false }) } else { quote!(return #expr) };
     let function: syn::ItemFn = syn::parse2(quote!(fn __expression(#(#parameters),*) -> bool { #body }))?;
-    let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None };
+    let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None, file: None };
     Study::new(&target, options_for(criterion), criterion)
 }

@@ -17,7 +17,7 @@ use crate::index::{Function, functions};
 
 pub fn explain(path: &Path, line: usize, criterion: Criterion) -> anyhow::Result<String> {
     let file = source::read(path).map_err(|error| anyhow!(error.at(path)))?;
-    let functions = functions(&file);
+    let functions = functions(path, &file);
     let Some(function) = functions.iter().rev().find(|function| function.lines().contains(&line)) else {
         let hint = match functions.iter().min_by_key(|function| function.line().abs_diff(line)) {
             Some(nearest) => format!("the nearest is `{}`, on line {}", nearest.name(), nearest.line()),

@@ -108,6 +108,7 @@ fn verdict_text(requirement: &RequirementStudy, sure: &[RequirementStudy]) -> St
             format!("infeasible: {}{weaker}", reason(proof, sure.iter().any(is_same)))
         }
         Verdict::Waived => "waived".to_owned(),
+        Verdict::Unseen => "not seen: logicov cannot follow the decisions in this code".to_owned(),
         Verdict::Panics => "no test: it leads only to a panic".to_owned(),
     }
 }

@@ -60,6 +60,7 @@ pub enum Verdict {
     /// The proof that it cannot be met, and the strongest weaker criterion that can.
     Infeasible(Proof, Option<Criterion>),
     Waived,
+    Unseen,
     Panics,
 }
 
@@ -157,6 +158,7 @@ fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &In
             }
         }
         Entry::Waived => Verdict::Waived,
+        Entry::Unseen => Verdict::Unseen,
         _ => Verdict::Panics,
     }
 }

@@ -58,8 +58,9 @@ fn is_only_for_tests(package: &Package) -> bool {
 }
 
 fn is_behind_test(root: &Path, function: &Function) -> bool {
-    let Ok(file) = source::read(&root.join(&function.file)) else { return false };
-    index::functions(&file).iter().filter(|own| own.line() == function.line).any(|own| {
+    let path = root.join(&function.file);
+    let Ok(file) = source::read(&path) else { return false };
+    index::functions(&path, &file).iter().filter(|own| own.line() == function.line).any(|own| {
         needs_test(own.target().attributes) || own.target().owner.is_some_and(|owner| needs_test(&owner.attrs))
     })
 }

@@ -103,7 +103,7 @@ impl Scan {
 
     fn scan_file(&self, path: &Path, file: &syn::File, index: &Index) -> Findings {
         let mut findings = Findings { files: 1, ..Findings::default() };
-        for function in functions(file) {
+        for function in functions(path, file) {
             if function.is_test_code && function.annotations.is_empty() {
                 continue;
             }

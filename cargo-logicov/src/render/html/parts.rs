@@ -17,6 +17,7 @@ pub(super) fn look(outcome: Outcome) -> (&'static str, char) {
         Outcome::Relaxed => ("weak", '↓'),
         Outcome::Missing => ("weak", '○'),
         Outcome::NotFound => ("bad", '!'),
+        Outcome::NotSeen => ("bad", '?'),
         Outcome::Failed => ("bad", '✗'),
     }
 }

@@ -12,7 +12,8 @@ pub(super) fn section(report: &Report) -> Markup {
         Kind::Measure if report.level.failed > 0 => &[("Failed", |l| l.failed), ("Missing", |l| l.missing)],
         Kind::Measure => &[("Missing", |l| l.missing)],
     };
-    let columns = [unmet, &[("Infeasible", |l| l.infeasible), ("Waived", |l| l.waived)]].concat();
+    let unseen: &[Column] = if report.level.not_seen > 0 { &[("Not seen", |l| l.not_seen)] } else { &[] };
+    let columns = [unmet, unseen, &[("Infeasible", |l| l.infeasible), ("Waived", |l| l.waived)]].concat();
     let has_agrees = report.functions.iter().any(|function| !function.agrees.is_empty());
     let rows = |function: &Function, anchor: String| {
         html! {

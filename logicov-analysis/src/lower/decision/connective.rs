@@ -6,7 +6,7 @@ use syn::{BinOp, Expr, ExprBinary, Lit, UnOp};
 use crate::symbolic::methods::is_standard_test;
 use crate::symbolic::{Binding, Evaluator, Value};
 use crate::tokens::bare;
-use crate::tokens::forms::relation;
+use crate::tokens::forms::{is_constant, relation};
 use crate::tokens::macros::{self, Matches};
 
 /// What a binary operator does with two `bool`s.
@@ -17,6 +17,8 @@ pub(super) struct Gate {
     pub lazy: bool,
     /// Whether it gives the negation of the connective's result.
     pub negated: bool,
+    /// The index of the operand that it negates first, if it is an ordering: `a <= b` is `!a | b`.
+    pub inverts: Option<usize>,
 }
 
 /// Whether `expr` is certainly a `bool`, or a reference to one.
@@ -61,17 +63,30 @@ pub(super) fn gate(eval: &Evaluator, binary: &ExprBinary) -> Option<Gate> {
         BinOp::BitOr(_) => (Connective::Or, false, false),
         BinOp::BitXor(_) | BinOp::Ne(_) => (Connective::Xor, false, false),
         BinOp::Eq(_) => (Connective::Xor, false, true),
+        BinOp::Lt(_) | BinOp::Gt(_) => (Connective::And, false, false),
+        BinOp::Le(_) | BinOp::Ge(_) => (Connective::Or, false, false),
         _ => return None,
+    };
+    let inverts = match binary.op {
+        BinOp::Lt(_) | BinOp::Le(_) => Some(0),
+        BinOp::Gt(_) | BinOp::Ge(_) => Some(1),
+        _ => None,
     };
     let joins = lazy || {
         let visible = is_bool(eval, &binary.right) || is_bool(eval, &binary.left);
         let foreign = |expr: &Expr| is_foreign(eval, expr) && (eval.scope().variable(expr).is_some() || !visible);
         (visible || relation(binary.op).is_none()) && !foreign(&binary.left) && !foreign(&binary.right)
     };
-    joins.then_some(Gate { connective, lazy, negated })
+    joins.then_some(Gate { connective, lazy, negated, inverts })
 }
 
-/// Whether `expr` is a decision wherever it stands.
+/// Whether `expr` is a decision wherever its value is used. No input changes a comparison of two constants.
+pub(in crate::lower) fn is_decision(eval: &Evaluator, expr: &Expr) -> bool {
+    let compares = matches!(bare(expr), Expr::Binary(binary) if relation(binary.op).is_some());
+    compares && !is_constant(expr) || has_connective(eval, expr)
+}
+
+/// Whether the outermost operator of `expr` is a connective.
 pub(in crate::lower) fn has_connective(eval: &Evaluator, expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Binary(binary) => is_bool(eval, expr) && gate(eval, binary).is_some(),

@@ -12,7 +12,7 @@ use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, Pat, UnOp};
 
 use self::circuit::Circuit;
-use self::connective::has_connective;
+use self::connective::is_decision;
 use self::pattern_test::PatternTest;
 use super::model::Fold;
 use super::walk::{Walk, graph, operators};
@@ -39,7 +39,8 @@ pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Dec
     let tokens = bare(expr).to_token_stream();
     let ((fold, value), front) = match expr {
         Expr::Let(test) if construct != "guard" => lone_let(walk, &test.pat, &mut test.expr, tokens),
-        _ => (whole(walk, expr, tokens), Code::default()),
+        _ if matches!(construct, "ensure" | "macro") => (whole(walk, expr, tokens, steps::ARGUMENT), Code::default()),
+        _ => (whole(walk, expr, tokens, steps::WHOLE), Code::default()),
     };
     Decided { value, index: register(walk, fold, construct), front }
 }
@@ -49,9 +50,9 @@ pub(super) fn fold(walk: &mut Walk, expr: &mut Expr) -> (Option<usize>, Term) {
     if initializes(walk.eval.scope(), expr) {
         return (None, decision(walk, expr, "decision").value);
     }
-    let stands_alone = has_connective(&walk.eval, expr);
-    let (fold, value) = whole(walk, expr, bare(expr).to_token_stream());
-    (Some(walk.model.keep(fold, stands_alone)), value)
+    let stands_alone = is_decision(&walk.eval, expr);
+    let (fold, value) = whole(walk, expr, bare(expr).to_token_stream(), steps::WHOLE);
+    (Some(walk.model.keep(fold, walk.around().role, stands_alone)), value)
 }
 
 /// Lowers `let pattern = scrutinee else otherwise`. Returns the probe's statements before and after it.
@@ -94,9 +95,9 @@ fn register(walk: &mut Walk, fold: Fold, construct: &str) -> Option<usize> {
 }
 
 /// Lowers all of `expr` as one circuit.
-fn whole(walk: &mut Walk, expr: &mut Expr, tokens: TokenStream) -> (Fold, Term) {
+fn whole(walk: &mut Walk, expr: &mut Expr, tokens: TokenStream, context: steps::Context) -> (Fold, Term) {
     let mut circuit = Circuit::begin(walk);
-    let (shape, value) = steps::steps(walk, &mut circuit, std::mem::replace(expr, Expr::PLACEHOLDER), steps::WHOLE);
+    let (shape, value) = steps::steps(walk, &mut circuit, std::mem::replace(expr, Expr::PLACEHOLDER), context);
     *expr = circuit.probe.expression();
     (circuit.end(walk, shape, tokens), value)
 }
@@ -143,15 +144,15 @@ fn operand_decisions(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Term 
         // Even a step that always runs would hide the assignment behind an `if`, so the step is a variable.
         _ if assigns => {
             let (tokens, result) = (expr.to_token_stream(), tree::local("__result"));
-            // With `&` or `==` as a connective, it would be this same decision again.
-            let value = if has_connective(&walk.eval, expr) { operators::binary(walk, expr) } else { walk.expr(expr) };
+            // With `&`, `==` or `<` outermost, it would be this same decision again.
+            let value = if is_decision(&walk.eval, expr) { operators::binary(walk, expr) } else { walk.expr(expr) };
             let value = Value::Scalar(walk.eval.values().coerce(&value, Sort::BOOL));
             walk.scoped(|walk| {
                 let (mark, scope) = (walk.eval.scope().mark(), walk.eval.scope_mut());
                 scope.bind(&result, value, false, false);
                 scope.note_origin(mark, Origin::Text(render(tokens.clone())));
                 let mut test = syn::parse_quote!(#result);
-                let (fold, value) = whole(walk, &mut test, tokens);
+                let (fold, value) = whole(walk, &mut test, tokens, steps::WHOLE);
                 register(walk, fold, construct);
                 tree::bind(expr, &result, &test);
                 value

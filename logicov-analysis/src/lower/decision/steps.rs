@@ -35,6 +35,9 @@ pub(super) struct Context {
 pub(super) const WHOLE: Context =
     Context { runs: Term::TRUE, connective: Connective::And, by_reference: false, chained: true };
 
+/// The context of a condition that a macro tests, and that may be a `&bool`.
+pub(super) const ARGUMENT: Context = Context { by_reference: true, chained: false, ..WHOLE };
+
 /// `expr` without the parentheses and plain braces around it.
 fn unwrap(mut expr: Expr) -> Expr {
     loop {
@@ -97,11 +100,11 @@ pub(super) fn steps(walk: &mut Walk, circuit: &mut Circuit, expr: Expr, context:
 
 /// Adds the steps of `expr`, whose operator is the gate `own`.
 fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, context: Context) -> (Formula, Term) {
-    let Gate { connective, lazy, negated } = own;
+    let Gate { connective, lazy, negated, inverts } = own;
     // A long chain leans left, and is taken apart without recursion.
     let mut operands = Vec::new();
     while let Expr::Binary(binary) = &mut expr
-        && (operands.is_empty() || !negated && gate(&walk.eval, binary) == Some(own))
+        && (operands.is_empty() || !negated && inverts.is_none() && gate(&walk.eval, binary) == Some(own))
     {
         operands.push((Some(binary.op), std::mem::replace(&mut *binary.right, Expr::PLACEHOLDER)));
         expr = std::mem::replace(&mut *binary.left, Expr::PLACEHOLDER);
@@ -122,8 +125,9 @@ fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, con
             inner.runs = terms.and_not(context.runs, skips);
         }
         let (formula, value) = steps(walk, circuit, operand, inner);
-        formulas.push(formula);
-        let terms = walk.eval.terms();
+        let (is_inverted, terms) = (inverts == Some(formulas.len()), walk.eval.terms());
+        let value = if is_inverted { terms.not(value) } else { value };
+        formulas.push(formula.negated_if(is_inverted));
         let swapped = if swap == Term::FALSE { result } else { terms.join(connective.opposite(), result, value) };
         let joined = terms.join(connective, result, value);
         result = terms.choose(swap, swapped, joined);

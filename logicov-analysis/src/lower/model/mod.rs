@@ -35,7 +35,15 @@ pub(super) struct Fold {
     occurrences: Vec<Occurrence>,
     tokens: TokenStream,
     reached: Term,
-    /// Whether it is a decision of its own if no decision uses it.
+    /// The indices of the `let`s that it uses.
+    uses: Vec<usize>,
+}
+
+/// A boolean `let`.
+struct Kept {
+    fold: Fold,
+    role: Role,
+    /// Whether it is a decision of its own, since no decision in the same role uses it.
     stands_alone: bool,
 }
 
@@ -73,7 +81,7 @@ pub(super) struct ModelBuilder {
     sources: SourceMap,
     callees: Vec<String>,
     /// The boolean `let`s so far.
-    folds: Vec<Fold>,
+    folds: Vec<Kept>,
     /// The number of conditions in the body.
     conditions: usize,
     /// The limit that the function exceeds.
@@ -191,7 +199,7 @@ impl ModelBuilder {
         reached: Term,
     ) -> Fold {
         let (steps, leaves): (_, Vec<_>) = steps.into_iter().unzip();
-        let mut occurrences: Vec<Occurrence> = Vec::new();
+        let (mut occurrences, mut uses) = (Vec::<Occurrence>::new(), Vec::new());
         let formula = shape.substitute(&mut |step| match &leaves[step] {
             _ if occurrences.len() > MAX_CLAUSES || self.error.is_some() => Formula::Const(false),
             Leaf::Exit(value) => Formula::Const(*value),
@@ -200,34 +208,47 @@ impl ModelBuilder {
                 Formula::Var(occurrences.len() - 1)
             }
             Leaf::Folded(circuit) => {
-                let fold = self.folds.iter_mut().rfind(|fold| fold.circuit == *circuit);
-                let (fold, first) = (fold.expect("a variable's circuit is kept"), occurrences.len());
-                fold.stands_alone = false;
+                let index = self.folds.iter().rposition(|kept| kept.fold.circuit == *circuit);
+                let (index, first) = (index.expect("a variable's circuit is kept"), occurrences.len());
+                let fold = &self.folds[index].fold;
+                uses.push(index);
                 occurrences.extend_from_slice(&fold.occurrences);
                 fold.formula.substitute(&mut |inner| Formula::Var(first + inner))
             }
         });
         self.limit(occurrences.len(), &tokens);
         self.model.circuits[circuit] = Circuit { shape, steps };
-        Fold { circuit, formula, occurrences, tokens, reached, stands_alone: false }
+        Fold { circuit, formula, occurrences, tokens, reached, uses }
     }
 
     /// Keeps the value of a boolean `let` for the decisions that use it, and returns its circuit.
-    pub fn keep(&mut self, fold: Fold, stands_alone: bool) -> usize {
-        let circuit = fold.circuit;
-        self.folds.push(Fold { stands_alone, ..fold });
+    pub fn keep(&mut self, fold: Fold, role: Role, is_decision: bool) -> usize {
+        let (circuit, stands_alone) = (fold.circuit, self.absorb(&fold, role) || is_decision);
+        self.folds.push(Kept { fold: Fold { uses: Vec::new(), ..fold }, role, stands_alone });
         circuit
     }
 
+    /// Makes `fold` stand for the `let`s that it uses, and says whether any stood alone. An assertion has no
+    /// requirements, so it stands for no `let` of the body.
+    fn absorb(&mut self, fold: &Fold, role: Role) -> bool {
+        let mut any = false;
+        for &index in &fold.uses {
+            let kept = &mut self.folds[index];
+            any |= kept.role == role && std::mem::take(&mut kept.stands_alone);
+        }
+        any
+    }
+
     /// Makes a decision of each `let` that stands alone, and forgets the others.
-    pub fn promote_unused_folds(&mut self, role: Role, terms: &Terms) {
-        for fold in std::mem::take(&mut self.folds).into_iter().filter(|fold| fold.stands_alone) {
+    pub fn promote_unused_folds(&mut self, terms: &Terms) {
+        for Kept { fold, role, .. } in std::mem::take(&mut self.folds).into_iter().filter(|kept| kept.stands_alone) {
             self.add_decision(fold, role, "decision", terms);
         }
     }
 
     /// Adds the decision that `fold` is, unless it has no clause.
     pub fn add_decision(&mut self, fold: Fold, role: Role, construct: &str, terms: &Terms) -> Option<usize> {
+        self.absorb(&fold, role);
         let Fold { circuit, formula, occurrences, tokens, reached, .. } = fold;
         self.conditions += if role == Role::Body { occurrences.len() } else { 0 };
         self.limit(self.conditions, &tokens);

@@ -4,18 +4,19 @@ use logicov_core::logic::PointKind;
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
-use super::{Position, Walk, graph, mutate};
+use super::{Position, Walk, graph, items, mutate, operators, other_macros};
 use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
 use crate::solve::Term;
 use crate::symbolic::types::sort_of;
 use crate::symbolic::{Origin, Value, patterns, presume};
-use crate::tokens::forms::{is_conditional, statement_attributes};
+use crate::tokens::forms::{is_conditional, relation, statement_attributes};
+use crate::tokens::rules::Resolved;
 use crate::tokens::{bare, macros, render};
 
 /// Lowers the outermost block of a routine.
 pub(in crate::lower) fn body(walk: &mut Walk, body: &mut Block, position: Position) -> Value {
-    macros::mark_own(body);
+    macros::mark_own(body, &|name| matches!(walk.macros.resolve(&[name.to_string()], name.span()), Resolved::Own(_)));
     let (mark, entry) = (walk.eval.scope().mark(), graph::basic_block(walk, &quote!(entry)));
     let value = block(walk, body, position);
     flow::pass(entry).put_first(body);
@@ -41,8 +42,11 @@ pub(super) fn block(walk: &mut Walk, block: &mut Block, position: Position) -> V
     if block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
         let own = walk.eval.values().namespace();
         walk.eval.scope_mut().set_namespace(own);
+        items::items(walk, block);
     }
+    let macros = walk.macros.mark();
     let value = walk.scoped(|walk| statements(walk, block, position));
+    walk.macros.close(macros);
     walk.eval.scope_mut().set_namespace(outer);
     // A constant is reported by the innermost block that can name it.
     if may_have_items {
@@ -79,7 +83,7 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
 }
 
 /// Walks code that exists only in the builds where `condition` holds, if there is one.
-fn configured(walk: &mut Walk, condition: Option<Term>, code: impl FnOnce(&mut Walk) -> Value) -> Value {
+pub(super) fn configured(walk: &mut Walk, condition: Option<Term>, code: impl FnOnce(&mut Walk) -> Value) -> Value {
     let Some(condition) = condition else { return code(walk) };
     let mark = walk.eval.scope().mark();
     let (value, _) = walk.branch(condition, code);
@@ -91,8 +95,14 @@ fn configured(walk: &mut Walk, condition: Option<Term>, code: impl FnOnce(&mut W
 fn statement(walk: &mut Walk, statement: &mut Stmt, position: Position, is_last: bool) -> Value {
     if let Stmt::Macro(call) = statement {
         if macros::may_declare(&call.mac) && position == Position::Inner {
-            let value = walk.opaque_code();
-            patterns::shadow_mentioned(&mut walk.eval, call.mac.tokens.clone());
+            let (condition, mut front) = (walk.eval.compiled_if(&call.attrs), Code::default());
+            let value = configured(walk, condition, |walk| {
+                let called = other_macros::call(walk, &mut call.mac);
+                patterns::shadow_mentioned(&mut walk.eval, called.names);
+                front = called.front;
+                walk.eval.fresh()
+            });
+            tree::precede(statement, front);
             return value;
         }
         let expr = Expr::Macro(syn::ExprMacro { attrs: call.attrs.clone(), mac: call.mac.clone() });
@@ -112,13 +122,28 @@ fn statement(walk: &mut Walk, statement: &mut Stmt, position: Position, is_last:
             let condition = walk.eval.compiled_if(&attrs);
             let value = configured(walk, condition, |walk| {
                 let removable = semicolon.and_then(|_| mutate::statement(walk, expr, is_last));
-                removable.unwrap_or_else(|| walk.expr_at(expr, position))
+                removable.unwrap_or_else(|| {
+                    if semicolon.is_some() { discarded(walk, expr) } else { walk.expr_at(expr, position) }
+                })
             });
             tree::restore_attributes(expr, attrs);
             value
         }
-        Stmt::Item(_) | Stmt::Macro(_) => walk.eval.fresh(),
+        Stmt::Item(item) => {
+            walk.macros.define(item);
+            walk.eval.fresh()
+        }
+        Stmt::Macro(_) => walk.eval.fresh(),
     }
+}
+
+/// Lowers an expression whose value is not used. A comparison then decides nothing.
+fn discarded(walk: &mut Walk, expr: &mut Expr) -> Value {
+    if is_lone_comparison(walk, expr) { operators::binary(walk, expr) } else { walk.expr(expr) }
+}
+
+fn is_lone_comparison(walk: &Walk, expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(own) if relation(own.op).is_some()) && !connective::has_connective(&walk.eval, expr)
 }
 
 /// Lowers a `let`. Statements that the probe needs before and after it go into `around`.
@@ -135,6 +160,10 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
     };
     if let Some((_, otherwise)) = diverge {
         *around = decision::let_else(walk, pattern, init, otherwise);
+        return walk.eval.fresh();
+    }
+    if matches!(pattern, Pat::Wild(_)) && is_lone_comparison(walk, init) {
+        operators::binary(walk, init);
         return walk.eval.fresh();
     }
     let is_plain = matches!(pattern, Pat::Ident(syn::PatIdent { by_ref: None, mutability: None, subpat: None, .. }));

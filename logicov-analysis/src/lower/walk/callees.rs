@@ -59,7 +59,7 @@ impl<'a> Callees<'a> {
     /// The surroundings of `function`, if it is in the outline. One that a macro writes is not.
     pub fn new(function: &Function, file: &'a SourceFile, parameters: &[Argument]) -> Option<Self> {
         let name = &function.signature.ident;
-        let module = file.outline.module_of(&name.to_string(), name.span().start().line)?;
+        let module = file.outline().module_of(&name.to_string(), name.span().start().line)?;
         let home = |ty| Home { module: module.to_owned(), owner: types::plain_name(ty, function.types) };
         let mut receivers = Vec::new();
         for (parameter, ty) in parameters.iter().zip(function.parameters) {
@@ -99,7 +99,8 @@ fn readable(text: &str) -> Option<TokenStream> {
 pub(in crate::lower) fn function(walk: &mut Walk, path: &Expr, arguments: &[Value]) -> Option<Value> {
     let callees = walk.callees.as_ref().filter(|callees| callees.namespace == walk.eval.scope().namespace())?;
     let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(path) else { return None };
-    let callee = callees.file.outline.find(&callees.home, &names(path).iter().map(String::as_str).collect::<Vec<_>>());
+    let callee =
+        callees.file.outline().find(&callees.home, &names(path).iter().map(String::as_str).collect::<Vec<_>>());
     note(walk, callee.filter(|_| path.leading_colon.is_none())?, arguments)
 }
 
@@ -107,7 +108,7 @@ pub(in crate::lower) fn function(walk: &mut Walk, path: &Expr, arguments: &[Valu
 pub(super) fn method(walk: &mut Walk, name: &str, arguments: &[Value]) -> Option<Value> {
     let callees = walk.callees.as_ref()?;
     let Receiver { home, is_reference, .. } = callees.receiver(&arguments[0])?;
-    let callee = callees.file.outline.find(home, &["Self", name])?;
+    let callee = callees.file.outline().find(home, &["Self", name])?;
     // Where rustc has to add or remove a reference, it may come upon a trait's method first.
     let (_, parameters) = callees.file.text(callee).split_once('(')?;
     parameters.trim_start().strip_prefix(if *is_reference { "&self" } else { "self" })?;
@@ -116,7 +117,7 @@ pub(super) fn method(walk: &mut Walk, name: &str, arguments: &[Value]) -> Option
 
 fn note(walk: &mut Walk, callee: FunctionId, arguments: &[Value]) -> Option<Value> {
     let (callees, values) = (walk.callees.as_mut()?, walk.eval.values());
-    let sort = types::sort_named(callees.file.outline[callee].output.as_ref()?)?;
+    let sort = types::sort_named(callees.file.outline()[callee].output.as_ref()?)?;
     let key = Key::Function(callee, arguments.to_vec());
     let (value, fails) = (values.keyed(key.clone(), None), values.keyed_test(Key::Fails(Box::new(key))));
     let result = values.coerce(&value, sort);
@@ -143,7 +144,7 @@ pub(in crate::lower) fn read_all(walk: &mut Walk) -> Term {
 /// The condition that `call` does what its callee does, unless that cannot be read.
 fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
     let (callees, values) = (walk.callees.as_mut()?, walk.eval.values());
-    let (home, text) = (callees.file.outline[call.callee].home.as_ref()?, callees.file.text(call.callee));
+    let (home, text) = (callees.file.outline()[call.callee].home.as_ref()?, callees.file.text(call.callee));
     let tokens = readable(text)?;
     // Elsewhere, the same name may mean another constant, or another function.
     let is_beside =

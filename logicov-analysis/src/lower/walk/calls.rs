@@ -85,7 +85,7 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
     }
     let Some(&name) = names.last() else { return walk.eval.unknown_call(mark, Force::Carefully) };
     bound_allocation(name, call.args.first_mut());
-    let recursive = walk.function.signature.ident == name;
+    let recursive = walk.may_recurse(name);
     if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
         if let Some(value) = callees::function(walk, &call.func, &arguments) {
             return value;
@@ -133,7 +133,7 @@ pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, op
         walk.eval.forget_root(&mut call.receiver);
     }
     // Recursion into a field ends with the data, whatever is forced.
-    if call.method == walk.function.signature.ident && !matches!(bare(&call.receiver), Expr::Field(_)) {
+    if walk.may_recurse(&name) && !matches!(bare(&call.receiver), Expr::Field(_)) {
         return unknown(walk, &name, mark, Force::Never);
     }
     if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {

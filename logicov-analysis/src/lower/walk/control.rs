@@ -20,6 +20,10 @@ pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
     let tokens = expr.to_token_stream();
     let diverges = forms::diverges(expr) || matches!(expr, Expr::Loop(_));
     let is_decision = walk.around.returns_bool && !diverges && !matches!(expr, Expr::Lit(_));
+    if walk.around.in_closure {
+        // The result of a nested function is no exit of the routine.
+        return if is_decision { Value::Scalar(decision(walk, expr, "decision").value) } else { walk.expr(expr) };
+    }
     // For a lone clause, negating the result is a mutant that the clause has already.
     let site = mutate::site(walk, expr).filter(|_| !is_decision || connective::has_connective(&walk.eval, expr));
     let mut value = if is_decision {
@@ -166,23 +170,43 @@ fn arm(
     (taken, result)
 }
 
+/// Walks `code` that something else runs, at any time and any number of times, and that `return` and `?` leave.
+pub(super) fn deferred(walk: &mut Walk, returns_bool: bool, code: impl FnOnce(&mut Walk)) {
+    let (jumps, inside) = (walk.eval.path().jumps(), Surroundings { in_closure: true, returns_bool, ..walk.around });
+    walk.repeated(Term::FALSE, |walk| {
+        walk.within(inside, |walk| walk.aside(true, code));
+        walk.eval.path().contain_jumps(jumps);
+    });
+}
+
 pub(super) fn closure(walk: &mut Walk, closure: &mut ExprClosure) -> Value {
-    if closure.asyncness.is_some() || closure.constness.is_some() {
+    if closure.constness.is_some() {
         return walk.opaque_code();
     }
-    let (borrows, jumps) = (walk.eval.scope().lends(), walk.eval.path().jumps());
-    walk.repeated(Term::FALSE, |walk| {
+    let borrows = walk.eval.scope().lends();
+    deferred(walk, false, |walk| {
         for pattern in &closure.inputs {
             let unknown = walk.eval.fresh();
             patterns::declare(&mut walk.eval, pattern, &unknown, borrows);
         }
-        let (start, inside) =
-            (graph::basic_block(walk, &closure.body), Surroundings { in_closure: true, ..walk.around });
-        walk.within(inside, |walk| walk.aside(true, |walk| walk.expr(&mut closure.body)));
+        let start = graph::basic_block(walk, &closure.body);
+        walk.expr(&mut closure.body);
         flow::pass(start).put_before(&mut closure.body);
-        walk.eval.path().contain_jumps(jumps);
     });
-    walk.probe.closure(&mut closure.body);
+    if closure.asyncness.is_none() {
+        walk.probe.closure(&mut closure.body);
+    }
+    walk.eval.fresh()
+}
+
+pub(super) fn async_block(walk: &mut Walk, expr: &mut Expr) -> Value {
+    let Expr::Async(syn::ExprAsync { block: body, .. }) = expr else { return walk.opaque_code() };
+    deferred(walk, false, |walk| {
+        let start = graph::basic_block(walk, body);
+        block::block(walk, body, Position::Inner);
+        flow::pass(start).put_first(body);
+    });
+    walk.probe.future(expr);
     walk.eval.fresh()
 }
 
@@ -190,7 +214,7 @@ pub(super) fn closure(walk: &mut Walk, closure: &mut ExprClosure) -> Value {
 pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
     let leaves = !walk.around.in_closure;
     match expr {
-        Expr::Return(syn::ExprReturn { expr: Some(value), .. }) if leaves => {
+        Expr::Return(syn::ExprReturn { expr: Some(value), .. }) if leaves || walk.around.returns_bool => {
             drop(walk.expr_at(value, Position::Result))
         }
         Expr::Return(syn::ExprReturn { expr: Some(value), .. })

@@ -1,16 +1,15 @@
 //! Calls of macros.
 
 use logicov_core::logic::{Force, Role};
-use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::{Expr, Macro, Token};
+use quote::quote;
+use syn::{Expr, Macro};
 
-use super::{Walk, assertions};
+use super::{Walk, assertions, other_macros};
 use crate::instrument;
 use crate::solve::Term;
 use crate::symbolic::Value;
-use crate::tokens::bare;
 use crate::tokens::macros::{Assertion, is_panic, is_plain, name};
+use crate::tokens::{bare, rules};
 
 pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
     let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else { return walk.opaque_code() };
@@ -24,13 +23,23 @@ pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
         if let Some(lowered) = assertions::assertion(walk, call, assertion) {
             *expr = lowered;
         }
+    } else if name(call) == "dbg"
+        && walk.around.role == Role::Body
+        && let Some(arguments) = rules::arguments(&call.tokens).filter(|all| !all.is_empty())
+    {
+        let mut arguments: Vec<_> = arguments.into_iter().map(|own| (own.tokens, own.expr)).collect();
+        let values: Vec<_> = arguments.iter_mut().map(|(_, argument)| walk.expr(argument)).collect();
+        *expr = instrument::macros::debug(call, &arguments);
+        walk.eval.path().has_effect(Force::Carefully);
+        walk.eval.may_fail();
+        return if let [only] = &values[..] { only.clone() } else { Value::Tuple(values.into()) };
     } else if is_plain(call) {
         arguments(walk, call);
         walk.eval.path().has_effect(Force::Carefully);
         walk.eval.forget_mutable();
         walk.eval.may_fail();
     } else {
-        return walk.opaque_code();
+        other_macros::call(walk, call).front.put_before(expr);
     }
     walk.eval.fresh()
 }
@@ -45,18 +54,29 @@ fn arguments(walk: &mut Walk, call: &mut Macro) {
         walk.expr(&mut len);
         instrument::bound_allocation(&mut len);
         call.tokens = quote!(#expr; #len);
-    } else if !["concat", "stringify", "dbg"].contains(&name.as_str())
-        && !name.contains("assert")
-        && let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
-    {
-        for argument in &mut arguments {
-            match argument {
-                Expr::Assign(named) if name != "vec" => drop(walk.expr(&mut named.right)),
-                // A format string has to stay a literal.
-                _ if name != "vec" && matches!(bare(argument), Expr::Lit(_) | Expr::Macro(_)) => {}
-                other => drop(walk.expr(other)),
-            }
+    } else if !["concat", "stringify", "dbg"].contains(&name.as_str()) && !name.contains("assert") {
+        let Some(arguments) = rules::arguments(tokens) else { return walk.unseen(tokens, call) };
+        let mut arguments: Vec<_> = arguments.into_iter().map(|own| own.expr).collect();
+        if name == "vec" {
+            arguments.iter_mut().for_each(|element| drop(walk.expr(element)));
+        } else {
+            format_arguments(walk, &mut arguments, usize::from(name.starts_with("write")));
         }
-        call.tokens = arguments.into_token_stream();
+        call.tokens = quote!(#(#arguments),*);
+    }
+}
+
+/// Lowers the `arguments` of a macro that formats. The one at `template` may be a format string.
+pub(super) fn format_arguments(walk: &mut Walk, arguments: &mut [Expr], template: usize) {
+    for (index, argument) in arguments.iter_mut().enumerate() {
+        match argument {
+            Expr::Assign(named) => drop(walk.expr(&mut named.right)),
+            _ if matches!(bare(argument), Expr::Lit(_)) => {}
+            // A macro that gives the format string has to stay a call.
+            Expr::Macro(call) if index == template && name(&call.mac) != "format" => {
+                walk.unseen(&call.mac.tokens, call)
+            }
+            other => drop(walk.expr(other)),
+        }
     }
 }

@@ -8,17 +8,22 @@ pub(super) mod callees;
 pub(super) mod calls;
 mod control;
 pub(super) mod graph;
+mod items;
 mod loops;
+mod macro_scope;
 mod macros;
 pub(super) mod mutate;
 mod operand;
 pub(super) mod operators;
+mod other_macros;
 
 use logicov_core::logic::{Force, Next, PointKind, Role, Sort};
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::{Expr, Pat};
 
 use self::callees::Callees;
+use self::macro_scope::MacroScope;
 use super::decision::{self, connective};
 use super::model::ModelBuilder;
 use super::preconditions::Preconditions;
@@ -26,7 +31,7 @@ use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
 use crate::symbolic::{Evaluator, Namespace, Premises, Value, patterns};
-use crate::tokens::{bare, forms, lone_names, render};
+use crate::tokens::{bare, forms, has_decision, lone_names, render};
 
 /// Whether an expression's value is the function's result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +70,7 @@ pub(super) struct Behaviour {
 pub(super) struct Surroundings {
     pub role: Role,
     pub returns_bool: bool,
-    /// Whether `return` and `?` leave a closure rather than the routine.
+    /// Whether `return` and `?` leave a closure or a nested function rather than the routine.
     pub in_closure: bool,
     /// Whether mutants are made of it.
     pub mutates: bool,
@@ -81,6 +86,9 @@ pub(super) struct Walk<'a> {
     pub callees: Option<Callees<'a>>,
     preconditions: Preconditions,
     around: Surroundings,
+    macros: MacroScope<'a>,
+    /// The names of the nested functions beside and around the one being walked. Outside any, there are none.
+    nested: Vec<String>,
     /// The number of `match` arms in the routine so far.
     arms: usize,
 }
@@ -96,6 +104,8 @@ impl<'a> Walk<'a> {
             callees: None,
             preconditions: Preconditions::of(function),
             around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
+            macros: MacroScope::new(function),
+            nested: Vec::new(),
             arms: 0,
         }
     }
@@ -119,7 +129,7 @@ impl<'a> Walk<'a> {
             patterns::declare(&mut self.eval, pattern, &argument.value, argument.mutable);
         }
         walk(self);
-        self.model.promote_unused_folds(role, self.eval.terms());
+        self.model.promote_unused_folds(self.eval.terms());
         let (result, fails) = self.eval.end();
         Behaviour { result, fails }
     }
@@ -134,6 +144,7 @@ impl<'a> Walk<'a> {
         if self.model.is_refused() {
             return self.eval.fresh();
         } else if forms::attributes(expr).is_some_and(|all| all.iter().any(is_cfg)) {
+            self.unseen(&expr.to_token_stream(), expr);
             return self.opaque_code();
         }
         let value = match expr {
@@ -148,7 +159,7 @@ impl<'a> Walk<'a> {
             Expr::If(_) => control::if_else(self, expr, position),
             Expr::Match(_) => control::match_arms(self, expr, position),
             _ if position == Position::Result => control::returned(self, expr),
-            _ if connective::has_connective(&self.eval, expr) => {
+            _ if connective::is_decision(&self.eval, expr) => {
                 Value::Scalar(decision::decision(self, expr, "decision").value)
             }
             _ => operand::operand(self, expr),
@@ -181,6 +192,23 @@ impl<'a> Walk<'a> {
             eval.return_if(returns, &value);
         }
         eval.fresh()
+    }
+
+    /// Whether `code` visibly holds a decision.
+    pub fn has_decision(&self, code: &TokenStream) -> bool {
+        has_decision(code.clone(), &|operand| connective::is_bool(&self.eval, operand))
+    }
+
+    /// Notes a gap at `whole` if `code`, a part of it that is left as it is, holds a decision.
+    pub fn unseen(&mut self, code: &TokenStream, whole: &dyn ToTokens) {
+        if self.around.role == Role::Body && self.has_decision(code) {
+            self.point(PointKind::Unseen, whole.to_token_stream(), None, Term::TRUE);
+        }
+    }
+
+    /// Whether a call of a function with this `name` may lead back to the code being walked.
+    pub fn may_recurse(&self, name: &str) -> bool {
+        self.function.signature.ident == name || self.nested.iter().any(|own| own == name)
     }
 
     /// Control leaves with `value` as the result.

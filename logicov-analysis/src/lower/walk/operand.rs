@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use logicov_core::logic::Force;
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Expr, Lit, RangeLimits};
 
-use super::{Walk, calls, control, loops, macros, mutate, operators};
+use super::{Walk, block, calls, control, loops, macros, mutate, operators};
 use crate::lower::decision::connective::has_connective;
 use crate::symbolic::{Value, arithmetic, constants};
 use crate::tokens::forms::{attributes, is_constant};
@@ -66,13 +67,21 @@ pub(super) fn operand(walk: &mut Walk, expr: &mut Expr) -> Value {
         Expr::Call(_) | Expr::MethodCall(_) => calls::any(walk, expr),
         Expr::Macro(_) => macros::macro_call(walk, expr),
         Expr::Closure(closure) => control::closure(walk, closure),
+        Expr::Async(_) => control::async_block(walk, expr),
+        Expr::Await(own) => {
+            walk.expr(&mut own.base);
+            // Any other code may run before the future is ready.
+            walk.eval.forget_mutable();
+            walk.eval.unknown_call(walk.eval.scope().mark(), Force::Carefully)
+        }
         Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::Block(_) => loops::repetition(walk, expr),
         Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => control::jump(walk, expr),
         Expr::Try(_) => control::question_mark(walk, expr),
         Expr::Struct(literal) => {
             let mark = walk.eval.scope().mark();
             for field in &mut literal.fields {
-                _ = if field.attrs.is_empty() { walk.expr(&mut field.expr) } else { walk.opaque_code() };
+                let condition = walk.eval.compiled_if(&field.attrs);
+                block::configured(walk, condition, |walk| walk.expr(&mut field.expr));
             }
             if let Some(rest) = &mut literal.rest {
                 walk.expr(rest);

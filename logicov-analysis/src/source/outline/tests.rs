@@ -28,7 +28,7 @@ fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
 fn assert_agrees_with_syn(text: &str) {
     let (file, mut expected) = (SourceFile::new(text.to_owned(), true), Vec::new());
     parsed(&syn::parse_file(text).unwrap().items, &mut expected);
-    let functions = file.outline.functions.iter().enumerate().filter(|(_, definition)| definition.home.is_some());
+    let functions = file.outline().functions.iter().enumerate().filter(|(_, definition)| definition.home.is_some());
     let found = functions.map(|(index, definition)| {
         let own = syn::parse_str::<syn::ItemFn>(file.text(FunctionId(index))).unwrap();
         let line = 1 + text[..definition.name].matches('\n').count();

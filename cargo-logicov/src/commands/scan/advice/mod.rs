@@ -72,7 +72,7 @@ impl Advice {
 fn criterion(analysis: &mut Analysis) -> Option<&'static str> {
     for criterion in LADDER {
         let entries = analysis.plan(criterion)?.solution.plan.entries;
-        if entries.iter().all(|entry| *entry == Entry::Panics) {
+        if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
             return None;
         } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
             return Some(criterion.word());

@@ -47,6 +47,7 @@ fn lowered(body: &str) -> Lowered {
         assume: None,
         oracle: None,
         file: &|| None,
+        origin: None,
         mutates: false,
         traces: false,
         bounds: false,

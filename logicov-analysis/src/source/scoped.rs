@@ -1,0 +1,199 @@
+//! The declarations of a file that reach beyond it: its modules, its imports and its `macro_rules!`.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use logicov_core::logic::Literal;
+use logicov_core::text::{self, Lexeme, lexemes};
+
+/// What one file declares.
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub macros: Vec<MacroItem>,
+    /// The modules whose items are in other files.
+    pub modules: Vec<ModuleItem>,
+    /// The name of every module, also of those that are written out in this file.
+    pub module_names: Vec<String>,
+    /// The imports, by the name that each gives. That of a glob is `*`.
+    pub imports: HashMap<String, Vec<Import>>,
+    /// Whether it starts with `#![macro_use]`.
+    pub has_macro_use: bool,
+}
+
+/// A `macro_rules!`.
+pub(super) struct MacroItem {
+    pub name: String,
+    /// The text of its rules, without the brackets around them.
+    pub rules: Range<usize>,
+    /// The offset at which its textual scope ends, unless that lasts to the end of the file.
+    pub scope_end: Option<usize>,
+    pub attributes: Attributes,
+}
+
+/// A `mod name;`.
+pub(super) struct ModuleItem {
+    pub name: String,
+    pub offset: usize,
+    /// The folders of the modules around it in its file.
+    pub folder: PathBuf,
+    /// Where the scope of a macro that is defined in its place would end.
+    pub scope_end: Option<usize>,
+    pub attributes: Attributes,
+}
+
+/// One name of a `use`.
+pub(super) struct Import {
+    pub path: Vec<String>,
+    /// The text of the module or block that it stands in.
+    pub scope: Range<usize>,
+}
+
+/// What the attributes of an item say.
+#[derive(Default)]
+pub(super) struct Attributes {
+    /// Whether it, or what it stands in, is under `cfg`.
+    pub is_conditional: bool,
+    pub has_macro_use: bool,
+    pub has_macro_export: bool,
+    /// Each `path`. With `cfg_attr`, there may be several.
+    pub paths: Vec<String>,
+}
+
+impl Attributes {
+    fn read(&mut self, words: &[&str]) {
+        self.is_conditional |= words.first() == Some(&"cfg");
+        self.has_macro_use |= words.contains(&"macro_use");
+        self.has_macro_export |= words.contains(&"macro_export");
+        for window in words.windows(3) {
+            if let ["path", "=", literal] = window
+                && let Some(Literal::Text(units)) = text::literal(literal)
+            {
+                self.paths.push(units.into_iter().filter_map(char::from_u32).collect());
+            }
+        }
+    }
+}
+
+/// A pair of brackets that is being read, or the file itself.
+#[derive(Clone, Default)]
+struct Group {
+    text: Range<usize>,
+    folder: PathBuf,
+    scope_end: Option<usize>,
+    is_conditional: bool,
+    /// Whether it belongs to a call such as `cfg_if!`, which puts its items where the call stands.
+    is_transparent: bool,
+}
+
+impl Declarations {
+    pub fn new<'a>(text: &'a str) -> Self {
+        let text_of = |lexeme: Lexeme<'a>| lexeme.text.trim_start_matches('\u{feff}');
+        let (words, starts): (Vec<_>, Vec<_>) = lexemes(text).map(|lexeme| (text_of(lexeme), lexeme.start)).unzip();
+        let (closers, offset) = (closers(&words), |index: usize| starts.get(index).copied().unwrap_or(text.len()));
+        let (mut found, mut attributes) = (Self::default(), Attributes::default());
+        let (mut group, mut outer) = (Group { text: 0..text.len(), ..Group::default() }, Vec::<Group>::new());
+        let mut at = 0;
+        while at < words.len() {
+            let mut taken = || {
+                let own = std::mem::take(&mut attributes);
+                Attributes { is_conditional: own.is_conditional || group.is_conditional, ..own }
+            };
+            match words[at..] {
+                ["#", "[", ..] => {
+                    attributes.read(&words[at + 2..closers[at + 1]]);
+                    at = closers[at + 1];
+                }
+                ["#", "!", "[", "macro_use", ..] => match outer.last() {
+                    Some(around) => group.scope_end = around.scope_end,
+                    None => found.has_macro_use = true,
+                },
+                ["macro_rules", "!", name, "{" | "(" | "[", ..] => {
+                    let (rules, scope_end) = (offset(at + 4)..offset(closers[at + 3]), group.scope_end);
+                    found.macros.push(MacroItem { name: name.to_owned(), rules, scope_end, attributes: taken() });
+                    at = closers[at + 3];
+                }
+                ["mod", name, end @ (";" | "{"), ..] | ["mod", "r", "#", name, end @ (";" | "{"), ..] => {
+                    let (attributes, name) = (taken(), name.to_owned());
+                    at += if words[at + 2] == "#" { 4 } else { 2 };
+                    found.module_names.push(name.clone());
+                    if end == ";" {
+                        let (folder, scope_end) = (group.folder.clone(), group.scope_end);
+                        found.modules.push(ModuleItem { name, offset: offset(at), folder, scope_end, attributes });
+                    } else {
+                        let end = offset(closers[at]);
+                        let inner = Group {
+                            text: offset(at)..end,
+                            folder: group.folder.join(attributes.paths.first().unwrap_or(&name)),
+                            scope_end: if attributes.has_macro_use { group.scope_end } else { Some(end) },
+                            is_conditional: attributes.is_conditional,
+                            is_transparent: false,
+                        };
+                        outer.push(std::mem::replace(&mut group, inner));
+                    }
+                }
+                ["use", next, ..] if next != "<" => {
+                    let length = words[at..].iter().position(|word| *word == ";").unwrap_or(words.len() - at);
+                    found.add_imports(&words[at + 1..at + length], &group.text);
+                    at += length - 1;
+                }
+                ["{", ..] => {
+                    let (before, end) = (words[..at].last().copied(), offset(closers[at]));
+                    let is_transparent =
+                        before == Some("!") || group.is_transparent && matches!(before, Some("]" | "else"));
+                    let is_conditional = taken().is_conditional || is_transparent;
+                    let own = if is_transparent {
+                        group.clone()
+                    } else {
+                        Group { text: offset(at)..end, scope_end: Some(end), ..group.clone() }
+                    };
+                    outer.push(std::mem::replace(&mut group, Group { is_conditional, is_transparent, ..own }));
+                }
+                ["}", ..] => (group, attributes) = (outer.pop().unwrap_or(group), Attributes::default()),
+                [";", ..] => attributes = Attributes::default(),
+                _ => {}
+            }
+            at += 1;
+        }
+        found
+    }
+
+    /// Adds the names of one `use`, whose tree has these `words`.
+    fn add_imports(&mut self, words: &[&str], scope: &Range<usize>) {
+        // `shared` has the length of the path in front of each open brace.
+        let (mut path, mut shared, mut name) = (Vec::new(), Vec::new(), None);
+        for (at, &word) in words.iter().chain(&[","]).enumerate() {
+            match word {
+                "{" => {
+                    shared.push(path.len());
+                    name = None;
+                }
+                "," | "}" => {
+                    if let Some(name) = name.take() {
+                        self.imports.entry(name).or_default().push(Import { path: path.clone(), scope: scope.clone() });
+                    }
+                    shared.truncate(shared.len().saturating_sub(usize::from(word == "}")));
+                    path.truncate(shared.last().copied().unwrap_or(0));
+                }
+                ":" | "as" => {}
+                _ => {
+                    path.extend((words[..at].last() != Some(&"as")).then(|| word.to_owned()));
+                    name = Some(word.to_owned());
+                }
+            }
+        }
+    }
+}
+
+/// For the index of each opening bracket, that of its partner, or the number of `words` if it has none.
+fn closers(words: &[&str]) -> Vec<usize> {
+    let (mut closers, mut open) = (vec![words.len(); words.len()], Vec::new());
+    for (index, word) in words.iter().enumerate() {
+        match word.as_bytes() {
+            [b'{' | b'(' | b'['] => open.push(index),
+            [b'}' | b')' | b']'] => open.pop().into_iter().for_each(|opener| closers[opener] = index),
+            _ => {}
+        }
+    }
+    closers
+}
