@@ -56,7 +56,7 @@ fn probe(x: u32, b: bool) -> bool {
     match x {
         PANICS => panic!("unlucky"),
         ENDLESS => loop {
-            probe::tick();
+            probe::tick(0);
         },
         _ => result,
     }

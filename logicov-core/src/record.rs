@@ -116,6 +116,41 @@ pub struct TestRun {
     pub expected: Option<String>,
     /// When measuring: the user's test that gave the row, if its thread has a name.
     pub met_by: Option<String>,
+    /// For `agrees`: the inputs that it tried and could not compare, by their reason.
+    pub uncompared: Vec<Uncompared>,
+}
+
+/// Why function and oracle could not be compared on an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    /// The function was given up, since it ran for too long or asked for too much memory.
+    FunctionGivenUp,
+    /// The oracle was given up.
+    OracleGivenUp,
+    /// The oracle panics, or fails an assertion.
+    OraclePanics,
+}
+
+impl Obstacle {
+    /// What a report says of it. JSON has the same, with `_` for a space.
+    pub const fn phrase(self) -> &'static str {
+        match self {
+            Self::FunctionGivenUp => "function ran too long",
+            Self::OracleGivenUp => "oracle ran too long",
+            Self::OraclePanics => "oracle panicked",
+        }
+    }
+}
+
+/// The inputs that were not compared for one reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uncompared {
+    /// That reason.
+    pub why: Obstacle,
+    /// How many different ones there were.
+    pub count: usize,
+    /// The text of each argument of the smallest.
+    pub arguments: Vec<String>,
 }
 
 /// Changes that wait for approval.
@@ -204,7 +239,8 @@ pub fn read(folder: &Path) -> io::Result<Vec<Log>> {
 
 structs! {
     Encoded { package, module, file, table, suite }
-    TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by }
+    TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by, uncompared }
+    Uncompared { why, count, arguments }
     Proposal { path, changes }
     Observed { test, rows, points }
     Change { old, new, why }
@@ -213,5 +249,6 @@ structs! {
 
 enums! {
     Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
+    Obstacle { 0 FunctionGivenUp, 1 OracleGivenUp, 2 OraclePanics }
     Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing }
 }

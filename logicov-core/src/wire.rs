@@ -221,7 +221,7 @@ structs! {
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, literals, mutants, graph, has_preconditions, partitions, tables }
+    Model { circuits, decisions, points, literals, mutants, graph, has_preconditions, oracle_calls_function, partitions, tables }
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }

@@ -1,6 +1,8 @@
 //! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
 
 use std::collections::BTreeSet;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
@@ -8,8 +10,8 @@ use logicov_core::logic::{Force, Model};
 use super::invoke::{Reply, Request, invoke};
 use super::reach::is_near;
 use super::{Function, Observation, Reach, Returned, Sample, Task};
-use crate::input::{self, Chance, Tape};
-use crate::probe::{Forcing, How, Stop, Trace};
+use crate::input::{self, Chance, Choice, Tape};
+use crate::probe::{Forcing, How, Laps, Stop, Trace};
 
 /// The reruns for one input, each of which leaves out one more forced step that panics.
 const MAX_RERUNS: usize = 12;
@@ -19,13 +21,29 @@ const TICKS_PER_CALL: usize = 64;
 const FUEL: (usize, usize) = (200_000, 2_000);
 /// The most calls that one run counts as.
 const MAX_COST: usize = 400;
+/// How long an oracle may take on an input on which the function does not end.
+const ORACLE_PATIENCE: Duration = Duration::from_secs(3);
 
 /// One try at an input, with the choices that it used. A forced step that panics spoils it.
 struct Attempt {
     tape: Tape,
     trace: Trace,
     result: Result<Returned, Stop>,
-    expected: Option<Returned>,
+    expected: Option<Result<Returned, Stop>>,
+}
+
+/// A run that has only been counted.
+pub(crate) struct Counted {
+    pub tape: Tape,
+    pub result: Result<Returned, Stop>,
+    pub ticks: usize,
+    pub laps: Laps,
+}
+
+impl Attempt {
+    fn new(tape: Tape, trace: Trace) -> Self {
+        Self { tape, trace, result: Err(Stop::NoArguments), expected: None }
+    }
 }
 
 pub(crate) struct Runner {
@@ -105,6 +123,11 @@ impl Runner {
         self.calls = calls;
     }
 
+    /// Gives the next runs this many ticks.
+    pub fn refuel(&mut self, ticks: usize) {
+        self.fuel = ticks;
+    }
+
     /// Whether a run has shown that a parameter's type has values that no tape gives.
     pub fn is_partial(&self) -> bool {
         self.partial
@@ -125,7 +148,11 @@ impl Runner {
     pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
         let request = Request { task: Task::Show, tape: tape.clone(), chance: None, observes: false };
         let Reply { mut shown, labels, .. } = invoke(&self.function.callee, request);
-        let text = |(argument, index)| shown.remove(&argument).unwrap_or_else(|| input::describe(tape, index, &labels));
+        let text = |(argument, index)| {
+            // `Debug` hides the sign of a NaN.
+            let is_faithful = !tape.0[tape.subtree(index)].iter().any(Choice::is_negative_nan);
+            shown.remove(&argument).filter(|_| is_faithful).unwrap_or_else(|| input::describe(tape, index, &labels))
+        };
         (tape.children(None).into_iter().enumerate().map(text).collect(), input::replay_text(tape, &labels))
     }
 
@@ -158,6 +185,38 @@ impl Runner {
         (trace.mutant, trace.fuel) = (Some(mutant), FUEL.0 / 10 + 10 * sample.ticks);
         trace.is_wary = self.function.ceiling().is_some();
         self.attempt(trace, sample.tape.clone(), None).result
+    }
+
+    /// Runs the probe or the oracle on an admitted input, for at most this much `fuel` and so many `laps` of one loop.
+    pub fn count(&mut self, task: Task, tape: Tape, fuel: usize, laps: usize) -> Counted {
+        let mut own = Attempt::new(tape, Trace::counting(fuel, Laps::up_to(laps)));
+        let result = self.admitted(&mut own, task, None);
+        let Trace { ticks, laps: counted, .. } = own.trace;
+        Counted { tape: own.tape, result, ticks, laps: counted.unwrap_or(Laps::up_to(laps)) }
+    }
+
+    /// The `overflow` of the probe or the oracle on `tape`, with its place if this build has checks of its own.
+    pub fn located(&mut self, task: Task, tape: &Tape, overflow: Stop) -> Stop {
+        let mut own = Attempt::new(tape.clone(), Trace::default());
+        (own.trace.fuel, own.trace.is_unchecked) = (FUEL.0, true);
+        self.traced(&mut own, task, None).err().filter(Stop::is_overflow).unwrap_or(overflow)
+    }
+
+    /// Whether the oracle gives a result on an input on which the function does not end, or `None` if it goes on.
+    ///
+    /// It may well share that fault, and only a closure's own loops have fuel. So it runs on a thread that can be left
+    /// behind, and is not called at all if it would call the function.
+    pub fn oracle_answers(&self, tape: &Tape) -> Option<bool> {
+        if self.model.oracle_calls_function {
+            return Some(false);
+        }
+        let (function, tape, (sender, answer)) = (self.function, tape.clone(), mpsc::channel());
+        let ask = move || {
+            let counted = Self::new(function, Strategy::default()).count(Task::Oracle, tape, 10 * FUEL.0, usize::MAX);
+            _ = sender.send(counted.result.is_ok());
+        };
+        std::thread::Builder::new().spawn(ask).ok()?;
+        answer.recv_timeout(ORACLE_PATIENCE).ok()
     }
 
     /// The `Debug` text of the named constants that a run on `tape` gets to.
@@ -238,19 +297,17 @@ impl Runner {
     }
 
     /// Calls `assume`, the probe and, if it is consulted, the oracle.
-    fn attempt(&mut self, mut trace: Trace, tape: Tape, mut chance: Chance) -> Attempt {
+    fn attempt(&mut self, mut trace: Trace, tape: Tape, chance: Chance) -> Attempt {
         trace.fuel = if trace.fuel == 0 { self.fuel } else { trace.fuel };
-        let mut own = Attempt { tape, trace, result: Err(Stop::NoArguments), expected: None };
-        let assumes = self.function.suite.assumes;
-        let admitted =
-            if assumes { self.traced(&mut own, Task::Assume, chance.take()) } else { Ok(Returned::default()) };
-        own.result = admitted.and_then(|_| self.traced(&mut own, Task::Probe, chance));
+        let mut own = Attempt::new(tape, trace);
+        own.result = self.admitted(&mut own, Task::Probe, chance);
         if self.consults && own.trace.aborted.is_none() && matches!(own.result, Ok(_) | Err(Stop::Panic(_))) {
-            own.expected = self.traced(&mut own, Task::Oracle, None).ok();
-            // An input on which the oracle panics is outside its domain.
-            if own.expected.is_none() {
+            let expected = self.traced(&mut own, Task::Oracle, None);
+            // An input on which the oracle panics is outside its domain, unless that is a slip in its arithmetic.
+            if expected.as_ref().is_err_and(|stop| own.result.is_err() || !stop.is_overflow()) {
                 own.result = Err(Stop::Inadmissible);
             }
+            own.expected = Some(expected);
         }
         let lists = own.tape.0.iter().filter(|choice| choice.kind.is_list());
         let length: usize = lists.map(|list| list.value as usize).sum();
@@ -259,6 +316,14 @@ impl Runner {
             self.fuel = FUEL.1;
         }
         own
+    }
+
+    /// Calls `assume`, and does `task` if that admits the arguments.
+    fn admitted(&mut self, attempt: &mut Attempt, task: Task, mut chance: Chance) -> Result<Returned, Stop> {
+        if self.function.suite.assumes {
+            self.traced(attempt, Task::Assume, chance.take())?;
+        }
+        self.traced(attempt, task, chance)?.ok_or(Stop::NoArguments)
     }
 
     /// Makes one call on the tape of `attempt`, and adds what the probe does to its trace.

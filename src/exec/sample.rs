@@ -19,8 +19,8 @@ pub(crate) struct Sample {
     pub path: Vec<usize>,
     pub ticks: usize,
     pub result: Result<Returned, Stop>,
-    /// The oracle's result, if it was asked and answered.
-    pub expected: Option<Returned>,
+    /// The oracle's result, if it was asked.
+    pub expected: Option<Result<Returned, Stop>>,
     /// The mutants that the run got to.
     pub switches: BTreeSet<usize>,
     /// The ordinals and steps that panic when they are forced.
@@ -31,6 +31,17 @@ impl Sample {
     /// Whether the input may serve as a witness.
     pub fn is_valid(&self) -> bool {
         self.result.is_ok()
+    }
+
+    /// Whether the results differ, the function panics where the oracle answers, or the oracle overflows where the
+    /// function answers.
+    pub fn disagrees(&self) -> bool {
+        match (&self.result, &self.expected) {
+            (Ok(actual), Some(Ok(expected))) => actual != expected,
+            (Err(stop), Some(Ok(_))) => matches!(stop, Stop::Panic(_)),
+            (Ok(_), Some(Err(stop))) => stop.is_overflow(),
+            _ => false,
+        }
     }
 
     /// The evaluations of `decision`, with their indices.

@@ -52,6 +52,11 @@ impl Dictionary {
         text.or_else(|| self.constant(random, |constants| &constants.numerals)).map(Vec::as_slice)
     }
 
+    /// The pieces of text in the function and its oracle, and then their numbers as text.
+    pub fn words(&self) -> (&[Vec<u32>], &[Vec<u32>]) {
+        (&self.own.texts, &self.own.numerals)
+    }
+
     /// A constant of the code that is a number or a character, or one of its neighbours.
     pub fn landmark(&self, random: &mut Random, choice: Choice) -> Option<Choice> {
         let textual = choice.kind == Kind::Char || choice.max == 255;
@@ -117,9 +122,10 @@ impl Dictionary {
             (Kind::Char, _) => choice.with(random.below([0x250, 0x3400, 0x11_0000][roll - 13]) as u128),
             (Kind::Float { .. }, 0..=7) => choice.with_number(random.below(7) as f64 - 2.0),
             (Kind::Float { .. }, 8 | 9) => choice.with_number((random.below(81) as f64 - 40.0) / 4.0),
-            (Kind::Float { .. }, 10..=13) => choice.with_number(
-                RARE_FLOATS[random.below(if self.bold { 12 } else { 3 })] * [1.0, 1.0, -1.0][random.below(3)],
-            ),
+            (Kind::Float { .. }, 10..=13) => {
+                let rare = choice.with_number(RARE_FLOATS[random.below(if self.bold { 12 } else { 3 })]);
+                if random.below(3) == 2 { rare.negated() } else { rare }
+            }
             (Kind::Float { .. }, 14) => choice.with_number((random.below(2_000_001) as f64 - 1e6) / 1e3),
             (Kind::Float { .. }, _) => choice.with_number(f64::from_bits(random.bits())),
             _ if choice.max == 255 && matches!(roll, 7 | 8) => char_of(random, COMMON_CHARS),

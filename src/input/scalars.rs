@@ -63,7 +63,7 @@ scalars! {
     u8, u16, u32, u64, u128, usize: Kind::Unsigned, MIN..=MAX, |value| value as _, |choice| choice.value as _;
     i8, i16, i32, i64, i128, isize: Kind::Signed, MIN..=MAX, |value| Choice::encode_signed(value as _), |choice| choice.bits() as _;
     char: Kind::Char, MIN..=MAX, u128::from, |choice| char::from_u32(choice.value as u32).unwrap_or_default();
-    f32: Kind::Float { single: true }, NEG_INFINITY..=INFINITY, |value| f64::from(value).to_bits().into(), |choice| choice.number() as f32;
+    f32: Kind::Float { single: true }, NEG_INFINITY..=INFINITY, |value| f64::from(value).to_bits().into(), |choice| if choice.is_negative_nan() { -f32::NAN } else { choice.number() as f32 };
     f64: Kind::Float { single: false }, NEG_INFINITY..=INFINITY, |value| value.to_bits().into(), Choice::number;
 }
 

@@ -1,5 +1,6 @@
 //! The choices behind one set of arguments: a tree, stored in preorder with depths.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use logicov_core::suite::Hint;
@@ -93,7 +94,10 @@ impl Choice {
     /// This choice with the allowed value nearest to `value`.
     pub fn with(mut self, value: u128) -> Self {
         self.value = match self.kind {
-            Kind::Float { .. } => return self.with_number(f64::from_bits(value as u64)),
+            Kind::Float { .. } => {
+                let (number, plain) = (f64::from_bits(value as u64), self.with_number(f64::from_bits(value as u64)));
+                return if plain.number().is_nan() && number.is_sign_negative() { plain.negated() } else { plain };
+            }
             Kind::Char if (0xD800..0xDC00).contains(&value) => 0xE000,
             Kind::Char if (0xDC00..0xE000).contains(&value) => 0xD7FF,
             _ => value,
@@ -113,6 +117,7 @@ impl Choice {
     }
 
     /// This choice with the allowed value nearest to `number`. Only an unbounded float can be NaN.
+    /// That NaN is positive, since the sign of one that was calculated differs between processors.
     pub fn with_number(mut self, number: f64) -> Self {
         let Kind::Float { single } = self.kind else {
             return if number < 0.0 {
@@ -137,6 +142,16 @@ impl Choice {
         let zero = if self.kind == Kind::Signed { BIAS } else { 0 };
         let start = if from_zero { zero } else { self.value };
         self.with(if down { start.saturating_sub(amount) } else { start.saturating_add(amount) })
+    }
+
+    /// This float choice with the other sign, which a NaN has too.
+    pub fn negated(self) -> Self {
+        let number = self.number();
+        if number.is_nan() { Self { value: (-number).to_bits().into(), ..self } } else { self.with_number(-number) }
+    }
+
+    pub fn is_negative_nan(&self) -> bool {
+        self.kind.is_float() && self.number().is_nan() && self.number().is_sign_negative()
     }
 
     /// This choice with `delta` added.
@@ -181,7 +196,11 @@ impl Choice {
 
     /// This choice with the value of `other`, which may be of another kind.
     pub fn like(self, other: &Self) -> Self {
-        if other.kind.is_float() { self.with_number(other.number()) } else { self.with_bits(other.bits()) }
+        match (self.kind.is_float(), other.kind.is_float()) {
+            (true, true) => self.with(other.value),
+            (false, true) => self.with_number(other.number()),
+            (_, false) => self.with_bits(other.bits()),
+        }
     }
 
     pub fn simplest(self) -> Self {
@@ -266,6 +285,24 @@ impl Tape {
         let mut tape = self.spliced(start_of(replaced.start)..start_of(replaced.end), elements, self.0[list].depth + 1);
         tape.0[list].value = (tape.0[list].value + added as u128).saturating_sub(replaced.len() as u128);
         tape
+    }
+
+    /// The greatest magnitude among its numbers and lengths. A tiny float is as large as its reciprocal, since a loop
+    /// may step by it, and a NaN is larger than all else.
+    pub fn size(&self) -> usize {
+        let size = |choice: &Choice| match (choice.kind, choice.number().abs()) {
+            (Kind::Variant | Kind::Char, _) | (_, 0.0) => 0,
+            (_, number) if number.is_nan() => usize::MAX,
+            (_, number) => number.max(number.recip()) as usize,
+        };
+        self.0.iter().map(size).max().unwrap_or(0)
+    }
+
+    /// A hash of its choices, which is the same in every run.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.0.iter().for_each(|choice| (choice.value, choice.depth).hash(&mut hasher));
+        hasher.finish()
     }
 
     /// How many tapes have the shape of this one, if they can be counted.

@@ -94,6 +94,7 @@ pub(crate) fn from_replay_text(text: &str) -> Option<Tape> {
 fn number(choice: &Choice) -> String {
     match choice.kind {
         Kind::Signed | Kind::Loose => choice.bits().cast_signed().to_string(),
+        Kind::Float { .. } if choice.is_negative_nan() => "-NaN".to_owned(),
         Kind::Float { .. } => format!("{:?}", choice.number()),
         _ => choice.value.to_string(),
     }

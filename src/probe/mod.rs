@@ -5,6 +5,7 @@
 
 mod circuits;
 mod evaluator;
+mod laps;
 mod mutant;
 mod operand;
 mod overflow;
@@ -21,6 +22,7 @@ use logicov_core::logic::Force;
 
 pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;
+pub(crate) use laps::Laps;
 pub use mutant::{altered, is, moderate, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
@@ -119,8 +121,12 @@ pub(crate) struct Trace {
     pub ticks: usize,
     /// The ticks after which the run is given up.
     pub fuel: usize,
+    /// How often each loop has gone round, if that is watched.
+    pub laps: Option<Laps>,
     /// Whether the function has callees that a large number would keep going.
     pub is_wary: bool,
+    /// Whether arithmetic is left to the build, which panics on an overflow or wraps.
+    pub is_unchecked: bool,
     /// The mutant that is on.
     pub mutant: Option<usize>,
     /// The mutants that the run got to.
@@ -170,6 +176,11 @@ impl Trace {
         with_trace(|trace| trace.watched.is_some_and(|own| std::ptr::eq(own, suite))) == Some(true)
     }
 
+    /// A trace that records no decisions, and gives the run up after this much `fuel` or too many `laps`.
+    pub fn counting(fuel: usize, laps: Laps) -> Self {
+        Self { fuel, laps: Some(laps), muted: true, ..Self::default() }
+    }
+
     /// Makes `trace` that of this thread, and returns the one before.
     pub fn swap(trace: Option<Self>) -> Option<Self> {
         TRACE.try_with(|own| own.replace(trace)).ok().flatten()
@@ -204,11 +215,11 @@ impl Trace {
     }
 }
 
-/// Spends fuel, once per loop iteration or closure call.
-pub fn tick() {
+/// Spends fuel, once per loop iteration or closure call. `index` is that of the loop or the closure.
+pub fn tick(index: usize) {
     let spend = |trace: &mut Trace| {
         trace.ticks += 1;
-        trace.ticks > trace.fuel
+        trace.ticks > trace.fuel || trace.laps.as_mut().is_some_and(|laps| !laps.allows_another(index))
     };
     if with_trace(spend) == Some(true) {
         quiet::stop(Stop::OutOfFuel);

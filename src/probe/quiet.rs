@@ -17,6 +17,15 @@ pub(crate) enum Stop {
     Panic(String),
 }
 
+impl Stop {
+    /// Whether it is the panic of an operator, or of a standard method such as `pow`, whose result does not fit its type.
+    pub fn is_overflow(&self) -> bool {
+        let Self::Panic(message) = self else { return false };
+        message.starts_with("attempt to ") && message.contains(" with overflow")
+            || message.starts_with("overflow when ")
+    }
+}
+
 thread_local! {
     /// While a panic would be caught: the place of the last one.
     static CATCHING: RefCell<Option<String>> = const { RefCell::new(None) };

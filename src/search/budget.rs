@@ -17,6 +17,9 @@ const NARROW_CALLS: usize = 1500;
 /// A need of [`Priority::Side`] is given up after one part in this many.
 const SIDE_EFFORT: usize = 20;
 
+/// How many times the budget of `agrees` it may spend besides, on near misses of text.
+const NEAR_MISS_EFFORT: usize = 3;
+
 /// How much of the budget a need may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Priority {
@@ -31,6 +34,8 @@ pub(super) enum Priority {
 pub(super) struct Budget {
     limit: usize,
     hunts_disagreement: bool,
+    /// The calls for near misses of text, which do not count towards `limit`.
+    extra: usize,
 }
 
 impl Budget {
@@ -38,7 +43,9 @@ impl Budget {
     pub fn new(model: &Model, Strategy { hunts_disagreement, .. }: Strategy, tries: Option<usize>) -> Self {
         let conditions: usize = model.decisions.iter().map(|decision| decision.conditions.len()).sum();
         let for_agrees = AGREES_TRIES.0 + AGREES_TRIES.1 * conditions.min(64).min(4096 / conditions.max(1));
-        Self { limit: tries.unwrap_or(if hunts_disagreement { for_agrees } else { TRIES }), hunts_disagreement }
+        let limit = tries.unwrap_or(if hunts_disagreement { for_agrees } else { TRIES });
+        let extra = if hunts_disagreement { NEAR_MISS_EFFORT * limit.min(for_agrees) } else { 0 };
+        Self { limit, hunts_disagreement, extra }
     }
 
     pub fn hunts_disagreement(self) -> bool {
@@ -65,6 +72,12 @@ impl Budget {
     /// Whether a domain of `size` inputs fits into what is left, and looks small beside what is spent.
     pub fn allows_enumerating(self, size: u128, spent: usize) -> bool {
         size <= self.limit.saturating_sub(spent) as u128 && size <= 1024 + 16 * spent as u128
+    }
+
+    /// The calls that near misses may have taken by now: within the budget, and beside it if they are of text.
+    pub fn for_near_misses(self, spent: usize) -> (usize, usize) {
+        let spent = spent.min(self.limit);
+        (spent / 4, self.extra * spent / self.limit.max(1))
     }
 
     pub fn allows_large_values(self, spent: usize) -> bool {

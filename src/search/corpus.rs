@@ -10,8 +10,7 @@ use std::rc::Rc;
 use logicov_core::logic::{Model, Random, Turn};
 
 use crate::exec::{Observation, Sample};
-use crate::input::Tape;
-use crate::probe::{How, Seen, Stop};
+use crate::probe::{How, Seen};
 
 /// The ticks within a clause up to which more count as progress.
 pub(super) const MAX_TICKS: usize = 64;
@@ -80,7 +79,6 @@ pub(super) struct Corpus {
     /// Per decision, whether it was false, and true, in a valid run.
     outcomes: Vec<[bool; 2]>,
     has_returned: bool,
-    endless: Option<Tape>,
     /// Samples with a row in which a clause is missing, because it may not be forced there.
     reserve: Vec<Sample>,
 }
@@ -89,7 +87,7 @@ impl Corpus {
     pub fn new(model: &'static Model, follows_flow: bool) -> Self {
         let (samples, features, reserve) = Default::default();
         let outcomes = vec![[false; 2]; model.decisions.len()];
-        Self { model, follows_flow, samples, features, outcomes, has_returned: false, endless: None, reserve }
+        Self { model, follows_flow, samples, features, outcomes, has_returned: false, reserve }
     }
 
     /// The samples that were kept, oldest first.
@@ -110,11 +108,6 @@ impl Corpus {
     /// Whether `decision` has had `outcome` in a valid run.
     pub fn has_outcome(&self, decision: usize, outcome: bool) -> bool {
         self.outcomes[decision][usize::from(outcome)]
-    }
-
-    /// The first input on which the probe ran out of fuel.
-    pub fn endless(&self) -> Option<&Tape> {
-        self.endless.as_ref()
     }
 
     /// Whether a valid run has shown the values of `observation`.
@@ -143,9 +136,6 @@ impl Corpus {
     /// Keeps `sample` if it shows anything new. `random` picks the one comparison per observation that is measured.
     pub fn offer(&mut self, sample: &Rc<Sample>, random: &mut Random) -> News {
         let valid = sample.is_valid();
-        if self.endless.is_none() && matches!(sample.result, Err(Stop::OutOfFuel)) {
-            self.endless = Some(sample.tape.clone());
-        }
         let mut news = News { is_kept: self.samples.is_empty() || valid && !self.has_returned, ..News::default() };
         self.has_returned |= valid;
         for (index, observation) in sample.observations.iter().enumerate() {

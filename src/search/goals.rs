@@ -48,11 +48,7 @@ pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sam
 pub(super) fn meets(runner: &mut Runner, goal: &RunGoal, sample: &Sample) -> bool {
     let model = runner.model;
     match *goal {
-        RunGoal::Disagree => match (&sample.result, &sample.expected) {
-            (Ok(actual), Some(expected)) => actual != expected,
-            (Err(stop), Some(_)) => matches!(stop, Stop::Panic(_)),
-            (_, None) => false,
-        },
+        RunGoal::Disagree => sample.disagrees(),
         _ if !sample.is_valid() => false,
         RunGoal::Reach(point) => sample.points.contains(&point),
         RunGoal::Boundary { .. } => determining_at_boundary(model, goal, sample).is_some(),

@@ -9,15 +9,18 @@
 
 mod budget;
 mod corpus;
+mod endless;
 mod goals;
 mod line;
 mod needs;
+mod passed_over;
 mod polish;
 mod schedule;
 mod strategies;
 mod survey;
 mod verdict;
 
+pub(crate) use endless::{Retried, Retrier};
 pub(crate) use goals::{blocks, confirm, replay};
 pub(crate) use polish::{polish, simplify_miss, unpolished};
 pub(crate) use schedule::{among, search};

@@ -10,6 +10,7 @@ use super::strategies::aim::{Aim, aims};
 use super::strategies::climb::climb;
 use super::strategies::enumerate::{Enumerated, Enumerator};
 use super::strategies::explore::explore;
+use super::strategies::near_miss::NearMisser;
 use super::strategies::pursue::pursue;
 use super::strategies::sweep::Sweeper;
 use super::strategies::widen::Widener;
@@ -24,7 +25,7 @@ const CAUTIOUS_ROUNDS: usize = 3;
 pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
     let (plan, mut survey) = (&function.suite.plans[index], Survey::new(function, index));
     let (mut enumerator, mut sweeper, mut widener) = (Enumerator::default(), Sweeper::default(), Widener::default());
-    let mut large = Vec::new();
+    let (mut near_misser, mut large) = (NearMisser::default(), Vec::new());
     for tape in plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments)).chain([Tape::default()]) {
         let is_large = |ceiling| tape.0.iter().any(|choice| choice.number().abs() > ceiling);
         if function.ceiling().is_some_and(is_large) { large.push(tape) } else { survey.sow(tape) }
@@ -62,8 +63,12 @@ pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
         }
         if survey.needs().has_guides() {
             sweeper.sweep(&mut survey, 16 * effort);
+            near_misser.try_some(&mut survey, false);
         }
         explore(&mut survey, effort);
+    }
+    if survey.needs().has_guides() {
+        near_misser.try_some(&mut survey, true);
     }
     findings(survey, None)
 }
@@ -126,7 +131,7 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
-    Findings { verdicts, corpus, endless: survey.corpus().endless().cloned(), reach: survey.runner.reach }
+    Findings { verdicts, corpus, passed_over: survey.passed_over.by_obstacle, reach: survey.runner.reach }
 }
 
 /// For each test of `goal`, the input of the corpus that came nearest.

@@ -8,6 +8,7 @@ use super::budget::{Budget, Priority};
 use super::corpus::Corpus;
 use super::goals::{at_boundary, meets};
 use super::needs::Needs;
+use super::passed_over::PassedOver;
 use crate::exec::{Function, Observation, Runner, Sample};
 use crate::input::{Dictionary, Tape};
 use crate::probe::How;
@@ -24,6 +25,7 @@ pub(super) struct Survey {
     pub budget: Budget,
     /// Whether each run is tried on every mutant, rather than on about one.
     pub thorough: bool,
+    pub passed_over: PassedOver,
     corpus: Corpus,
     needs: Needs,
 }
@@ -45,6 +47,7 @@ impl Survey {
             dictionary: Rc::new(dictionary),
             budget: Budget::new(model, strategy, suite.tries),
             thorough: false,
+            passed_over: PassedOver::default(),
             corpus: Corpus::new(model, strategy.follows_flow),
             needs: Needs::new(model, plan, &function.requirements[index]),
         }
@@ -158,6 +161,7 @@ impl Survey {
     /// Offers `sample` to the corpus and to the needs.
     pub fn learn(&mut self, sample: Sample) -> Rc<Sample> {
         let sample = Rc::new(sample);
+        self.passed_over.offer(&sample);
         let news = self.corpus.offer(&sample, &mut self.random);
         for index in news.observations {
             for view in [View::Clauses, View::Conditions] {

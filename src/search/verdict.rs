@@ -1,7 +1,11 @@
 //! What a requirement comes to: the arguments of its tests, or why there are none.
 
-use logicov_core::logic::Goal;
+use std::collections::BTreeMap;
 
+use logicov_core::logic::Goal;
+use logicov_core::record::Obstacle;
+
+use super::passed_over::Inputs;
 use crate::exec::Reach;
 use crate::input::Tape;
 
@@ -13,8 +17,8 @@ pub(crate) struct Findings {
     pub corpus: Vec<Tape>,
     /// Where forcing is known to be safe.
     pub reach: Reach,
-    /// An input on which the function was given up, if there was one.
-    pub endless: Option<Tape>,
+    /// The inputs on which function and oracle were to be compared, and could not be.
+    pub passed_over: BTreeMap<Obstacle, Inputs>,
 }
 
 #[derive(Clone)]

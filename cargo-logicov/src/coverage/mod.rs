@@ -10,7 +10,7 @@ mod source;
 
 pub use assemble::assemble;
 pub use level::Level;
-use logicov_core::record::Outcome;
+use logicov_core::record::{Obstacle, Outcome};
 pub use paths::relative;
 use serde::{Serialize, Serializer};
 
@@ -154,6 +154,18 @@ pub struct Test {
     pub result: Option<String>,
     pub expected: Option<String>,
     pub met_by: Option<String>,
+    /// For `agrees`: the inputs that it tried and could not compare.
+    pub not_compared: Vec<NotCompared>,
+}
+
+/// The inputs that `agrees` could not compare for one reason.
+#[derive(Serialize)]
+pub struct NotCompared {
+    #[serde(serialize_with = "obstacle")]
+    pub reason: Obstacle,
+    pub count: usize,
+    /// The smallest of them.
+    pub arguments: Vec<Argument>,
 }
 
 #[derive(Serialize)]
@@ -203,6 +215,17 @@ pub enum Exclusion {
 /// Writes an outcome as the JSON spells it: `not_found`. The core, which defines it, does without serde.
 fn snake_case<S: Serializer>(outcome: &(impl Copy + Into<Option<Outcome>>), serializer: S) -> Result<S::Ok, S::Error> {
     (*outcome).into().map(|outcome| outcome.word().replace(' ', "_")).serialize(serializer)
+}
+
+fn obstacle<S: Serializer>(obstacle: &Obstacle, serializer: S) -> Result<S::Ok, S::Error> {
+    obstacle.phrase().replace(' ', "_").serialize(serializer)
+}
+
+impl NotCompared {
+    /// What a report says before the arguments.
+    pub fn summary(&self) -> String {
+        format!("{} not compared: the {}, as on", crate::words::counted(self.count, "input"), self.reason.phrase())
+    }
 }
 
 impl Function {

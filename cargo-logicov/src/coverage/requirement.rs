@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use logicov_core::criteria::{self, About, Criterion};
 use logicov_core::logic::{Goal, Link, RowGoal, View};
-use logicov_core::record::{Origin, Outcome, TestRun};
+use logicov_core::record::{Origin, Outcome, TestRun, Uncompared};
 
 use super::paths::scrubbed;
-use super::{Argument, Decision, Pair, Requirement, ShownRow, Test, Value};
+use super::{Argument, Decision, NotCompared, Pair, Requirement, ShownRow, Test, Value};
 use crate::cargo::recording::Recording;
 use crate::cargo::{Project, names};
 
@@ -101,7 +101,12 @@ impl<'a> Attribute<'a> {
     }
 
     fn test(&self, name: &str, claim: &str, run: &TestRun) -> Test {
-        let arguments = self.origin.suite.parameters.iter().zip(&run.arguments);
+        let arguments = |values: &[String]| {
+            let named = self.origin.suite.parameters.iter().zip(values);
+            named.map(|(name, value)| Argument { name: name.clone(), value: value.clone() }).collect()
+        };
+        let not_compared =
+            |own: &Uncompared| NotCompared { reason: own.why, count: own.count, arguments: arguments(&own.arguments) };
         let scrubbed = |text: &String| scrubbed(self.project.root(), text.trim());
         Test {
             name: name.to_owned(),
@@ -114,11 +119,12 @@ impl<'a> Attribute<'a> {
             },
             reason: Some(scrubbed(&run.reason)).filter(|reason| !reason.is_empty()),
             partner: None,
-            arguments: arguments.map(|(name, value)| Argument { name: name.clone(), value: value.clone() }).collect(),
+            arguments: arguments(&run.arguments),
             row: None,
             result: run.result.as_ref().map(scrubbed),
             expected: run.expected.as_ref().map(scrubbed),
             met_by: run.met_by.clone(),
+            not_compared: run.uncompared.iter().map(not_compared).collect(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use anstyle::{AnsiColor, Style};
 use logicov_core::record::Outcome;
 
-use crate::coverage::{Function, Kind, Report, Requirement, Test, Value};
+use crate::coverage::{Argument, Function, Kind, Report, Requirement, Test, Value};
 use crate::terminal::BOLD;
 use crate::words::counted;
 
@@ -43,6 +43,9 @@ fn function(out: &mut dyn Write, function: &Function, verbose: bool) -> Result<(
         let (style, word) =
             if test.passed { (style(Outcome::Met), "passed") } else { (style(Outcome::Failed), "failed") };
         writeln!(out, "  {:width$}  {style}{word}{style:#}", "agrees")?;
+        for own in &test.not_compared {
+            writeln!(out, "    {} {}", own.summary(), arguments(&own.arguments))?;
+        }
         if verbose || !test.passed {
             details(out, test, true)?;
         }
@@ -67,8 +70,11 @@ fn requirement(out: &mut dyn Write, requirement: &Requirement) -> Result<()> {
     Ok(())
 }
 
+fn arguments(all: &[Argument]) -> String {
+    all.iter().map(|own| format!("{} = {}", own.name, own.value)).collect::<Vec<_>>().join(", ")
+}
+
 fn details(out: &mut dyn Write, test: &Test, with_reason: bool) -> Result<()> {
-    let arguments: Vec<String> = test.arguments.iter().map(|own| format!("{} = {}", own.name, own.value)).collect();
     let row = test.row.as_ref().map(|row| {
         let values: String = row.values.iter().flat_map(|value| [value.symbol(), ' ']).collect();
         let notes =
@@ -78,7 +84,7 @@ fn details(out: &mut dyn Write, test: &Test, with_reason: bool) -> Result<()> {
     });
     let fields = [
         ("row", row),
-        (if test.outcome == Outcome::Missing { "call with" } else { "arguments" }, Some(arguments.join(", "))),
+        (if test.outcome == Outcome::Missing { "call with" } else { "arguments" }, Some(arguments(&test.arguments))),
         ("result", test.result.clone()),
         ("expected", test.expected_instead().cloned()),
         ("met by", test.met_by.clone()),

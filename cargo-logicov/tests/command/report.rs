@@ -111,6 +111,22 @@ fn failures_and_aborts_are_never_dropped() {
 }
 
 #[test]
+fn inputs_that_agrees_could_not_compare_are_counted() {
+    let package = Package::new("uncompared", "dependencies", include_str!("fixtures/uncompared.rs"), "");
+    package
+        .run("report --json report.json --html report.html", 0)
+        .prints("1 input not compared: the function ran too long, as on n = 5000")
+        .prints("2 inputs not compared: the oracle panicked, as on n = 7");
+    let counted =
+        |reason, count, n| json!({"reason": reason, "count": count, "arguments": [{"name": "n", "value": n}]});
+    assert_eq!(
+        function(&package.json("report.json"), "count")["agrees"][0]["not_compared"],
+        json!([counted("function_ran_too_long", 1, "5000"), counted("oracle_panicked", 2, "7")])
+    );
+    assert!(package.read("report.html").contains("2 inputs not compared: the oracle panicked"));
+}
+
+#[test]
 fn cargo_flags_select_packages_and_features() {
     let library = format!("{CORRECT}#[cfg(feature = \"extra\")]\n{}", CORRECT.replace("both", "extra"));
     let more = "members = [\"member\"]\n[features]\nextra = []\n\

@@ -32,9 +32,9 @@ pub(crate) fn otherwise(branch: &mut Option<(syn::Token![else], Box<Expr>)>, edg
     }
 }
 
-/// Makes the `body` of a loop use up fuel, and report the edge into it.
-pub(crate) fn iteration(body: &mut Block, edge: Option<usize>) {
-    Code(quote!(__logicov::tick();)).then(pass(edge)).put_first(body);
+/// Makes the `body` of a loop `tick`, and report the edge into it.
+pub(crate) fn iteration(body: &mut Block, tick: Code, edge: Option<usize>) {
+    tick.then(pass(edge)).put_first(body);
 }
 
 /// Makes the loop `expr` run `front` before each test of its condition, and report the edge that ends it.

@@ -42,11 +42,13 @@ pub(crate) struct Instrumenter<'a> {
     kind: &'a ProbeKind,
     /// The number of arithmetic operations so far. Each has a slot for its overflow check.
     operations: usize,
+    /// The number of loops and closures so far.
+    loops: usize,
 }
 
 impl<'a> Instrumenter<'a> {
     pub fn new(kind: &'a ProbeKind) -> Self {
-        Self { kind, operations: 0 }
+        Self { kind, operations: 0, loops: 0 }
     }
 
     /// Starts the code of the circuit with this index.
@@ -60,12 +62,18 @@ impl<'a> Instrumenter<'a> {
         arithmetic::Check::new(op, self.operations - 1)
     }
 
+    /// The statement that spends fuel in one more loop or closure. Those within it must have had theirs.
+    pub fn tick(&mut self) -> Code {
+        let index = tree::number(self.loops);
+        self.loops += 1;
+        Code(quote!(__logicov::tick(#index);))
+    }
+
     /// Makes the `body` of a closure report each time that it starts.
-    pub fn closure(&self, body: &mut Expr) {
+    pub fn closure(&mut self, body: &mut Expr) {
         let (subject, watch) = (&self.kind.subject, tree::local("__watch"));
-        let start =
-            if self.kind.watches { quote!(let #watch = #subject.watch_closure();) } else { quote!(__logicov::tick();) };
-        Code(start).put_before(body);
+        let start = if self.kind.watches { Code(quote!(let #watch = #subject.watch_closure();)) } else { self.tick() };
+        start.put_before(body);
     }
 
     /// Keeps a `call` that would end the process from being made.

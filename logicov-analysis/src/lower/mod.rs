@@ -23,7 +23,7 @@ pub use crate::instrument::ProbeKind;
 use crate::solve::{Facts, Term};
 use crate::source::SourceFile;
 use crate::symbolic::{Arguments, Namespace, Substitution, amounts, types};
-use crate::tokens::{bare, is_unit, mentions, parameter};
+use crate::tokens::{bare, forms, is_unit, mentions, parameter};
 
 /// A function to lower, with the options that bear on its meaning.
 #[derive(Clone)]
@@ -166,7 +166,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
 
     let [mut assume, mut oracle] = [function.assume, function.oracle].map(|given| given.map(|own| bare(own).clone()));
     if let Some(assume) = &mut assume {
-        let Behaviour { result, fails } = callable(&mut walk, Role::Precondition, true, assume, &arguments);
+        let Behaviour { result, fails, .. } = callable(&mut walk, Role::Precondition, true, assume, &arguments);
         let holds = walk.eval.values().coerce(&result, Sort::BOOL);
         let holds = walk.eval.terms().and_not(holds, fails);
         walk.eval.admit(holds);
@@ -178,8 +178,13 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         let (calls, terms) = (callees::read_all(&mut walk), walk.eval.terms());
         let is_comparable = expected.len() == result.len() && !function.has_compare;
         let unlike = if is_comparable { terms.differ(&expected, &result) } else { terms.likely() };
+        let stays = terms.unknown(Sort::BOOL);
+        let endless = terms.and(does.loops, stays);
+        let unlike = terms.or(unlike, endless);
         let (wrong, answers) = (terms.or(does.fails, unlike), terms.and_not(calls, answer.fails));
-        disagrees = terms.and(wrong, answers);
+        let (differs, overflows) = (terms.and(wrong, answers), terms.and(calls, answer.overflows));
+        let overflows = terms.and_not(overflows, does.fails);
+        disagrees = terms.or(differs, overflows);
     }
 
     let Built { mut model, facts, mut sources, callees } = walk.model.finish()?;
@@ -188,6 +193,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     (sources.options, options) = settings.into_lists();
     sources.function = signature.ident.to_token_stream();
     model.has_preconditions = admitted != Term::TRUE || assume.is_some();
+    model.oracle_calls_function = function.oracle.is_some_and(|oracle| forms::calls(oracle, signature));
     let (domain, wishes) = known.constraints(&mut terms);
     // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
     let restraints = if presumes { known.restraints(&mut terms) } else { Vec::new() };

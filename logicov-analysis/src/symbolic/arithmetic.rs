@@ -15,7 +15,7 @@ pub(crate) fn calculate(eval: &mut Evaluator, op: Op, a: &Value, b: &Value, cons
             let amount = eval.values.coerce(b, eval.sort(b).unwrap_or(Sort::USIZE));
             let in_range = eval.terms().within(amount, 0, u128::from(sort.bits - 1));
             let beyond = eval.terms().not(in_range);
-            eval.fail_if(beyond);
+            eval.overflow_if(beyond, Term::TRUE);
             Some((eval.values.coerce(a, sort), eval.terms().cast(amount, sort)))
         }
         (Op::Shl | Op::Shr, _) => None,
@@ -23,13 +23,16 @@ pub(crate) fn calculate(eval: &mut Evaluator, op: Op, a: &Value, b: &Value, cons
     };
     if let Some((x, y)) = operands {
         let panics = panics(eval.terms(), op, x, y);
-        eval.fail_if(panics);
+        let by_zero = if matches!(op, Op::Div | Op::Rem) { eval.terms().within(y, 0, 0) } else { Term::FALSE };
+        let is_overflow = eval.terms().not(by_zero);
+        eval.overflow_if(panics, is_overflow);
         return Value::Scalar(eval.terms().binary(op, x, y));
     }
     let key = Key::Arithmetic(op, a.clone(), b.clone());
     let is_total = matches!(op, Op::And | Op::Or | Op::Xor) || presume::is_total(eval, op, b);
     if !(constant || a.is_float() || b.is_float() || is_total) {
-        presume::may_fail(eval, &key);
+        let fails = presume::fails(eval, &key);
+        eval.overflow_if(fails, if matches!(op, Op::Div | Op::Rem) { Term::FALSE } else { Term::TRUE });
     }
     if eval.is_integer(a) && eval.is_integer(b) {
         return eval.values.recipe(Recipe::Binary(op, a.clone(), b.clone()));

@@ -33,6 +33,8 @@ pub(crate) enum Key {
     Within(Namespace, Box<Key>),
     /// Whether an operation panics.
     Fails(Box<Key>),
+    /// Whether an operation overflows.
+    Overflows(Box<Key>),
 }
 
 /// A comparison in a normal form, which it shares with its mirror image and its complement.

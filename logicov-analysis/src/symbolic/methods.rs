@@ -118,7 +118,7 @@ fn integer_method(eval: &mut Evaluator, x: Term, method: &str, arguments: &[Valu
         let absolute = eval.terms().choose(negative, negated, x);
         if method == "abs" {
             let overflows = panics(eval.terms(), Op::Sub, zero, x);
-            eval.fail_if(overflows);
+            eval.overflow_if(overflows, Term::TRUE);
         }
         let terms = eval.terms();
         return Some(Value::Scalar(match method {

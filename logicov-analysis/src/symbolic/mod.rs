@@ -74,9 +74,9 @@ impl<'a> Evaluator<'a> {
         self.scope.set_namespace(namespace);
     }
 
-    /// What that body returns, and the condition that it panics.
-    pub fn end(&mut self) -> (Value, Term) {
-        (std::mem::take(&mut self.result), self.path.fails())
+    /// What that body returns, the condition that it panics, and the condition that it does so by overflowing.
+    pub fn end(&mut self) -> (Value, Term, Term) {
+        (std::mem::take(&mut self.result), self.path.fails(), self.path.overflows())
     }
 
     pub fn finish(self) -> (Terms, Settings) {
@@ -139,6 +139,13 @@ impl<'a> Evaluator<'a> {
     /// The code panics where `condition` holds.
     pub fn fail_if(&mut self, condition: Term) {
         self.path.fail_if(&mut self.values.terms, condition);
+    }
+
+    /// The code panics where `fails` holds. Where `is_overflow` holds too, that is an overflow.
+    pub fn overflow_if(&mut self, fails: Term, is_overflow: Term) {
+        let overflows = self.terms().and(fails, is_overflow);
+        self.path.overflow_if(&mut self.values.terms, overflows);
+        self.fail_if(fails);
     }
 
     /// The code may panic, for all that can be seen.

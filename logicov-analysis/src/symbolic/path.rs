@@ -24,6 +24,12 @@ pub(crate) struct Branch {
     here: Term,
     /// Once it is entered, its code so far panics or overflows.
     fails: Term,
+    /// Once it is entered, its code so far overflows.
+    overflows: Term,
+}
+
+impl Branch {
+    const START: Self = Self { entered: Term::TRUE, here: Term::TRUE, fails: Term::FALSE, overflows: Term::FALSE };
 }
 
 /// Numbers of jumps. If they differ before and after some code, that code has a jump.
@@ -36,8 +42,7 @@ pub(crate) struct Jumps {
 
 impl Default for PathCondition {
     fn default() -> Self {
-        let now = Branch { entered: Term::TRUE, here: Term::TRUE, fails: Term::FALSE };
-        Self { now, jumps: Jumps::default(), effect: Force::Freely, dead_end: false }
+        Self { now: Branch::START, jumps: Jumps::default(), effect: Force::Freely, dead_end: false }
     }
 }
 
@@ -48,6 +53,10 @@ impl PathCondition {
 
     pub(super) fn fails(&self) -> Term {
         self.now.fails
+    }
+
+    pub(super) fn overflows(&self) -> Term {
+        self.now.overflows
     }
 
     pub(super) fn narrow(&mut self, terms: &mut Terms, condition: Term) {
@@ -61,17 +70,27 @@ impl PathCondition {
         self.dead_end |= condition == Term::TRUE;
     }
 
+    pub(super) fn overflow_if(&mut self, terms: &mut Terms, condition: Term) {
+        let overflows_here = terms.and(self.now.here, condition);
+        self.now.overflows = terms.or(self.now.overflows, overflows_here);
+    }
+
     pub(super) fn enter(&mut self, terms: &mut Terms, condition: Term) -> Branch {
         let taken = terms.and(self.now.here, condition);
-        let inner = Branch { entered: terms.and(self.now.entered, taken), here: Term::TRUE, fails: Term::FALSE };
+        let inner = Branch { entered: terms.and(self.now.entered, taken), ..Branch::START };
         std::mem::replace(&mut self.now, inner)
     }
 
     pub(super) fn exit(&mut self, terms: &mut Terms, outer: Branch, condition: Term) -> Term {
         let (taken, completes) = (terms.and(outer.here, condition), self.now.here);
         let (fails_inside, stops) = (terms.and(taken, self.now.fails), terms.and_not(condition, completes));
-        self.now =
-            Branch { here: terms.and_not(outer.here, stops), fails: terms.or(outer.fails, fails_inside), ..outer };
+        let overflows_inside = terms.and(taken, self.now.overflows);
+        self.now = Branch {
+            entered: outer.entered,
+            here: terms.and_not(outer.here, stops),
+            fails: terms.or(outer.fails, fails_inside),
+            overflows: terms.or(outer.overflows, overflows_inside),
+        };
         completes
     }
 

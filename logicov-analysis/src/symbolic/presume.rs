@@ -46,12 +46,18 @@ pub(super) fn is_total(eval: &Evaluator, op: Op, b: &Value) -> bool {
     eval.premises.presumes && matches!(op, Op::Div | Op::Rem) && small_literal(eval, b).is_some_and(|size| size > 1)
 }
 
+/// The condition that the operation `key` panics, which cannot be seen.
+pub(super) fn fails(eval: &mut Evaluator, key: &Key) -> Term {
+    if eval.premises.presumes {
+        eval.values.keyed_test(Key::Fails(Box::new(key.clone())))
+    } else {
+        eval.terms().unknown(Sort::BOOL)
+    }
+}
+
 /// The operation `key` may panic, for all that can be seen.
 pub(super) fn may_fail(eval: &mut Evaluator, key: &Key) {
-    if !eval.premises.presumes {
-        return eval.may_fail();
-    }
-    let fails = eval.values.keyed_test(Key::Fails(Box::new(key.clone())));
+    let fails = fails(eval, key);
     eval.fail_if(fails);
 }
 

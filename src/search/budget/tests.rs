@@ -64,3 +64,11 @@ fn a_small_budget_still_gets_to_the_later_stages() {
     assert_eq!(stages(None), [150, 1500, 50_000]);
     assert_eq!(stages(Some(600)), [150, 200, 150]);
 }
+
+#[test]
+fn near_misses_keep_pace_with_the_search_and_only_agrees_has_calls_beside_its_budget() {
+    let agrees = budget(Criterion::Agrees, None);
+    assert_eq!([0, 600, 5000].map(|spent| agrees.for_near_misses(spent)), [(0, 0), (150, 1800), (300, 3600)]);
+    assert_eq!(budget(Criterion::Agrees, Some(0)).for_near_misses(9), (0, 0));
+    assert_eq!(budget(Criterion::Mutants, None).for_near_misses(600), (150, 0));
+}

@@ -5,7 +5,7 @@ use logicov_core::logic::Random;
 
 use super::Corpus;
 use crate::exec::{Runner, Sample};
-use crate::fixtures::{ENDLESS, MODEL, PANICS, arguments, function, tape};
+use crate::fixtures::{MODEL, PANICS, arguments, function, tape};
 use crate::probe::How;
 
 fn sample(x: u32, b: bool) -> Sample {
@@ -52,15 +52,6 @@ fn an_invalid_run_is_a_place_to_start_from_and_hides_no_valid_one() {
     assert!(!corpus.knows(&sample(5000, true).observations[0]));
     assert_eq!(offer(corpus, sample(5000, true)), (true, vec![0]));
     assert!(corpus.has_returned() && corpus.knows(&sample(6000, true).observations[0]));
-}
-
-#[test]
-fn the_first_endless_input_is_remembered() {
-    let corpus = &mut Corpus::new(&MODEL, false);
-    for (x, b) in [(PANICS, false), (ENDLESS, true), (ENDLESS, false)] {
-        offer(corpus, sample(x, b));
-    }
-    assert_eq!(corpus.endless().map(arguments), Some((ENDLESS, true)));
 }
 
 #[test]

@@ -10,7 +10,7 @@ mod shrink;
 use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 
 use self::polisher::{Draft, Polisher};
-use self::shrink::Shrinker;
+pub(super) use self::shrink::Shrinker;
 use super::Witness;
 use super::goals::{at_boundary, meets};
 use crate::exec::{Observation, Runner, Sample};

@@ -6,9 +6,9 @@ use crate::input::{Choice, Kind, Tape};
 const READABLE: &str = "abAB01 .-é";
 
 /// Runs a tape. If what must stay true does, it returns the choices that were used.
-pub(super) type Keep<'a> = &'a mut dyn FnMut(Tape) -> Option<Tape>;
+pub(in crate::search) type Keep<'a> = &'a mut dyn FnMut(Tape) -> Option<Tape>;
 
-pub(super) struct Shrinker<'a> {
+pub(in crate::search) struct Shrinker<'a> {
     pub tape: Tape,
     keep: Keep<'a>,
     /// The attempts left.
@@ -171,7 +171,9 @@ impl<'a> Shrinker<'a> {
             }
             tried.push(favourite);
         }
-        if choice.kind.is_float() {
+        if choice.is_negative_nan() {
+            self.set(indices, choice.negated());
+        } else if choice.kind.is_float() {
             let rounded = [1.0, 10.0, 100.0, 1e4].map(|scale| choice.with_number((number * scale).round() / scale));
             let sizes = [1e3, 1e9].into_iter().filter(|&size| number.abs() > size);
             let large = sizes.map(|size| choice.with_number(size.copysign(number)));

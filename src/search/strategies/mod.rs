@@ -8,6 +8,7 @@ pub mod enumerate;
 pub mod explore;
 mod guided;
 mod mutate;
+pub mod near_miss;
 pub mod planned;
 pub mod pursue;
 pub mod sweep;

@@ -4,7 +4,7 @@ use logicov_core::record::Outcome;
 use maud::{Markup, html};
 
 use super::parts::{badge, prose};
-use crate::coverage::{Decision, Requirement, ShownRow, Test, Value};
+use crate::coverage::{Argument, Decision, Requirement, ShownRow, Test, Value};
 
 /// The most conditions that leave room on paper for the arguments beside their row.
 const BESIDE: usize = 8;
@@ -122,15 +122,19 @@ pub(super) fn runs(requirements: &[&Requirement]) -> Markup {
     }
 }
 
+fn arguments(all: &[Argument]) -> Markup {
+    html! {
+        @for (index, argument) in all.iter().enumerate() {
+            code.argument { span.muted { (argument.name) " = " } (argument.value) @if index + 1 < all.len() { ", " } }
+        }
+    }
+}
+
 pub(super) fn details(test: &Test, with_reason: bool) -> Markup {
     html! {
         @if !test.arguments.is_empty() {
             @if test.outcome == Outcome::Missing { "call with " }
-            @for (index, argument) in test.arguments.iter().enumerate() {
-                code.argument {
-                    span.muted { (argument.name) " = " } (argument.value) @if index + 1 < test.arguments.len() { ", " }
-                }
-            }
+            (arguments(&test.arguments))
         }
         @if let Some(result) = &test.result { " → " code.result { (result) } }
         @if let Some(expected) = test.expected_instead() {
@@ -145,5 +149,6 @@ pub(super) fn details(test: &Test, with_reason: bool) -> Markup {
         @if let Some(reason) = test.reason.as_ref().filter(|_| with_reason) {
             div.reason { @for line in reason.lines() { div { (prose(line)) } } }
         }
+        @for own in &test.not_compared { div.reason { (own.summary()) " " (arguments(&own.arguments)) } }
     }
 }

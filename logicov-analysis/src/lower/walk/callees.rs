@@ -44,6 +44,7 @@ struct Call {
     epoch: Epoch,
     result: Term,
     fails: Term,
+    overflows: Term,
 }
 
 /// A parameter of one of the user's types.
@@ -118,15 +119,16 @@ fn note(walk: &mut Walk, callee: FunctionId, arguments: &[Value]) -> Option<Valu
     let (callees, values) = (walk.callees.as_mut()?, walk.eval.values());
     let sort = types::sort_named(callees.file.outline[callee].output.as_ref()?)?;
     let key = Key::Function(callee, arguments.to_vec());
+    let overflows = values.keyed_test(Key::Overflows(Box::new(key.clone())));
     let (value, fails) = (values.keyed(key.clone(), None), values.keyed_test(Key::Fails(Box::new(key))));
     let result = values.coerce(&value, sort);
     // Unrolled, a recursion would seem to differ just where the reading ends, which may be too deep to run.
     let is_new = !callees.callers.contains(&callee) && !callees.calls.iter().any(|call| call.result == result);
     if is_new && callees.calls.len() < MAX_CALLS {
         let (callers, arguments) = (callees.callers.clone(), arguments.to_vec());
-        callees.calls.push(Call { callee, callers, arguments, epoch: values.epoch(), result, fails });
+        callees.calls.push(Call { callee, callers, arguments, epoch: values.epoch(), result, fails, overflows });
     }
-    walk.eval.fail_if(fails);
+    walk.eval.overflow_if(fails, overflows);
     Some(Value::Scalar(result))
 }
 
@@ -182,5 +184,7 @@ fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
         (terms.binary(Op::Equal, call.result, result), terms.binary(Op::Equal, call.fails, does.fails));
     // The result counts only if the call returns. Else a function that negates itself would rule out every input.
     let gives = terms.or(call.fails, gives);
-    Some(terms.and(gives, fails))
+    let overflows = terms.binary(Op::Equal, call.overflows, does.overflows);
+    let stops = terms.and(fails, overflows);
+    Some(terms.and(gives, stops))
 }

@@ -29,6 +29,9 @@ pub(super) fn repetition(walk: &mut Walk, expr: &mut Expr) -> Value {
         Expr::Loop(inner) => inner.loop_token.to_token_stream(),
         _ => TokenStream::new(),
     };
+    if !tokens.is_empty() {
+        walk.loops = walk.eval.terms().or(walk.loops, reached);
+    }
     let head = Head { fork: if tokens.is_empty() { None } else { graph::fork(walk, || tokens.clone()) }, tokens };
     let start = head.fork.map(|_| walk.point(PointKind::Flow, head.tokens.clone(), None, Term::TRUE));
     let (mut skipped, mut count, mut beyond, mut front) = (Term::FALSE, None, Vec::new(), Code::default());
@@ -78,7 +81,7 @@ fn iteration(walk: &mut Walk, head: &Head, edge: &str, label: Option<&Label>, bo
     walk.model.graph().enter_breakable(label, head.fork);
     let value = block::block(walk, body, Position::Inner);
     walk.model.graph().exit_breakable();
-    flow::iteration(body, edge);
+    flow::iteration(body, walk.probe.tick(), edge);
     value
 }
 

@@ -56,6 +56,10 @@ pub(super) struct Behaviour {
     pub result: Value,
     /// It panics or overflows.
     pub fails: Term,
+    /// It overflows.
+    pub overflows: Term,
+    /// It gets to a loop.
+    pub loops: Term,
 }
 
 /// What the code being walked stands in.
@@ -77,6 +81,8 @@ pub(super) struct Walk<'a> {
     pub probe: Instrumenter<'a>,
     /// The functions of the file, if calls of them are read.
     pub callees: Option<Callees<'a>>,
+    /// The condition that the routine so far gets to a loop, which may not end.
+    pub loops: Term,
     around: Surroundings,
     /// The number of `match` arms in the routine so far.
     arms: usize,
@@ -91,6 +97,7 @@ impl<'a> Walk<'a> {
             model: ModelBuilder::default(),
             probe: Instrumenter::new(&function.probe),
             callees: None,
+            loops: Term::FALSE,
             around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
             arms: 0,
         }
@@ -116,8 +123,8 @@ impl<'a> Walk<'a> {
         }
         walk(self);
         self.model.promote_unused_folds(role, self.eval.terms());
-        let (result, fails) = self.eval.end();
-        Behaviour { result, fails }
+        let (result, fails, overflows) = self.eval.end();
+        Behaviour { result, fails, overflows, loops: std::mem::replace(&mut self.loops, Term::FALSE) }
     }
 
     /// Lowers `expr` in place, and returns its value.
