@@ -1,48 +1,65 @@
 //! How many seeded faults the generated tests catch, beside proptest on the same faults.
 //!
-//! Each fault is in a predicate of its own. The faulty copy is the body, and the correct one is the oracle.
+//! Each fault is in a function of its own. The faulty copy is the body, and the correct one is the oracle.
 
+mod integers;
+mod logic;
+mod machines;
 mod measure;
 mod scratch;
+mod text;
 
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use logicov_benches::harness;
-use logicov_benches::rules::{self, Dice, Fault, Form, Kind};
+use logicov_benches::rules::Dice;
 
 use crate::measure::Caught;
+use crate::scratch::Group;
 
-/// Seeds faults in random predicates, and reports which tests catch them.
+/// Draws so many faults of each kind.
+type Seeder = fn(&mut Dice, usize) -> Vec<Group>;
+
+const FAMILIES: [(&str, Seeder); 3] =
+    [("integers", integers::seed), ("text", text::seed), ("machines", machines::seed)];
+
+/// Seeds faults in random functions, and reports which tests catch them.
 #[derive(argh::FromArgs)]
 struct Options {
-    /// the faults of each of the five kinds (default: 40)
+    /// the faults of each kind (default: 40)
     #[argh(option, default = "40")]
     each: usize,
-    /// the seed of the predicates and their faults (default: 1)
+    /// the seed of the functions and their faults (default: 1)
     #[argh(option, default = "1")]
     seed: u64,
+    /// one family of functions: integers, text or machines (default: all)
+    #[argh(option)]
+    only: Option<String>,
 }
 
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
-    let (faults, dropped) = rules::seed(&mut Dice::new(options.seed), options.each);
-    println!("{} faults; {dropped} more were dropped, since no input was found that shows them", faults.len());
-
-    let start = Instant::now();
-    let program = scratch::build(&faults)?;
-    let (built, all) = (start.elapsed(), harness::list(&program)?);
-    for form in Form::USUAL {
-        let modules: Vec<_> = (0..faults.len()).map(|number| form.module(number)).collect();
-        report(form, &faults, &measure::run_all(&program, &all, &modules)?);
+    let is_wanted = |name: &str| options.only.as_ref().is_none_or(|only| only == name);
+    ensure!(FAMILIES.iter().any(|(name, _)| is_wanted(name)), "`--only` takes `integers`, `text` or `machines`");
+    for (name, seed) in FAMILIES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        let groups = seed(&mut Dice::new(options.seed), options.each);
+        let start = Instant::now();
+        let program = scratch::build(name, &groups)?;
+        let (built, all) = (start.elapsed(), harness::list(&program)?);
+        for group in &groups {
+            let modules: Vec<_> = group.faults.iter().map(|fault| fault.module.clone()).collect();
+            report(group, &measure::run_all(&program, &all, &modules)?);
+        }
+        println!("\nbuilt in {built:.0?}, ran in {:.0?}", start.elapsed() - built);
     }
-    println!("\nbuilt in {built:.0?}, ran in {:.0?}", start.elapsed() - built);
     Ok(())
 }
 
-fn report(form: Form, faults: &[Fault], caught: &[Caught]) {
-    println!("\n{:20}{:>8}{:>16}{:>16}{:>16}", form.title(), "faults", "racc", "racc + agrees", "proptest");
-    for kind in Kind::ALL.map(Some).into_iter().chain([None]) {
+fn report(Group { title, faults, dropped }: &Group, caught: &[Caught]) {
+    println!("\n{title:20}{:>8}{:>16}{:>16}{:>16}", "faults", "racc", "racc + agrees", "proptest");
+    let kinds = faults.iter().enumerate().take_while(|(index, fault)| *index == 0 || fault.kind != faults[0].kind);
+    for kind in kinds.map(|(_, fault)| Some(fault.kind)).chain([None]) {
         let own = faults.iter().zip(caught).filter(|(fault, _)| kind.is_none_or(|kind| kind == fault.kind));
         let own: Vec<&Caught> = own.map(|(_, caught)| caught).collect();
         let cell = |test: fn(&Caught) -> bool| {
@@ -50,18 +67,18 @@ fn report(form: Form, faults: &[Fault], caught: &[Caught]) {
             format!("{count:9} {:5.1}%", 100.0 * count as f64 / own.len() as f64)
         };
         let cells = [cell(|by| by.racc), cell(|by| by.racc || by.agrees), cell(|by| by.proptest)];
-        println!("  {:18}{:8}{}", kind.map_or("all", Kind::name), own.len(), cells.concat());
+        println!("  {:18}{:8}{}", kind.unwrap_or("all"), own.len(), cells.concat());
     }
+    println!("  {dropped} more faults were dropped, since no input was found that shows them");
     let not_found: usize = caught.iter().map(|caught| caught.not_found).sum();
     let infeasible: usize = caught.iter().map(|caught| caught.infeasible).sum();
     println!(
         "  tests that caught nothing for want of arguments: {infeasible} proved infeasible, {not_found} not found"
     );
-    for (number, (fault, caught)) in faults.iter().zip(caught).enumerate() {
+    for (fault, caught) in faults.iter().zip(caught) {
         caught.troubles.iter().for_each(|trouble| println!("\n{trouble}"));
         if !caught.racc && !caught.agrees {
-            let (module, kind) = (form.module(number), fault.kind.name());
-            println!("\nmissed: {module}, {kind}, which shows on {:?}\n{}", fault.witness, scratch::item(form, fault));
+            println!("\nmissed: {}, {}, which shows on {}\n{}", fault.module, fault.kind, fault.witness, fault.item);
         }
     }
 }

@@ -1,9 +1,8 @@
-//! The scratch crate: a module for each fault in each form, with the tests of both tools.
+//! The scratch crate: a module for each fault, with the tests of both tools.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use logicov_benches::rules::{Fault, Form};
 use logicov_benches::scratch::Scratch;
 
 /// What proptest's tests print when the function and the oracle differ.
@@ -21,31 +20,61 @@ fn sample<T: Arbitrary>(seed: u64, difference: &str, agree: impl Fn(T) -> bool) 
 }
 "#;
 
-/// The faulty function, annotated with the correct one as its oracle.
-pub fn item(form: Form, fault: &Fault) -> String {
-    form.annotated(&fault.faulty, "racc, infeasible = \"skip\"", &fault.correct)
+/// The options of every attribute, other than its oracle.
+pub const OPTIONS: &str = "racc, infeasible = \"skip\"";
+
+/// The faults of one table.
+pub struct Group {
+    pub title: &'static str,
+    /// The kinds take turns.
+    pub faults: Vec<Seeded>,
+    /// How many more were drawn, and had no witness.
+    pub dropped: usize,
+}
+
+/// One fault, as source.
+pub struct Seeded {
+    pub module: String,
+    pub kind: &'static str,
+    /// The faulty function, annotated with the correct one as its oracle.
+    pub item: String,
+    /// A function `agree`, which says whether the two do the same on its one argument.
+    pub agree: String,
+    /// An argument for which the generator's own evaluator says that they do not.
+    pub witness: String,
+}
+
+impl Group {
+    /// `each` faults of every one of the `kinds`. `draw` gives the fault with a kind and a number, if it has a witness.
+    pub fn of<K: Copy>(
+        title: &'static str,
+        kinds: &[K],
+        each: usize,
+        mut draw: impl FnMut(K, usize) -> Option<Seeded>,
+    ) -> Self {
+        let (mut faults, mut dropped) = (Vec::new(), 0);
+        while faults.len() < each * kinds.len() {
+            match draw(kinds[faults.len() % kinds.len()], faults.len()) {
+                Some(fault) => faults.push(fault),
+                None => dropped += 1,
+            }
+        }
+        Self { title, faults, dropped }
+    }
 }
 
 /// The test `witness` has the compiled code confirm that the fault is one; `proptest` looks for it.
-fn module(form: Form, number: usize, fault: &Fault) -> String {
-    let ((names, _), agreement) = (fault.correct.parameters(), form.agreement(&fault.correct));
-    let types = vec![fault.correct.integer.name(); fault.correct.arity].join(", ");
-    let witness = fault.witness.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
+fn module((number, Seeded { module, item, agree, witness, .. }): (usize, &Seeded)) -> String {
     format!(
-        "mod {} {{\n{}\n\
-         fn agree(({names}): ({types})) -> bool {{ {agreement} }}\n\
-         #[test] fn witness() {{ assert!(!agree(({witness}))) }}\n\
-         #[test] fn proptest() {{ crate::sample({number}, {DIFFERENCE:?}, agree) }}\n}}\n",
-        form.module(number),
-        item(form, fault)
+        "mod {module} {{\n{item}\n{agree}\n\
+         #[test] fn witness() {{ assert!(!agree({witness})) }}\n\
+         #[test] fn proptest() {{ crate::sample({number}, {DIFFERENCE:?}, agree) }}\n}}\n"
     )
 }
 
-/// Builds the tests of all the faults, and returns their program.
-pub fn build(faults: &[Fault]) -> Result<PathBuf> {
+/// Builds the tests of all the faults of a family, and returns their program.
+pub fn build(family: &str, groups: &[Group]) -> Result<PathBuf> {
     let mut source = PRELUDE.to_owned();
-    for (number, fault) in faults.iter().enumerate() {
-        source.extend(Form::USUAL.map(|form| module(form, number, fault)));
-    }
-    Scratch::new("faults", &["logicov", "proptest"], &source)?.build()
+    source.extend(groups.iter().flat_map(|group| group.faults.iter().enumerate().map(module)));
+    Scratch::new(&format!("faults-{family}"), &["logicov", "proptest"], &source)?.build()
 }
