@@ -323,7 +323,7 @@ impl Runner {
         if self.function.suite.assumes {
             self.traced(attempt, Task::Assume, chance.take())?;
         }
-        self.traced(attempt, task, chance)?.ok_or(Stop::NoArguments)
+        self.traced(attempt, task, chance)
     }
 
     /// Makes one call on the tape of `attempt`, and adds what the probe does to its trace.

@@ -16,7 +16,7 @@ use crate::probe::{How, Seen};
 pub(super) const MAX_TICKS: usize = 64;
 
 /// The values in one evaluation of a decision.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Signature {
     decision: usize,
     /// Per condition: 0 for false, 1 for true, 2 for missing and 3 for pending. Bytes are hashed in one go.

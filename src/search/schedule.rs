@@ -63,13 +63,11 @@ pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
         }
         if survey.needs().has_guides() {
             sweeper.sweep(&mut survey, 16 * effort);
-            near_misser.try_some(&mut survey, false);
         }
+        near_misser.try_some(&mut survey, false);
         explore(&mut survey, effort);
     }
-    if survey.needs().has_guides() {
-        near_misser.try_some(&mut survey, true);
-    }
+    near_misser.try_some(&mut survey, true);
     findings(survey, None)
 }
 

@@ -64,9 +64,10 @@ fn run(program: &Path, all: &[String], module: &str) -> Result<Caught> {
     Ok(caught)
 }
 
-/// Whether a failure says that the function returned, and returned another result than the oracle.
+/// Whether a failure says that the function returned, and gave another result or left another state than the oracle.
 fn is_disagreement(message: &str) -> bool {
     let returned =
         |line: &str| line.trim().strip_prefix("function").is_some_and(|rest| rest.trim().parse::<bool>().is_ok());
-    message.contains("disagrees with its oracle") && message.lines().any(returned)
+    let has_other_state = message.contains(" after the function, and ");
+    message.contains("disagrees with its oracle") && (has_other_state || message.lines().any(returned))
 }

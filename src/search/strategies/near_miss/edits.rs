@@ -13,6 +13,10 @@ use crate::input::{Choice, Dictionary, Kind, Tape};
 const POSITIONS: usize = 24;
 /// The most words, and the most numbers, that are taken from the code.
 const WORDS: usize = 12;
+/// The near misses of one input's numbers and lone characters, after which its others are left alone.
+const MAX_VALUES: usize = 256;
+/// Where a callee may count up to a number in a text, that is at most this many times the ceiling of other integers.
+const ABOVE_CEILING: f64 = 16.0;
 
 /// One of each class that text code most often tells apart: spaces, signs, letters, digits and wide characters.
 const USUAL: &str = " +-aA0é\t\n_.";
@@ -52,18 +56,14 @@ pub fn is_text(choice: &Choice) -> bool {
     choice.kind == Kind::Text || holds_bytes(choice) || choice.ty == "[char]" || choice.ty.starts_with("[char; ")
 }
 
-/// Whether a tape with this choice has any near misses.
-pub fn applies_to(choice: &Choice) -> bool {
-    choice.kind.is_float() || choice.kind == Kind::Char || is_text(choice)
-}
-
 /// The edits that give the near misses of `tape`, the most usual first. Two of them may give the same.
 pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
     let (mut values, mut texts, mut index) = (Vec::new(), Vec::new(), 0);
     while let Some(choice) = tape.0.get(index) {
         let text = Text::at(tape, index);
-        if text.is_none() {
-            values.extend(other_values(*choice).into_iter().map(|other| Edit::Value(index, other)));
+        if text.is_none() && values.len() < MAX_VALUES {
+            let others = other_values(*choice).into_iter().filter(|&other| dictionary.capped(other) == other);
+            values.extend(others.map(|other| Edit::Value(index, other)));
         }
         index = if text.is_some() { tape.subtree(index).end } else { index + 1 };
         texts.extend(text.filter(|_| texts.len() < POSITIONS));
@@ -75,7 +75,7 @@ pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
         &Text::change_length,
         &|text| text.put_characters(USUAL),
         &|text| text.put_words(words),
-        &|text| text.change_numbers(numbers),
+        &|text| text.change_numbers(numbers, dictionary.ceiling),
         &|text| text.put_characters(RARE),
         &Text::repeat_parts,
     ];
@@ -88,13 +88,14 @@ pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
     values
 }
 
-/// The near misses of a float, or of a character that stands alone.
+/// The near misses of a number, or of a character that stands alone.
 fn other_values(choice: Choice) -> Vec<Choice> {
     let mut others = match choice.kind {
         Kind::Float { .. } => {
             let special = [f64::NAN, 0.0, f64::INFINITY].map(|number| choice.with_number(number));
             special.into_iter().flat_map(|own| [own.negated(), own]).chain([choice.negated()]).collect()
         }
+        Kind::Signed | Kind::Unsigned => vec![choice.with(choice.max), choice.with(choice.min)],
         Kind::Char => {
             let units = units(USUAL).chain(units(RARE)).chain([other_case(choice.value as u32)]);
             units.map(|unit| choice.with(unit.into())).collect()
@@ -226,32 +227,37 @@ impl Text {
     }
 
     /// Each of the code's `words`, also in the other case: in place of all of it or of a word, and before each unit.
+    /// Then each at the end, behind a word of one character, which may be a separator.
     fn put_words(&mut self, words: &[Vec<u32>]) {
-        let (whole, mut words) = (0..self.units.len(), words.to_vec());
-        let others: Vec<Vec<_>> = words.iter().map(|word| word.iter().copied().map(other_case).collect()).collect();
-        words.extend(others.into_iter().filter(|other| !words.contains(other)).collect::<Vec<_>>());
-        for range in [whole]
-            .into_iter()
-            .chain(self.runs(u8::is_ascii_alphanumeric))
-            .chain(self.positions().into_iter().map(|at| at..at))
-        {
-            for word in &words {
-                let is_wide = word.iter().any(|&unit| unit > 0xFF);
-                let text: String = word.iter().filter_map(|&unit| char::from_u32(unit)).collect();
-                self.replace(range.clone(), if is_wide { self.encoded(&text) } else { word.clone() });
-            }
+        let encoded = |word: Vec<u32>| match word.iter().any(|&unit| unit > 0xFF) {
+            true => self.encoded(&word.into_iter().filter_map(char::from_u32).collect::<String>()),
+            false => word,
+        };
+        let cases = words.iter().flat_map(|word| [word.clone(), word.iter().copied().map(other_case).collect()]);
+        let (mut words, end) = (cases.map(encoded).collect::<Vec<_>>(), self.units.len());
+        words.dedup();
+        let places = std::iter::once(0..end).chain(self.runs(u8::is_ascii_alphanumeric));
+        for place in places.chain(self.positions().into_iter().map(|at| at..at)) {
+            words.iter().for_each(|word| self.replace(place.clone(), word.clone()));
+        }
+        for separator in words.iter().filter(|word| word.len() == 1) {
+            words.iter().for_each(|word| self.replace(end..end, [&separator[..], word].concat()));
         }
     }
 
     /// Other numbers in place of each number: the code's own `numbers` and their neighbours, and the limits of the
     /// types. Where there is none, they take the place of all of it, and are put at its end and at its start.
-    fn change_numbers(&mut self, numbers: &[Vec<u32>]) {
+    fn change_numbers(&mut self, numbers: &[Vec<u32>], ceiling: Option<f64>) {
         let named = numbers.iter().map(|own| own.iter().filter_map(|&unit| char::from_u32(unit)).collect::<String>());
         let beside = |own: String| {
             let value = own.parse::<i128>().ok();
             [-1, 1].into_iter().filter_map(move |step| Some(value?.checked_add(step)?.to_string())).chain([own])
         };
-        let all: Vec<_> = named.flat_map(beside).chain(limits()).chain(NUMERALS.split(' ').map(Into::into)).collect();
+        let is_harmless = |limit: &String| {
+            ceiling.is_none_or(|ceiling| limit.parse::<f64>().is_ok_and(|own| own.abs() <= ABOVE_CEILING * ceiling))
+        };
+        let limits = limits().into_iter().filter(is_harmless);
+        let all: Vec<_> = named.flat_map(beside).chain(limits).chain(NUMERALS.split(' ').map(Into::into)).collect();
         let (mut places, end) = (self.runs(u8::is_ascii_digit), self.units.len());
         if places.is_empty() {
             places = vec![0..end, end..end, 0..0];

@@ -6,7 +6,9 @@
 
 pub mod edits;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use logicov_core::logic::RunGoal;
 
 use self::edits::{Edit, near_misses};
 use crate::exec::Sample;
@@ -18,9 +20,8 @@ use crate::search::corpus::Signature;
 const BATCH: usize = 16;
 
 /// One way through the function and its oracle.
+#[derive(Default)]
 struct Way {
-    /// The values that its decisions take.
-    signatures: HashSet<Signature>,
     /// The inputs that take it and wait for their turn.
     waiting: Vec<Tape>,
     /// The input whose turn it is, with the edits that are left.
@@ -40,9 +41,11 @@ pub struct NearMisser {
     /// How much of the corpus has been sorted into `ways`.
     sorted: usize,
     ways: Vec<Way>,
+    /// The index of each way, by the values that its decisions take.
+    known: HashMap<BTreeSet<Signature>, usize>,
     /// The fingerprints of the inputs that have been tried.
     tried: HashSet<u64>,
-    /// Whether the arguments hold text, rather than only floats or bytes that the code spells no text for.
+    /// Whether the arguments hold text, rather than only numbers, or bytes that the code spells no text for.
     has_text: bool,
     /// The calls so far.
     spent: usize,
@@ -52,7 +55,10 @@ impl NearMisser {
     /// Tries as many near misses as the budget allows by now. Once the search `is_over`, only those that it does not
     /// pay for are left.
     pub fn try_some(&mut self, survey: &mut Survey, is_over: bool) {
-        while survey.is_busy() || is_over && survey.is_spent() && survey.needs().is_lacking() {
+        let hunts_fault = |survey: &Survey| {
+            survey.needs().run_goals().any(|goal| matches!(goal, RunGoal::Disagree | RunGoal::Kill(_)))
+        };
+        while hunts_fault(survey) && (survey.is_busy() || is_over && survey.is_spent()) {
             self.sort(survey);
             let (calls, (within, beside)) =
                 (survey.runner.calls(), survey.budget.for_near_misses(survey.runner.calls()));
@@ -87,21 +93,17 @@ impl NearMisser {
     fn sort(&mut self, survey: &Survey) {
         let (samples, spells_text) = (survey.corpus().samples(), !survey.dictionary.words().0.is_empty());
         for sample in samples[self.sorted..].iter().filter(|sample| sample.is_valid()) {
-            let choices = &sample.tape.0;
-            if choices.iter().any(edits::applies_to) {
-                self.has_text |= choices.iter().any(|own| own.kind == Kind::Text || spells_text && edits::is_text(own));
-                self.way_of(sample).waiting.push(sample.tape.clone());
-            }
+            self.has_text |=
+                sample.tape.0.iter().any(|own| own.kind == Kind::Text || spells_text && edits::is_text(own));
+            self.way_of(sample).waiting.push(sample.tape.clone());
         }
         self.sorted = samples.len();
     }
 
     fn way_of(&mut self, sample: &Sample) -> &mut Way {
         let signatures = sample.observations.iter().map(Signature::of).collect();
-        let index = self.ways.iter().position(|way| way.signatures == signatures).unwrap_or_else(|| {
-            self.ways.push(Way { signatures, waiting: Vec::new(), current: Default::default(), spent: 0 });
-            self.ways.len() - 1
-        });
+        let index = *self.known.entry(signatures).or_insert(self.ways.len());
+        self.ways.resize_with(self.known.len(), Way::default);
         &mut self.ways[index]
     }
 }

@@ -38,7 +38,7 @@ fn text_is_found_within_other_values_and_the_rest_stays() {
     for wanted in [&b"OK"[..], b"ok ", b"o\xc3\xa9", b"\xffk", b"256"] {
         assert!(all.contains(&(7, Some(wanted.to_vec()))), "{wanted:?}");
     }
-    assert!(all.iter().all(|(number, bytes)| *number == 7 && bytes.is_some()));
+    assert!(all.iter().all(|(number, bytes)| (*number == 7) != (bytes.as_deref() == Some(b"ok"))));
 }
 
 #[test]
@@ -63,6 +63,14 @@ fn a_float_has_a_negative_nan_which_a_table_can_store() {
 }
 
 #[test]
-fn a_whole_number_has_none() {
-    assert!(misses::<(u8, Vec<u32>)>(Hint::Any, r#""word""#).is_empty());
+fn an_integer_goes_to_the_limits_of_its_type() {
+    assert_eq!(misses::<(u8, i16)>(Hint::Any, ""), [(255, 0), (0, i16::MAX), (0, i16::MIN)]);
+}
+
+#[test]
+fn numbers_stay_small_for_a_callee_that_counts() {
+    let (_, tape) = built::<(u64, String)>(Tape::default());
+    let edits = near_misses(&tape, &Dictionary { ceiling: Some(4096.0), ..Dictionary::default() });
+    let all = edits.iter().map(|edit| built::<(u64, String)>(edit.apply(&tape)).0);
+    assert_eq!(all.map(|(number, text)| number.max(text.parse().unwrap_or(0))).max(), Some(65536));
 }
