@@ -70,13 +70,15 @@ pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
     }
     let (words, numbers) = dictionary.words();
     let [words, numbers] = [words, numbers].map(|all| &all[..all.len().min(WORDS)]);
-    let stages: [&dyn Fn(&mut Text); 7] = [
+    let stages: [&dyn Fn(&mut Text); 9] = [
         &Text::change_case,
+        &|text| text.put_characters(USUAL, true),
+        &|text| text.put_characters(RARE, true),
         &Text::change_length,
-        &|text| text.put_characters(USUAL),
+        &|text| text.put_characters(USUAL, false),
         &|text| text.put_words(words),
         &|text| text.change_numbers(numbers, dictionary.ceiling),
-        &|text| text.put_characters(RARE),
+        &|text| text.put_characters(RARE, false),
         &Text::repeat_parts,
     ];
     for stage in stages {
@@ -208,9 +210,11 @@ impl Text {
         }
     }
 
-    /// Each of `characters` before each unit, and in its place. A wide one also takes the place of as many bytes.
-    fn put_characters(&mut self, characters: &str) {
-        for at in self.positions() {
+    /// Each of `characters` before each unit and in its place, either `at_ends` or between them. A wide one also takes
+    /// the place of as many bytes.
+    fn put_characters(&mut self, characters: &str, at_ends: bool) {
+        let end = self.units.len();
+        for at in self.positions().into_iter().filter(|at| [0, end].contains(at) == at_ends) {
             for character in characters.chars() {
                 let units = self.encoded(character.encode_utf8(&mut [0; 4]));
                 self.replace(at..at, units.clone());
