@@ -21,8 +21,8 @@ pub(crate) struct Sample {
     pub arms: Vec<ArmReading>,
     pub ticks: usize,
     pub result: Result<Returned, Stop>,
-    /// The oracle's result, if it was asked and answered.
-    pub expected: Option<Returned>,
+    /// The oracle's result, if it was asked.
+    pub expected: Option<Result<Returned, Stop>>,
     /// The mutants that the run got to.
     pub switches: BTreeSet<usize>,
     /// The ordinals and steps that panic when they are forced.
@@ -40,6 +40,17 @@ impl Sample {
         let light =
             || Self { result: self.result.clone().map(|_| Returned::default()), expected: None, ..self.clone() };
         self.result.as_ref().is_ok_and(Returned::holds_arguments).then(light)
+    }
+
+    /// Whether the results differ, the function panics where the oracle answers, or the oracle overflows where the
+    /// function answers.
+    pub fn disagrees(&self) -> bool {
+        match (&self.result, &self.expected) {
+            (Ok(actual), Some(Ok(expected))) => actual != expected,
+            (Err(stop), Some(Ok(_))) => matches!(stop, Stop::Panic(_)),
+            (Ok(_), Some(Err(stop))) => stop.is_overflow(),
+            _ => false,
+        }
     }
 
     /// The evaluations of `decision`, with their indices.

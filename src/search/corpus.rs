@@ -11,14 +11,13 @@ use std::rc::Rc;
 use logicov_core::logic::{Model, Random, Turn};
 
 use crate::exec::{Observation, Sample};
-use crate::input::Tape;
-use crate::probe::{ArmReading, How, Order, Seen, Stop};
+use crate::probe::{ArmReading, How, Order, Seen};
 
 /// The ticks within a clause up to which more count as progress.
 pub(super) const MAX_TICKS: usize = 64;
 
 /// The values in one evaluation of a decision.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Signature {
     decision: usize,
     /// Per condition: 0 for false, 1 for true, 2 for missing and 3 for pending. Bytes are hashed in one go.
@@ -96,7 +95,6 @@ pub(super) struct Corpus {
     /// Per decision, whether it was false, and true, in a valid run.
     outcomes: Vec<[bool; 2]>,
     has_returned: bool,
-    endless: Option<Tape>,
     /// Samples with a row in which a clause is missing, because it may not be forced there.
     reserve: Vec<Sample>,
 }
@@ -105,7 +103,7 @@ impl Corpus {
     pub fn new(model: &'static Model, follows_flow: bool) -> Self {
         let (samples, features, reserve) = Default::default();
         let outcomes = vec![[false; 2]; model.decisions.len()];
-        Self { model, follows_flow, samples, features, outcomes, has_returned: false, endless: None, reserve }
+        Self { model, follows_flow, samples, features, outcomes, has_returned: false, reserve }
     }
 
     /// The samples that were kept, oldest first.
@@ -126,11 +124,6 @@ impl Corpus {
     /// Whether `decision` has had `outcome` in a valid run.
     pub fn has_outcome(&self, decision: usize, outcome: bool) -> bool {
         self.outcomes[decision][usize::from(outcome)]
-    }
-
-    /// The first input on which the probe ran out of fuel.
-    pub fn endless(&self) -> Option<&Tape> {
-        self.endless.as_ref()
     }
 
     /// Whether a valid run has shown the values of `observation`.
@@ -159,9 +152,6 @@ impl Corpus {
     /// Keeps `sample` if it shows anything new. `random` picks the one comparison per observation that is measured.
     pub fn offer(&mut self, sample: &Rc<Sample>, random: &mut Random) -> News {
         let valid = sample.is_valid();
-        if self.endless.is_none() && matches!(sample.result, Err(Stop::OutOfFuel)) {
-            self.endless = Some(sample.tape.clone());
-        }
         let mut news = News { is_kept: self.samples.is_empty() || valid && !self.has_returned, ..News::default() };
         self.has_returned |= valid;
         for (index, observation) in sample.observations.iter().enumerate() {

@@ -9,6 +9,7 @@ use super::corpus::Corpus;
 use super::goals::{at_boundary, meets};
 use super::limit::Limit;
 use super::needs::Needs;
+use super::passed_over::PassedOver;
 use crate::exec::{Function, Observation, Runner, Sample};
 use crate::input::{Dictionary, Tape};
 use crate::probe::How;
@@ -25,6 +26,7 @@ pub(super) struct Survey {
     pub budget: Budget,
     /// Whether each run is tried on every mutant, rather than on about one.
     pub thorough: bool,
+    pub passed_over: PassedOver,
     corpus: Corpus,
     needs: Needs,
 }
@@ -46,6 +48,7 @@ impl Survey {
             dictionary: Rc::new(dictionary),
             budget: Budget::new(model, strategy, suite.tries),
             thorough: false,
+            passed_over: PassedOver::default(),
             corpus: Corpus::new(model, strategy.follows_flow),
             needs: Needs::new(model, plan, &function.requirements[index]),
         }
@@ -160,6 +163,7 @@ impl Survey {
     pub fn learn(&mut self, sample: Sample) -> Rc<Sample> {
         let whole = Rc::new(sample);
         let sample = whole.lightened().map_or_else(|| Rc::clone(&whole), Rc::new);
+        self.passed_over.offer(&whole);
         let news = self.corpus.offer(&sample, &mut self.random);
         for index in news.observations {
             for view in [View::Clauses, View::Conditions] {

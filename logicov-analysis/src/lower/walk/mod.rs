@@ -63,6 +63,10 @@ pub(super) struct Behaviour {
     pub result: Value,
     /// It panics or overflows.
     pub fails: Term,
+    /// It overflows.
+    pub overflows: Term,
+    /// It gets to a loop.
+    pub loops: Term,
 }
 
 /// What the code being walked stands in.
@@ -85,6 +89,8 @@ pub(super) struct Walk<'a> {
     /// The functions of the file, if calls of them are read.
     pub callees: Option<Callees<'a>>,
     preconditions: Preconditions,
+    /// The condition that the routine so far gets to a loop, which may not end.
+    pub loops: Term,
     around: Surroundings,
     macros: MacroScope<'a>,
     /// The names of the nested functions beside and around the one being walked. Outside any, there are none.
@@ -103,6 +109,7 @@ impl<'a> Walk<'a> {
             probe: Instrumenter::new(&function.probe),
             callees: None,
             preconditions: Preconditions::of(function),
+            loops: Term::FALSE,
             around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
             macros: MacroScope::new(function),
             nested: Vec::new(),
@@ -130,8 +137,8 @@ impl<'a> Walk<'a> {
         }
         walk(self);
         self.model.promote_unused_folds(self.eval.terms());
-        let (result, fails) = self.eval.end();
-        Behaviour { result, fails }
+        let (result, fails, overflows) = self.eval.end();
+        Behaviour { result, fails, overflows, loops: std::mem::replace(&mut self.loops, Term::FALSE) }
     }
 
     /// Lowers `expr` in place, and returns its value.
