@@ -69,9 +69,9 @@ pub mod __private {
     pub use crate::exec::{Call, Lease, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
-        Check, Shown, abandon, affordable, altered, amounts_to, constant, debugged, exit, is, may_exit, may_pass,
-        moderate, negatable, never, no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take,
-        tick, until, violated, wants_constants,
+        Check, Shown, abandon, altered, amounts_to, constant, debugged, exit, is, may_exit, may_pass, negatable, never,
+        no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick, until, violated,
+        wants_constants,
     };
     pub use crate::probe::{Pair, Reading, arm_end, view};
     pub use crate::subject::{Slot, Subject};

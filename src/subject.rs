@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use logicov_core::record::Event;
 
-use crate::check::{self, Harness, Ignored, Site};
-use crate::exec::Driver;
+use crate::check::{self, Harness, Ignored, Site, TestId};
+use crate::exec::{Driver, process};
 use crate::measure::{self, Sightings, Watch};
 use crate::probe::{Evaluator, Trace};
 
@@ -42,15 +42,17 @@ impl Subject {
     /// Runs one test of one requirement of one plan.
     #[track_caller]
     pub fn check(&self, plan: usize, requirement: usize, side: usize) {
-        if let Err(message) = check::run(&self.shared().harness, plan, requirement, side) {
-            panic!("{}", message.text);
+        if let Some(failure) = check::run(&self.shared().harness, TestId { plan, requirement, side }) {
+            panic!("{failure}");
         }
     }
 
     /// Runs an ignored test. For `cargo logicov`, it only says why it is ignored.
     #[track_caller]
     pub fn ignored(&self, plan: usize, test: Ignored) {
-        match check::excused(&self.shared().harness, plan, test).filter(|_| check::FOLDER.is_some()) {
+        match check::excused(&self.shared().harness, plan, test)
+            .filter(|_| check::FOLDER.is_some() && process::role().is_none())
+        {
             Some(run) => self.shared().harness.recorder.record(|| Event::Test(run)),
             None => self.check(plan, test.0, test.1),
         }
@@ -64,7 +66,9 @@ impl Subject {
     /// Runs the one test of a function that is being measured.
     #[inline]
     pub fn measure(&self, is_const: bool, ignored: &[Ignored]) {
-        measure::run(&self.shared().harness, is_const, ignored);
+        if let Some(failure) = measure::run(&self.shared().harness, is_const, ignored) {
+            panic!("{failure}");
+        }
     }
 
     /// Begins a call of a function that is being measured.

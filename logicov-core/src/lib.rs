@@ -12,4 +12,4 @@ pub mod record;
 pub mod suite;
 pub mod table;
 pub mod text;
-mod wire;
+pub mod wire;

@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::suite::Suite;
 use crate::table::{Change, StoredRow};
-use crate::wire::{Wire, enums, structs};
+use crate::wire::Wire;
+use crate::{enums, structs};
 
 /// The environment variable that names the folder for the records.
 pub const VARIABLE: &str = "LOGICOV_RECORD";

@@ -66,8 +66,6 @@ pub struct Checks {
 /// What the file around a function shows of the code that it calls. It is empty if the function calls none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Nearby {
-    /// The greatest magnitude that callees should be handed. They have no fuel, and one of them loops or recurses.
-    pub ceiling: Option<u32>,
     /// The literals of the callees, and of the constants that those name.
     pub called: Vec<Literal>,
     /// The literals that stand nearest to the function. A trait's method may hold them, which no name leads to.
@@ -125,6 +123,13 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The path of one test of `requirement`, which has this index, within the module of the function's tests.
+    pub fn test_path(&self, index: usize, requirement: &Requirement, side: usize) -> String {
+        let is_agrees = self.criterion == Criterion::Agrees;
+        let name = if is_agrees { "agrees".to_owned() } else { self.test_name(index, requirement, side) };
+        self.module().map_or(name.clone(), |module| format!("{module}::{name}"))
+    }
+
     /// The module of its tests, within that of the function. The first `agrees` has none.
     pub fn module(&self) -> Option<String> {
         match (self.criterion, self.earlier) {

@@ -1,5 +1,5 @@
-//! The text form in which a [`Suite`] travels from the macro to the tests, and a record from them
-//! to the command. Both ends are the same version of this crate, so it has no names or tags. A
+//! The text form in which a [`Suite`] travels from the macro to the tests, a record from them to
+//! the command, and a message between the processes of a test. Both ends are the same version of this crate, so it has no names or tags. A
 //! serialization crate would be built by every user, twice.
 
 #[cfg(test)]
@@ -8,7 +8,7 @@ mod tests;
 use crate::criteria::Criterion;
 use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
-    Partition, Point, PointKind, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind, View,
+    Partition, Point, PointKind, Random, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind, View,
 };
 use crate::suite::{Attribute, Checks, Entry, Hint, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
@@ -28,8 +28,12 @@ impl Suite {
     }
 }
 
-pub(crate) trait Wire: Sized {
+/// A value that has a text form.
+pub trait Wire: Sized {
+    /// Appends its text to `out`.
     fn put(&self, out: &mut String);
+
+    /// Reads one from the start of `text`, and leaves the rest there.
     fn take(text: &mut &str) -> Option<Self>;
 }
 
@@ -154,6 +158,16 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
     }
 }
 
+impl<T: Wire> Wire for std::rc::Rc<T> {
+    fn put(&self, out: &mut String) {
+        T::put(self, out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        T::take(text).map(Self::new)
+    }
+}
+
 impl<T: Wire> Wire for Box<T> {
     fn put(&self, out: &mut String) {
         T::put(self, out);
@@ -164,7 +178,9 @@ impl<T: Wire> Wire for Box<T> {
     }
 }
 
-// With `#[inline]`, the macro compiles only the one direction, and the tests the other.
+/// Implements [`Wire`] for structs, given their fields. With `#[inline]`, the macro compiles only the one direction, and
+/// the tests the other.
+#[macro_export]
 macro_rules! structs {
     ($($name:ident { $($field:ident),* })*) => {$(
         impl Wire for $name {
@@ -181,6 +197,8 @@ macro_rules! structs {
     )*};
 }
 
+/// Implements [`Wire`] for enums, given a tag for each variant.
+#[macro_export]
 macro_rules! enums {
     ($($name:ident { $($tag:literal $variant:ident $(($($item:ident),*))? $({$($field:ident),*})?),* })*) => {$(
         impl Wire for $name {
@@ -210,18 +228,17 @@ macro_rules! enums {
     )*};
 }
 
-pub(crate) use {enums, structs};
-
 structs! {
     Suite { function, module, line, extent, places, parameters, model, nearby, assumes, checks, table, tries, plans }
     Checks { ignores_effects, ignored, has_compare, returns_nothing }
-    Nearby { ceiling, called, around }
+    Nearby { called, around }
+    Random { state }
     Place { start, end }
     Attribute { number, all }
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, oracle_calls_function, partitions, tables }
+    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, partitions, tables }
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }

@@ -44,7 +44,13 @@ fn retry<'a>(test: &mut Checker, findings: &'a Findings) -> Result<Vec<&'a Tape>
         match retrier.retry(tape) {
             Retried::Ends(sample) if sample.disagrees() => return Err(refutation(test, tape)),
             Retried::Ends(sample) => ended.extend(sample.is_valid().then_some(tape)),
-            Retried::Endless(tape, laps) => return Err(endless(test, &tape, laps)),
+            Retried::Endless(tape, laps) => {
+                let actual = format!("does not end: one loop was still running after {laps} iterations");
+                return Err(unanswered(test, &tape, &actual, "make the loop end"));
+            }
+            Retried::Exhausts(tape, stop) => {
+                return Err(unanswered(test, &tape, &result_text(&Err(stop)), "make it return on so small an input"));
+            }
             Retried::Unknown => {}
         }
     }
@@ -53,6 +59,13 @@ fn retry<'a>(test: &mut Checker, findings: &'a Findings) -> Result<Vec<&'a Tape>
 
 /// Keeps for a report how many inputs were passed over, other than those on which the function has `ended` after all.
 fn count_uncompared(test: &mut Checker, findings: &Findings, ended: &[&Tape]) {
+    for (argument, most) in findings.bounds.by_argument() {
+        let name = &test.harness.function.suite.parameters[argument];
+        let text =
+            format!("a number or a length in `{name}` was kept within {most}, since a larger one was too costly");
+        test.harness.remark(0, &format!("agrees: {text}"));
+        test.run.reason = format!("{}\n{text}", test.run.reason).trim_start().to_owned();
+    }
     for (&why, inputs) in &findings.passed_over {
         let left: Vec<_> = inputs.smallest.iter().filter(|tape| !ended.contains(tape)).collect();
         let count = inputs.count - (inputs.smallest.len() - left.len());
@@ -76,14 +89,13 @@ fn refutation(test: &mut Checker, tape: &Tape) -> Message {
     }
 }
 
-/// The failure of a function that does not end. Only its probe may be called on `tape`.
-fn endless(test: &mut Checker, tape: &Tape, laps: usize) -> Message {
-    let actual = format!("does not end: one loop was still running after {laps} iterations");
+/// The failure of a function that gives no answer on `tape`, but does what `actual` says.
+fn unanswered(test: &mut Checker, tape: &Tape, actual: &str, remedy: &str) -> Message {
     let expected = result_text(&test.runner.result(Task::Oracle, tape));
-    test.note(tape, actual.clone(), Some(expected.clone()));
+    test.note(tape, actual.to_owned(), Some(expected.clone()));
     let message = test.harness.message("does not end where its oracle answers", 0).field("requirement", REQUIREMENT);
-    let message = message.arguments(&test.runner, tape).field("function", &actual).field("oracle", &expected);
-    message.section("").field("help", &format!("make the loop end; or, {EXCLUDE}"))
+    let message = message.arguments(&test.runner, tape).field("function", actual).field("oracle", &expected);
+    message.section("").field("help", &format!("{remedy}; or, {EXCLUDE}"))
 }
 
 /// The failure of an oracle that overflows on an input which the function answers.

@@ -7,16 +7,18 @@ use logicov_core::suite::{Attribute, Suite};
 use logicov_core::table::{self, Table};
 
 use super::approved::Approved;
-use super::message::{Message, say, shortened};
+use super::message::{Message, shortened};
 use super::recorder::{FOLDER, Recorder};
 use super::site::Site;
 use super::verdicts::Verdicts;
+use super::worker::{Results, say};
 use crate::exec::{Driver, Function};
 
 pub(crate) struct Harness {
     pub function: &'static Function,
     pub verdicts: Verdicts,
     pub recorder: Recorder,
+    pub(super) results: Results,
     /// Whether the function changes its arguments on any input that the tests know.
     pub(super) has_effect: OnceLock<bool>,
     site: Site,
@@ -38,6 +40,7 @@ impl Harness {
             function,
             verdicts: Verdicts::new(function),
             recorder,
+            results: Results::default(),
             has_effect: OnceLock::new(),
             site,
             approved: OnceLock::new(),
@@ -76,6 +79,11 @@ impl Harness {
             self.recorder.record(|| Event::Pending(Proposal { path: path.display().to_string(), changes }));
         }
         Ok(approved)
+    }
+
+    /// The name by which the test harness knows the test at `path` within the module of the function's tests.
+    pub fn test_name(&self, path: &str) -> String {
+        self.site.module.split("::").skip(1).chain([&self.function.suite.module, path]).collect::<Vec<_>>().join("::")
     }
 
     /// Starts a failure that points at `line`; for 0, at the function.

@@ -1,13 +1,11 @@
 //! The layout of a failure.
 
-use std::io::Write;
-
 use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 use logicov_core::table::Change;
 
 use crate::exec::{Observation, Returned, Runner};
 use crate::input::Tape;
-use crate::probe::{How, Stop};
+use crate::probe::{Fate, How, Stop};
 
 /// The widest label.
 const LABEL: usize = 11;
@@ -25,6 +23,11 @@ pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
     match result {
         Ok(returned) => returned.text(),
         Err(Stop::Panic(message)) => format!("panics: {message}"),
+        Err(Stop::Fatal(Fate::Abort(status))) => format!("aborts ({status})"),
+        Err(Stop::Fatal(Fate::Exit(code))) => format!("exits the process with code {code}"),
+        Err(Stop::Fatal(Fate::Time)) => "does not return in time".to_owned(),
+        Err(Stop::Fatal(Fate::Memory)) => "runs out of memory".to_owned(),
+        Err(Stop::Fatal(Fate::Stack)) => "overflows its stack".to_owned(),
         Err(Stop::OutOfFuel) => "does not end".to_owned(),
         Err(Stop::Inadmissible | Stop::NoArguments) => "rejects these arguments".to_owned(),
     }
@@ -37,11 +40,6 @@ pub(super) fn shortened(text: &str) -> String {
     }
     let part = |start| text.chars().skip(start).take(MAX_VALUE / 4).collect::<String>();
     format!("{} … {} ({length} characters)", part(0), part(length - MAX_VALUE / 4))
-}
-
-/// Writes to standard error. The test harness captures only the `print` macros.
-pub(super) fn say(text: &str) {
-    _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 impl Message {

@@ -52,7 +52,7 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         let expected = test.runner.result(Task::Oracle, tape);
         test.note(tape, result_text(&actual), Some(result_text(&expected)));
         if actual.is_err() || actual != expected {
-            let panics = matches!(expected, Err(Stop::Panic(_)));
+            let panics = expected.as_ref().is_err_and(Stop::is_failure);
             let headline = if panics { "has an oracle that panics" } else { "disagrees with its oracle" };
             let message = test.message(headline).clauses(goal, observation).arguments(&test.runner, tape);
             return Err(compared::both_calls(message, &test.runner, tape, &actual, &expected));

@@ -13,6 +13,7 @@ mod site;
 mod table;
 mod unmet;
 mod verdicts;
+mod worker;
 
 use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::record::{Event, Outcome, TestRun};
@@ -24,6 +25,7 @@ use message::Message;
 pub(crate) use recorder::FOLDER;
 pub use site::Site;
 pub(crate) use unmet::explain;
+pub(crate) use worker::{Done, TestId, isolated};
 
 use crate::search::Verdict;
 
@@ -45,9 +47,44 @@ pub(crate) fn excused(
     applies.then(|| TestRun { plan, requirement, side, outcome, reason: reason.to_owned(), ..TestRun::default() })
 }
 
-/// Runs one test of one requirement of one plan, and records what it came to.
-pub(crate) fn run(harness: &'static Harness, plan: usize, requirement: usize, side: usize) -> Result<(), Message> {
+/// Runs one test, and records what it came to. Returns what it is to panic with.
+pub(crate) fn run(harness: &'static Harness, own: TestId) -> Option<String> {
+    let function = harness.function;
+    let name = move |TestId { plan, requirement, side }| {
+        harness.test_name(&function.suite.plans[plan].test_path(
+            requirement,
+            &function.requirements[plan][requirement],
+            side,
+        ))
+    };
+    let others = || {
+        let (arguments, mut all) =
+            (std::env::args_os().skip(1).filter_map(|own| own.into_string().ok()).collect::<Vec<_>>(), Vec::new());
+        for (plan, requirements) in function.requirements.iter().enumerate() {
+            for (requirement, entry) in function.suite.plans[plan].entries.iter().enumerate() {
+                let sides = if matches!(entry, Entry::Open { .. } | Entry::Doubtful(_)) {
+                    requirements[requirement].tests.len()
+                } else {
+                    0
+                };
+                all.extend((0..sides).map(|side| TestId { plan, requirement, side }));
+            }
+        }
+        all.retain(|&test| worker::is_selected(&arguments, &name(test)));
+        all
+    };
+    finish(harness, isolated(harness, (own, name(own)), others, move |test| check(harness, test)))
+}
+
+/// Records what a test came to, and returns what it is to panic with.
+pub(crate) fn finish(harness: &Harness, Done { runs, failure }: Done) -> Option<String> {
     harness.recorder.announce();
+    runs.into_iter().for_each(|run| harness.recorder.record(|| Event::Test(run)));
+    failure
+}
+
+/// Does one test in this process.
+fn check(harness: &'static Harness, TestId { plan, requirement, side }: TestId) -> Done {
     let mut test = Checker::new(harness, plan, requirement, side);
     let (result, mut run) = (judge(&mut test), test.run);
     if let Err(message) = &result {
@@ -56,8 +93,7 @@ pub(crate) fn run(harness: &'static Harness, plan: usize, requirement: usize, si
             run.outcome = Outcome::Failed;
         }
     }
-    harness.recorder.record(|| Event::Test(run));
-    result
+    Done { runs: vec![run], failure: result.err().map(|message| message.text) }
 }
 
 fn judge(test: &mut Checker) -> Result<(), Message> {

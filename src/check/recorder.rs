@@ -20,7 +20,7 @@ impl Recorder {
         Self { origin, writer: Mutex::default() }
     }
 
-    /// Records that the function exists, in case a test ends the process.
+    /// Records that the function exists, even if there is nothing else to record.
     pub fn announce(&self) {
         self.write(|_| Ok(()));
     }

@@ -34,8 +34,9 @@ impl Verdicts {
             let (mut verdict, corpus) = match planned(&mut runner, own, index, requirement) {
                 Some(verdict) => (verdict, None),
                 None => {
-                    let Findings { verdicts, corpus, reach, .. } = self.findings(plan);
+                    let Findings { verdicts, corpus, reach, bounds, .. } = self.findings(plan);
                     runner.reach.clone_from(reach);
+                    runner.bounds.clone_from(bounds);
                     (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(corpus))
                 }
             };

@@ -31,7 +31,7 @@ pub enum Task {
 pub type Driver = fn(&mut Call);
 
 /// The user's code, and what of it is compared.
-pub(super) struct Callee {
+pub(crate) struct Callee {
     driver: Driver,
     suite: &'static Suite,
     /// Per parameter, the paths within it that are left out, or `None` if all of it is.

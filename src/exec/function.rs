@@ -11,7 +11,7 @@ pub(crate) struct Function {
     /// Per plan, what its criterion asks.
     pub requirements: Vec<Vec<Requirement>>,
     pub circuits: Circuits,
-    pub(super) callee: Callee,
+    pub callee: Callee,
 }
 
 impl Function {
@@ -26,10 +26,5 @@ impl Function {
             circuits: Circuits::new(&suite.model),
             callee: Callee::new(driver, suite),
         }))
-    }
-
-    /// The greatest magnitude that its callees should be handed, if there is one.
-    pub fn ceiling(&self) -> Option<f64> {
-        self.suite.nearby.ceiling.map(f64::from)
     }
 }

@@ -2,19 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use logicov_core::wire::Wire;
+use logicov_core::{enums, structs};
+
 use super::call::{Call, Callee, Finished, Task};
+use super::process::{Patience, scout, timed};
 use super::returned::{Returned, Values};
-use crate::input::{Chance, Labels, Source, Tape};
+use crate::input::{Bounds, Chance, Labels, Source, Tape};
 use crate::probe::{self, Stop, Trace};
 
 /// A call to make.
+#[derive(Clone)]
 pub(super) struct Request {
     pub task: Task,
     pub tape: Tape,
     pub chance: Chance,
     /// Whether to keep what the call does, to compare or to show it.
     pub observes: bool,
+    /// The numbers that are kept small.
+    pub bounds: Bounds,
+    pub patience: Patience,
 }
+
+structs! { Request { task, tape, chance, observes, bounds, patience } }
+enums! { Task { 0 Show, 1 Assume, 2 Probe, 3 Function, 4 Oracle } }
 
 /// All that a call did.
 pub(super) struct Reply {
@@ -32,13 +43,26 @@ pub(super) struct Reply {
 
 /// Does what `request` asks. No other place calls the user's function, oracle or inputs.
 pub(super) fn invoke(callee: &'static Callee, request: Request) -> Reply {
-    let (task, observes) = (request.task, request.observes);
-    let (mut reply, mut values, may_borrow) = call(callee, request);
+    if let Some((stop, tape)) = scout::objection(&request) {
+        return Reply { tape, partial: false, shown: BTreeMap::new(), labels: Labels::new(), result: Err(stop) };
+    }
+    let reply = call_here(callee, request, &|_| ());
+    if let Err(Stop::Panic(message)) = &reply.result {
+        scout::note_panic(message);
+    }
+    reply
+}
+
+/// Does what `request` asks in this process. `prepare` is shown the source of the arguments.
+pub(super) fn call_here(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)) -> Reply {
+    let Request { task, observes, patience, .. } = request;
+    let (mut reply, mut values, may_borrow) = call(callee, request, prepare);
     if observes && reply.result.is_ok() {
         // A result may hold a `&mut` or a lock until it is dropped, so the state comes from a call whose result is.
         if may_borrow && !values.states.is_empty() {
-            let again = Request { task, tape: reply.tape.clone(), chance: None, observes };
-            let (second, mut after, _) = Trace::aside(|| call(callee, again));
+            let again =
+                Request { task, tape: reply.tape.clone(), chance: None, observes, bounds: Bounds::default(), patience };
+            let (second, mut after, _) = Trace::aside(|| call(callee, again, &|_| ()));
             reply.result = second.result.and(probe::catch(&mut || after.result = None).map(|()| Returned::default()));
             values.lent.extend(values.states.drain(..).map(|state| state.value));
             values.lent.append(&mut after.lent);
@@ -50,10 +74,13 @@ pub(super) fn invoke(callee: &'static Callee, request: Request) -> Reply {
 }
 
 /// Makes one call. Also returns its values, and whether its result may borrow from the others.
-fn call(callee: &'static Callee, Request { task, tape, chance, observes }: Request) -> (Reply, Values, bool) {
-    let mut source = Source::new(tape, chance);
+fn call(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)) -> (Reply, Values, bool) {
+    let Request { task, tape, chance, observes, bounds, patience } = request;
+    let mut source = Source::new(tape, chance, bounds);
+    prepare(&mut source);
     source.labels = (task == Task::Show).then(Labels::new);
-    let Finished { mut source, shown, values, may_borrow, result } = Call::make(callee, task, source, observes);
+    let Finished { mut source, shown, values, may_borrow, result } =
+        timed(patience, || Call::make(callee, task, source, observes));
     let labels = source.labels.take().unwrap_or_default();
     let (tape, partial) = source.finish();
     (Reply { tape, partial, shown, labels, result: result.map(|()| Returned::default()) }, values, may_borrow)

@@ -3,10 +3,12 @@
 //! The layers above do so only through a [`Runner`], and a runner only through [`invoke::invoke`]. A *call* does one
 //! task on fresh arguments. A *run* is the calls that one input takes, and what it shows is a [`Sample`].
 
+mod bounding;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod function;
 mod invoke;
+pub(crate) mod process;
 mod reach;
 mod returned;
 mod runner;

@@ -4,6 +4,7 @@
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
+use super::process::{Patience, timed};
 use crate::debug::fields::{Difference, differences};
 use crate::debug::{canonical, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
@@ -93,7 +94,7 @@ pub(crate) struct Returned {
 /// Runs the user's `Debug`, `PartialEq`, `Drop` or `compare`.
 fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Stop> {
     let (mut code, mut value) = (Some(code), None);
-    probe::catch(&mut || value = code.take().map(|code| code()))?;
+    timed(Patience::FULL, || probe::catch(&mut || value = code.take().map(|code| code())))?;
     value.ok_or(Stop::NoArguments)
 }
 

@@ -1,17 +1,17 @@
 //! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
 
 use std::collections::BTreeSet;
-use std::sync::mpsc;
-use std::time::Duration;
 
 use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
 
+use super::bounding::{self, Cost};
 use super::invoke::{Reply, Request, invoke};
+use super::process::Patience;
 use super::reach::is_near;
 use super::{Function, Observation, Reach, Returned, Sample, Task};
-use crate::input::{self, Chance, Choice, Tape};
-use crate::probe::{Forcing, How, Laps, Stop, Trace};
+use crate::input::{self, Bounds, Chance, Choice, Tape};
+use crate::probe::{Fate, Forcing, How, Laps, Stop, Trace};
 
 /// The reruns for one input, each of which leaves out one more forced step that panics.
 const MAX_RERUNS: usize = 12;
@@ -21,8 +21,10 @@ const TICKS_PER_CALL: usize = 64;
 const FUEL: (usize, usize) = (200_000, 2_000);
 /// The most calls that one run counts as.
 const MAX_COST: usize = 400;
-/// How long an oracle may take on an input on which the function does not end.
-const ORACLE_PATIENCE: Duration = Duration::from_secs(3);
+/// The calls that one counts as if it costs a process.
+const RESTART_COST: usize = 20;
+/// The calls that may run out of time before a search gives up.
+const MAX_TIMEOUTS: usize = 24;
 
 /// One try at an input, with the choices that it used. A forced step that panics spoils it.
 struct Attempt {
@@ -44,6 +46,15 @@ impl Attempt {
     fn new(tape: Tape, trace: Trace) -> Self {
         Self { tape, trace, result: Err(Stop::NoArguments), expected: None }
     }
+
+    fn cost(&self) -> Cost {
+        let is_costly = |result: &Result<_, Stop>| result.as_ref().is_err_and(Stop::is_costly);
+        match (&self.result, &self.expected) {
+            (result, expected) if is_costly(result) || expected.as_ref().is_some_and(is_costly) => Cost::TooHigh,
+            (Err(Stop::NoArguments | Stop::Inadmissible), None) => Cost::Unknown,
+            _ => Cost::Affordable,
+        }
+    }
 }
 
 pub(crate) struct Runner {
@@ -51,6 +62,12 @@ pub(crate) struct Runner {
     pub model: &'static Model,
     /// Where its runs, or those of a survey before it, have shown that forcing is safe.
     pub reach: Reach,
+    /// The numbers that are kept small, since large ones have proved too costly.
+    pub bounds: Bounds,
+    /// Whether a costly run tightens the bounds.
+    learns_bounds: bool,
+    patience: Patience,
+    timeouts: usize,
     /// The skipped steps that are evaluated.
     forces: Option<Force>,
     /// Whether each run asks the oracle too.
@@ -78,6 +95,10 @@ impl Runner {
             forces,
             consults,
             observes: true,
+            bounds: Bounds::default(),
+            learns_bounds: false,
+            patience: Patience::BRIEF,
+            timeouts: 0,
             has_state: false,
             is_careful,
             reach,
@@ -94,7 +115,11 @@ impl Runner {
 
     /// A runner for a survey, which keeps what calls do only if its `strategy` compares that.
     pub fn for_survey(function: &'static Function, strategy: Strategy) -> Self {
-        Self { observes: strategy.hunts_disagreement || strategy.mutates, ..Self::new(function, strategy) }
+        Self {
+            observes: strategy.hunts_disagreement || strategy.mutates,
+            learns_bounds: true,
+            ..Self::new(function, strategy)
+        }
     }
 
     /// Whether a run has shown an argument that a call can change. The solver knows nothing of such changes.
@@ -123,6 +148,27 @@ impl Runner {
         self.calls = calls;
     }
 
+    /// Whether so many calls have run out of time that searching on would take too long.
+    pub fn is_exhausted(&self) -> bool {
+        self.timeouts >= MAX_TIMEOUTS
+    }
+
+    /// Does `work` with as much patience for each call as a verdict deserves.
+    pub fn patiently<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.patience, Patience::FULL);
+        let result = work(self);
+        self.patience = before;
+        result
+    }
+
+    /// Does `work` with no number kept small, and learns no bound from it.
+    pub fn unbounded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (std::mem::take(&mut self.bounds), std::mem::take(&mut self.learns_bounds));
+        let result = work(self);
+        (self.bounds, self.learns_bounds) = before;
+        result
+    }
+
     /// Gives the next runs this many ticks.
     pub fn refuel(&mut self, ticks: usize) {
         self.fuel = ticks;
@@ -135,7 +181,14 @@ impl Runner {
 
     /// What the function or the oracle does; for [`Task::Show`], the state before either. It is neither traced nor counted.
     pub fn result(&self, task: Task, tape: &Tape) -> Result<Returned, Stop> {
-        let request = Request { task, tape: tape.clone(), chance: None, observes: true };
+        let request = Request {
+            task,
+            tape: tape.clone(),
+            chance: None,
+            observes: true,
+            bounds: Bounds::default(),
+            patience: Patience::FULL,
+        };
         invoke(&self.function.callee, request).result
     }
 
@@ -146,7 +199,14 @@ impl Runner {
 
     /// The text of each argument, and the stored form of them all.
     pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
-        let request = Request { task: Task::Show, tape: tape.clone(), chance: None, observes: false };
+        let request = Request {
+            task: Task::Show,
+            tape: tape.clone(),
+            chance: None,
+            observes: false,
+            bounds: Bounds::default(),
+            patience: Patience::FULL,
+        };
         let Reply { mut shown, labels, .. } = invoke(&self.function.callee, request);
         let text = |(argument, index)| {
             // `Debug` hides the sign of a NaN.
@@ -164,7 +224,9 @@ impl Runner {
     /// Runs the probe on `tape`, with the choices that it lacks from `chance`.
     pub fn run_with(&mut self, tape: Tape, chance: Chance) -> Sample {
         let forcing = Forcing { wanted: self.forces, free: true, ..Forcing::default() };
-        let Attempt { tape, trace, result, expected } = self.forced(forcing, tape, chance);
+        let attempt = self.forced(forcing, tape, chance);
+        let Attempt { tape, trace, result, expected } =
+            if self.learns_bounds && attempt.cost() == Cost::TooHigh { self.bound(attempt) } else { attempt };
         let Trace { evaluations, mut points, path, arms, ticks, switches, forcing: Forcing { panicking, .. }, .. } =
             trace;
         if !path.is_empty() {
@@ -184,7 +246,6 @@ impl Runner {
     pub fn mutated(&mut self, mutant: usize, sample: &Sample) -> Result<Returned, Stop> {
         let mut trace = Trace::default();
         (trace.mutant, trace.fuel) = (Some(mutant), FUEL.0 / 10 + 10 * sample.ticks);
-        trace.is_wary = self.function.ceiling().is_some();
         self.attempt(trace, sample.tape.clone(), None).result
     }
 
@@ -203,21 +264,9 @@ impl Runner {
         self.traced(&mut own, task, None).err().filter(Stop::is_overflow).unwrap_or(overflow)
     }
 
-    /// Whether the oracle gives a result on an input on which the function does not end, or `None` if it goes on.
-    ///
-    /// It may well share that fault, and only a closure's own loops have fuel. So it runs on a thread that can be left
-    /// behind, and is not called at all if it would call the function.
-    pub fn oracle_answers(&self, tape: &Tape) -> Option<bool> {
-        if self.model.oracle_calls_function {
-            return Some(false);
-        }
-        let (function, tape, (sender, answer)) = (self.function, tape.clone(), mpsc::channel());
-        let ask = move || {
-            let counted = Self::new(function, Strategy::default()).count(Task::Oracle, tape, 10 * FUEL.0, usize::MAX);
-            _ = sender.send(counted.result.is_ok());
-        };
-        std::thread::Builder::new().spawn(ask).ok()?;
-        answer.recv_timeout(ORACLE_PATIENCE).ok()
+    /// Whether the oracle gives a result on `tape`.
+    pub fn oracle_answers(&mut self, tape: &Tape) -> bool {
+        self.count(Task::Oracle, tape.clone(), 10 * FUEL.0, usize::MAX).result.is_ok()
     }
 
     /// The `Debug` text of the named constants that a run on `tape` gets to.
@@ -282,6 +331,22 @@ impl Runner {
         }
     }
 
+    /// Tightens the bounds so that they keep out a costly run. Returns the smallest costly run that this took, which may be
+    /// on a small input.
+    fn bound(&mut self, mut costly: Attempt) -> Attempt {
+        let (mut bounds, steps) = (self.bounds.clone(), bounding::steps(self.function.suite));
+        bounding::tighten(&mut bounds, &steps, costly.tape.clone(), &mut |tape| {
+            let attempt = self.attempt(Trace::default(), tape, None);
+            let cost = attempt.cost();
+            if cost == Cost::TooHigh && attempt.tape.size() < costly.tape.size() {
+                costly = attempt;
+            }
+            cost
+        });
+        self.bounds = bounds;
+        costly
+    }
+
     /// Runs the probe until no forced step spoils the run, or `forcing` has no steps left to force.
     fn forced(&mut self, mut forcing: Forcing, mut tape: Tape, mut chance: Chance) -> Attempt {
         let known = forcing.panicking.len();
@@ -302,7 +367,7 @@ impl Runner {
         trace.fuel = if trace.fuel == 0 { self.fuel } else { trace.fuel };
         let mut own = Attempt::new(tape, trace);
         own.result = self.admitted(&mut own, Task::Probe, chance);
-        if self.consults && own.trace.aborted.is_none() && matches!(own.result, Ok(_) | Err(Stop::Panic(_))) {
+        if self.consults && own.trace.aborted.is_none() && own.result.as_ref().err().is_none_or(Stop::is_failure) {
             let expected = self.traced(&mut own, Task::Oracle, None);
             // An input on which the oracle panics is outside its domain, unless that is a slip in its arithmetic.
             if expected.as_ref().is_err_and(|stop| own.result.is_err() || !stop.is_overflow()) {
@@ -322,7 +387,8 @@ impl Runner {
     /// Calls `assume`, and does `task` if that admits the arguments.
     fn admitted(&mut self, attempt: &mut Attempt, task: Task, mut chance: Chance) -> Result<Returned, Stop> {
         if self.function.suite.assumes {
-            self.traced(attempt, Task::Assume, chance.take())?;
+            let admits = self.traced(attempt, Task::Assume, chance.take());
+            admits.map_err(|stop| if stop.is_failure() { Stop::Inadmissible } else { stop })?;
         }
         self.traced(attempt, task, chance)
     }
@@ -334,9 +400,15 @@ impl Runner {
             tape: std::mem::take(&mut attempt.tape),
             chance,
             observes: self.observes && task != Task::Assume,
+            bounds: self.bounds.clone(),
+            patience: self.patience,
         };
         let reply = attempt.trace.record(|| invoke(&self.function.callee, request));
         self.partial |= reply.partial;
+        if let Err(Stop::Fatal(fate)) = &reply.result {
+            self.calls += RESTART_COST;
+            self.timeouts += usize::from(*fate == Fate::Time);
+        }
         self.has_state = self.has_state || reply.result.as_ref().is_ok_and(Returned::has_state);
         if let Some(exit) = attempt.trace.exits.pop() {
             attempt.trace.points.push(exit);

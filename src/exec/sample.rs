@@ -42,12 +42,12 @@ impl Sample {
         self.result.as_ref().is_ok_and(Returned::holds_arguments).then(light)
     }
 
-    /// Whether the results differ, the function panics where the oracle answers, or the oracle overflows where the
+    /// Whether the results differ, the function panics or aborts where the oracle answers, or the oracle overflows where the
     /// function answers.
     pub fn disagrees(&self) -> bool {
         match (&self.result, &self.expected) {
             (Ok(actual), Some(Ok(expected))) => actual != expected,
-            (Err(stop), Some(Ok(_))) => matches!(stop, Stop::Panic(_)),
+            (Err(stop), Some(Ok(_))) => stop.is_failure(),
             (Ok(_), Some(Err(stop))) => stop.is_overflow(),
             _ => false,
         }

@@ -17,6 +17,8 @@ pub struct Constants {
     pub(super) texts: Vec<Vec<u32>>,
     /// The numbers as text, for code that parses them.
     pub(super) numerals: Vec<Vec<u32>>,
+    /// All of them, in the order in which they came.
+    pub(super) literals: Vec<Literal>,
     known: HashSet<Literal>,
 }
 
@@ -30,6 +32,7 @@ impl Constants {
         if matches!(&literal, Literal::Text(units) if units.len() > MAX_TEXT) || !self.known.insert(literal.clone()) {
             return;
         }
+        self.literals.push(literal.clone());
         let numeral = match literal {
             Literal::Integer(value) => {
                 keep(&mut self.integers, value);

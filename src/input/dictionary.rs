@@ -35,8 +35,6 @@ pub struct Dictionary {
     pub nearby: Constants,
     /// Whether large values may be tried. Small ones come first, so that slow callees stay quick.
     pub bold: bool,
-    /// The greatest magnitude of an integer, unless the code or the user names a greater one.
-    pub ceiling: Option<f64>,
 }
 
 impl Dictionary {
@@ -78,24 +76,14 @@ impl Dictionary {
         Some(if random.one_in(if textual { 4 } else { 2 }) { found.neighbour(random.one_in(2)) } else { found })
     }
 
-    /// `choice`, or a smaller value if it is a list or an integer that is larger than it need be.
+    /// `choice`, or a shorter length if it is a list that is longer than it need be.
     pub fn capped(&self, choice: Choice) -> Choice {
-        let is_whole_type = || choice.max.wrapping_sub(choice.min).wrapping_add(1).count_ones() <= 1;
-        let ceiling = match (choice.kind, self.ceiling) {
-            (Kind::Length | Kind::Text, _) => LONG_LIST,
-            (Kind::Signed | Kind::Unsigned, Some(ceiling))
-                if is_whole_type() && (choice.ty != "u8" || choice.depth == 1) =>
-            {
-                ceiling
-            }
-            _ => return choice,
-        };
-        if choice.number().abs() <= ceiling {
+        if !choice.kind.is_list() || choice.number() <= LONG_LIST {
             return choice;
         }
         let named = self.own.integers.iter().filter(|&&named| named <= choice.max);
-        let ceiling = named.fold(ceiling, |most, &named| most.max(named as f64)) + 3.0;
-        if choice.number().abs() <= ceiling { choice } else { choice.with_number(choice.number() % ceiling) }
+        let ceiling = named.fold(LONG_LIST, |most, &named| most.max(named as f64)) + 3.0;
+        if choice.number() <= ceiling { choice } else { choice.with_number(choice.number() % ceiling) }
     }
 
     /// A value within the bounds of `choice`.

@@ -7,6 +7,7 @@
 //! The `draw` of a rare type is `#[inline]`, so that only a crate that uses the type has to compile it.
 
 mod aliases;
+pub(crate) mod bounds;
 mod collections;
 mod constants;
 mod dictionary;
@@ -17,8 +18,10 @@ mod source;
 mod supply;
 mod tape;
 mod text;
+mod wire;
 mod wrappers;
 
+pub(crate) use bounds::{Bounds, TINY};
 pub(crate) use dictionary::Dictionary;
 pub use scalars::Scalar;
 pub(crate) use source::Chance;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use logicov_core::logic::Random;
 
 use super::aliases::Aliases;
-use super::{Choice, Dictionary, Input, Kind, Labels, Scalar, Tape};
+use super::{Bounds, Choice, Dictionary, Input, Kind, Labels, Scalar, Tape};
 use crate::value::Ways;
 
 /// The longest list.
@@ -37,10 +37,13 @@ pub struct Source {
     /// The names of the choices that were used, if they are wanted.
     pub(crate) labels: Option<Labels>,
     pub(crate) aliases: Aliases,
+    bounds: Bounds,
+    /// What is told of each choice as it is made, with its position.
+    pub(crate) narrator: Option<fn(usize, Choice)>,
 }
 
 impl Source {
-    pub(crate) fn new(replay: Tape, chance: Chance) -> Self {
+    pub(crate) fn new(replay: Tape, chance: Chance, bounds: Bounds) -> Self {
         let recorded = Tape(Vec::with_capacity(replay.0.len()));
         Self {
             replay,
@@ -52,6 +55,8 @@ impl Source {
             partial: false,
             labels: None,
             aliases: Aliases::default(),
+            bounds,
+            narrator: None,
         }
     }
 
@@ -172,6 +177,10 @@ impl Source {
         } else {
             allowed
         };
+        let choice = if self.bounds.is_empty() { choice } else { self.bounds.apply(&self.recorded.0, choice) };
+        if let Some(narrate) = self.narrator {
+            narrate(self.recorded.0.len(), choice);
+        }
         self.recorded.0.push(choice);
         (choice, replayed)
     }

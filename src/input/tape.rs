@@ -288,14 +288,21 @@ impl Tape {
     }
 
     /// The greatest magnitude among its numbers and lengths. A tiny float is as large as its reciprocal, since a loop
-    /// may step by it, and a NaN is larger than all else.
+    /// may step by it, and a NaN is larger than all else. The digits in a text count as the number that they spell.
     pub fn size(&self) -> usize {
         let size = |choice: &Choice| match (choice.kind, choice.number().abs()) {
             (Kind::Variant | Kind::Char, _) | (_, 0.0) => 0,
             (_, number) if number.is_nan() => usize::MAX,
             (_, number) => number.max(number.recip()) as usize,
         };
-        self.0.iter().map(size).max().unwrap_or(0)
+        let spelt = self.0.iter().scan(0_usize, |number, choice| {
+            let digit = char::from_u32(choice.value as u32)
+                .filter(|_| choice.kind == Kind::Char)
+                .and_then(|own| own.to_digit(10));
+            *number = digit.map_or(0, |digit| number.saturating_mul(10).saturating_add(digit as usize));
+            Some(*number)
+        });
+        self.0.iter().map(size).chain(spelt).max().unwrap_or(0)
     }
 
     /// A hash of its choices, which is the same in every run.

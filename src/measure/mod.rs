@@ -14,7 +14,7 @@ use logicov_core::suite::Entry;
 pub(crate) use watch::Sightings;
 pub use watch::Watch;
 
-use crate::check::{FOLDER, Harness, Ignored, excused, explain};
+use crate::check::{Done, FOLDER, Harness, Ignored, TestId, excused, explain, finish, isolated};
 use crate::exec::Runner;
 use crate::search::{Ending, Verdict, confirm, replay};
 
@@ -31,18 +31,25 @@ struct Measurement {
     calls: Vec<&'static Observed>,
 }
 
-/// Records what each test of the one plan comes to, or that the function `is_const`.
+/// Records what each test of the one plan comes to, or that the function `is_const`. Returns what to panic with.
 #[inline]
-pub(crate) fn run(harness: &'static Harness, is_const: bool, ignored: &[Ignored]) {
+pub(crate) fn run(harness: &'static Harness, is_const: bool, ignored: &[Ignored]) -> Option<String> {
     watch::stop();
-    harness.recorder.announce();
-    let (measurement, plan) = (Measurement::new(harness), &harness.function.suite.plans[0]);
-    if is_const {
-        return harness.recorder.record(|| Event::Unseen("a `const fn` cannot be instrumented".to_owned()));
-    } else if plan.entries.iter().all(|entry| *entry == Entry::Panics) {
-        return harness.recorder.record(|| Event::Unseen("`mcdc` asks nothing of it".to_owned()));
+    let asks_nothing = harness.function.suite.plans[0].entries.iter().all(|entry| *entry == Entry::Panics);
+    if is_const || asks_nothing {
+        let why = if is_const { "a `const fn` cannot be instrumented" } else { "`mcdc` asks nothing of it" };
+        harness.recorder.record(|| Event::Unseen(why.to_owned()));
+        return None;
     }
     let ignored = ignored.iter().filter_map(|&test| excused(harness, 0, test)).collect::<Vec<_>>();
+    let work = move |_| Done { runs: judge(harness, &ignored), failure: None };
+    finish(harness, isolated(harness, (TestId::default(), harness.test_name("measure")), Vec::new, work))
+}
+
+/// What each test of the one plan comes to.
+#[inline]
+fn judge(harness: &'static Harness, ignored: &[TestRun]) -> Vec<TestRun> {
+    let (measurement, plan, mut all) = (Measurement::new(harness), &harness.function.suite.plans[0], Vec::new());
     for (index, requirement) in harness.function.requirements[0].iter().enumerate() {
         let excuse = |side| ignored.iter().find(|run| (run.requirement, run.side) == (index, side)).cloned();
         let excuses: Option<Vec<_>> = (0..requirement.tests.len()).map(excuse).collect();
@@ -51,10 +58,9 @@ pub(crate) fn run(harness: &'static Harness, is_const: bool, ignored: &[Ignored]
             Some(runs) => runs,
             None => measurement.missing(index),
         };
-        for (side, run) in runs.into_iter().enumerate() {
-            harness.recorder.record(|| Event::Test(TestRun { requirement: index, side, ..run }));
-        }
+        all.extend(runs.into_iter().enumerate().map(|(side, run)| TestRun { requirement: index, side, ..run }));
     }
+    all
 }
 
 impl Measurement {

@@ -9,7 +9,7 @@ pub(crate) struct Laps {
     counts: Vec<usize>,
     /// The most laps that one loop has made.
     pub most: usize,
-    limit: usize,
+    pub limit: usize,
 }
 
 impl Laps {

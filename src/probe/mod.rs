@@ -13,25 +13,28 @@ mod overflow;
 mod path;
 mod program;
 mod quiet;
+mod setup;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use logicov_core::logic::Force;
 
 pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;
 pub(crate) use laps::Laps;
-pub use mutant::{altered, is, moderate, or_default, other_result};
+pub use mutant::{altered, is, or_default, other_result};
 pub(crate) use operand::Operand;
 pub use operand::{DebugFallback, HasDebug, Peek, Shown};
 pub(crate) use order::{ArmReading, Compared, MAX_ARM_READINGS, Order};
 pub use order::{HasEnds, HasOrder, Pair, PairFallback, PointsToEnds, Reading, arm_end, view};
 pub use overflow::{Check, negatable};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
-pub(crate) use quiet::{Stop, catch};
+pub(crate) use quiet::{Fate, Stop, catch};
+pub(crate) use setup::Setup;
 
 /// Beyond this many evaluations of one circuit in a run, only those with new values are kept.
 const REPEATS_KEPT: usize = 16;
@@ -133,8 +136,6 @@ pub(crate) struct Trace {
     pub fuel: usize,
     /// How often each loop has gone round, if that is watched.
     pub laps: Option<Laps>,
-    /// Whether the function has callees that a large number would keep going.
-    pub is_wary: bool,
     /// Whether arithmetic is left to the build, which panics on an overflow or wraps.
     pub is_unchecked: bool,
     /// The mutant that is on.
@@ -204,6 +205,11 @@ impl Trace {
         result
     }
 
+    /// How this thread's trace steers the next call, if it has a trace.
+    pub fn setup() -> Option<Setup> {
+        with_trace(|trace| Setup::from(&*trace))
+    }
+
     /// Runs the probe once more, with the same mutant and fuel, and without adding to this thread's trace.
     pub fn aside<T>(run: impl FnOnce() -> T) -> T {
         match with_trace(|trace| Self { mutant: trace.mutant, fuel: trace.fuel, ..Self::default() }) {
@@ -225,23 +231,25 @@ impl Trace {
     }
 }
 
+static PROGRESS: AtomicU32 = AtomicU32::new(0);
+
+/// A number that goes up by one for each thousand ticks or so, of any run.
+pub(crate) fn progress() -> u32 {
+    PROGRESS.load(Ordering::Relaxed)
+}
+
 /// Spends fuel, once per loop iteration or closure call. `index` is that of the loop or the closure.
 pub fn tick(index: usize) {
     let spend = |trace: &mut Trace| {
         trace.ticks += 1;
+        if trace.ticks.is_multiple_of(1024) {
+            PROGRESS.fetch_add(1, Ordering::Relaxed);
+        }
         trace.ticks > trace.fuel || trace.laps.as_mut().is_some_and(|laps| !laps.allows_another(index))
     };
     if with_trace(spend) == Some(true) {
         quiet::stop(Stop::OutOfFuel);
     }
-}
-
-/// Passes the size of an allocation through, and gives the run up if that is more than it has fuel for.
-pub fn affordable<T>(size: T) -> T {
-    if matches!(Operand::of(&size), Operand::Integer(sort, bits) if !sort.signed && bits > 1 << 21) && is_searching() {
-        quiet::stop(Stop::OutOfFuel);
-    }
-    size
 }
 
 pub fn reach(point: usize) {

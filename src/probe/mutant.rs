@@ -1,6 +1,6 @@
 //! The switches of the mutants in the probe.
 
-use super::{Operand, Stop, quiet, with_trace};
+use super::with_trace;
 
 /// Whether this mutant is on. It also notes that the run got to it.
 pub fn is(mutant: usize) -> bool {
@@ -16,16 +16,6 @@ pub fn is(mutant: usize) -> bool {
 /// A clause's value under the three mutants from `first` on: negated, always true, always false.
 pub fn altered(first: usize, value: bool) -> bool {
     ((value ^ is(first)) | is(first + 1)) & !is(first + 2)
-}
-
-/// Passes a computed argument of a call through. Where a mutant has made it huge, and the callee may
-/// count or recurse, the run is dropped: a stack overflow cannot be caught.
-pub fn moderate<T>(argument: T) -> T {
-    let is_huge = || Operand::of(&argument).bits().is_some_and(|bits| (bits as i128).unsigned_abs() > 10_000);
-    if with_trace(|trace| trace.is_wary) == Some(true) && is_huge() {
-        quiet::stop(Stop::NoArguments);
-    }
-    argument
 }
 
 pub fn or_default<T: Default>(mutant: usize, value: T) -> T {

@@ -5,6 +5,9 @@ use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use logicov_core::enums;
+use logicov_core::wire::Wire;
+
 /// Why a call gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -15,9 +18,37 @@ pub(crate) enum Stop {
     OutOfFuel,
     /// With this message.
     Panic(String),
+    /// The call would take its process with it.
+    Fatal(Fate),
+}
+
+/// How a call takes its process with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// With this status.
+    Abort(String),
+    Exit(u32),
+    Time,
+    Memory,
+    Stack,
+}
+
+enums! {
+    Stop { 0 NoArguments, 1 Inadmissible, 2 OutOfFuel, 3 Panic(message), 4 Fatal(fate) }
+    Fate { 0 Abort(status), 1 Exit(code), 2 Time, 3 Memory, 4 Stack }
 }
 
 impl Stop {
+    /// Whether the call has run out of time, memory or stack, as a correct function may on a huge input.
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Self::Fatal(Fate::Time | Fate::Memory | Fate::Stack))
+    }
+
+    /// Whether the call has panicked or ended its process, which a correct function does on no input.
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::Panic(_) | Self::Fatal(Fate::Abort(_) | Fate::Exit(_)))
+    }
+
     /// Whether it is the panic of an operator, or of a standard method such as `pow`, whose result does not fit its type.
     pub fn is_overflow(&self) -> bool {
         let Self::Panic(message) = self else { return false };
@@ -78,7 +109,9 @@ pub(crate) fn catch(call: &mut dyn FnMut()) -> Result<(), Stop> {
     let place = CATCHING.replace(outer).unwrap_or_default();
     result.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let stop = payload.downcast_ref::<Stop>().cloned();
+        // That is how a collection refuses a size that no machine has the memory for.
+        let is_too_large = text.is_some_and(|text| text.ends_with("capacity overflow"));
+        let stop = payload.downcast_ref::<Stop>().cloned().or(is_too_large.then_some(Stop::Fatal(Fate::Memory)));
         stop.unwrap_or_else(|| Stop::Panic(format!("{}{place}", text.unwrap_or("a panic without a message"))))
     })
 }

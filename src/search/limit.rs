@@ -136,11 +136,10 @@ impl Limit {
     /// The index of the first reading of `sample` that meets the goal. Unless it `may_step`, one that would take
     /// further runs does not.
     pub fn met_at(self, runner: &mut Runner, sample: &Sample, may_step: bool) -> Option<usize> {
-        let ceiling = runner.function.ceiling();
         let meets = |&(repeat, index, takes_steps): &(usize, usize, bool)| {
             let place = &mut |tape| self.placed(&runner.run(tape), repeat);
             self.decides(sample, index)
-                && (!takes_steps || may_step && is_neighbour(&sample.tape, self.side.ordering(), ceiling, place))
+                && (!takes_steps || may_step && is_neighbour(&sample.tape, self.side.ordering(), place))
         };
         sample.is_valid().then(|| self.candidates(sample).find(meets))?.map(|(_, index, _)| index)
     }
@@ -196,13 +195,13 @@ pub(super) fn steps(tape: &Tape) -> impl Iterator<Item = (usize, Choice)> {
 }
 
 /// Whether `tape`, whose value has this `ordering`, is next to the boundary.
-fn is_neighbour(tape: &Tape, ordering: Ordering, ceiling: Option<f64>, place: Place) -> bool {
+fn is_neighbour(tape: &Tape, ordering: Ordering, place: Place) -> bool {
     steps(tape).any(|(index, choice)| match place(tape.with(index, choice)) {
         Some((on, Ordering::Equal)) => finest_step(&on, ordering, place) == Some(index),
         // A finer choice can flip the comparison on only one side of the step.
         Some(over) if over.1 != ordering => {
             choices(if tape.0.len() > over.0.0.len() { tape } else { &over.0 }).all(|other| {
-                let mut flips = |from: &Placed| other < from.0.0.len() && cross(from, other, ceiling, place).is_some();
+                let mut flips = |from: &Placed| other < from.0.0.len() && cross(from, other, place).is_some();
                 other == index || flips(&(tape.clone(), ordering)) == flips(&over)
             })
         }
@@ -228,10 +227,10 @@ fn finest_step(on: &Tape, ordering: Ordering, place: Place) -> Option<usize> {
 }
 
 /// Moves the choice at `index` until the value is ordered otherwise than in `from`. Returns the inputs before and after
-/// the step that does that. No number is moved by more than `ceiling`.
-pub(super) fn cross(from: &Placed, index: usize, ceiling: Option<f64>, place: Place) -> Option<[Placed; 2]> {
+/// the step that does that.
+pub(super) fn cross(from: &Placed, index: usize, place: Place) -> Option<[Placed; 2]> {
     let start = from.0.0[index];
-    let most = if start.kind.is_list() { MAX_GROWTH } else { ceiling.unwrap_or(2f64.powi(64)) };
+    let most = if start.kind.is_list() { MAX_GROWTH } else { 2f64.powi(64) };
     [1.0, -1.0].into_iter().find_map(|direction: f64| {
         let (mut near, mut far) = ((start, from.clone()), None::<(Choice, Option<Placed>)>);
         let mut strides = (0..).map(|power| 4f64.powi(power)).take_while(|stride| *stride <= most);

@@ -31,9 +31,10 @@ pub(super) struct PassedOver {
 impl PassedOver {
     /// Counts `sample`, if it is a new input that could not be compared.
     pub fn offer(&mut self, sample: &Sample) {
+        let is_given_up = |stop: &Stop| *stop == Stop::OutOfFuel || stop.is_costly();
         let obstacle = match (&sample.result, &sample.expected) {
-            (Err(Stop::OutOfFuel), _) => Obstacle::FunctionGivenUp,
-            (Err(_), Some(Err(Stop::OutOfFuel))) => Obstacle::OracleGivenUp,
+            (Err(stop), _) if is_given_up(stop) => Obstacle::FunctionGivenUp,
+            (Err(_), Some(Err(stop))) if is_given_up(stop) => Obstacle::OracleGivenUp,
             (Err(_), Some(Err(_))) => Obstacle::OraclePanics,
             _ => return,
         };

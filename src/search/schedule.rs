@@ -19,57 +19,62 @@ use super::{Ending, Findings, Survey, Verdict};
 use crate::exec::Function;
 use crate::input::Tape;
 
-/// The rounds before a seed is tried that may keep a callee going for ever.
-const CAUTIOUS_ROUNDS: usize = 3;
-
 /// Searches for all that the plan with this index needs.
 pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
-    let (plan, mut survey) = (&function.suite.plans[index], Survey::new(function, index));
+    let (mut bounds, mut passed_over) = Default::default();
+    loop {
+        let mut survey = Survey::new(function, index);
+        survey.start_within(bounds);
+        survey.passed_over = passed_over;
+        let enumerated = rounds(&mut survey, &function.suite.plans[index]);
+        if !survey.is_outdated() {
+            return findings(survey, enumerated.as_ref());
+        }
+        (bounds, passed_over) = (survey.runner.bounds, survey.passed_over);
+    }
+}
+
+/// Lets the strategies take turns. Returns the domain, if all of that was tried.
+fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
     let (mut enumerator, mut sweeper, mut widener) = (Enumerator::default(), Sweeper::default(), Widener::default());
-    let (mut near_misser, mut large) = (NearMisser::default(), Vec::new());
+    let mut near_misser = NearMisser::default();
     for tape in plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments)).chain([Tape::default()]) {
-        let is_large = |ceiling| tape.0.iter().any(|choice| choice.number().abs() > ceiling);
-        if function.ceiling().is_some_and(is_large) { large.push(tape) } else { survey.sow(tape) }
+        survey.sow(tape);
     }
     for round in 0.. {
-        if round == CAUTIOUS_ROUNDS || survey.is_spent() {
-            while let Some(tape) = large.pop().filter(|_| survey.needs().is_lacking()) {
-                survey.sow(tape);
-            }
-        }
-        let mut aims = if round < 2 { planned_aims(&survey, plan) } else { Vec::new() };
+        let mut aims = if round < 2 { planned_aims(survey, plan) } else { Vec::new() };
         if !survey.is_busy() && aims.is_empty() || survey.is_spent() {
             break;
         } else if round > 0
-            && let Some(all) = enumerator.enumerate(&mut survey)
+            && let Some(all) = enumerator.enumerate(survey)
         {
-            return findings(survey, Some(&all));
+            return Some(all);
         }
         if survey.budget.allows_reserve(survey.runner.calls()) {
             survey.use_reserve();
         }
-        widener.widen(&mut survey);
+        widener.widen(survey);
         if round > 0 && survey.is_busy() {
-            aims.extend(opening_aims(&survey));
+            aims.extend(opening_aims(survey));
         }
         let effort = 40 << round.min(4);
         for aim in &aims {
-            climb(&mut survey, aim, None, effort);
+            climb(survey, aim, None, effort);
         }
         for need in 0..survey.needs().count() {
             if survey.is_wanting(need) && survey.is_busy() {
-                widener.widen(&mut survey);
-                pursue(&mut survey, &mut sweeper, need, effort);
+                widener.widen(survey);
+                pursue(survey, &mut sweeper, need, effort);
             }
         }
         if survey.needs().has_guides() {
-            sweeper.sweep(&mut survey, 16 * effort);
+            sweeper.sweep(survey, 16 * effort);
         }
-        near_misser.try_some(&mut survey, false);
-        explore(&mut survey, effort);
+        near_misser.try_some(survey, false);
+        explore(survey, effort);
     }
-    near_misser.try_some(&mut survey, true);
-    findings(survey, None)
+    near_misser.try_some(survey, true);
+    None
 }
 
 /// What `tapes` alone meet of the plan with this index.
@@ -77,7 +82,8 @@ pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) 
     let mut survey = Survey::new(function, index);
     survey.thorough = true;
     // All run before any is forced, so that each shows how far the others' guards reach.
-    let samples = tapes.iter().map(|&tape| survey.runner.run(tape.clone())).collect::<Vec<_>>();
+    let samples =
+        tapes.iter().map(|&tape| survey.runner.unbounded(|runner| runner.run(tape.clone()))).collect::<Vec<_>>();
     for mut sample in samples {
         survey.force_all(&mut sample);
         survey.learn(sample);
@@ -131,7 +137,13 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
-    Findings { verdicts, corpus, passed_over: survey.passed_over.by_obstacle, reach: survey.runner.reach }
+    Findings {
+        verdicts,
+        corpus,
+        passed_over: survey.passed_over.by_obstacle,
+        reach: survey.runner.reach,
+        bounds: survey.runner.bounds,
+    }
 }
 
 /// Whether `goal` asks for a neighbour in a type that is no number, and values on that side have been seen.

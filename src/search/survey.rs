@@ -11,8 +11,8 @@ use super::limit::Limit;
 use super::needs::Needs;
 use super::passed_over::PassedOver;
 use crate::exec::{Function, Observation, Runner, Sample};
-use crate::input::{Dictionary, Tape};
-use crate::probe::How;
+use crate::input::{Bounds, Dictionary, Tape};
+use crate::probe::{How, Stop};
 
 /// The largest distance from its boundary at which an ordering is overruled by forcing.
 const NEAR: f64 = 8.0;
@@ -27,6 +27,8 @@ pub(super) struct Survey {
     /// Whether each run is tried on every mutant, rather than on about one.
     pub thorough: bool,
     pub passed_over: PassedOver,
+    /// The bounds that it started with.
+    bounds: Bounds,
     corpus: Corpus,
     needs: Needs,
 }
@@ -36,7 +38,7 @@ impl Survey {
     pub fn new(function: &'static Function, index: usize) -> Self {
         let (suite, plan) = (function.suite, &function.suite.plans[index]);
         let (model, strategy) = (&suite.model, plan.criterion.strategy());
-        let mut dictionary = Dictionary { ceiling: function.ceiling(), ..Dictionary::default() };
+        let mut dictionary = Dictionary::default();
         dictionary.own.extend(&model.literals);
         if strategy.hunts_disagreement {
             // Its budget is too small to hit on the constants of an oracle among those of the whole file.
@@ -48,6 +50,7 @@ impl Survey {
             dictionary: Rc::new(dictionary),
             budget: Budget::new(model, strategy, suite.tries),
             thorough: false,
+            bounds: Bounds::default(),
             passed_over: PassedOver::default(),
             corpus: Corpus::new(model, strategy.follows_flow),
             needs: Needs::new(model, plan, &function.requirements[index]),
@@ -63,7 +66,22 @@ impl Survey {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.budget.is_spent(self.runner.calls())
+        self.budget.is_spent(self.runner.calls()) || self.is_cut_short()
+    }
+
+    /// Whether its runner has learnt a new bound. Which input showed that depends on the machine, so the survey has to
+    /// start again.
+    pub fn is_outdated(&self) -> bool {
+        self.runner.bounds != self.bounds
+    }
+
+    /// Keeps all runs within `bounds`.
+    pub fn start_within(&mut self, bounds: Bounds) {
+        (self.runner.bounds, self.bounds) = (bounds.clone(), bounds);
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.runner.is_exhausted() || self.is_outdated()
     }
 
     /// Whether a test still needs something, and there is budget for it.
@@ -79,11 +97,12 @@ impl Survey {
     fn affords(&self, priority: Priority) -> bool {
         // A proof that the results are equal says nothing of the state.
         let doubts_proof = priority == Priority::Side && self.runner.has_state() && self.budget.hunts_disagreement();
-        self.budget.allows(
-            if doubts_proof { Priority::Full } else { priority },
-            self.corpus.has_returned(),
-            self.runner.calls(),
-        )
+        !self.is_cut_short()
+            && self.budget.allows(
+                if doubts_proof { Priority::Full } else { priority },
+                self.corpus.has_returned(),
+                self.runner.calls(),
+            )
     }
 
     /// A random sample of the corpus.
@@ -91,15 +110,16 @@ impl Survey {
         self.random.pick(self.corpus.samples()).cloned()
     }
 
-    /// Runs an input of the plan just as it is, and learns from it.
+    /// Runs an input of the plan just as it is, unless that is too costly, and learns from it.
     pub fn sow(&mut self, seed: Tape) {
-        let sample = self.runner.run(seed);
+        let sample = self.runner.unbounded(|runner| runner.run(seed.clone()));
+        let sample = if sample.result.as_ref().is_err_and(Stop::is_costly) { self.runner.run(seed) } else { sample };
         self.absorb(sample, |_| true);
     }
 
     /// Runs `tape`, with random choices where it has none, and [absorbs](Self::absorb) the run.
     pub fn visit(&mut self, mut tape: Tape, is_promising: impl Fn(&Observation) -> bool) -> Rc<Sample> {
-        for choice in tape.0.iter_mut().filter(|choice| choice.kind.is_list() || self.dictionary.ceiling.is_some()) {
+        for choice in tape.0.iter_mut().filter(|choice| choice.kind.is_list()) {
             *choice = self.dictionary.capped(*choice);
         }
         let chance = (!self.random.one_in(4)).then(|| (Random::new(self.random.bits()), Rc::clone(&self.dictionary)));

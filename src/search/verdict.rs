@@ -7,7 +7,7 @@ use logicov_core::record::Obstacle;
 
 use super::passed_over::Inputs;
 use crate::exec::Reach;
-use crate::input::Tape;
+use crate::input::{Bounds, Tape};
 
 /// What a survey has found.
 pub(crate) struct Findings {
@@ -17,6 +17,8 @@ pub(crate) struct Findings {
     pub corpus: Vec<Tape>,
     /// Where forcing is known to be safe.
     pub reach: Reach,
+    /// The numbers that had to be kept small.
+    pub bounds: Bounds,
     /// The inputs on which function and oracle were to be compared, and could not be.
     pub passed_over: BTreeMap<Obstacle, Inputs>,
 }

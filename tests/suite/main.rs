@@ -6,6 +6,7 @@ mod generated;
 #[path = "../../cargo-logicov/src/cargo/libtest.rs"]
 #[expect(dead_code, reason = "no test here lists the tests of a program")]
 mod libtest;
+mod processes;
 mod readme;
 mod steady;
 mod table;

@@ -66,9 +66,21 @@ fn a_search_prints_no_panic_and_the_users_hook_gets_every_other() {
         #[test] fn logicov_q() { std::panic::set_hook(Box::new(|_| eprintln!("second hook"))) }
         #[test] #[should_panic] fn z() { panic!() }"#;
     let build = Build::clean("hooks", &format!("{SOURCE}{own}"), &[]);
-    let run = |filter| build.run_with(&["--nocapture", "--test-threads=1", filter], &[("RUST_BACKTRACE", "1")]);
+    let variables = [("RUST_BACKTRACE", "1"), ("LOGICOV_IN_PROCESS", "1")];
+    let run = |filter| build.run_with(&["--nocapture", "--test-threads=1", filter], &variables);
     let (all, generated) = (run(""), run("::racc::"));
     assert!(all.succeeded && generated.succeeded, "{}", all.output);
     assert_eq!(["first hook", "second hook"].map(|hook| all.output.matches(hook).count()), [1, 1], "{}", all.output);
     assert!(!generated.output.contains("panicked"), "{}", generated.output);
+}
+
+#[test]
+fn the_inputs_do_not_depend_on_how_soon_a_callee_runs_out_of_time() {
+    let source = r#"
+        fn digits(n: u64) -> u64 { (0..n).fold(0, |sum, i| std::hint::black_box(sum ^ i)) }
+        #[logic_cover(mcdc, agrees = false, oracle = f)]
+        pub fn f(n: u64, code: u64) -> bool { digits(n) > 700 && code.count_ones() > 20 }"#;
+    let [slow, fast] = [("slow-callee", &[][..]), ("fast-callee", &["-O"])]
+        .map(|(name, flags)| inputs(&Build::clean(name, source, flags), &[vec![]]));
+    assert!(slow.len() == 4 && slow == fast, "{slow:?}\n{fast:?}");
 }

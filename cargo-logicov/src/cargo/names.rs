@@ -13,12 +13,7 @@ fn within(origin: &Origin, rest: impl IntoIterator<Item = String>) -> String {
 
 /// The path of one test of `requirement`, which has the index `index` in the plan `plan`.
 pub fn test(origin: &Origin, plan: usize, index: usize, requirement: &Requirement, side: usize) -> String {
-    let plan = &origin.suite.plans[plan];
-    let name = match plan.criterion {
-        Criterion::Agrees => "agrees".to_owned(),
-        _ => plan.test_name(index, requirement, side),
-    };
-    within(origin, plan.module().into_iter().chain([name]))
+    within(origin, [origin.suite.plans[plan].test_path(index, requirement, side)])
 }
 
 /// The path of each test of an attribute, by its plan, requirement and side.

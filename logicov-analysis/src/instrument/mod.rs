@@ -139,8 +139,3 @@ pub(crate) fn report_constants(block: &mut Block, constants: Vec<ExprPath>) {
         Code(quote!(if __logicov::wants_constants() { #(#reports)* })).put_first(block);
     }
 }
-
-/// Keeps the probe from asking for `size` items if there is not that much memory, which would abort.
-pub(crate) fn bound_allocation(size: &mut Expr) {
-    *size = Expr::Verbatim(quote!(__logicov::affordable(#size)));
-}

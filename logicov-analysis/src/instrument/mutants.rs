@@ -87,8 +87,3 @@ pub(crate) fn removal(expr: &mut Expr, mutant: usize) {
     let mutant = number(mutant);
     *expr = tree::block(quote!(if !__logicov::is(#mutant) { #expr; }));
 }
-
-/// Keeps a mutant from handing a callee, which has no fuel, a huge `argument`.
-pub(crate) fn moderate(argument: &mut Expr) {
-    *argument = Expr::Verbatim(quote!(__logicov::moderate(#argument)));
-}

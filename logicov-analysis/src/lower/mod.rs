@@ -25,7 +25,7 @@ pub use crate::instrument::ProbeKind;
 use crate::solve::{Facts, Term};
 use crate::source::{Origin, SourceFile};
 use crate::symbolic::{Arguments, Namespace, Substitution, amounts, types};
-use crate::tokens::{bare, forms, is_unit, mentions, parameter};
+use crate::tokens::{bare, is_unit, mentions, parameter};
 
 /// A function to lower, with the options that bear on its meaning.
 #[derive(Clone)]
@@ -199,7 +199,6 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     (sources.options, options) = settings.into_lists();
     sources.function = signature.ident.to_token_stream();
     model.has_preconditions = admitted != Term::TRUE || assume.is_some();
-    model.oracle_calls_function = function.oracle.is_some_and(|oracle| forms::calls(oracle, signature));
     let (domain, wishes) = known.constraints(&mut terms);
     // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
     let restraints = if presumes { known.restraints(&mut terms) } else { Vec::new() };

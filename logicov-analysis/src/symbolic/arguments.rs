@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{LOOP_CEILING, RECURSION_CEILING, Sort};
+use logicov_core::logic::{SMALL, Sort};
 use syn::{Expr, Lit, Type};
 
 use super::types::{MAX_DEPTH, Substitution, named, resolve, sort_named, sort_of};
@@ -107,10 +107,10 @@ impl Arguments {
         (domain, wishes)
     }
 
-    /// For each integer argument and each ceiling of a callee that its type can exceed, that it stays within.
+    /// For each integer argument that can be large, that it is small; and then that it is tiny.
     pub fn restraints(&self, terms: &mut Terms) -> Vec<Term> {
         let mut all = Vec::new();
-        for most in [LOOP_CEILING, RECURSION_CEILING].map(u128::from) {
+        for most in [u128::from(SMALL) - 1, 20] {
             for &integer in &self.integers {
                 let sort = terms.sort(integer);
                 let least = if sort.signed { most.wrapping_neg() } else { 0 };

@@ -1,8 +1,6 @@
 //! What the form of an expression tells, with no knowledge of types or variables.
 
 use logicov_core::logic::{Op, Relation};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
 use syn::{BinOp, Expr, ExprUnary, Stmt, UnOp};
 
 use super::{bare, macros};
@@ -160,31 +158,4 @@ pub(crate) fn is_conditional(statement: &mut Stmt) -> bool {
         Stmt::Item(_) => None,
     };
     attributes.is_some_and(|all| all.iter().any(|attribute| attribute.path().is_ident("cfg")))
-}
-
-/// Whether `callable`, a closure or a path, seems to call the function with this `signature` by its name.
-pub(crate) fn calls(callable: &Expr, signature: &syn::Signature) -> bool {
-    fn scan(tokens: TokenStream, signature: &syn::Signature) -> bool {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        let is_sign = |token: &TokenTree, sign| matches!(token, TokenTree::Punct(own) if own.as_char() == sign);
-        (0..tokens.len()).any(|at| match (&tokens[..at], &tokens[at..]) {
-            (_, [TokenTree::Group(group), ..]) => scan(group.stream(), signature),
-            (before, [TokenTree::Ident(name), next, ..])
-                if *name == signature.ident && (matches!(next, TokenTree::Group(_)) || is_sign(next, ':')) =>
-            {
-                match before {
-                    [.., dot] if is_sign(dot, '.') => signature.receiver().is_some(),
-                    // Another module's function of that name is the usual way to keep old code as the oracle.
-                    [.., TokenTree::Ident(home), _, colon] if is_sign(colon, ':') => {
-                        let home = home.to_string();
-                        home.starts_with(char::is_uppercase) || ["self", "super", "crate"].contains(&&*home)
-                    }
-                    _ => true,
-                }
-            }
-            _ => false,
-        })
-    }
-    let callable = bare(callable);
-    scan(quote!(#callable()), signature)
 }

@@ -172,16 +172,10 @@ fn nothing_in_the_probe_can_hang_or_end_the_test_run() {
             ("for _ in v { g(); } true", "for _ in v { tick(0); g(); }"),
             ("g(|| 1)", "|| { tick(0); 1 }"),
             ("std::process::abort()", "abandon(|| std::process::abort())"),
-            (
-                "g(Vec::with_capacity(n), s.repeat(n), vec![0; n], h(n))",
-                "g(Vec::with_capacity(affordable(n)), s.repeat(affordable(n)), vec![0; affordable(n)], h(n))",
-            ),
             ("assert!(a); true", "circuit.decide() }) { violated(); }"),
             ("assert_eq!(x, y, \"{s}\"); true", "violated(); assert_eq!(no(), no(), \"{s}\");"),
-            ("g(x / y)", "no moderate"),
         ],
     );
-    check("mutants", false, &[("g(x as u32, x, &x, t.size)", "g(moderate(x as u32), x, &x, t.size)")]);
 }
 
 #[test]

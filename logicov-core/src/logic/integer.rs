@@ -1,9 +1,7 @@
 //! Rust's integer types and operations, on the bits of a `u128`.
 
-/// The greatest magnitude that a function should be handed if it loops, since a callee has no fuel.
-pub const LOOP_CEILING: u16 = 4096;
-/// Likewise, if it recurses.
-pub const RECURSION_CEILING: u16 = 20;
+/// An input is small if its numbers and lengths are below this. A function has to answer on such an input.
+pub const SMALL: u16 = 4096;
 
 /// An integer type, `bool` or `char`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -15,7 +15,7 @@ mod tests;
 pub use formula::{Algebra, Connective, Formula};
 pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};
-pub use integer::{LOOP_CEILING, Op, RECURSION_CEILING, Sort};
+pub use integer::{Op, SMALL, Sort};
 pub use model::{
     ByView, Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation,
     Role, Step, StepKind, View,

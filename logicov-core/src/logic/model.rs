@@ -27,8 +27,6 @@ pub struct Model {
     pub graph: Graph,
     /// Whether there is an `assume` or an assertion.
     pub has_preconditions: bool,
-    /// Whether the oracle is the function itself, or seems to call it.
-    pub oracle_calls_function: bool,
     /// The blocks of each parameter, if a criterion combines them.
     pub partitions: Vec<Partition>,
     /// For each such criterion, its word and its rows. They are too costly to work out twice.

@@ -3,18 +3,20 @@
 
 /// The SplitMix64 generator.
 #[derive(Clone, Debug)]
-pub struct Random(u64);
+pub struct Random {
+    pub(crate) state: u64,
+}
 
 impl Random {
     /// A generator whose sequence depends on `seed` alone.
     pub const fn new(seed: u64) -> Self {
-        Self(seed)
+        Self { state: seed }
     }
 
     /// 64 random bits.
     pub const fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^ (mixed >> 31)
     }

@@ -5,7 +5,7 @@ use crate::input::Source;
 
 /// The stored form of the arguments that `text` builds.
 fn rebuilt(text: &str) -> Option<String> {
-    let mut source = Source::new(from_replay_text(text)?, None);
+    let mut source = Source::new(from_replay_text(text)?, None, Default::default());
     source.next_argument();
     source.draw::<(i8, Vec<Option<char>>, f32)>()?;
     source.next_argument();

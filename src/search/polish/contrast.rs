@@ -46,9 +46,7 @@ pub(super) fn show_outcome(polisher: &mut Polisher, first: &mut Draft, second: &
         };
         Tape(start.0.iter().map(grown).collect())
     });
-    let is_tame = polisher.runner.function.ceiling().is_none();
-    let lively = lively.iter().take(if is_tame { 3 } else { 2 });
-    for surroundings in [&start].into_iter().chain(others.iter().rev().take(SURROUNDINGS)).chain(lively) {
+    for surroundings in [&start].into_iter().chain(others.iter().rev().take(SURROUNDINGS)).chain(&lively) {
         let moved = polisher.approach(first, surroundings, false);
         let Some(mut near) = contrast(polisher, &moved, second) else {
             if polisher.runner.calls() > limit {

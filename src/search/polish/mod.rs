@@ -27,6 +27,7 @@ pub(crate) fn polish(
     inputs: &[Witness],
     others: &dyn Fn(&mut Runner) -> Vec<Tape>,
 ) -> Vec<Witness> {
+    inputs.iter().for_each(|input| runner.bounds.admit(&input.tape));
     let rows = match goal {
         Goal::Rows(rows) => rows,
         Goal::Run(goal) => {
@@ -109,7 +110,7 @@ fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
 
 /// The choices that `tape` comes to, if they meet `goal`.
 fn meeting(runner: &mut Runner, goal: &RunGoal, tape: Tape) -> Option<Tape> {
-    let mut sample = runner.run(tape);
+    let mut sample = (!runner.is_exhausted()).then(|| runner.run(tape))?;
     let mut tame = at_boundary(runner.model, goal, &sample);
     tame.retain(|&index| runner.is_tame(&sample, index));
     for index in tame {

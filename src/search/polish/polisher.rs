@@ -77,7 +77,7 @@ impl Polisher<'_> {
 
     /// Runs `tape`, unless the deadline has passed.
     pub fn run(&mut self, tape: Tape) -> Option<Sample> {
-        (self.runner.calls() < self.deadline).then(|| self.runner.run(tape))
+        (self.runner.calls() < self.deadline && !self.runner.is_exhausted()).then(|| self.runner.run(tape))
     }
 
     /// The run of `tape`, if it can stand in for `draft`.

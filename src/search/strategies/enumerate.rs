@@ -56,8 +56,8 @@ impl Enumerator {
     pub fn enumerate(&mut self, survey: &mut Survey) -> Option<Enumerated> {
         let sizes = survey.corpus().samples().iter().map(|sample| sample.tape.variations());
         let size = sizes.collect::<Option<Vec<_>>>()?.into_iter().max()?;
-        let is_harmless = survey.dictionary.ceiling.is_none_or(|ceiling| size as f64 <= ceiling);
-        if self.has_begun || !is_harmless || !survey.budget.allows_enumerating(size, survey.runner.calls()) {
+        let is_whole = survey.runner.bounds.is_empty();
+        if self.has_begun || !is_whole || !survey.budget.allows_enumerating(size, survey.runner.calls()) {
             return None;
         }
         (self.has_begun, survey.thorough) = (true, true);
@@ -70,7 +70,7 @@ impl Enumerator {
             let (mut sample, calls) = (survey.runner.run(tape), survey.runner.calls());
             sample.tape.variations()?;
             all.count += usize::from(!matches!(sample.result, Err(Stop::NoArguments)));
-            all.gave_up |= matches!(sample.result, Err(Stop::OutOfFuel))
+            all.gave_up |= sample.result.as_ref().is_err_and(|stop| *stop == Stop::OutOfFuel || stop.is_costly())
                 || sample.observations.len() >= MAX_KEPT
                 || sample.arms.len() >= MAX_ARM_READINGS;
             all.withheld.extend(survey.force_all(&mut sample));

@@ -51,7 +51,7 @@ impl Descent<'_> {
             steps(&from.0).for_each(|(index, choice)| self.offer(from.0.with(index, choice)));
             return true;
         }
-        let (count, ceiling) = (choices(&from.0).len(), self.survey.runner.function.ceiling());
+        let count = choices(&from.0).len();
         let first = self.survey.random.below(count.max(1));
         for index in (first..count).chain(0..first) {
             if self.survey.runner.calls() >= self.deadline || !self.survey.is_busy() {
@@ -60,7 +60,7 @@ impl Descent<'_> {
                 continue;
             }
             let place = &mut |tape| self.limit.placed(&self.survey.visit(tape, |_| false), self.repeat);
-            let Some([near, far]) = cross(from, index, ceiling, place) else { continue };
+            let Some([near, far]) = cross(from, index, place) else { continue };
             self.fixed.push(index);
             if self.descend(&far) || self.descend(&near) {
                 return true;

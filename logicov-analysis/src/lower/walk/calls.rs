@@ -42,15 +42,6 @@ fn is_constructor(names: &[&str]) -> bool {
     }
 }
 
-/// Bounds the first argument of a standard function of this name that allocates.
-fn bound_allocation(name: &str, size: Option<&mut Expr>) {
-    if let (Some(size), "with_capacity" | "repeat" | "reserve" | "reserve_exact" | "resize" | "resize_with") =
-        (size, name)
-    {
-        instrument::bound_allocation(size);
-    }
-}
-
 fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
     let mark = walk.eval.scope().mark();
     let names: Vec<String> = match bare(&call.func) {
@@ -77,14 +68,7 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
         (names, _) if is_constructor(names) => return walk.eval.unknown_call(mark, Force::Freely),
         _ => {}
     }
-    for (argument, value) in call.args.iter_mut().zip(&arguments) {
-        let is_computed = walk.eval.is_integer(value) && !matches!(argument, Expr::Path(_) | Expr::Reference(_));
-        if walk.around.mutates && is_computed {
-            instrument::mutants::moderate(argument);
-        }
-    }
     let Some(&name) = names.last() else { return walk.eval.unknown_call(mark, Force::Carefully) };
-    bound_allocation(name, call.args.first_mut());
     let recursive = walk.may_recurse(name);
     if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
         if let Some(value) = callees::function(walk, &call.func, &arguments) {
@@ -125,7 +109,6 @@ pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, op
         }
         return value;
     }
-    bound_allocation(&name, call.args.first_mut());
     if let Some(value) = methods::harmless_method(&mut walk.eval, &receiver, &name, &arguments) {
         return value;
     }

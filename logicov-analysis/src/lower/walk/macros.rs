@@ -1,11 +1,11 @@
 //! Calls of macros.
 
+use crate::instrument;
 use logicov_core::logic::{Force, Role};
 use quote::quote;
 use syn::{Expr, Macro};
 
 use super::{Walk, assertions, other_macros};
-use crate::instrument;
 use crate::solve::Term;
 use crate::symbolic::Value;
 use crate::tokens::macros::{Assertion, is_panic, is_plain, name};
@@ -52,7 +52,6 @@ fn arguments(walk: &mut Walk, call: &mut Macro) {
     {
         walk.expr(&mut expr);
         walk.expr(&mut len);
-        instrument::bound_allocation(&mut len);
         call.tokens = quote!(#expr; #len);
     } else if !["concat", "stringify", "dbg"].contains(&name.as_str()) && !name.contains("assert") {
         let Some(arguments) = rules::arguments(tokens) else { return walk.unseen(tokens, call) };

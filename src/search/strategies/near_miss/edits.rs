@@ -15,8 +15,6 @@ const POSITIONS: usize = 24;
 const WORDS: usize = 12;
 /// The near misses of one input's numbers and lone characters, after which its others are left alone.
 const MAX_VALUES: usize = 256;
-/// Where a callee may count up to a number in a text, that is at most this many times the ceiling of other integers.
-const ABOVE_CEILING: f64 = 16.0;
 
 /// One of each class that text code most often tells apart: spaces, signs, letters, digits and wide characters.
 const USUAL: &str = " +-aA0é\t\n_.";
@@ -77,7 +75,7 @@ pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
         &Text::change_length,
         &|text| text.put_characters(USUAL, false),
         &|text| text.put_words(words),
-        &|text| text.change_numbers(numbers, dictionary.ceiling),
+        &|text| text.change_numbers(numbers),
         &|text| text.put_characters(RARE, false),
         &Text::repeat_parts,
     ];
@@ -251,17 +249,13 @@ impl Text {
 
     /// Other numbers in place of each number: the code's own `numbers` and their neighbours, and the limits of the
     /// types. Where there is none, they take the place of all of it, and are put at its end and at its start.
-    fn change_numbers(&mut self, numbers: &[Vec<u32>], ceiling: Option<f64>) {
+    fn change_numbers(&mut self, numbers: &[Vec<u32>]) {
         let named = numbers.iter().map(|own| own.iter().filter_map(|&unit| char::from_u32(unit)).collect::<String>());
         let beside = |own: String| {
             let value = own.parse::<i128>().ok();
             [-1, 1].into_iter().filter_map(move |step| Some(value?.checked_add(step)?.to_string())).chain([own])
         };
-        let is_harmless = |limit: &String| {
-            ceiling.is_none_or(|ceiling| limit.parse::<f64>().is_ok_and(|own| own.abs() <= ABOVE_CEILING * ceiling))
-        };
-        let limits = limits().into_iter().filter(is_harmless);
-        let all: Vec<_> = named.flat_map(beside).chain(limits).chain(NUMERALS.split(' ').map(Into::into)).collect();
+        let all: Vec<_> = named.flat_map(beside).chain(limits()).chain(NUMERALS.split(' ').map(Into::into)).collect();
         let (mut places, end) = (self.runs(u8::is_ascii_digit), self.units.len());
         if places.is_empty() {
             places = vec![0..end, end..end, 0..0];

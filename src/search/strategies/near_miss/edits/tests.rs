@@ -4,7 +4,7 @@ use super::near_misses;
 use crate::input::{Dictionary, Input, Source, Tape, from_replay_text, replay_text};
 
 fn built<T: Input>(tape: Tape) -> (T, Tape) {
-    let mut source = Source::new(tape, None);
+    let mut source = Source::new(tape, None, Default::default());
     source.next_argument();
     (source.draw().unwrap(), source.finish().0)
 }
@@ -65,12 +65,4 @@ fn a_float_has_a_negative_nan_which_a_table_can_store() {
 #[test]
 fn an_integer_goes_to_the_limits_of_its_type() {
     assert_eq!(misses::<(u8, i16)>(Hint::Any, ""), [(255, 0), (0, i16::MAX), (0, i16::MIN)]);
-}
-
-#[test]
-fn numbers_stay_small_for_a_callee_that_counts() {
-    let (_, tape) = built::<(u64, String)>(Tape::default());
-    let edits = near_misses(&tape, &Dictionary { ceiling: Some(4096.0), ..Dictionary::default() });
-    let all = edits.iter().map(|edit| built::<(u64, String)>(edit.apply(&tape)).0);
-    assert_eq!(all.map(|(number, text)| number.max(text.parse().unwrap_or(0))).max(), Some(65536));
 }
