@@ -15,7 +15,7 @@ const MAX_WHOLE: usize = 1 << 26;
 const MAX_DEPTH: isize = 512;
 
 /// The most bytes of a text that is only looked at for a change.
-const MAX_GLIMPSE: usize = 1 << 10;
+pub(crate) const MAX_GLIMPSE: usize = 1 << 10;
 
 /// The longest argument that is stored whole. Its `replay` has the rest.
 const MAX_ARGUMENT: usize = 400;
@@ -27,7 +27,7 @@ pub(crate) fn debug_text(value: &dyn Debug) -> String {
     bounded(value, MAX_TEXT).unwrap_or_else(|start| start + "…")
 }
 
-/// As much of the `Debug` text of `value` as is cheap to take on every call.
+/// As much of the `Debug` text of `value` as is looked at for a change.
 pub(crate) fn glimpse(value: &dyn Debug) -> String {
     bounded(value, MAX_GLIMPSE).unwrap_or_else(|start| start)
 }

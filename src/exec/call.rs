@@ -27,6 +27,16 @@ pub enum Task {
     Oracle,
 }
 
+/// How much of what a call does is kept, to compare or to show it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Observed {
+    Nothing,
+    /// The result, and the arguments that are known to be able to change.
+    Known,
+    /// Also a glimpse of each argument that the user's own code has built, since it may hold a cell.
+    All,
+}
+
 /// The generated function. It returns early if the choices build no arguments.
 pub type Driver = fn(&mut Call);
 
@@ -69,7 +79,7 @@ impl Lease<'static> {
 pub struct Call<'a> {
     callee: &'static Callee,
     task: Task,
-    observes: bool,
+    observed: Observed,
     source: Source,
     /// How many arguments have been begun.
     begun: usize,
@@ -97,10 +107,10 @@ pub(super) struct Finished {
 #[expect(unsafe_code)]
 impl<'a> Call<'a> {
     /// Has the driver do `task` with arguments from `source`.
-    pub(super) fn make(callee: &'static Callee, task: Task, source: Source, observes: bool) -> Finished {
+    pub(super) fn make(callee: &'static Callee, task: Task, source: Source, observed: Observed) -> Finished {
         let (begun, built, shown, values, may_borrow, lease) = Default::default();
         let mut call =
-            Self { callee, task, observes, source, begun, built, shown, admitted: true, values, may_borrow, lease };
+            Self { callee, task, observed, source, begun, built, shown, admitted: true, values, may_borrow, lease };
         let result = match probe::catch(&mut || (callee.driver)(&mut call)) {
             // A constructor may reject its arguments by panicking.
             _ if !call.built => Err(Stop::NoArguments),
@@ -184,7 +194,8 @@ impl<'a> Call<'a> {
             pointers.into_iter().enumerate().for_each(|(index, pointer)| self.watch(1 + index, pointer, None));
         } else if is_exclusive || has_cell {
             self.watch(0, value, None);
-        } else if let Some(before) = (is_custom && self.observes).then(|| glimpse_of(&value)).flatten() {
+        } else if let Some(before) = (is_custom && self.observed == Observed::All).then(|| glimpse_of(&value)).flatten()
+        {
             self.watch(0, value, Some(before));
         } else {
             self.values.lent.push(value);
@@ -209,7 +220,7 @@ impl<'a> Call<'a> {
 
     /// Takes a result that is compared by its text alone, as a table does.
     pub fn returned_text<R: Storable>(&mut self, value: &R) {
-        if self.observes {
+        if self.observed != Observed::Nothing {
             self.returned_scalar(Text(value.text()));
         }
     }

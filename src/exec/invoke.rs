@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use logicov_core::wire::Wire;
 use logicov_core::{enums, structs};
 
-use super::call::{Call, Callee, Finished, Task};
+use super::call::{Call, Callee, Finished, Observed, Task};
 use super::process::{Patience, scout, timed};
 use super::returned::{Returned, Values};
 use crate::input::{Bounds, Chance, Labels, Source, Tape};
@@ -17,15 +17,17 @@ pub(super) struct Request {
     pub task: Task,
     pub tape: Tape,
     pub chance: Chance,
-    /// Whether to keep what the call does, to compare or to show it.
-    pub observes: bool,
+    pub observed: Observed,
     /// The numbers that are kept small.
     pub bounds: Bounds,
     pub patience: Patience,
 }
 
-structs! { Request { task, tape, chance, observes, bounds, patience } }
-enums! { Task { 0 Show, 1 Assume, 2 Probe, 3 Function, 4 Oracle } }
+structs! { Request { task, tape, chance, observed, bounds, patience } }
+enums! {
+    Task { 0 Show, 1 Assume, 2 Probe, 3 Function, 4 Oracle }
+    Observed { 0 Nothing, 1 Known, 2 All }
+}
 
 /// All that a call did.
 pub(super) struct Reply {
@@ -55,13 +57,13 @@ pub(super) fn invoke(callee: &'static Callee, request: Request) -> Reply {
 
 /// Does what `request` asks in this process. `prepare` is shown the source of the arguments.
 pub(super) fn call_here(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)) -> Reply {
-    let Request { task, observes, patience, .. } = request;
+    let Request { task, observed, patience, .. } = request;
     let (mut reply, mut values, may_borrow) = call(callee, request, prepare);
-    if observes && reply.result.is_ok() {
+    if observed != Observed::Nothing && reply.result.is_ok() {
         // A result may hold a `&mut` or a lock until it is dropped, so the state comes from a call whose result is.
         if may_borrow && !values.states.is_empty() {
             let again =
-                Request { task, tape: reply.tape.clone(), chance: None, observes, bounds: Bounds::default(), patience };
+                Request { task, tape: reply.tape.clone(), chance: None, observed, bounds: Bounds::default(), patience };
             let (second, mut after, _) = Trace::aside(|| call(callee, again, &|_| ()));
             reply.result = second.result.and(probe::catch(&mut || after.result = None).map(|()| Returned::default()));
             values.lent.extend(values.states.drain(..).map(|state| state.value));
@@ -75,12 +77,12 @@ pub(super) fn call_here(callee: &'static Callee, request: Request, prepare: &dyn
 
 /// Makes one call. Also returns its values, and whether its result may borrow from the others.
 fn call(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)) -> (Reply, Values, bool) {
-    let Request { task, tape, chance, observes, bounds, patience } = request;
+    let Request { task, tape, chance, observed, bounds, patience } = request;
     let mut source = Source::new(tape, chance, bounds);
     prepare(&mut source);
     source.labels = (task == Task::Show).then(Labels::new);
     let Finished { mut source, shown, values, may_borrow, result } =
-        timed(patience, || Call::make(callee, task, source, observes));
+        timed(patience, || Call::make(callee, task, source, observed));
     let labels = source.labels.take().unwrap_or_default();
     let (tape, partial) = source.finish();
     (Reply { tape, partial, shown, labels, result: result.map(|()| Returned::default()) }, values, may_borrow)

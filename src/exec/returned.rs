@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::process::{Patience, timed};
 use crate::debug::fields::{Difference, differences};
-use crate::debug::{canonical, debug_text, glimpse, whole_text};
+use crate::debug::{MAX_GLIMPSE, canonical, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
 
@@ -204,6 +204,12 @@ impl Returned {
     /// Whether an argument is known to be one that a call can change.
     pub fn has_state(&self) -> bool {
         self.states().any(|state| !state.is_untouched())
+    }
+
+    /// Whether an argument that is only looked at for a change is large. A list goes through all its elements even once
+    /// its text is cut off, so each look costs as much as the argument is long.
+    pub(super) fn has_bulky_glimpse(&self) -> bool {
+        self.states().any(|state| state.before.as_ref().is_some_and(|text| text.len() >= MAX_GLIMPSE))
     }
 
     /// The name and the type of an argument that a call can change, and that can be compared in no way.

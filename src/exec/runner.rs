@@ -6,6 +6,7 @@ use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
 
 use super::bounding::{self, Cost};
+use super::call::Observed;
 use super::invoke::{Reply, Request, invoke};
 use super::process::Patience;
 use super::reach::is_near;
@@ -72,8 +73,8 @@ pub(crate) struct Runner {
     forces: Option<Force>,
     /// Whether each run asks the oracle too.
     consults: bool,
-    /// Whether a run keeps what the call does. Without that, all results that are no stops are equal.
-    observes: bool,
+    /// What a run keeps. With nothing, all results that are no stops are equal.
+    observed: Observed,
     /// Whether a run has shown an argument that a call can change.
     has_state: bool,
     /// Whether any step is forced only within `reach`.
@@ -94,7 +95,7 @@ impl Runner {
             model,
             forces,
             consults,
-            observes: true,
+            observed: Observed::All,
             bounds: Bounds::default(),
             learns_bounds: false,
             patience: Patience::BRIEF,
@@ -116,7 +117,7 @@ impl Runner {
     /// A runner for a survey, which keeps what calls do only if its `strategy` compares that.
     pub fn for_survey(function: &'static Function, strategy: Strategy) -> Self {
         Self {
-            observes: strategy.hunts_disagreement || strategy.mutates,
+            observed: if strategy.hunts_disagreement || strategy.mutates { Observed::All } else { Observed::Nothing },
             learns_bounds: true,
             ..Self::new(function, strategy)
         }
@@ -185,7 +186,7 @@ impl Runner {
             task,
             tape: tape.clone(),
             chance: None,
-            observes: true,
+            observed: Observed::All,
             bounds: Bounds::default(),
             patience: Patience::FULL,
         };
@@ -203,7 +204,7 @@ impl Runner {
             task: Task::Show,
             tape: tape.clone(),
             chance: None,
-            observes: false,
+            observed: Observed::Nothing,
             bounds: Bounds::default(),
             patience: Patience::FULL,
         };
@@ -399,7 +400,7 @@ impl Runner {
             task,
             tape: std::mem::take(&mut attempt.tape),
             chance,
-            observes: self.observes && task != Task::Assume,
+            observed: if task == Task::Assume { Observed::Nothing } else { self.observed },
             bounds: self.bounds.clone(),
             patience: self.patience,
         };
@@ -410,6 +411,10 @@ impl Runner {
             self.timeouts += usize::from(*fate == Fate::Time);
         }
         self.has_state = self.has_state || reply.result.as_ref().is_ok_and(Returned::has_state);
+        // The checks of a test still look, since they make few calls.
+        if !self.has_state && reply.result.as_ref().is_ok_and(Returned::has_bulky_glimpse) {
+            self.observed = Observed::Known;
+        }
         if let Some(exit) = attempt.trace.exits.pop() {
             attempt.trace.points.push(exit);
             attempt.trace.exits.clear();

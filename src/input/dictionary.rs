@@ -55,6 +55,11 @@ impl Dictionary {
         (&self.own.texts, &self.own.numerals)
     }
 
+    /// The whole numbers in the function and its oracle.
+    pub fn integers(&self) -> &[u128] {
+        &self.own.integers
+    }
+
     /// A constant of the code that is a number or a character, or one of its neighbours.
     pub fn landmark(&self, random: &mut Random, choice: Choice) -> Option<Choice> {
         let textual = choice.kind == Kind::Char || choice.max == 255;

@@ -56,16 +56,19 @@ pub fn is_text(choice: &Choice) -> bool {
 
 /// The edits that give the near misses of `tape`, the most usual first. Two of them may give the same.
 pub fn near_misses(tape: &Tape, dictionary: &Dictionary) -> Vec<Edit> {
-    let (mut values, mut texts, mut index) = (Vec::new(), Vec::new(), 0);
+    let (mut values, mut edges, mut texts, mut index) = (Vec::new(), Vec::new(), Vec::new(), 0);
     while let Some(choice) = tape.0.get(index) {
         let text = Text::at(tape, index);
         if text.is_none() && values.len() < MAX_VALUES {
             let others = other_values(*choice).into_iter().filter(|&other| dictionary.capped(other) == other);
             values.extend(others.map(|other| Edit::Value(index, other)));
+            let constants = dictionary.integers().iter().filter(|&&constant| constant > 1).take(WORDS);
+            edges.extend(constants.flat_map(|&own| overflowing(*choice, own)).map(|other| Edit::Value(index, other)));
         }
         index = if text.is_some() { tape.subtree(index).end } else { index + 1 };
         texts.extend(text.filter(|_| texts.len() < POSITIONS));
     }
+    values.extend(edges.into_iter().take(MAX_VALUES));
     let (words, numbers) = dictionary.words();
     let [words, numbers] = [words, numbers].map(|all| &all[..all.len().min(WORDS)]);
     let stages: [&dyn Fn(&mut Text); 9] = [
@@ -104,6 +107,14 @@ fn other_values(choice: Choice) -> Vec<Choice> {
     };
     others.retain(|other| *other != choice);
     others
+}
+
+/// The least values of an integer whose product with `constant`, and whose sum with it, do not fit its type.
+fn overflowing(choice: Choice, constant: u128) -> Vec<Choice> {
+    let most = choice.with(choice.max).bits();
+    let is_integer = matches!(choice.kind, Kind::Signed | Kind::Unsigned);
+    let firsts = (is_integer && constant <= most).then(|| [most / constant + 1, most - constant + 1]);
+    firsts.into_iter().flatten().map(|bits| choice.with_bits(bits)).collect()
 }
 
 fn units(text: &str) -> impl Iterator<Item = u32> {

@@ -66,3 +66,9 @@ fn a_float_has_a_negative_nan_which_a_table_can_store() {
 fn an_integer_goes_to_the_limits_of_its_type() {
     assert_eq!(misses::<(u8, i16)>(Hint::Any, ""), [(255, 0), (0, i16::MAX), (0, i16::MIN)]);
 }
+
+#[test]
+fn an_integer_goes_to_where_a_number_of_the_code_makes_it_overflow() {
+    assert_eq!(misses::<u8>(Hint::Any, "n * 3 + 1 > 300"), [255, 86, 253]);
+    assert_eq!(misses::<i8>(Hint::Any, "10"), [127, -128, 13, 118]);
+}
