@@ -14,6 +14,9 @@ use crate::compiler::Build;
 
 const CRITERIA: [&str; 8] = ["pc", "cc", "cdc", "coc", "gacc", "cacc", "racc", "mcdc"];
 
+/// Only in the process of its test does an oracle know the name of that, and show what it prints.
+const IN_PROCESS: &[(&str, &str)] = &[("LOGICOV_IN_PROCESS", "1")];
+
 /// Each oracle prints its arguments. Even functions show the solver their types; odd ones hide them
 /// in a struct, and leave all to the search.
 fn source(predicates: &[Predicate]) -> String {
@@ -55,7 +58,7 @@ fn each_test_runs_arguments_that_meet_its_requirement_unless_none_do() {
     let predicates: Vec<Predicate> =
         std::iter::repeat_with(|| Predicate::random(&mut random)).filter(is_plain).take(24).collect();
     let build = Build::clean("twin", &source(&predicates), &[]);
-    let run = build.run(&["--nocapture", "--skip", "::agrees"]);
+    let run = build.run_with(&["--nocapture", "--skip", "::agrees"], IN_PROCESS);
     assert!(run.succeeded, "{}", run.output);
     let (calls, mut met) = (logged(&run.output), 0);
     for (index, predicate) in predicates.iter().enumerate() {
@@ -94,7 +97,7 @@ fn each_test_runs_arguments_that_meet_its_requirement_unless_none_do() {
     assert!(met > 500, "{met}");
 
     let modules = ["logicov_f1::racc", "logicov_f4::mcdc"];
-    let alone = build.run(&["--nocapture", "--test-threads=2", modules[0], modules[1]]);
+    let alone = build.run_with(&["--nocapture", "--test-threads=2", modules[0], modules[1]], IN_PROCESS);
     assert!(alone.succeeded, "{}", alone.output);
     let mut expected = calls;
     expected.retain(|name, _| modules.iter().any(|module| name.starts_with(module)));

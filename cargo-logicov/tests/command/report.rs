@@ -106,6 +106,13 @@ fn failures_and_aborts_are_never_dropped() {
 
     let aborted = requirements(&report, "aborts_once");
     assert_eq!(each(aborted, "outcome"), ["failed", "met"]);
+    assert!(aborted[0]["tests"][0]["expected"].as_str().unwrap().starts_with("aborts"));
+
+    // Without child processes, each of these takes the test program with it.
+    Ran::of(package.command("report --json report.json").env("LOGICOV_IN_PROCESS", "1"), "").exits(4);
+    let report = package.json("report.json");
+    let aborted = requirements(&report, "aborts_once");
+    assert_eq!(each(aborted, "outcome"), ["failed", "met"]);
     assert!(reason(&aborted[0]["tests"][0]).contains("aborted"));
     assert!(package.read("report.json").contains("logicov_always_exits"));
 }

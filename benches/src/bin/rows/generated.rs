@@ -33,7 +33,9 @@ pub fn count_rows(groups: &[Group]) -> Result<BTreeMap<String, usize>> {
         }
     }
     let program = Scratch::new("rows", &["logicov"], &source)?.build()?;
-    let output = process::run(Command::new(program).arg("--show-output"), Duration::from_secs(900))?;
+    // What a child process prints is not shown.
+    let mut command = Command::new(program);
+    let output = process::run(command.arg("--show-output").env("LOGICOV_IN_PROCESS", "1"), Duration::from_secs(900))?;
     ensure!(output.succeeded(), "the tests failed:\n{}{}", output.stdout, output.stderr);
     let rows: BTreeSet<_> =
         output.stdout.lines().filter_map(|line| line.strip_prefix("row ")?.split_once(' ')).collect();
