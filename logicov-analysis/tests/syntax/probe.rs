@@ -78,7 +78,7 @@ fn an_operand_keeps_its_precedence_where_the_probe_moves_it() {
             ("a & (t.on as u8 > 1)", "true & (circuit.side(0, t.on as u8) > circuit.side(1, 1))"),
         ],
     );
-    check("mutants", false, &[("g(x as u32 > t.size)", "if is(0) { (x as u32) >= (t.size) }")]);
+    check("mutants", false, &[("g(x as u32 > t.size)", "if is(0) { (circuit.side(0, x as u32)) >= (t.size) }")]);
 }
 
 #[test]
