@@ -63,11 +63,11 @@ pub mod __private {
     pub use std::primitive::bool;
     pub use std::string::String;
     pub use std::vec::Vec;
-    pub use std::{module_path, option_env};
+    pub use std::{cfg, module_path, option_env};
 
     pub use crate::check::Site;
     pub use crate::exec::{Call, Lease, Task, once};
-    pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
+    pub use crate::input::{Constructor, Field, Form, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, altered, amounts_to, constant, debugged, exit, is, may_exit, may_pass, negatable, never,
         no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick, until, violated,
@@ -75,7 +75,7 @@ pub mod __private {
     };
     pub use crate::probe::{Pair, Reading, arm_end, view};
     pub use crate::subject::{Slot, Subject};
-    pub use crate::value::{Type, by_fields, for_result, for_state, if_any};
+    pub use crate::value::{Type, by_fields, for_result, for_state, for_table, if_any};
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {

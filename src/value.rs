@@ -119,6 +119,13 @@ demands! {
         note = "add `#[cfg_attr(test, derive(Debug))]` to the type"
     )]
     by_fields: ComparableFields for WithDebug;
+    #[diagnostic::on_unimplemented(
+        message = "an approved table cannot store what the function leaves in a `{T}`",
+        label = "without an `oracle`, the `Debug` text of what a call changes is stored",
+        note = "add `#[cfg_attr(test, derive(Debug))]` to the type",
+        note = "or leave it unchecked: add `ignore(..)` with this parameter's name to the attribute, or `effects = false` for all"
+    )]
+    for_table: StorableState for WithDebug;
 }
 
 /// A value on the heap, which stays where it is until this is dropped.

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::suite::Suite;
-use crate::table::{Change, StoredRow};
+use crate::table::{Change, ChangeKind, Datum, Pinned, StoredRow};
 use crate::wire::Wire;
 use crate::{enums, structs};
 
@@ -247,11 +247,14 @@ structs! {
     Uncompared { why, count, arguments }
     Proposal { path, changes }
     Observed { test, rows, points }
-    Change { old, new, why }
-    StoredRow { attribute, arguments, result, replay }
+    Change { kind, old, new, why }
+    StoredRow { attribute, is_guard, arguments, pinned, replay }
 }
 
 enums! {
+    ChangeKind { 0 Outcome, 1 Dropped, 2 Completed, 3 Added, 4 Guard, 5 Respelled }
+    Datum { 0 Bool(value), 1 Integer(value), 2 Float(bits), 3 Text(text), 4 List(items), 5 Table(fields) }
+    Pinned { 0 Returns { result, after }, 1 Panics { only_in_debug } }
     Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
     Obstacle { 0 FunctionGivenUp, 1 OracleGivenUp, 2 OraclePanics }
     Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing, 7 NotSeen }

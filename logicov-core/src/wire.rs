@@ -77,6 +77,16 @@ macro_rules! numbers {
 }
 numbers!(u32, u64, usize);
 
+impl Wire for i64 {
+    fn put(&self, out: &mut String) {
+        self.cast_unsigned().put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        u64::take(text).map(u64::cast_signed)
+    }
+}
+
 impl Wire for bool {
     fn put(&self, out: &mut String) {
         u128::from(*self).put(out);

@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path};
 
 use crate::emit::imports;
-use crate::emit::values::{announce_pointers, draw, draw_field, local, needs_coercion};
+use crate::emit::values::{announce_pointers, draw, draw_field, label, local, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
@@ -51,7 +51,7 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
             }
             return Ok(derive.implementation(draw(&quote!(Self), Some(&from), false, from.span())));
         }
-        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &item.ident, &data.fields)?],
+        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &data.fields)?],
         (Data::Enum(data), _) => {
             let construct = |syn::Variant { ident, fields, attrs, .. }: &syn::Variant| match attrs
                 .iter()
@@ -61,7 +61,7 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
                     attribute,
                     "`#[input(from = ..)]` goes on the type or on a field, not on a variant",
                 )),
-                None => derive.construct(quote!(Self::#ident), ident, fields),
+                None => derive.construct(quote!(Self::#ident), fields),
             };
             data.variants.iter().map(construct).collect::<syn::Result<_>>()?
         }
@@ -74,7 +74,19 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
     };
     let (count, indices) =
         (Literal::usize_unsuffixed(variants.len()), (0..variants.len()).map(Literal::usize_unsuffixed));
-    Ok(derive.implementation(quote!(#source.variant(#count, |#source, #index| match #index { #(#indices => __logicov::Some(#variants),)* _ => __logicov::None }))))
+    let label = match &item.data {
+        Data::Struct(data) => label("Struct", [names(&item.ident, &data.fields)]),
+        Data::Enum(data) => label("Enum", data.variants.iter().map(|variant| names(&variant.ident, &variant.fields))),
+        Data::Union(_) => TokenStream::new(),
+    };
+    let chosen = quote!(match #index { #(#indices => __logicov::Some(#variants),)* _ => __logicov::None });
+    Ok(derive.implementation(quote!(#source.variant(#count, |#source, #index| { #label #chosen }))))
+}
+
+/// The name of a struct or a variant, and those of its fields.
+fn names(name: &Ident, fields: &Fields) -> (String, Vec<String>) {
+    let text = |name: &Ident| name.unraw().to_string();
+    (text(name), fields.iter().filter_map(|field| field.ident.as_ref().map(text)).collect())
 }
 
 struct Derive<'a> {
@@ -85,7 +97,7 @@ struct Derive<'a> {
 }
 
 impl Derive<'_> {
-    fn construct(&mut self, path: TokenStream, name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
+    fn construct(&mut self, path: TokenStream, fields: &Fields) -> syn::Result<TokenStream> {
         let (mut values, mut pointers) = (Vec::new(), TokenStream::new());
         for (field, member) in fields.iter().zip(fields.members()) {
             let from = OnField::from_attributes(&field.attrs)?.from.map(Expr::from);
@@ -99,9 +111,7 @@ impl Derive<'_> {
             pointers.extend(announce_pointers(&field.ty, from.as_ref()));
             values.push(quote!(#member: #value?));
         }
-        let (source, name) = (local("__source"), name.unraw().to_string());
-        let names = fields.iter().filter_map(|field| Some(field.ident.as_ref()?.unraw().to_string()));
-        Ok(quote!({ #source.label(#name, &[#(#names),*]); #pointers #path { #(#values),* } }))
+        Ok(quote!({ #pointers #path { #(#values),* } }))
     }
 
     /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom

@@ -48,7 +48,7 @@ pub(super) fn both_calls(
 
 /// Adds the `differences` between the states that two calls with these `names` have left.
 pub(super) fn state(mut message: Message, differences: &[Difference], names: [&str; 2]) -> Message {
-    for (index, Difference { path, texts }) in differences.iter().take(MAX_DIFFERENCES).enumerate() {
+    for (index, Difference { path, texts, .. }) in differences.iter().take(MAX_DIFFERENCES).enumerate() {
         let line = format!("`{path}` is {} after {}, and {} after {}", texts[0], names[0], texts[1], names[1]);
         message = message.finding(if index == 0 { "state" } else { "" }, &line);
     }
@@ -70,18 +70,21 @@ pub(super) fn ways_out(runner: &Runner, difference: &Difference) -> String {
     }
 }
 
+/// Fails if a call that has done `actual` may have changed an argument in a way that nothing shows.
+pub(super) fn is_visible(test: &Checker, actual: &Returned) -> Result<(), Message> {
+    let Some((name, ty)) = actual.blind_spot(test.approved.is_some()) else { return Ok(()) };
+    let lacks = if test.approved.is_some() { "no `Debug`" } else { "neither `PartialEq` nor `Debug`" };
+    Err(test
+        .harness
+        .message("has state that cannot be compared", 0)
+        .finding("found", &format!("a call can change `{name}`, and `{ty}` has {lacks} that logicov can see"))
+        .field("help", "add `#[cfg_attr(test, derive(Debug))]` to the type, and write it out in the signature")
+        .field("or", &format!("write `ignore({name})` to leave it unchecked")))
+}
+
 /// Fails if a call that has done `actual` on `tape` cannot show what the function does.
 pub(super) fn is_telling(test: &Checker, tape: &Tape, actual: &Returned) -> Result<(), Message> {
-    if let Some((name, ty)) = actual.blind_spot() {
-        let found =
-            format!("a call can change `{name}`, and `{ty}` has neither `PartialEq` nor `Debug` that logicov can see");
-        return Err(test
-            .harness
-            .message("has state that cannot be compared", 0)
-            .finding("found", &found)
-            .field("help", "add `#[cfg_attr(test, derive(Debug))]` to the type, and write it out in the signature")
-            .field("or", &format!("write `ignore({name})` to leave it unchecked")));
-    }
+    is_visible(test, actual)?;
     let changes = |tape: &Tape| {
         let [before, after] = [Task::Show, Task::Function].map(|task| test.runner.result(task, tape));
         matches!((before, after), (Ok(before), Ok(after)) if !before.has_state_of(&after))

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use logicov_core::record::{Encoded, Event, Proposal};
 use logicov_core::suite::{Attribute, Suite};
-use logicov_core::table::{self, Table};
+use logicov_core::table::{self, ChangeKind, Table};
 
 use super::approved::Approved;
 use super::message::{Message, shortened};
@@ -61,21 +61,21 @@ impl Harness {
     /// Reads and replays the table; with `LOGICOV_APPROVE=1`, after bringing it up to date.
     fn open_table(&'static self, attribute: Attribute) -> Result<Approved, table::Error> {
         let path = self.site.folder().join(self.table_name());
-        let replayed = |table: &Table| Approved::new(&self.verdicts, attribute, table);
+        let replayed = |table: &Table| Approved::new(&self.verdicts, self.site, attribute, table);
         if std::env::var_os(table::APPROVE).is_some_and(|value| value == "1") {
             let function = &self.function.suite.function;
-            let changes = table::update(&path, function, |table| replayed(table).changes())?;
-            let lines: String = changes.iter().map(|change| format!("{change}\n")).collect();
+            let changes = table::update(&path, function, |table| replayed(table).changes().to_vec())?;
+            let lines: String = table::summary(&changes).iter().map(|line| format!("  {line}\n")).collect();
             let report = format!("approved for `{function}` in {}:\n{lines}", self.table_name());
             // nextest shows nothing of a test that passes.
-            if std::env::var_os("NEXTEST").is_some() && changes.iter().any(|change| change.old.is_some()) {
+            if std::env::var_os("NEXTEST").is_some() && changes.iter().any(|own| own.kind <= ChangeKind::Dropped) {
                 panic!("{report}\nThis test fails once, so that nextest shows the stored rows that have changed.");
             } else if !changes.is_empty() {
                 say(&format!("logicov: {report}"));
             }
         }
         let approved = replayed(&Table::open(&path)?);
-        if let Some(changes) = FOLDER.as_ref().map(|_| approved.changes()).filter(|all| !all.is_empty()) {
+        if let Some(changes) = FOLDER.as_ref().map(|_| approved.changes().to_vec()).filter(|all| !all.is_empty()) {
             self.recorder.record(|| Event::Pending(Proposal { path: path.display().to_string(), changes }));
         }
         Ok(approved)

@@ -1,7 +1,7 @@
 //! The layout of a failure.
 
 use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
-use logicov_core::table::Change;
+use logicov_core::table::{self, Change};
 
 use crate::exec::{Observation, Returned, Runner};
 use crate::input::Tape;
@@ -29,7 +29,7 @@ pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
         Err(Stop::Fatal(Fate::Memory)) => "runs out of memory".to_owned(),
         Err(Stop::Fatal(Fate::Stack)) => "overflows its stack".to_owned(),
         Err(Stop::OutOfFuel) => "does not end".to_owned(),
-        Err(Stop::Inadmissible | Stop::NoArguments) => "rejects these arguments".to_owned(),
+        Err(Stop::Inadmissible | Stop::Violated | Stop::NoArguments) => "rejects these arguments".to_owned(),
     }
 }
 
@@ -58,11 +58,11 @@ impl Message {
         self
     }
 
-    /// Adds changes to the approved table, as in a diff.
-    pub fn changes<'a>(mut self, label: &str, changes: impl IntoIterator<Item = &'a Change>) -> Self {
-        let lines = changes.into_iter().map(Change::to_string).collect::<Vec<_>>();
-        for (index, line) in lines.iter().flat_map(|change| change.lines()).enumerate() {
-            self = self.field(if index == 0 { label } else { "" }, line);
+    /// Adds changes to the approved table, the gravest first.
+    pub fn changes<'a>(mut self, changes: impl IntoIterator<Item = &'a Change>) -> Self {
+        let lines: String = table::summary(changes).iter().map(|line| format!("  {}\n", shortened(line))).collect();
+        if !lines.is_empty() {
+            self.text = format!("{}\n\n{lines}", self.text.trim_end());
         }
         self
     }

@@ -42,11 +42,11 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         });
     }
     if let Some(approved) = test.approved {
-        test.note(tape, result_text(&actual), approved.row(tape).map(|stored| stored.row.result.clone()));
+        test.note(tape, result_text(&actual), approved.row(tape).map(|stored| stored.row.pinned.to_string()));
         let failure = |test: &Checker, headline: &str| {
-            let message = test.message(headline).clauses(goal, observation);
-            message.arguments(&test.runner, tape).field("function", &result_text(&actual))
+            test.message(headline).clauses(goal, observation).arguments(&test.runner, tape)
         };
+        actual.iter().try_for_each(|actual| compared::is_visible(test, actual))?;
         is_approved(test, approved, inputs, failure)?;
     } else {
         let expected = test.runner.result(Task::Oracle, tape);

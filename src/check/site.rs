@@ -15,6 +15,8 @@ pub struct Site {
     pub binary: Option<&'static str>,
     /// A folder that Cargo names only to integration tests and benchmarks.
     pub test_folder: Option<&'static str>,
+    /// Whether the crate is built with debug assertions.
+    pub has_debug_assertions: bool,
 }
 
 impl Site {

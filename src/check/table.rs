@@ -1,7 +1,7 @@
 //! What a test asks of the approved table.
 
 use logicov_core::suite::closure_head;
-use logicov_core::table;
+use logicov_core::table::{self, Change, ChangeKind};
 
 use super::approved::{Approved, Replayed};
 use super::checker::Checker;
@@ -9,6 +9,8 @@ use super::message::Message;
 use crate::search::Witness;
 
 const NO_ROWS: &str = "has no oracle, and no approved results";
+/// The most rows that a failure says it cannot read.
+const MAX_UNREAD: usize = 8;
 const APPROVE: &str = "run `LOGICOV_APPROVE=1 cargo test` or `cargo logicov review`";
 
 pub(super) fn unreadable(test: &Checker, error: &table::Error) -> Message {
@@ -21,13 +23,14 @@ pub(super) fn unreadable(test: &Checker, error: &table::Error) -> Message {
 
 /// The `agrees` test, which replays every row.
 pub(super) fn agrees_with_table(test: &Checker, approved: &Approved) -> Result<(), Message> {
+    replays(test, approved)?;
     if !approved.rows.is_empty() {
-        return replays(test, approved);
+        return Ok(());
     }
     let message = test.harness.message(NO_ROWS, 0);
-    Err(match &approved.changes()[..] {
+    Err(match approved.changes() {
         [] => message.finding("found", "no other test has arguments, so there is nothing to approve"),
-        changes => ways_on(test, message.changes("results", changes), approved),
+        changes => ways_on(test, message.changes(changes), approved),
     })
 }
 
@@ -40,9 +43,9 @@ pub(super) fn is_approved(
     failure: impl Fn(&Checker, &str) -> Message,
 ) -> Result<(), Message> {
     let own = approved.row(&inputs[test.run.side].tape);
-    if let Some(stored) = own.filter(|stored| stored.change.is_some()) {
-        let message = failure(test, "disagrees with its approved table").field("approved", &stored.row.result);
-        return Err(if_intended(message.finding("row", &place(test, stored))));
+    if let Some((stored, change)) = own.and_then(|stored| Some((stored, stored.needed()?))) {
+        let message = failure(test, headline(change)).finding("row", &place(test, stored));
+        return Err(if_intended(message.changes([change])));
     }
     let lacking =
         inputs.iter().enumerate().filter(|(_, input)| approved.row(&input.tape).is_none()).collect::<Vec<_>>();
@@ -56,26 +59,58 @@ pub(super) fn is_approved(
     }
     let headline = if approved.rows.is_empty() { NO_ROWS } else { "has a requirement that no approved row meets" };
     let message = failure(test, headline);
-    let addition =
-        |&(side, input): &(usize, &Witness)| approved.addition(&input.tape, &test.requirement.tests[side].claim);
+    let addition = |&(side, input): &(usize, &Witness)| {
+        approved.addition(&input.tape, false, test.requirement.tests[side].claim.clone())
+    };
     Err(match lacking.iter().map(addition).collect::<Result<Vec<_>, _>>() {
-        Ok(changes) => ways_on(test, message.section("").changes("rows to add", &changes), approved),
-        Err(why) => message.finding("found", &why).field("help", &format!("add `{}`", oracle(test,))),
+        Ok(changes) => ways_on(test, message.changes(&changes), approved),
+        Err(why) => message.finding("found", &why).field("help", &format!("add `{}`", oracle(test))),
     })
 }
 
+/// Checks what concerns the whole table: that each row is read and holds, and that the rows pin what they should.
 fn replays(test: &Checker, approved: &Approved) -> Result<(), Message> {
-    let faulty = approved.rows.iter().filter(|stored| stored.change.is_some()).collect::<Vec<_>>();
-    let headline = match faulty[..] {
-        [] => return Ok(()),
-        _ if faulty.iter().all(|stored| stored.tape.is_some()) => "disagrees with its approved table",
-        _ => "has approved rows that cannot be replayed",
-    };
-    let mut message = test.harness.message(headline, 0);
-    for stored in faulty {
-        message = message.finding("row", &place(test, stored)).changes("", &stored.change);
+    let changes: Vec<_> = approved.rows.iter().filter_map(|stored| Some((stored, stored.needed()?))).collect();
+    let unread: Vec<_> =
+        approved.rows.iter().filter_map(|stored| Some((stored, stored.change.as_ref().err()?))).collect();
+    let listed = |message: Message| message.changes(changes.iter().map(|(_, change)| *change));
+    if !unread.is_empty() {
+        let also = if changes.iter().any(|(_, own)| own.kind == ChangeKind::Outcome) {
+            ", and disagrees with others"
+        } else {
+            ""
+        };
+        let mut message = test.harness.message(&format!("has approved rows that cannot be read{also}"), 0);
+        for (stored, why) in unread.iter().take(MAX_UNREAD) {
+            message = message.finding("error", &format!("{}: {why}", place(test, stored)));
+        }
+        if unread.len() > MAX_UNREAD {
+            message = message.field("", &format!("and {} more rows", unread.len() - MAX_UNREAD));
+        }
+        let help = "correct or delete these rows; approving leaves the table as it is until then";
+        return Err(listed(message).section("").field("help", help));
+    } else if let Some(outcome) = approved.sole_outcome() {
+        let found = format!("every row has the outcome `{outcome}`, so the table would notice no change");
+        let message = test.harness.message("has nothing that a table could pin", 0).finding("found", &found);
+        let help = "if a `Debug` hides what differs, derive one that shows it under `cfg(test)`";
+        return Err(message.field("help", help).field("or", &format!("add `{}` to the attribute", oracle(test))));
+    } else if let Some((stored, first)) = changes.iter().min_by_key(|(_, change)| change.kind) {
+        return Err(if_intended(listed(test.harness.message(headline(first), 0).finding("row", &place(test, stored)))));
     }
-    Err(if_intended(message))
+    let (headline, changes) = match approved.lacking_variants() {
+        [] if approved.is_uniform() => ("has approved rows that all have one outcome", approved.changes()),
+        [] => return Ok(()),
+        lacking => ("reads a variant that no approved row has", lacking),
+    };
+    Err(ways_on(test, test.harness.message(headline, 0).changes(changes), approved))
+}
+
+fn headline(change: &Change) -> &'static str {
+    match change.kind {
+        ChangeKind::Outcome => "disagrees with its approved table",
+        ChangeKind::Dropped => "has approved rows that cannot be run",
+        _ => "has rows that wait for approval",
+    }
 }
 
 fn place(test: &Checker, stored: &Replayed) -> String {
@@ -91,10 +126,10 @@ fn oracle(test: &Checker) -> String {
 }
 
 fn ways_on(test: &Checker, message: Message, approved: &Approved) -> Message {
-    let message = message.section("").field("help", &format!("if these results are right, {APPROVE}"));
+    let message = message.section("").field("help", &format!("if these outcomes are right, {APPROVE}"));
     let message = message.field("", &format!("to store them in {}", test.harness.table_name()));
     if approved.rows.is_empty() {
-        message.field("or", &format!("add `{}` to the attribute, written differently from the body", oracle(test,)))
+        message.field("or", &format!("add `{}` to the attribute, written differently from the body", oracle(test)))
     } else {
         message
     }

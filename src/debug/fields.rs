@@ -42,19 +42,32 @@ impl<'a> Compound<'a> {
         Some(Self { head, bracket, entries })
     }
 
-    /// What leads to the entry with this index, as it is written after the name of a variable.
-    fn step(&self, index: usize) -> Option<String> {
+    /// What leads to the entry with this index: as it is written after the name of a variable, and as a key of a table.
+    /// What holds only one thing has no key for it.
+    fn step(&self, index: usize) -> Option<(String, Option<String>)> {
+        let number = Some(index.to_string());
         Some(match (self.bracket, self.entries[index].0) {
-            _ if index == 0 && CELLS.contains(&self.head) => String::new(),
-            ('(', _) => format!(".{index}"),
-            ('[', _) => format!("[{index}]"),
-            (_, Some(key)) if self.head.is_empty() => format!("[{key}]"),
-            (_, Some(name)) => format!(".{name}"),
+            _ if index == 0 && CELLS.contains(&self.head) => (String::new(), None),
+            ('(', _) => (format!(".{index}"), number.filter(|_| self.entries.len() > 1)),
+            ('[', _) => (format!("[{index}]"), number),
+            (_, Some(key)) if self.head.is_empty() => (format!("[{key}]"), Some(key.to_owned())),
+            (_, Some(name)) => (format!(".{name}"), Some(name.to_owned())),
             // The members of a set have no places of their own.
             (_, None) if self.head.is_empty() => return None,
-            (_, None) => String::new(),
+            (_, None) => (String::new(), number),
         })
     }
+}
+
+/// The text of the field with this `name` within `text`; or, if it has none, of the part at this `position`.
+pub(crate) fn entry<'a>(text: &'a str, name: Option<&str>, position: usize) -> Option<&'a str> {
+    let compound = Compound::parse(text)?;
+    match name {
+        _ if CELLS.contains(&compound.head) => return entry(compound.entries.first()?.1, name, position),
+        Some(_) => compound.entries.iter().find(|(own, _)| *own == name),
+        None => compound.entries.get(position).filter(|_| compound.bracket != '{'),
+    }
+    .map(|(_, text)| *text)
 }
 
 /// One place in which two values differ.
@@ -62,12 +75,18 @@ impl<'a> Compound<'a> {
 pub(crate) struct Difference {
     /// The way to it: `self.cells[2].hot`.
     pub path: String,
+    /// The same way as keys: `self`, `cells`, `2`, `hot`.
+    pub keys: Vec<String>,
     /// What each has there.
     pub texts: [String; 2],
 }
 
 /// The smallest parts in which `a` and `b` differ, apart from those at the `ignored` paths. `path` leads to both.
 pub(crate) fn differences(path: &str, a: &str, b: &str, ignored: &[String]) -> Vec<Difference> {
+    within(path, &[path.to_owned()], a, b, ignored)
+}
+
+fn within(path: &str, keys: &[String], a: &str, b: &str, ignored: &[String]) -> Vec<Difference> {
     if a == b || ignored.iter().any(|own| own == path) {
         return Vec::new();
     }
@@ -78,12 +97,15 @@ pub(crate) fn differences(path: &str, a: &str, b: &str, ignored: &[String]) -> V
             ((a.head, a.bracket) == (b.head, b.bracket) && keys_alike).then(|| a.entries.iter().zip(&b.entries))?;
         let mut all = Vec::new();
         for (index, (own, other)) in pairs.enumerate().filter(|(_, (own, other))| own != other) {
-            all.extend(differences(&format!("{path}{}", a.step(index)?), own.1, other.1, ignored));
+            let (step, key) = a.step(index)?;
+            all.extend(within(&format!("{path}{step}"), &[keys, key.as_slice()].concat(), own.1, other.1, ignored));
         }
         // Texts that differ only in their spaces have no part that differs.
         (a.entries != b.entries).then_some(all)
     };
-    by_parts().unwrap_or_else(|| vec![Difference { path: path.to_owned(), texts: [a, b].map(str::to_owned) }])
+    by_parts().unwrap_or_else(|| {
+        vec![Difference { path: path.to_owned(), keys: keys.to_vec(), texts: [a, b].map(str::to_owned) }]
+    })
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@ pub(crate) mod fields;
 #[cfg(test)]
 mod tests;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Debug, Write};
+use std::sync::LazyLock;
 
 use logicov_core::text::{lexemes, literal};
 
@@ -17,7 +19,11 @@ const MAX_DEPTH: isize = 512;
 /// The most bytes of a text that is only looked at for a change.
 pub(crate) const MAX_GLIMPSE: usize = 1 << 10;
 
-/// The longest argument that is stored whole. Its `replay` has the rest.
+/// The standard errors that keep their contents private. Releases of Rust differ in what they print of those.
+const OPAQUE: [&str; 5] =
+    ["TryFromIntError", "TryFromSliceError", "TryFromCharError", "CharTryFromError", "StripPrefixError"];
+
+/// The longest text of an argument that is stored whole.
 const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
 const ADDRESS: usize = 9;
@@ -32,21 +38,43 @@ pub(crate) fn glimpse(value: &dyn Debug) -> String {
     bounded(value, MAX_GLIMPSE).unwrap_or_else(|start| start)
 }
 
-/// The canonical `Debug` text of `value`, unless it seems to have no end.
+/// The `Debug` text of `value`, unless it seems to have no end.
 pub(crate) fn whole_text(value: &dyn Debug) -> Option<String> {
-    bounded(value, MAX_WHOLE).ok().map(|text| if text.contains('{') { canonical(&text) } else { text })
+    bounded(value, MAX_WHOLE).ok()
 }
 
-/// The `Debug` text of `value`; or its start, if it reaches `limit` bytes or nests too deep.
+/// The addresses of the braces with which the standard library opens a set and a map. Hand-written text may look just
+/// like theirs and have an order that matters, and only the address tells the two apart.
+static OPENERS: LazyLock<Vec<usize>> = LazyLock::new(|| {
+    struct Addresses(Vec<usize>);
+
+    impl Write for Addresses {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.0.extend((piece == "{").then_some(piece.as_ptr().addr()));
+            Ok(())
+        }
+    }
+
+    let mut addresses = Addresses(Vec::new());
+    _ = write!(addresses, "{:?}{:?}", BTreeSet::<()>::new(), BTreeMap::<(), ()>::new());
+    addresses.0
+});
+
+/// The `Debug` text of `value`, with its maps and sets sorted; or its start, if it reaches `limit` bytes or nests too deep.
 fn bounded(value: &dyn Debug, limit: usize) -> Result<String, String> {
     struct Bounded {
         text: String,
         limit: usize,
         depth: isize,
+        /// The offsets at which a map or a set opens.
+        unordered: Vec<usize>,
     }
 
     impl Write for Bounded {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
+            if piece == "{" && OPENERS.contains(&piece.as_ptr().addr()) {
+                self.unordered.push(self.text.len());
+            }
             self.text.push_str(piece);
             // The standard builders write each bracket on its own.
             match piece {
@@ -59,12 +87,21 @@ fn bounded(value: &dyn Debug, limit: usize) -> Result<String, String> {
         }
     }
 
-    let mut out = Bounded { text: String::new(), limit, depth: 0 };
-    if write!(out, "{value:?}").is_ok() { Ok(out.text) } else { Err(out.text) }
+    let mut out = Bounded { text: String::new(), limit, depth: 0, unordered: Vec::new() };
+    match write!(out, "{value:?}") {
+        Ok(()) if out.unordered.is_empty() => Ok(out.text),
+        Ok(()) => Ok(sorted(&out.text, &|offset| out.unordered.binary_search(&offset).is_ok())),
+        Err(_) => Err(out.text),
+    }
 }
 
-/// `text` with the entries of each map and set sorted, shorter keys first: a hash map has no order.
-pub(crate) fn canonical(text: &str) -> String {
+/// `text` with all that looks like a map or a set sorted. A struct's brace is followed by a space.
+pub(crate) fn sort_all_braces(text: &str) -> String {
+    sorted(text, &|offset| !text[offset..].starts_with("{ "))
+}
+
+/// `text` with the entries sorted, shorter keys first, within each brace whose offset `is_unordered`.
+fn sorted(text: &str, is_unordered: &dyn Fn(usize) -> bool) -> String {
     /// An open bracket: whether it is a map's or a set's, and its entries so far.
     struct Level(bool, Vec<String>);
     let (mut open, mut current) = (Vec::<Level>::new(), String::new());
@@ -73,8 +110,7 @@ pub(crate) fn canonical(text: &str) -> String {
         let mut length = quoted_length(rest).unwrap_or(first.len_utf8());
         match (first, open.last_mut()) {
             ('{' | '[' | '(', _) => {
-                // A struct's brace is followed by a space.
-                let is_unordered = first == '{' && !rest.starts_with("{ ");
+                let is_unordered = first == '{' && is_unordered(text.len() - rest.len());
                 open.push(Level(is_unordered, vec![std::mem::take(&mut current) + &rest[..1]]));
             }
             (',', Some(Level(_, entries))) if rest.starts_with(", ") => {
@@ -96,15 +132,31 @@ pub(crate) fn canonical(text: &str) -> String {
     if open.is_empty() { current } else { text.to_owned() }
 }
 
+/// `text` with each of the [`OPAQUE`] errors in one form, whichever release of Rust has printed it.
+pub(crate) fn lasting(text: &str) -> String {
+    let (mut lasting, mut done, mut words) = (String::new(), 0, lexemes(text));
+    while let Some(word) = words.find(|word| OPAQUE.contains(&word.text) && text[word.end()..].starts_with('(')) {
+        let mut depth = 0;
+        let Some(close) = words.find(|own| {
+            depth += i32::from(own.text == "(") - i32::from(own.text == ")");
+            depth == 0
+        }) else {
+            break;
+        };
+        lasting.extend([&text[done..word.end()], "(())"]);
+        done = close.end();
+    }
+    lasting + &text[done..]
+}
+
 /// The length of the string or character literal that `text` starts with, if it is closed.
 fn quoted_length(text: &str) -> Option<usize> {
     let quoted = text.starts_with(['"', '\'']).then(|| lexemes(text).next())??;
     literal(quoted.text).map(|_| quoted.end())
 }
 
-/// The text that is stored for an argument: canonical, without addresses, and not too long.
+/// The text that is stored for an argument: without addresses, and not too long.
 pub(crate) fn argument_text(text: &str) -> String {
-    let text = canonical(text);
     let mut parts = text.split("0x");
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {

@@ -55,7 +55,7 @@ impl Callee {
             own.map(|(_, fields)| (!fields.is_empty()).then(|| format!("{name}.{}", fields.join("."))))
                 .collect::<Option<_>>()
         };
-        let compares_state = !suite.checks.ignores_effects && suite.table.is_none();
+        let compares_state = !suite.checks.ignores_effects;
         let ignored = suite.parameters.iter().enumerate().map(|own| paths(own).filter(|_| compares_state)).collect();
         Self { driver, suite, ignored }
     }

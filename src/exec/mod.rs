@@ -8,6 +8,7 @@ mod bounding;
 mod call;
 mod function;
 mod invoke;
+mod pinned;
 pub(crate) mod process;
 mod reach;
 mod returned;
@@ -16,6 +17,7 @@ mod sample;
 
 pub use call::{Call, Driver, Lease, Task, once};
 pub(crate) use function::Function;
+pub(crate) use pinned::{Unpinnable, pinned};
 pub(crate) use reach::Reach;
 pub(crate) use returned::Returned;
 pub(crate) use runner::Runner;

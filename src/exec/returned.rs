@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::process::{Patience, timed};
 use crate::debug::fields::{Difference, differences};
-use crate::debug::{MAX_GLIMPSE, canonical, debug_text, glimpse, whole_text};
+use crate::debug::{MAX_GLIMPSE, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
 
@@ -23,7 +23,7 @@ pub trait Storable {
 #[diagnostic::do_not_recommend]
 impl<T: Debug> Storable for T {
     fn text(&self) -> String {
-        canonical(&debug_text(self))
+        debug_text(self)
     }
 }
 
@@ -137,8 +137,15 @@ impl State {
     /// Where it differs from `other`, given that it does.
     fn differences(&self, other: &Self) -> Vec<Difference> {
         let [a, b] = [self, other].map(|state| text_of(&state.value).unwrap_or_else(|| unprintable(&state.value)));
-        let found = differences(self.name, &a, &b, self.ignored);
-        if found.is_empty() { vec![Difference { path: self.name.to_owned(), texts: [a, b] }] } else { found }
+        let mut found = differences(self.name, &a, &b, self.ignored);
+        if found.is_empty() {
+            found.push(Difference { path: self.name.to_owned(), keys: vec![self.name.to_owned()], texts: [a, b] });
+        }
+        // The second and later pointers within one argument need keys of their own.
+        for difference in found.iter_mut().filter(|_| self.key.1 > 1) {
+            difference.keys[0] += &format!("-{}", self.key.1);
+        }
+        found
     }
 }
 
@@ -212,9 +219,11 @@ impl Returned {
         self.states().any(|state| state.before.as_ref().is_some_and(|text| text.len() >= MAX_GLIMPSE))
     }
 
-    /// The name and the type of an argument that a call can change, and that can be compared in no way.
-    pub fn blind_spot(&self) -> Option<(&'static str, &'static str)> {
-        self.states().find(|state| state.value.is_blind()).map(|state| (state.name, state.value.type_name))
+    /// The name and the type of an argument that a call can change, and that can be compared in no way; or not by its
+    /// text, if that `is_stored`.
+    pub fn blind_spot(&self, is_stored: bool) -> Option<(&'static str, &'static str)> {
+        let is_blind = |state: &&State| state.value.is_blind() || is_stored && state.value.debug().is_none();
+        self.states().find(is_blind).map(|state| (state.name, state.value.type_name))
     }
 }
 

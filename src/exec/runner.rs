@@ -1,9 +1,10 @@
 //! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use logicov_core::criteria::Strategy;
-use logicov_core::logic::{Force, Model};
+use logicov_core::logic::{Force, Model, Random};
 
 use super::bounding::{self, Cost};
 use super::call::Observed;
@@ -11,7 +12,7 @@ use super::invoke::{Reply, Request, invoke};
 use super::process::Patience;
 use super::reach::is_near;
 use super::{Function, Observation, Reach, Returned, Sample, Task};
-use crate::input::{self, Bounds, Chance, Choice, Tape};
+use crate::input::{Bounds, Built, Chance, Tape};
 use crate::probe::{Fate, Forcing, How, Laps, Stop, Trace};
 
 /// The reruns for one input, each of which leaves out one more forced step that panics.
@@ -52,7 +53,7 @@ impl Attempt {
         let is_costly = |result: &Result<_, Stop>| result.as_ref().is_err_and(Stop::is_costly);
         match (&self.result, &self.expected) {
             (result, expected) if is_costly(result) || expected.as_ref().is_some_and(is_costly) => Cost::TooHigh,
-            (Err(Stop::NoArguments | Stop::Inadmissible), None) => Cost::Unknown,
+            (Err(Stop::NoArguments | Stop::Inadmissible | Stop::Violated), None) => Cost::Unknown,
             _ => Cost::Affordable,
         }
     }
@@ -195,26 +196,21 @@ impl Runner {
 
     /// The text of each argument.
     pub fn arguments(&self, tape: &Tape) -> Vec<String> {
-        self.show(tape).0
+        self.build(tape, None).arguments()
     }
 
-    /// The text of each argument, and the stored form of them all.
-    pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
+    /// Builds the arguments, and calls nothing. The choices that `tape` lacks are the simplest, or random from a `seed`.
+    pub fn build(&self, tape: &Tape, seed: Option<u64>) -> Built {
         let request = Request {
             task: Task::Show,
             tape: tape.clone(),
-            chance: None,
+            chance: seed.map(|seed| (Random::new(seed), Rc::default())),
             observed: Observed::Nothing,
             bounds: Bounds::default(),
             patience: Patience::FULL,
         };
-        let Reply { mut shown, labels, .. } = invoke(&self.function.callee, request);
-        let text = |(argument, index)| {
-            // `Debug` hides the sign of a NaN.
-            let is_faithful = !tape.0[tape.subtree(index)].iter().any(Choice::is_negative_nan);
-            shown.remove(&argument).filter(|_| is_faithful).unwrap_or_else(|| input::describe(tape, index, &labels))
-        };
-        (tape.children(None).into_iter().enumerate().map(text).collect(), input::replay_text(tape, &labels))
+        let Reply { tape, shown: texts, labels, result, .. } = invoke(&self.function.callee, request);
+        Built { tape, labels, texts, is_whole: result.is_ok() }
     }
 
     /// Runs the probe on `tape`, forcing only what is free of effects.

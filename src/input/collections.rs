@@ -5,7 +5,7 @@ use std::ffi::{CString, OsString};
 use std::hash::{BuildHasher, Hash};
 use std::path::PathBuf;
 
-use super::{Input, Kind, Source};
+use super::{Form, Input, Kind, Source};
 
 impl<T: Input> Input for Vec<T> {
     const COMPLETE: bool = true;
@@ -55,7 +55,10 @@ impl<T: Input, const N: usize> Input for [T; N] {
     const COMPLETE: bool = true;
 
     fn draw(source: &mut Source) -> Option<Self> {
-        source.variant(1, |source, _| (0..N).map(|_| source.draw()).collect::<Option<Vec<T>>>()?.try_into().ok())
+        source.variant(1, |source, _| {
+            source.label(Form::Tuple, &[]);
+            (0..N).map(|_| source.draw()).collect::<Option<Vec<T>>>()?.try_into().ok()
+        })
     }
 }
 
@@ -66,7 +69,10 @@ macro_rules! tuples {
             const COMPLETE: bool = true;
 
             fn draw(source: &mut Source) -> Option<Self> {
-                source.variant(1, |source, _| Some((source.draw::<$first>()?, $(source.draw::<$rest>()?,)*)))
+                source.variant(1, |source, _| {
+                    source.label(Form::Tuple, &[]);
+                    Some((source.draw::<$first>()?, $(source.draw::<$rest>()?,)*))
+                })
             }
         }
         tuples!($($rest)*);

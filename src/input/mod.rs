@@ -11,9 +11,11 @@ pub(crate) mod bounds;
 mod collections;
 mod constants;
 mod dictionary;
+mod label;
 mod pointers;
 mod scalars;
 mod source;
+pub(crate) mod spelling;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod supply;
 mod tape;
@@ -23,12 +25,14 @@ mod wrappers;
 
 pub(crate) use bounds::{Bounds, TINY};
 pub(crate) use dictionary::Dictionary;
+pub use label::Form;
+pub(crate) use label::{Built, Labels};
 pub use scalars::Scalar;
 pub(crate) use source::Chance;
 pub use source::Source;
 pub use supply::{Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Supplies, Wanted, Yields};
 pub(crate) use tape::{Choice, Kind, Tape};
-pub(crate) use text::{Labels, describe, from_replay_text, replay_text};
+pub(crate) use text::{from_replay_text, replay_text};
 
 /// A type whose values logicov can make up.
 ///

@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::num::NonZero;
 use std::ops::Bound;
 
-use super::{Choice, Input, Kind, Source};
+use super::{Choice, Form, Input, Kind, Source};
 
 /// A number or a character: a type that [`Source::within`] can draw from a range.
 ///
@@ -82,7 +82,9 @@ macro_rules! non_zero {
 
             #[inline]
             fn draw(source: &mut Source) -> Option<Self> {
-                Self::new(source.draw::<$integer>()?).or(Self::new(1))
+                let number = source.draw::<$integer>()?;
+                source.label(Form::NonZero, &[]);
+                Self::new(number).or(Self::new(1))
             }
         }
     )*};

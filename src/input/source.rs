@@ -7,13 +7,14 @@ use std::rc::Rc;
 use logicov_core::logic::Random;
 
 use super::aliases::Aliases;
-use super::{Bounds, Choice, Dictionary, Input, Kind, Labels, Scalar, Tape};
+use super::label::{Alternative, Label};
+use super::{Bounds, Choice, Dictionary, Form, Input, Kind, Labels, Scalar, Tape};
 use crate::value::Ways;
 
 /// The longest list.
 const MAX_LENGTH: u128 = 1 << 20;
 /// Of a long list, only this many elements at each end are choices. The others are the simplest.
-const CHOSEN_ELEMENTS: usize = 600;
+pub(super) const CHOSEN_ELEMENTS: usize = 600;
 /// How often a random value that its constructor rejects is drawn again.
 const RETRIES: usize = 8;
 /// The deepest nesting of values.
@@ -121,7 +122,10 @@ impl Source {
         /// The list is built for every call, and may have no end.
         const MOST: usize = 4096;
         let mut values = values.into_iter().take(MOST).map(Some).collect::<Vec<_>>();
-        self.variant(values.len(), |_, index| values[index].take())
+        self.variant(values.len(), |source, index| {
+            source.label(Form::Among, &[]);
+            values[index].take()
+        })
     }
 
     /// Says that the value being drawn comes from the user's own `inputs`.
@@ -131,12 +135,12 @@ impl Source {
         self
     }
 
-    /// Names the alternative that was just chosen, and its fields.
+    /// Says what the last choice builds, and names its alternatives.
     #[doc(hidden)]
-    pub fn label(&mut self, name: &'static str, fields: &'static [&'static str]) {
+    pub fn label(&mut self, form: Form, alternatives: &'static [Alternative]) {
         if let Some(labels) = &mut self.labels {
             labels.resize(self.recorded.0.len() - 1, None);
-            labels.push(Some((name, fields)));
+            labels.push(Some(Label { form, alternatives }));
         }
     }
 
@@ -236,7 +240,8 @@ impl Source {
             let hidden = (!is_chosen).then(|| (std::mem::replace(&mut self.cursor, usize::MAX), self.chance.take()));
             let made = element(self);
             built += u128::from(made);
-            if !made || hidden.is_some() {
+            // A row is read by correcting its choices, so it has to be shown those that are rejected.
+            if !made && (self.labels.is_none() || !replayed) || hidden.is_some() {
                 self.forget(start);
             }
             if let Some(state) = hidden {

@@ -7,7 +7,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Input, Source};
+use super::{Form, Input, Source};
 
 /// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, then `Arbitrary`, then `FromStr`
 /// if the `Place` is a [`Field`], and then fails.
@@ -51,7 +51,10 @@ pub trait FromText<T> {
 
 impl<T: std::str::FromStr> FromText<T> for &Wanted<T, Field> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
-        source.custom(|source| source.draw::<String>()?.parse().ok())
+        source.custom(|source| {
+            source.label(Form::Parts, &[]);
+            source.draw::<String>()?.parse().ok()
+        })
     }
 }
 

@@ -249,6 +249,11 @@ impl Tape {
         index..end
     }
 
+    /// Whether the choice at `index` and all below it are the simplest.
+    pub fn is_simplest(&self, index: usize) -> bool {
+        self.0[self.subtree(index)].iter().all(|choice| *choice == choice.simplest())
+    }
+
     /// The indices of the choices directly below `parent`, or of the arguments.
     pub fn children(&self, parent: Option<usize>) -> Vec<usize> {
         let (range, depth) =

@@ -1,23 +1,20 @@
-//! A tape as text: for a person, where a value has no `Debug`, and for the approved table.
+//! A tape as text: for a person, where a value has no `Debug`, and for the approved table, where it has no names.
 
 #[cfg(test)]
 mod tests;
 
-use logicov_core::criteria::lasting_hash;
-
-use super::{Choice, Kind, Tape};
-
-/// Per choice, the name of its variant and those of the fields, if the user's code has any. It may end early.
-pub(crate) type Labels = Vec<Option<(&'static str, &'static [&'static str])>>;
+use super::{Built, Choice, Form, Kind, Tape};
 
 /// The subtree at `index`, as much like a derived `Debug` as its choices allow.
-pub(crate) fn describe(tape: &Tape, index: usize, labels: &Labels) -> String {
+pub(super) fn describe(built: &Built, index: usize) -> String {
+    let tape = &built.tape;
     let (choice, children) = (&tape.0[index], tape.children(Some(index)));
     let char_at = |index: usize| char::from_u32(tape.0[index].value as u32).unwrap_or_default();
-    let parts = children.iter().map(|&child| describe(tape, child, labels)).collect::<Vec<_>>();
+    let parts = children.iter().map(|&child| describe(built, child)).collect::<Vec<_>>();
     let ty = choice.ty.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
     let tuple = |name: &str| if parts.is_empty() { name.to_owned() } else { format!("{name}({})", parts.join(", ")) };
-    let label = |index: usize| labels.get(index).copied().flatten();
+    let label =
+        |index: usize| built.chosen(index).filter(|_| !matches!(built.form(index), Some(Form::Parts | Form::Tuple)));
     match (choice.kind, label(index)) {
         (Kind::Char, _) => format!("{:?}", char_at(index)),
         (Kind::Text, _) => format!("{:?}", children.iter().map(|&child| char_at(child)).collect::<String>()),
@@ -41,33 +38,21 @@ pub(crate) fn describe(tape: &Tape, index: usize, labels: &Labels) -> String {
     }
 }
 
-/// The stored form. Each choice is a number, with those below it in brackets, and commas part
-/// the arguments. After an `@` comes a hash of the labels, which changes if fields or variants move.
-///
-/// Tables are committed, so this form, and the choices that each standard type makes, must stay.
-pub(crate) fn replay_text(tape: &Tape, labels: &Labels) -> String {
-    let arguments = tape.children(None).into_iter().map(|index| numbers(tape, index)).collect::<Vec<_>>();
-    let mut words = String::new();
-    for (name, fields) in labels.iter().flatten() {
-        for word in std::iter::once(name).chain(*fields) {
-            words += &format!("{word}\0");
-        }
-    }
-    let hash = lasting_hash(&words);
-    if labels.iter().all(Option::is_none) {
-        arguments.join(", ")
-    } else {
-        format!("{} @{hash:08x}", arguments.join(", "))
-    }
+/// The choices of each argument, with commas between them.
+pub(crate) fn replay_text(tape: &Tape) -> String {
+    tape.children(None).into_iter().map(|index| below(tape, index)).collect::<Vec<_>>().join(", ")
 }
 
-/// The choices below `parent`.
-fn numbers(tape: &Tape, parent: usize) -> String {
-    let child = |index: usize| match tape.subtree(index).len() {
-        1 => number(&tape.0[index]),
-        _ => format!("{}({})", number(&tape.0[index]), numbers(tape, index)),
-    };
-    tape.children(Some(parent)).into_iter().map(child).collect::<Vec<_>>().join(" ")
+/// The choice at `index` as a number, with those below it in brackets.
+///
+/// Tables hold this form, so it must stay, and so must the choices that each standard type makes.
+pub(super) fn choices_text(tape: &Tape, index: usize) -> String {
+    let own = number(&tape.0[index]);
+    if tape.subtree(index).len() == 1 { own } else { format!("{own}({})", below(tape, index)) }
+}
+
+fn below(tape: &Tape, parent: usize) -> String {
+    tape.children(Some(parent)).into_iter().map(|child| choices_text(tape, child)).collect::<Vec<_>>().join(" ")
 }
 
 /// The choices that a stored form stands for, if `text` is one.

@@ -10,18 +10,18 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use super::collections::converted;
-use super::{Input, Source};
+use super::{Form, Input, Source};
 
-/// Implements [`Input`] for an enum or a struct, given how to build each variant from `$source`.
+/// Implements [`Input`] for an enum or a struct, given the names in each variant and how to build it from `$source`.
 macro_rules! variants {
-    ($source:ident; $([$($generics:tt)*] $target:ty = $($index:literal $build:expr),*;)*) => {$(
+    ($source:ident; $([$($generics:tt)*] $target:ty: $form:ident = $($index:literal $name:literal $fields:tt $build:expr),*;)*) => {$(
         impl<$($generics)*> Input for $target {
             const COMPLETE: bool = true;
 
             #[inline]
             fn draw(source: &mut Source) -> Option<Self> {
                 source.variant([$($index),*].len(), |$source, index| {
-                    let _ = &$source;
+                    $source.label(Form::$form, &[$(($name, &$fields)),*]);
                     match index {
                         $($index => Some($build),)*
                         _ => None,
@@ -34,23 +34,26 @@ macro_rules! variants {
 
 variants! {
     source;
-    [] () = 0 ();
-    [T: ?Sized] PhantomData<T> = 0 Self;
-    [T: Input] Option<T> = 0 None, 1 Some(source.draw()?);
-    [T: Input, E: Input] Result<T, E> = 0 Ok(source.draw()?), 1 Err(source.draw()?);
-    [T: Input] Bound<T> = 0 Self::Unbounded, 1 Self::Included(source.draw()?), 2 Self::Excluded(source.draw()?);
-    [] Ordering = 0 Self::Equal, 1 Self::Less, 2 Self::Greater;
-    [] Duration = 0 Self::new(source.draw()?, source.within(0..1_000_000_000)?);
-    [] IpAddr = 0 Self::V4(source.draw()?), 1 Self::V6(source.draw()?);
-    [] SocketAddr = 0 Self::V4(source.draw()?), 1 Self::V6(source.draw()?);
-    [] SocketAddrV4 = 0 Self::new(source.draw()?, source.draw()?);
-    [] SocketAddrV6 = 0 Self::new(source.draw()?, source.draw()?, source.draw()?, source.draw()?);
+    [] (): Tuple = 0 "" [] ();
+    [T: ?Sized] PhantomData<T>: Parts = 0 "" [] Self;
+    [T: Input] Option<T>: StandardEnum = 0 "None" [] None, 1 "Some" [] Some(source.draw()?);
+    [T: Input, E: Input] Result<T, E>: StandardEnum = 0 "Ok" [] Ok(source.draw()?), 1 "Err" [] Err(source.draw()?);
+    [T: Input] Bound<T>: StandardEnum = 0 "Unbounded" [] Self::Unbounded,
+        1 "Included" [] Self::Included(source.draw()?), 2 "Excluded" [] Self::Excluded(source.draw()?);
+    [] Ordering: StandardEnum = 0 "Equal" [] Self::Equal, 1 "Less" [] Self::Less, 2 "Greater" [] Self::Greater;
+    [] Duration: Parts = 0 "" ["secs", "nanos"] Self::new(source.draw()?, source.within(0..1_000_000_000)?);
+    [] IpAddr: StandardEnum = 0 "V4" [] Self::V4(source.draw()?), 1 "V6" [] Self::V6(source.draw()?);
+    [] SocketAddr: StandardEnum = 0 "V4" [] Self::V4(source.draw()?), 1 "V6" [] Self::V6(source.draw()?);
+    [] SocketAddrV4: Parts = 0 "" ["ip", "port"] Self::new(source.draw()?, source.draw()?);
+    [] SocketAddrV6: Parts = 0 "" ["ip", "port", "flowinfo", "scope_id"]
+        Self::new(source.draw()?, source.draw()?, source.draw()?, source.draw()?);
 }
 
 impl<B: ToOwned<Owned: Input> + ?Sized> Input for Cow<'_, B> {
     const COMPLETE: bool = false;
 
     fn draw(source: &mut Source) -> Option<Self> {
+        source.label(Form::Parts, &[("", &["value", "borrowed"])]);
         let (owned, borrowed): (B::Owned, bool) = (source.draw()?, source.draw()?);
         Some(if borrowed {
             Self::Borrowed(std::borrow::Borrow::borrow(Box::leak(Box::new(owned))))

@@ -300,7 +300,7 @@ pub fn stay<T>(value: T) -> T {
 
 /// Ends a run whose input fails a precondition.
 pub fn violated() {
-    quiet::stop(Stop::Inadmissible);
+    quiet::stop(Stop::Violated);
 }
 
 /// Ends a run in place of a call that would end the process.

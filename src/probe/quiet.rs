@@ -13,8 +13,10 @@ use logicov_core::wire::Wire;
 pub(crate) enum Stop {
     /// The choices build no arguments.
     NoArguments,
-    /// The arguments fail a precondition.
+    /// `assume` rejects the arguments, or the oracle does.
     Inadmissible,
+    /// The arguments fail an assertion that is a precondition.
+    Violated,
     OutOfFuel,
     /// With this message.
     Panic(String),
@@ -34,7 +36,7 @@ pub(crate) enum Fate {
 }
 
 enums! {
-    Stop { 0 NoArguments, 1 Inadmissible, 2 OutOfFuel, 3 Panic(message), 4 Fatal(fate) }
+    Stop { 0 NoArguments, 1 Inadmissible, 2 OutOfFuel, 3 Panic(message), 4 Fatal(fate), 5 Violated }
     Fate { 0 Abort(status), 1 Exit(code), 2 Time, 3 Memory, 4 Stack }
 }
 
@@ -47,6 +49,13 @@ impl Stop {
     /// Whether the call has panicked or ended its process, which a correct function does on no input.
     pub fn is_failure(&self) -> bool {
         matches!(self, Self::Panic(_) | Self::Fatal(Fate::Abort(_) | Fate::Exit(_)))
+    }
+
+    /// The file and the line of a panic.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        let Self::Panic(message) = self else { return None };
+        let (file, line) = message.strip_suffix(')')?.rsplit_once(" (at ")?.1.rsplit_once(':')?;
+        Some((file, line.parse().ok()?))
     }
 
     /// Whether it is the panic of an operator, or of a standard method such as `pow`, whose result does not fit its type.

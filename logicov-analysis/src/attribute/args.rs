@@ -195,7 +195,7 @@ impl Args {
 
     /// Whether what a call leaves in its arguments is compared.
     pub fn compares_state(&self) -> bool {
-        self.oracle.is_some() && self.effects != Some(false)
+        self.effects != Some(false)
     }
 
     fn add(&mut self, word: &str, meta: &Meta) -> syn::Result<()> {

@@ -93,10 +93,7 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
             help: leave out single fields instead, as in `ignore(self.updated_at)`",
         )
     } else {
-        args.oracle.is_none().then_some(
-            "and an approved table holds only results\n\n\
-            help: add an `oracle` that makes the same change to its own arguments",
-        )
+        None
     };
     errors.extend(
         lack.map(|lack| Error::new(target.signature.ident.span(), format!("this function returns nothing, {lack}"))),

@@ -1,10 +1,12 @@
-//! The approved table: a TOML file of arguments and results, which stands in for an oracle.
+//! The approved table: a TOML file of arguments and outcomes, which stands in for an oracle.
 //!
-//! People read and edit it, so a change is made to the text, and every other byte stays.
+//! People read and edit it, so a change is made to the text, and all else stays as they wrote it.
 
+mod change;
 #[cfg(test)]
 mod file_tests;
 mod read;
+mod row;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -15,50 +17,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use read::Layout;
+pub use change::{Change, ChangeKind, by_kind, shown, summary};
+pub use row::{Datum, Fields, Pinned, StoredRow};
 
 /// The format that is written, and the newest that is read.
-const FORMAT: u64 = 1;
-
-/// One input, and the result that is approved for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredRow {
-    /// The attribute whose tests use it, from 1.
-    pub attribute: usize,
-    /// The name and the text of each argument.
-    pub arguments: Vec<(String, String)>,
-    /// The text of the result.
-    pub result: String,
-    /// The choices that build the arguments. A row that is written by hand may have none.
-    pub replay: String,
-}
-
-impl fmt::Display for StoredRow {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let arguments = self.arguments.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>();
-        write!(formatter, "({}) -> {}", arguments.join(", "), self.result)
-    }
-}
-
-/// A row to add, to replace or to drop.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
-    /// The stored row, unless one is added.
-    pub old: Option<StoredRow>,
-    /// What is stored instead, unless it is dropped.
-    pub new: Option<StoredRow>,
-    /// The reason.
-    pub why: String,
-}
-
-/// As in a diff, with the reason after the last row.
-impl fmt::Display for Change {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let rows = [('-', &self.old), ('+', &self.new)];
-        let lines = rows.iter().filter_map(|(sign, row)| Some(format!("{sign} {}", row.as_ref()?))).collect::<Vec<_>>();
-        write!(formatter, "{}  // {}", lines.join("\n"), self.why)
-    }
-}
+const FORMAT: usize = 2;
 
 /// Why a table cannot be read or written. The file is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,12 +46,14 @@ impl std::error::Error for Error {}
 /// The contents of a file.
 #[derive(Debug, Default)]
 pub struct Table {
-    /// The rows, in the order of the file.
+    /// The rows in the order of the file, and then the guard rows.
     pub rows: Vec<StoredRow>,
-    /// Where each stands in `text`.
-    layouts: Vec<Layout>,
-    /// Empty if there is no file.
+    /// The line on which each starts.
+    pub lines: Vec<usize>,
+    /// Its text, with no byte order mark and no carriage returns. It is empty if there is no file.
     text: String,
+    has_mark: bool,
+    has_crlf: bool,
 }
 
 impl Table {
@@ -101,11 +66,6 @@ impl Table {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(failure(path, error)),
         }
-    }
-
-    /// The line on which the row with this index starts.
-    pub fn line(&self, row: usize) -> usize {
-        read::line(self.text.as_bytes(), self.layouts[row].header.start)
     }
 }
 

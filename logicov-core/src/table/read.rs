@@ -1,101 +1,134 @@
-//! From the text of a table to its rows, and to where each stands.
+//! From the text of a table to its rows.
 
-use std::ops::Range;
+use toml_edit::{Document, Item, TableLike, Value};
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::{FORMAT, StoredRow, Table};
-
-/// Where a row stands in the text.
-#[derive(Debug)]
-pub(super) struct Layout {
-    pub header: Range<usize>,
-    /// Each key, where it starts, and where its value stands.
-    pub entries: Vec<(String, usize, Range<usize>)>,
-}
+use super::{Datum, FORMAT, Fields, Pinned, StoredRow, Table};
 
 /// The offset of a fault, and what it is.
 type Fault = (usize, String);
 
-pub(super) fn line(text: &[u8], offset: usize) -> usize {
-    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
-}
-
 /// The table, or the line of a fault and what it is.
 pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
-    let text = String::from_utf8(bytes)
-        .map_err(|error| (line(error.as_bytes(), error.utf8_error().valid_up_to()), "this is not UTF-8".to_owned()))?;
-    let (rows, layouts) = document(&text).map_err(|(offset, message)| (line(text.as_bytes(), offset), message))?;
-    Ok(Table { rows, layouts, text })
+    let saved = String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        (1 + before.iter().filter(|&&byte| byte == b'\n').count(), "this is not UTF-8".to_owned())
+    })?;
+    // A checkout may change the ends of all lines, those within a string too.
+    let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line = |offset: usize| 1 + ends.partition_point(|&end| end < offset);
+    let (rows, starts): (_, Vec<_>) = document(&text).map_err(|(offset, message)| (line(offset), message))?;
+    let lines = starts.into_iter().map(line).collect();
+    Ok(Table { rows, lines, text, has_mark: saved.starts_with('\u{feff}'), has_crlf: saved.contains("\r\n") })
 }
 
-fn document(text: &str) -> Result<(Vec<StoredRow>, Vec<Layout>), Fault> {
-    let root = DeTable::parse(text).map_err(|error| {
+/// The rows, and the offset of each.
+fn document(text: &str) -> Result<(Vec<StoredRow>, Vec<usize>), Fault> {
+    let root = Document::parse(text).map_err(|error| {
         (error.span().map_or(0, |span| span.start), format!("this is not TOML: {}", error.message()))
     })?;
-    let root = root.get_ref();
     let format = root.get("format").ok_or((0, format!("`format = {FORMAT}` is missing")))?;
-    if count(format)? as u64 > FORMAT {
+    let version = count(format)?;
+    if version > FORMAT {
         let message = format!("a newer logicov wrote this table, and this one reads format {FORMAT}; update logicov");
-        return Err((format.span().start, message));
+        return Err((start(format), message));
     }
-    only(root, &["format", "function", "row"])?;
-    let Some(rows) = root.get("row") else { return Ok(Default::default()) };
-    let rows = rows.get_ref().as_array().ok_or_else(|| expected(rows, "`[[row]]`"))?;
-    rows.iter().map(|entry| row(text, entry)).collect()
-}
-
-fn row(text: &str, entry: &Spanned<DeValue>) -> Result<(StoredRow, Layout), Fault> {
-    let fields = entry.get_ref().as_table().ok_or_else(|| expected(entry, "`[[row]]`"))?;
-    only(fields, &["attribute", "arguments", "result", "replay"])?;
-    let field = |key: &str| fields.get(key).ok_or_else(|| (entry.span().start, format!("this row has no `{key}`")));
-    let (given, replay) = (field("arguments")?, fields.get("replay"));
-    let given = given.get_ref().as_table().ok_or_else(|| expected(given, "`{ name = value }`"))?;
-    let mut given = given.iter().collect::<Vec<_>>();
-    given.sort_by_key(|(name, _)| name.span().start);
-    let arguments = given.into_iter().map(|(name, value)| Ok((name.get_ref().to_string(), shown(text, value)?)));
-    let row = StoredRow {
-        attribute: fields.get("attribute").map_or(Ok(1), count)?,
-        arguments: arguments.collect::<Result<_, Fault>>()?,
-        result: shown(text, field("result")?)?,
-        replay: replay
-            .map_or(Ok(""), |text| text.get_ref().as_str().ok_or_else(|| expected(text, "a string")))?
-            .to_owned(),
-    };
-    let entries = fields.iter().map(|(key, value)| (key.get_ref().to_string(), key.span().start, value.span()));
-    Ok((row, Layout { header: entry.span(), entries: entries.collect() }))
-}
-
-fn expected(value: &Spanned<DeValue>, what: &str) -> Fault {
-    (value.span().start, format!("expected {what}"))
-}
-
-fn only(table: &DeTable, known: &[&str]) -> Result<(), Fault> {
-    match table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
-        Some(key) => {
-            Err((key.span().start, format!("unknown key `{}`; expected `{}`", key.get_ref(), known.join("`, `"))))
+    only(root.as_table(), &["format", "function", "row", "guard"])?;
+    let guard =
+        root.get("guard").map(|item| item.as_table_like().ok_or_else(|| expected(item, "`[guard]`"))).transpose()?;
+    guard.iter().try_for_each(|guard| only(*guard, &["rows"]))?;
+    let mut all = Vec::new();
+    for (list, is_guard) in [(root.get("row"), false), (guard.and_then(|guard| guard.get("rows")), true)] {
+        let what = if is_guard { "`rows = [{ arguments = .. }, ..]`" } else { "`[[row]]`" };
+        for (fields, offset) in
+            list.map(|list| tables(list).ok_or_else(|| expected(list, what))).transpose()?.unwrap_or_default()
+        {
+            all.push((row(fields, offset, is_guard, version)?, offset));
         }
-        None => Ok(()),
+    }
+    Ok(all.into_iter().unzip())
+}
+
+/// The tables in `list`, each with its offset, if it holds nothing else.
+fn tables(list: &Item) -> Option<Vec<(&dyn TableLike, usize)>> {
+    let offset = |span: Option<std::ops::Range<usize>>| span.map_or(0, |span| span.start);
+    match list {
+        Item::ArrayOfTables(all) => Some(all.iter().map(|own| (own as _, offset(own.span()))).collect()),
+        _ => list.as_array()?.iter().map(|own| Some((own.as_inline_table()? as _, offset(own.span())))).collect(),
     }
 }
 
-fn integer(value: &DeValue) -> Option<i128> {
-    value.as_integer().and_then(|integer| i128::from_str_radix(integer.as_str(), integer.radix()).ok())
+fn row(fields: &dyn TableLike, offset: usize, is_guard: bool, version: usize) -> Result<StoredRow, Fault> {
+    only(fields, &["attribute", "arguments", "result", "after", "panics", "replay"])?;
+    let named = |item: &Item| match datum(item) {
+        Datum::Table(fields) => Ok(fields),
+        _ => Err(expected(item, "`{ name = value }`")),
+    };
+    let arguments = named(fields.get("arguments").ok_or((offset, "this row has no `arguments`".to_owned()))?)?;
+    let result = fields.get("result").map(|item| match datum(item) {
+        Datum::Table(_) => Err(expected(item, "the result's `Debug` text, in quotes")),
+        result => Ok(result),
+    });
+    let (result, after) = (result.transpose()?, fields.get("after").map(named).transpose()?);
+    let pinned = match fields.get("panics").filter(|item| item.as_bool() != Some(false)) {
+        None => Pinned::Returns { result, after: after.unwrap_or_default() },
+        Some(item) if result.is_some() || after.is_some() => {
+            return Err((start(item), "a row that panics has no `result` and no `after`".to_owned()));
+        }
+        Some(item) if item.is_bool() || item.as_str() == Some("debug") => {
+            Pinned::Panics { only_in_debug: item.is_str() }
+        }
+        Some(item) => {
+            return Err(expected(item, "`true`, or `\"debug\"` if only a build with debug assertions panics"));
+        }
+    };
+    let replay =
+        fields.get("replay").map(|item| item.as_str().ok_or_else(|| expected(item, "a string"))).transpose()?;
+    let replay = replay.or((version == 1).then_some("")).map(str::to_owned);
+    Ok(StoredRow { attribute: fields.get("attribute").map_or(Ok(1), count)?, is_guard, arguments, pinned, replay })
 }
 
-fn count(value: &Spanned<DeValue>) -> Result<usize, Fault> {
-    let number = integer(value.get_ref()).and_then(|number| number.try_into().ok());
-    number.filter(|&number| number > 0).ok_or_else(|| expected(value, "a whole number, 1 or more"))
+fn start(item: &Item) -> usize {
+    item.span().map_or(0, |span| span.start)
 }
 
-/// The `Debug` text that a value stands for.
-fn shown(text: &str, value: &Spanned<DeValue>) -> Result<String, Fault> {
-    match value.get_ref() {
-        DeValue::String(string) => Ok(string.to_string()),
-        DeValue::Boolean(_) | DeValue::Float(_) => Ok(text[value.span()].to_owned()),
-        other => integer(other)
-            .map(|number| number.to_string())
-            .ok_or_else(|| expected(value, "`true`, `false`, a number, or the value's `Debug` text in quotes")),
+fn expected(item: &Item, what: &str) -> Fault {
+    (start(item), format!("expected {what}"))
+}
+
+fn only(table: &dyn TableLike, known: &[&str]) -> Result<(), Fault> {
+    let Some((key, _)) = table.iter().find(|(key, _)| !known.contains(key)) else { return Ok(()) };
+    let offset = table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
+    Err((offset, format!("unknown key `{key}`; expected `{}`", known.join("`, `"))))
+}
+
+fn count(item: &Item) -> Result<usize, Fault> {
+    let number = item.as_integer().and_then(|number| number.try_into().ok());
+    number.filter(|&number| number > 0).ok_or_else(|| expected(item, "a whole number, 1 or more"))
+}
+
+fn datum(item: &Item) -> Datum {
+    match item {
+        Item::Value(own) => value(own),
+        Item::Table(own) => fields(own),
+        Item::ArrayOfTables(all) => Datum::List(all.iter().map(|own| fields(own)).collect()),
+        Item::None => Datum::Table(Fields::new()),
+    }
+}
+
+fn fields(table: &dyn TableLike) -> Datum {
+    Datum::Table(table.iter().map(|(key, item)| (key.to_owned(), datum(item))).collect())
+}
+
+fn value(own: &Value) -> Datum {
+    match own {
+        Value::String(text) => Datum::Text(text.value().clone()),
+        Value::Integer(number) => Datum::Integer(*number.value()),
+        Value::Float(number) => Datum::Float(number.value().to_bits()),
+        Value::Boolean(truth) => Datum::Bool(*truth.value()),
+        // A type that is parsed takes the text of a date.
+        Value::Datetime(date) => Datum::Text(date.value().to_string()),
+        Value::Array(items) => Datum::List(items.iter().map(value).collect()),
+        Value::InlineTable(table) => fields(table),
     }
 }

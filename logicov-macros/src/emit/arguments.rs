@@ -67,6 +67,9 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
     let ways = match (has_state, fields.is_empty(), &mutability) {
         (false, ..) => quote!(__logicov::None),
         (true, false, _) => quote_spanned!(span=> __logicov::Some(__logicov::by_fields(#ways))),
+        (true, true, Some(_)) if unit.oracle.is_none() => {
+            quote_spanned!(span=> __logicov::Some(__logicov::for_table(#ways)))
+        }
         (true, true, Some(_)) => quote_spanned!(span=> __logicov::Some(__logicov::for_state(#ways))),
         (true, true, None) => quote!(__logicov::Some(__logicov::if_any(#ways))),
     };

@@ -183,6 +183,7 @@ fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
             package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
             binary: __logicov::option_env!("CARGO_BIN_NAME"),
             test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
+            has_debug_assertions: __logicov::cfg!(debug_assertions),
         },
         driver: #driver,
         cache: __logicov::Slot::EMPTY,

@@ -4,6 +4,7 @@ use logicov_analysis::attribute::checks::pointers;
 use logicov_analysis::tokens::{bare, mentions, render};
 use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, ReturnType};
 
@@ -33,11 +34,11 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
             let count = Literal::usize_unsuffixed(list.elems.len());
             let arms = list.elems.iter().enumerate().map(|(index, block)| {
                 let (index, value) = (Literal::usize_unsuffixed(index), block_value(ty, block, coerces));
-                let text = render(block.to_token_stream());
-                quote!(#index => { #source.label(#text, &[]); #value })
+                quote!(#index => #value,)
             });
-            let index = local("__index");
-            quote!(#source.variant::<#ty>(#count, |#source, #index| match #index { #(#arms)* _ => __logicov::None }))
+            let names = list.elems.iter().map(|block| (render(block.to_token_stream()), Vec::new()));
+            let (index, label) = (local("__index"), label("Listed", names));
+            quote!(#source.variant::<#ty>(#count, |#source, #index| { #label match #index { #(#arms)* _ => __logicov::None } }))
         }
         // A range is one choice, which takes the solver's value for the parameter.
         Expr::Range(_) => {
@@ -59,7 +60,26 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
         }
         _ => quote_spanned!(span=> #source.among(#inputs).map(__logicov::Supplies::<#ty, _>::supply)),
     };
-    quote!(#source.custom::<#ty>(|#source| #value))
+    let parameters = if let Expr::Closure(closure) = inputs { closure.inputs.iter().collect() } else { Vec::new() };
+    let names = parameters.into_iter().map(name_of).collect::<Option<_>>().unwrap_or_default();
+    let label = label("Parts", [(String::new(), names)]);
+    quote!(#source.custom::<#ty>(|#source| { #label #value }))
+}
+
+/// The name of a closure's parameter, unless it is a pattern.
+fn name_of(parameter: &Pat) -> Option<String> {
+    match parameter {
+        Pat::Type(typed) => name_of(&typed.pat),
+        Pat::Ident(plain) => Some(plain.ident.unraw().to_string()),
+        _ => None,
+    }
+}
+
+/// The statement that gives the last choice its `Form`, and the name and the fields of each of its `alternatives`.
+pub fn label(form: &str, alternatives: impl IntoIterator<Item = (String, Vec<String>)>) -> TokenStream {
+    let (source, form) = (local("__source"), Ident::new(form, Span::call_site()));
+    let alternatives = alternatives.into_iter().map(|(name, fields)| quote!((#name, &[#(#fields),*])));
+    quote!(#source.label(__logicov::Form::#form, &[#(#alternatives),*]);)
 }
 
 /// An expression for the ways in which values of `ty` can be compared. `span` is where an error says that

@@ -3,73 +3,137 @@
 //! A requirement is met by stored rows wherever they can meet it, so the search runs only for the
 //! others. Its witnesses are then the rows to add.
 
+mod format_1;
+mod proposal;
+mod relevance;
 mod row;
+mod variants;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use logicov_core::logic::{Goal, RunGoal};
 use logicov_core::suite::{Attribute, Entry};
-use logicov_core::table::{Change, Table};
+use logicov_core::table::{Change, ChangeKind, Pinned, Table};
 
-pub(super) use row::Replayed;
-
-use super::leftovers::leftovers;
+pub(super) use self::row::Replayed;
+use self::row::Replayer;
+use super::site::Site;
 use super::verdicts::Verdicts;
-use crate::exec::{Function, Runner};
+use crate::exec::Runner;
 use crate::input::Tape;
 use crate::search::{Findings, Verdict, among, blocks, unpolished};
 
 /// The rows of one attribute, replayed.
 pub(super) struct Approved {
-    function: &'static Function,
+    replayer: Replayer,
     /// What the search finds where the rows do not suffice.
     fresh: &'static Verdicts,
-    attribute: Attribute,
     pub rows: Vec<Replayed>,
     /// Per plan, what they meet.
     findings: Vec<OnceLock<Findings>>,
     /// Per plan, whether they lack a requirement that the search meets.
     is_incomplete: Vec<OnceLock<bool>>,
+    /// The rows to add for the variants that have none.
+    variants: OnceLock<Vec<Change>>,
+    /// What approving would change, whether or not that would pin anything.
+    proposed: OnceLock<Vec<Change>>,
+}
+
+/// The outcome of each of two or more calls that return, if they all have the same.
+fn sole<'a>(outcomes: impl Iterator<Item = &'a Pinned>) -> Option<&'a Pinned> {
+    let all: Vec<_> = outcomes.filter(|outcome| matches!(outcome, Pinned::Returns { .. })).collect();
+    (all.len() > 1 && all.iter().collect::<HashSet<_>>().len() == 1).then(|| all[0])
 }
 
 impl Approved {
-    pub fn new(fresh: &'static Verdicts, attribute: Attribute, table: &Table) -> Self {
-        let function = fresh.function;
+    pub fn new(fresh: &'static Verdicts, site: Site, attribute: Attribute, table: &Table) -> Self {
+        let replayer = Replayer { function: fresh.function, site, attribute: attribute.number };
         // The first attribute answers for the rows of those that are gone.
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
-        let own = table.rows.iter().enumerate().filter(|(_, row)| is_own(row.attribute));
-        let rows = own.map(|(index, row)| Replayed::new(function, attribute.number, row, table.line(index))).collect();
-        let (findings, is_incomplete) = function.suite.plans.iter().map(|_| (OnceLock::new(), OnceLock::new())).unzip();
-        Self { function, fresh, attribute, rows, findings, is_incomplete }
+        let own = table.rows.iter().zip(&table.lines).filter(|(row, _)| is_own(row.attribute));
+        let rows = own.map(|(row, &line)| replayer.replay(row, line)).collect();
+        let plans = fresh.function.suite.plans.iter();
+        let (findings, is_incomplete) = plans.map(|_| (OnceLock::new(), OnceLock::new())).unzip();
+        Self { replayer, fresh, rows, findings, is_incomplete, variants: OnceLock::new(), proposed: OnceLock::new() }
     }
 
-    /// The stored row that builds these arguments.
+    /// The choices of each row that has been run.
+    fn tapes(&self) -> impl Iterator<Item = &Tape> {
+        self.rows.iter().filter_map(Replayed::tape)
+    }
+
+    /// The rows that may meet a requirement, with their choices.
+    fn witnesses(&self) -> impl Iterator<Item = (&Replayed, &Tape)> {
+        self.rows.iter().filter(|stored| !stored.row.is_guard).filter_map(|stored| Some((stored, stored.tape()?)))
+    }
+
+    /// The stored row that builds these arguments, other than a guard row.
     pub fn row(&self, tape: &Tape) -> Option<&Replayed> {
-        self.rows.iter().find(|stored| stored.tape.as_ref() == Some(tape))
+        self.witnesses().find(|(_, own)| *own == tape).map(|(stored, _)| stored)
     }
 
     /// The change that would add a row for `tape`, or why it cannot be stored.
-    pub fn addition(&self, tape: &Tape, why: &str) -> Result<Change, String> {
-        let (_, row) = row::current(self.function, self.attribute.number, tape.clone())?;
-        Ok(Change { old: None, new: Some(row), why: why.to_owned() })
+    pub fn addition(&self, tape: &Tape, is_guard: bool, why: String) -> Result<Change, String> {
+        let (_, row) = self.replayer.row_for(tape.clone(), is_guard)?;
+        Ok(Change { kind: ChangeKind::Added, old: None, new: Some(row), why })
+    }
+
+    /// Whether the tests wait for a row with each variant. A table of format 1 had no way to get them.
+    fn needs_variants(&self) -> bool {
+        !self.rows.is_empty() && self.rows.iter().all(|stored| stored.row.replay.is_none())
+    }
+
+    /// The rows to add for variants that the tests wait for.
+    pub fn lacking_variants(&self) -> &[Change] {
+        self.variants.get_or_init(|| {
+            let lacking = self.needs_variants().then(|| variants::lacking(self.replayer, self.tapes().collect()));
+            let addition = |(tape, name)| self.addition(&tape, true, format!("no row has `{name}`")).ok();
+            lacking.into_iter().flatten().filter_map(addition).collect()
+        })
+    }
+
+    fn outcomes(&self) -> impl Iterator<Item = &Pinned> {
+        self.rows.iter().filter_map(|stored| Some(&stored.ran.as_ref()?.1))
+    }
+
+    fn proposed(&self) -> &[Change] {
+        self.proposed.get_or_init(|| proposal::changes(self))
+    }
+
+    /// Whether the stored rows all have one outcome.
+    pub fn is_uniform(&self) -> bool {
+        sole(self.outcomes()).is_some()
+    }
+
+    /// The one outcome of all rows, stored or still to be approved, if there is no other.
+    pub fn sole_outcome(&self) -> Option<&Pinned> {
+        let added = || self.proposed().iter().filter(|change| change.old.is_none()).flat_map(|change| &change.new);
+        (self.rows.len() < 2 || self.is_uniform())
+            .then(|| sole(self.outcomes().chain(added().map(|row| &row.pinned))))?
+    }
+
+    /// All that approving changes. That is nothing while a row cannot be read, since it may hold what another would add.
+    pub fn changes(&self) -> &[Change] {
+        let is_refused = self.rows.iter().any(|stored| stored.change.is_err()) || self.sole_outcome().is_some();
+        if is_refused { &[] } else { self.proposed() }
     }
 
     fn stored_verdict(&self, plan: usize, index: usize) -> Option<Verdict> {
         let findings = self.findings[plan].get_or_init(|| {
             // The order of the rows in the file is the user's business.
-            let mut rows = self.rows.iter().collect::<Vec<_>>();
-            rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
-            among(self.function, plan, &rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
+            let mut tapes: Vec<_> = self.witnesses().map(|(_, tape)| tape).collect();
+            tapes.sort_by_cached_key(|tape| (tape.0.len(), tape.size(), tape.fingerprint()));
+            among(self.fresh.function, plan, &tapes)
         });
         let Verdict::Met { rung, goal, inputs } = findings.verdicts[index].as_ref()? else { return None };
-        let mut runner = Runner::for_plan(self.function, plan);
+        let mut runner = Runner::for_plan(self.fresh.function, plan);
         runner.reach.clone_from(&findings.reach);
         Some(Verdict::Met { rung: *rung, goal: goal.clone(), inputs: unpolished(&mut runner, goal, inputs) })
     }
 
     /// The verdict of the stored rows, unless the search has a better one.
     pub fn verdict(&self, plan: usize, index: usize) -> Verdict {
-        let (function, fresh) = (self.function, |index| self.fresh.get(plan, index));
+        let (function, fresh) = (self.fresh.function, |index| self.fresh.get(plan, index));
         let (own, rungs) = (&function.suite.plans[plan], &function.requirements[plan][index].rungs);
         let is_lacking = |index: usize| {
             matches!(own.entries[index], Entry::Open { .. })
@@ -92,39 +156,8 @@ impl Approved {
 
     /// Stored arguments that are in the same blocks as `tape`, or else `tape`.
     pub fn like(&self, tape: Tape) -> Tape {
-        let partitions = &self.function.suite.model.partitions;
-        let mut stored = self.rows.iter().filter_map(|stored| stored.tape.as_ref());
+        let partitions = &self.fresh.function.suite.model.partitions;
+        let mut stored = self.witnesses().map(|(_, tape)| tape);
         stored.find(|stored| blocks(partitions, stored) == blocks(partitions, &tape)).cloned().unwrap_or(tape)
-    }
-
-    /// All that approving would change.
-    pub fn changes(&self) -> Vec<Change> {
-        let mut changes = self.rows.iter().filter_map(|stored| stored.change.clone()).collect::<Vec<_>>();
-        // Where behaviour has changed, the stored rows need no longer lie at the boundaries.
-        let has_changed = !changes.is_empty();
-        let (function, mut added) = (self.function, Vec::new());
-        let plans = function.suite.plans.iter().enumerate();
-        for (index, plan) in plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement) {
-            for (number, (requirement, entry)) in function.requirements[index].iter().zip(&plan.entries).enumerate() {
-                let tapes = match (entry, &requirement.rungs[0].goal) {
-                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen, _) => continue,
-                    (_, Goal::Run(RunGoal::Leftovers(strength))) => {
-                        leftovers(self.fresh, index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
-                    }
-                    _ if has_changed => self.fresh.get(index, number).tapes(),
-                    _ => self.verdict(index, number).tapes(),
-                };
-                for (side, tape) in tapes.into_iter().enumerate() {
-                    if self.row(&tape).is_none() && !added.contains(&tape) {
-                        let test = &requirement.tests[side.min(requirement.tests.len() - 1)];
-                        let addition = self.addition(&tape, &format!("{}: {}", plan.criterion.word(), test.claim));
-                        let is_new = |addition: &Change| changes.iter().all(|change| change.new != addition.new);
-                        changes.extend(addition.ok().filter(is_new));
-                        added.push(tape);
-                    }
-                }
-            }
-        }
-        changes
     }
 }

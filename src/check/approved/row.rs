@@ -1,115 +1,180 @@
-//! One stored row, held against what the function does now.
+//! One stored row, held against what the function does now; and the row for some arguments.
 
 use logicov_core::criteria::Strategy;
-use logicov_core::table::{Change, StoredRow};
+use logicov_core::table::{Change, ChangeKind, Datum, Fields, Pinned, StoredRow};
 
+use super::format_1;
+use super::relevance::Relevance;
 use crate::check::message::result_text;
-use crate::debug::{MAX_TEXT, argument_text, canonical};
-use crate::exec::{Function, Runner, Task};
-use crate::input::{Tape, from_replay_text};
+use crate::check::site::Site;
+use crate::exec::{Function, Runner, Task, Unpinnable, pinned};
+use crate::input::spelling::{self, Read};
+use crate::input::{Built, Form, Tape};
 use crate::probe::Stop;
 
 /// A stored row, and what it comes to now.
 pub(crate) struct Replayed {
     pub row: StoredRow,
     pub line: usize,
-    /// Its choices, if they still build the arguments that it shows, and the function returns on them.
-    pub tape: Option<Tape>,
-    /// What approving would do to it, unless it holds.
-    pub change: Option<Change>,
-}
-
-/// The choices that `tape` comes to and their row, or why there is none.
-pub(super) fn current(function: &'static Function, attribute: usize, tape: Tape) -> Result<(Tape, StoredRow), String> {
-    let mut runner = Runner::new(function, Strategy::default());
-    // The probe goes first, since it has fuel, and notices an overflow in a release build too.
-    let sample = runner.run(tape);
-    let result = sample.result.and_then(|_| runner.result(Task::Function, &sample.tape));
-    let text = result_text(&result);
-    if matches!(result, Err(Stop::Inadmissible)) {
-        return Err("a precondition rejects these arguments".to_owned());
-    } else if matches!(result, Err(Stop::NoArguments)) {
-        return Err("its `replay` builds no arguments: a type or `inputs` has changed".to_owned());
-    } else if result.is_err() {
-        return Err(format!("the function {text}"));
-    } else if text.len() >= MAX_TEXT {
-        return Err("the result is too long to be stored".to_owned());
-    }
-    let ((texts, replay), names) = (runner.show(&sample.tape), &function.suite.parameters);
-    // Only `_` can stand twice.
-    let name = |index: usize| if names[index] == "_" { format!("_{}", index + 1) } else { names[index].clone() };
-    let arguments =
-        texts.iter().enumerate().map(|(index, text)| (name(index), argument_text(text))).collect::<Vec<_>>();
-    Ok((sample.tape, StoredRow { attribute, arguments, result: text, replay }))
-}
-
-/// The stored text of each of the parameters `names`. One that has been renamed goes by its position.
-fn in_order<'a>(stored: &'a StoredRow, names: &[&String]) -> Option<Vec<&'a str>> {
-    let named = |name: &String| stored.arguments.iter().find(|(own, _)| own == name);
-    let mut renamed = stored.arguments.iter().filter(|(own, _)| !names.contains(&own));
-    let texts = names.iter().map(|name| Some(named(name).or_else(|| renamed.next())?.1.as_str()));
-    texts.collect::<Option<_>>().filter(|_| stored.arguments.len() == names.len())
-}
-
-fn has_arguments(stored: &StoredRow, now: &StoredRow) -> bool {
-    let (names, texts): (Vec<_>, Vec<_>) = now.arguments.iter().map(|(name, text)| (name, text.as_str())).unzip();
-    in_order(stored, &names) == Some(texts)
-}
-
-/// A number or a `bool` is its own choice, so a row of them can be written and edited by hand.
-fn plain_tape(function: &Function, row: &StoredRow) -> Option<Tape> {
-    let texts = in_order(row, &function.suite.parameters.iter().collect::<Vec<_>>())?;
-    let choice = |text| match text {
-        "true" => Some("1"),
-        "false" => Some("0"),
-        number => number.parse::<f64>().ok().map(|_| number),
-    };
-    from_replay_text(&texts.into_iter().map(choice).collect::<Option<Vec<_>>>()?.join(", "))
-}
-
-/// What `row` comes to now, if it builds the arguments that it shows. Else, the row to put in its
-/// place, if any, and why.
-fn rebuilt(
-    function: &'static Function,
-    attribute: usize,
-    row: &StoredRow,
-) -> Result<(Tape, StoredRow), (Option<StoredRow>, String)> {
-    const CAUSE: &str = "a type or `inputs` has changed, or the row was edited";
-    if row.attribute != attribute {
-        return Err((None, format!("the function has no attribute {} any more", row.attribute)));
-    }
-    let replay = |tape| current(function, attribute, tape);
-    let stored = from_replay_text(&row.replay).filter(|_| !row.replay.is_empty()).map(replay);
-    let is_exact =
-        |now: &StoredRow| has_arguments(row, now) && now.replay.split_whitespace().eq(row.replay.split_whitespace());
-    match stored {
-        Some(Ok((tape, now))) if is_exact(&now) => Ok((tape, now)),
-        stored => match (plain_tape(function, row).map(replay), stored) {
-            (Some(Ok((tape, now))), _) if has_arguments(row, &now) => Ok((tape, now)),
-            (_, Some(Ok((_, now)))) if has_arguments(row, &now) => {
-                Err((Some(now), format!("the arguments print alike, but are built differently: {CAUSE}")))
-            }
-            (_, Some(Ok((_, now)))) | (Some(Ok((_, now))), None) => {
-                Err((None, format!("it now builds {now}: {CAUSE}")))
-            }
-            (_, Some(Err(why))) | (Some(Err(why)), None) => Err((None, why)),
-            (None, None) => {
-                Err((None, "it has no `replay` that can be read, and only numbers and `bool`s need none".to_owned()))
-            }
-        },
-    }
+    /// Its choices and what the function does on them, if it has been run.
+    pub ran: Option<(Tape, Pinned)>,
+    /// What approving would do to it, or why it cannot be read.
+    pub change: Result<Option<Change>, String>,
 }
 
 impl Replayed {
-    pub(super) fn new(function: &'static Function, attribute: usize, row: &StoredRow, line: usize) -> Self {
-        let (tape, fault) = match rebuilt(function, attribute, row) {
-            Ok((tape, now)) if now.result == canonical(&row.result) => (Some(tape), None),
-            Ok((tape, StoredRow { result, .. })) => {
-                (Some(tape), Some((Some(StoredRow { result, ..row.clone() }), "the result has changed".to_owned())))
+    pub fn tape(&self) -> Option<&Tape> {
+        self.ran.as_ref().map(|(tape, _)| tape)
+    }
+
+    /// The change without which the tests fail.
+    pub fn needed(&self) -> Option<&Change> {
+        self.change.as_ref().ok()?.as_ref().filter(|change| change.kind.is_needed())
+    }
+}
+
+/// Turns the rows of one attribute into calls, and calls into rows.
+#[derive(Clone, Copy)]
+pub(super) struct Replayer {
+    pub function: &'static Function,
+    pub site: Site,
+    pub attribute: usize,
+}
+
+impl Replayer {
+    pub fn runner(self) -> Runner {
+        Runner::new(self.function, Strategy::default())
+    }
+
+    /// The key of each parameter. Only `_` can stand twice.
+    pub fn names(self) -> Vec<String> {
+        let name = |(index, name): (usize, &String)| if name == "_" { format!("_{}", index + 1) } else { name.clone() };
+        self.function.suite.parameters.iter().enumerate().map(name).collect()
+    }
+
+    /// The choices that `tape` comes to and what the function does on them, or why no row can say that.
+    pub fn run(self, tape: Tape) -> Result<(Tape, Pinned), String> {
+        let mut runner = self.runner();
+        // The probe goes first. It has fuel, and stops at an overflow or an assertion in a release build too.
+        let sample = runner.patiently(|runner| runner.run(tape));
+        let result = sample.result.and_then(|_| runner.result(Task::Function, &sample.tape));
+        match pinned(&runner, &sample.tape, &result) {
+            Ok(Pinned::Panics { .. }) if self.panics_in_every_build(&result) => {
+                Ok((sample.tape, Pinned::Panics { only_in_debug: false }))
             }
-            Err(fault) => (None, Some(fault)),
+            Ok(pinned) => Ok((sample.tape, pinned)),
+            Err(Unpinnable::TooLong) => Err("its outcome is too long to be stored".to_owned()),
+            Err(Unpinnable::Stopped(Stop::Inadmissible)) => Err("`assume` rejects these arguments".to_owned()),
+            Err(Unpinnable::Stopped(stop)) => Err(format!("the function {}", result_text(&Err(stop)))),
+        }
+    }
+
+    /// Whether `result` is a panic in the function's own body, which no setting of the build can take away.
+    fn panics_in_every_build<T>(self, result: &Result<T, Stop>) -> bool {
+        let (suite, Err(stop)) = (self.function.suite, result) else { return false };
+        let mut clauses = suite.model.decisions.iter().flat_map(|decision| &decision.clauses);
+        let is_own =
+            |(file, line)| file == self.site.file && (suite.extent.start.0..=suite.extent.end.0).contains(&line);
+        stop.place().is_some_and(is_own) && !stop.is_overflow() && !clauses.any(|clause| clause.constant)
+    }
+
+    /// The row for `tape`, with the choices that it builds; or why there is none.
+    pub fn row_for(self, tape: Tape, is_guard: bool) -> Result<(Tape, StoredRow), String> {
+        let (tape, pinned) = self.run(tape)?;
+        let (built, mut relevance) = (self.runner().build(&tape, None), Relevance::new(self.function, &tape));
+        let named = |data: Vec<Datum>| self.names().into_iter().zip(data).collect::<Fields>();
+        let mut arguments = named(spelling::spell(&built, &mut |index| relevance.is_idle(index)));
+        let read = self.read(&arguments).ok().map(|read| read.built.tape).filter(|read| is_same(&built, read));
+        if read.is_none() {
+            // Two inputs of a list may print alike.
+            let roots = tape.children(None).into_iter().enumerate();
+            let text = |number| built.texts.get(&number).map(String::as_str);
+            arguments = named(roots.map(|(number, root)| spelling::opaque(&built, root + 1, text(number))).collect());
+        }
+        Ok((read.unwrap_or(tape), StoredRow { attribute: self.attribute, is_guard, arguments, pinned, replay: None }))
+    }
+
+    /// The value of each parameter among `arguments`. One that has been renamed goes by its position.
+    pub fn in_order(self, arguments: &Fields) -> Result<Vec<Option<&Datum>>, String> {
+        let names = self.names();
+        let mut renamed = arguments.iter().filter(|(own, _)| !names.contains(own)).peekable();
+        if let Some((unknown, _)) = renamed.peek().filter(|_| arguments.len() != names.len()) {
+            return Err(format!("the function has no parameter `{unknown}`; expected `{}`", names.join("`, `")));
+        }
+        let given = |name: &String| arguments.iter().find(|(own, _)| own == name).or_else(|| renamed.next());
+        Ok(names.iter().map(given).map(|entry| entry.map(|(_, datum)| datum)).collect())
+    }
+
+    pub fn read(self, arguments: &Fields) -> Result<Read, String> {
+        let (names, runner) = (self.names(), self.runner());
+        let arguments: Vec<_> = names.iter().map(String::as_str).zip(self.in_order(arguments)?).collect();
+        spelling::read(&arguments, &|tape, seed| runner.build(tape, seed))
+    }
+
+    pub fn replay(self, row: &StoredRow, line: usize) -> Replayed {
+        let change = |kind, new, why: String| Some(Change { kind, old: Some(row.clone()), new, why });
+        let replayed = |ran, change| Replayed { row: row.clone(), line, ran, change };
+        if row.attribute != self.attribute {
+            let why = format!("the function has no attribute {} any more", row.attribute);
+            return replayed(None, Ok(change(ChangeKind::Dropped, None, why)));
+        }
+        let read = if row.replay.is_some() { format_1::read(self, row) } else { self.read(&row.arguments) };
+        let Read { built, drifted } = match read {
+            Ok(read) => read,
+            Err(why) => return replayed(None, Err(why)),
         };
-        let change = fault.map(|(new, why)| Change { old: Some(row.clone()), new, why });
-        Self { row: row.clone(), line, tape, change }
+        // Beyond a check that is left out, anything may happen.
+        if row.pinned == (Pinned::Panics { only_in_debug: true }) && !self.site.has_debug_assertions {
+            return replayed(None, Ok(None));
+        }
+        let (tape, now) = match self.run(built.tape) {
+            Ok(ran) => ran,
+            Err(why) => return replayed(None, Ok(change(ChangeKind::Dropped, None, why))),
+        };
+        let stale = match drifted {
+            Some(path) => Some(format!("`{path}` is now built differently")),
+            None => (row.arguments.len() < self.names().len()).then(|| "it lacks an argument".to_owned()),
+        };
+        let is_respelled = stale.is_some() || row.replay.is_some();
+        let kind = match (compare(row, &now), stale) {
+            (Some(difference), _) => Some(difference),
+            (None, Some(why)) => Some((ChangeKind::Completed, why)),
+            (None, None) => is_respelled.then(|| (ChangeKind::Respelled, String::new())),
+        };
+        let change = kind.and_then(|(kind, why)| {
+            let respelled = is_respelled.then(|| self.row_for(tape.clone(), row.is_guard).ok()).flatten();
+            let new = respelled.map_or_else(|| StoredRow { pinned: now.clone(), ..row.clone() }, |(_, new)| new);
+            change(kind, Some(new), why)
+        });
+        replayed(Some((tape, now)), Ok(change))
+    }
+}
+
+/// Whether `tape` builds the arguments that were `built`.
+fn is_same(built: &Built, tape: &Tape) -> bool {
+    let mut pairs = built.tape.0.iter().zip(&tape.0).enumerate();
+    built.tape.0.len() == tape.0.len()
+        && pairs.all(|(index, (own, read))| own == read || built.form(index) == Some(Form::NonZero) && read.bits() == 1)
+}
+
+/// How what the function does `now` differs from what `row` says, and why, unless it does not.
+fn compare(row: &StoredRow, now: &Pinned) -> Option<(ChangeKind, String)> {
+    let changed = Some((ChangeKind::Outcome, String::new()));
+    let (Pinned::Returns { result: stored, .. }, Pinned::Returns { result, .. }) = (&row.pinned, now) else {
+        return changed.filter(|_| !matches!((&row.pinned, now), (Pinned::Panics { .. }, Pinned::Panics { .. })));
+    };
+    let text = result.as_ref().map_or("()".to_owned(), Datum::to_debug);
+    let (mut was, mut is) = (row.pinned.changed(), now.changed());
+    was.sort();
+    is.sort();
+    let is_alike = |(a, b): (&(String, &Datum), &(String, &Datum))| {
+        a.0 == b.0 && (a.1.stands_for(&b.1.to_debug()) || b.1.stands_for(&a.1.to_debug()))
+    };
+    match stored {
+        None if result.is_some() => Some((ChangeKind::Completed, "it has no `result` yet".to_owned())),
+        Some(stored) if !stored.stands_for(&text) && !format_1::is_result(row, stored, &text) => changed,
+        _ if was.len() == is.len() && was.iter().zip(&is).all(is_alike) => None,
+        _ if row.replay.is_some() => Some((ChangeKind::Completed, "format 1 did not pin state".to_owned())),
+        _ => changed,
     }
 }

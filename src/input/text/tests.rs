@@ -10,7 +10,7 @@ fn rebuilt(text: &str) -> Option<String> {
     source.draw::<(i8, Vec<Option<char>>, f32)>()?;
     source.next_argument();
     _ = source.draw::<Result<(String, std::time::Duration), [u128; 2]>>()?;
-    Some(replay_text(&source.finish().0, &Default::default()))
+    Some(replay_text(&source.finish().0))
 }
 
 /// A table may be edited by hand, and approving has to settle whatever it then holds.

@@ -30,7 +30,7 @@ fn contrast(polisher: &mut Polisher, tape: &Tape, second: &Draft) -> Option<Tape
 /// Where a call on `tape` has changed its arguments, and to what.
 fn changes(runner: &Runner, tape: &Tape, after: &Returned) -> Vec<(String, String)> {
     let all = runner.result(Task::Show, tape).map(|before| after.differences(&before)).unwrap_or_default();
-    all.into_iter().map(|Difference { path, texts: [now, _] }| (path, now)).collect()
+    all.into_iter().map(|Difference { path, texts: [now, _], .. }| (path, now)).collect()
 }
 
 /// Gives both drafts surroundings in which the function has different results for them.

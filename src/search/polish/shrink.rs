@@ -95,9 +95,8 @@ impl<'a> Shrinker<'a> {
 
     fn variant(&mut self, index: usize) {
         let (choice, range) = (self.tape.0[index], self.tape.subtree(index));
-        let is_plain = |choice: &Choice| *choice == choice.simplest();
         if range.len() > 2
-            && !self.tape.0[range.clone()].iter().all(is_plain)
+            && !self.tape.is_simplest(index)
             && self.attempt(self.tape.spliced(range.clone(), &[choice.simplest()], choice.depth))
         {
             return;

@@ -58,7 +58,7 @@ fn a_long_text_costs_no_more_than_its_ends() {
 fn a_float_has_a_negative_nan_which_a_table_can_store() {
     assert!(misses::<f64>(Hint::Any, "").iter().any(|own| own.is_nan() && own.is_sign_negative()));
     let (single, tape) = built::<f32>(from_replay_text("-NaN").unwrap());
-    assert!(single.is_nan() && single.is_sign_negative() && replay_text(&tape, &Vec::new()) == "-NaN");
+    assert!(single.is_nan() && single.is_sign_negative() && replay_text(&tape) == "-NaN");
     assert!(built::<f32>(from_replay_text("NaN").unwrap()).0.is_sign_positive());
 }
 
