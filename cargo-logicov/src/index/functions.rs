@@ -54,11 +54,6 @@ impl Function<'_> {
     pub fn obstacle(&self) -> Option<String> {
         if self.is_local {
             Some("tests cannot stand inside a body; move the function out to its module".to_owned())
-        } else if self.target().returns_nothing() {
-            Some(
-                "it returns nothing, so it needs an `oracle` of yours that makes the same change to its arguments"
-                    .to_owned(),
-            )
         } else {
             self.target.check().err().map(|error| with_help_inline(&error))
         }

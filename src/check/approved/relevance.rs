@@ -9,6 +9,7 @@ use logicov_core::table::Pinned;
 use crate::exec::{Function, Runner, pinned};
 use crate::input::{Choice, Kind, Tape};
 use crate::probe::Stop;
+use crate::search::blocks;
 
 /// Of a large field, only this many choices at each end are tried with other values; and so many variants of an enum.
 const MAX_TRIED: usize = 32;
@@ -23,7 +24,7 @@ pub(super) struct Behaviour {
 pub(super) struct Relevance<'a> {
     runner: Runner,
     tape: &'a Tape,
-    pub own: Option<Behaviour>,
+    own: Option<Behaviour>,
     /// Per choice, whether another value makes a difference.
     known: HashMap<usize, bool>,
 }
@@ -53,14 +54,20 @@ impl<'a> Relevance<'a> {
         self.behaviour(self.tape.spliced(self.tape.subtree(index), &[choice], choice.depth))
     }
 
-    /// Whether the value at `index` is the simplest of its type, and no other that is tried makes a difference.
+    /// Whether a run on `other` shows the same, and has its arguments in the same blocks.
+    pub fn is_alike(&mut self, other: &Tape) -> bool {
+        let partitions = &self.runner.model.partitions;
+        blocks(partitions, other) == blocks(partitions, self.tape) && self.behaviour(other.clone()) == self.own
+    }
+
+    /// Whether no other value that is tried at `index` makes a difference.
     pub fn is_idle(&mut self, index: usize) -> bool {
         let all = self.tape.subtree(index);
         let mut tried = all.clone().filter(|own| *own < all.start + MAX_TRIED || own + MAX_TRIED >= all.end);
-        self.tape.is_simplest(index) && !tried.any(|own| self.matters(own))
+        !tried.any(|own| self.matters(own))
     }
 
-    /// Whether another value for the choice at `index` makes a difference.
+    /// Whether another value for the one choice at `index` makes a difference.
     pub fn matters(&mut self, index: usize) -> bool {
         if let Some(&known) = self.known.get(&index) {
             return known;
@@ -72,6 +79,8 @@ impl<'a> Relevance<'a> {
             // The last sets the low bits of a mask, and costs no loop much.
             _ => [1.0, -1.0, f64::from(SMALL) - 1.0].map(|more| choice.plus(more)).into(),
         };
+        others.push(choice.simplest());
+        others.dedup();
         others.retain(|other| *other != choice);
         let matters = others.into_iter().any(|other| self.with(index, other).is_some_and(|own| Some(own) != self.own));
         *self.known.entry(index).or_insert(matters)

@@ -83,15 +83,29 @@ impl Replayer {
         let (tape, pinned) = self.run(tape)?;
         let (built, mut relevance) = (self.runner().build(&tape, None), Relevance::new(self.function, &tape));
         let named = |data: Vec<Datum>| self.names().into_iter().zip(data).collect::<Fields>();
-        let mut arguments = named(spelling::spell(&built, &mut |index| relevance.is_idle(index)));
-        let read = self.read(&arguments).ok().map(|read| read.built.tape).filter(|read| is_same(&built, read));
-        if read.is_none() {
-            // Two inputs of a list may print alike.
-            let roots = tape.children(None).into_iter().enumerate();
-            let text = |number| built.texts.get(&number).map(String::as_str);
-            arguments = named(roots.map(|(number, root)| spelling::opaque(&built, root + 1, text(number))).collect());
+        let row = |arguments| StoredRow {
+            attribute: self.attribute,
+            is_guard,
+            arguments,
+            pinned: pinned.clone(),
+            replay: None,
+        };
+        // What a mutant makes of a field does not show in a run of the function.
+        let may_reset = self.function.suite.model.mutants.is_empty();
+        for resets in [true, false].into_iter().filter(|&resets| may_reset || !resets) {
+            let is_idle = &mut |index| (resets || tape.is_simplest(index)) && relevance.is_idle(index);
+            let arguments = named(spelling::spell(&built, is_idle));
+            if let Ok(Read { built: read, .. }) = self.read(&arguments)
+                && (is_same(&built, &read.tape) || resets && relevance.is_alike(&read.tape))
+            {
+                return Ok((read.tape, row(arguments)));
+            }
         }
-        Ok((read.unwrap_or(tape), StoredRow { attribute: self.attribute, is_guard, arguments, pinned, replay: None }))
+        // Two inputs of a list may print alike.
+        let text = |number| built.texts.get(&number).map(String::as_str);
+        let roots = tape.children(None).into_iter().enumerate();
+        let arguments = named(roots.map(|(number, root)| spelling::opaque(&built, root + 1, text(number))).collect());
+        Ok((built.tape, row(arguments)))
     }
 
     /// The value of each parameter among `arguments`. One that has been renamed goes by its position.

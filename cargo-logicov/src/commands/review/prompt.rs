@@ -44,7 +44,7 @@ pub fn choose(pending: &Pending, table: &str, accepts_all: bool) -> io::Result<(
 }
 
 fn show(out: &mut dyn Write, label: &str, change: &Change) -> io::Result<()> {
-    for (index, line) in change.to_string().lines().enumerate() {
+    for (index, line) in change.lines().iter().enumerate() {
         let style = if line.starts_with('-') { AnsiColor::Red } else { AnsiColor::Green }.on_default();
         writeln!(out, "{:width$}  {style}{line}{style:#}", if index == 0 { label } else { "" }, width = label.len())?;
     }
