@@ -105,8 +105,8 @@ impl Source {
         mut element: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let mut list = Vec::new();
-        self.repeat(kind, type_name::<[T]>(), &mut |source| element(source).map(|value| list.push(value)).is_some());
-        Some(list)
+        self.repeat(kind, type_name::<[T]>(), &mut |source| element(source).map(|value| list.push(value)).is_some())
+            .then_some(list)
     }
 
     /// A value from code that need not be able to make every value of its type.
@@ -221,7 +221,8 @@ impl Source {
         count > 1 && self.invented.iter().filter(|&&outer| outer == ty).count() >= allowed
     }
 
-    fn repeat(&mut self, kind: Kind, ty: &'static str, element: &mut dyn FnMut(&mut Self) -> bool) {
+    /// Makes the elements of a list, and leaves out those that are rejected. Says whether there is a list.
+    fn repeat(&mut self, kind: Kind, ty: &'static str, element: &mut dyn FnMut(&mut Self) -> bool) -> bool {
         let position = self.recorded.0.len();
         let (choice, replayed) = self.choose(Choice::between(kind, 0, MAX_LENGTH, ty));
         // Lists within made-up lists get shorter, so that a recursive type ends.
@@ -233,23 +234,27 @@ impl Source {
         };
         self.invented.push(if replayed { "" } else { "[]" });
         self.depth += 1;
-        let mut built = 0;
+        let (mut built, mut rejected) = (0, false);
         for index in 0..length {
             let start = self.recorded.0.len();
             let is_chosen = index < CHOSEN_ELEMENTS || length - index <= CHOSEN_ELEMENTS;
             let hidden = (!is_chosen).then(|| (std::mem::replace(&mut self.cursor, usize::MAX), self.chance.take()));
             let made = element(self);
             built += u128::from(made);
-            // A row is read by correcting its choices, so it has to be shown those that are rejected.
-            if !made && (self.labels.is_none() || !replayed) || hidden.is_some() {
+            if !made && is_chosen && replayed && self.labels.is_some() {
+                // A row is read by correcting its choices, so the tape has to end with those that are rejected.
+                rejected = true;
+                break;
+            } else if !made || hidden.is_some() {
                 self.forget(start);
             }
             if let Some(state) = hidden {
                 (self.cursor, self.chance) = state;
             }
         }
-        self.recorded.0[position].value = built;
+        self.recorded.0[position].value = if rejected { choice.value } else { built };
         self.depth -= 1;
         self.invented.pop();
+        !rejected
     }
 }

@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnType, Signature, Type};
 
 use super::args::{Args, suggestion};
+use super::checks::is_plain;
 use super::concrete::Concrete;
 use crate::symbolic::{Substitution, meaning};
 use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
@@ -115,9 +116,11 @@ impl Target<'_> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
     }
 
-    /// Whether its result is `()`.
-    pub fn returns_nothing(&self) -> bool {
+    /// Whether its result is `()`, and its signature shows that it can change none of its arguments.
+    pub fn shows_nothing(&self) -> bool {
+        let is_fixed = |input: &syn::FnArg| matches!(input, syn::FnArg::Typed(typed) if is_plain(&typed.ty));
         !matches!(&self.signature.output, ReturnType::Type(_, ty) if !is_unit(ty))
+            && self.signature.inputs.iter().all(is_fixed)
     }
 
     /// Refuses what no attribute can test.

@@ -2,16 +2,17 @@
 
 use std::fs;
 
-use super::{Change, StoredRow, Table, apply, update};
+use super::{Change, ChangeKind, Datum, Pinned, StoredRow, Table, apply, update};
 use crate::fixtures::Folder;
 
 fn row(age: usize, result: &str) -> StoredRow {
-    let arguments = vec![("age".to_owned(), age.to_string())];
-    StoredRow { attribute: 1, arguments, result: result.to_owned(), replay: age.to_string() }
+    let arguments = vec![("age".to_owned(), Datum::Integer(age as i64))];
+    let pinned = Pinned::Returns { result: Some(Datum::of_debug(result)), after: Vec::new() };
+    StoredRow { attribute: 1, is_guard: false, arguments, pinned, replay: None }
 }
 
 fn added(row: StoredRow) -> Change {
-    Change { old: None, new: Some(row), why: "new".to_owned() }
+    Change { kind: ChangeKind::Added, old: None, new: Some(row), why: "new".to_owned() }
 }
 
 #[test]
@@ -24,12 +25,12 @@ fn a_file_is_written_only_for_a_change_and_in_the_documented_form() {
     let changes = vec![added(row(18, "0.5")), added(StoredRow { attribute: 2, ..row(17, "true") })];
     assert_eq!(update(&path, "f", |_| changes.clone()), Ok(changes));
     let text = fs::read_to_string(&path).unwrap();
-    let expected = "format = 1\nfunction = \"f\"\n\n[[row]]\narguments = { age = 18 }\nresult = 0.5\nreplay = \"18\"\n\n\
-        [[row]]\nattribute = 2\narguments = { age = 17 }\nresult = true\nreplay = \"17\"\n";
+    let expected = "format = 2\nfunction = \"f\"\n\n[[row]]\narguments = { age = 18 }\nresult = 0.5\n\n\
+        [[row]]\nattribute = 2\narguments = { age = 17 }\nresult = true\n";
     assert!(text.ends_with(expected), "{text}");
     let (table, lines): (_, Vec<_>) = (Table::open(&path).unwrap(), text.lines().collect());
-    assert_eq!([0, 1].map(|row| lines[table.line(row) - 1]), ["[[row]]"; 2]);
-    assert_eq!(table.line(1) - table.line(0), 5);
+    assert_eq!([0, 1].map(|row| lines[table.lines[row] - 1]), ["[[row]]"; 2]);
+    assert_eq!(table.lines[1] - table.lines[0], 4);
 }
 
 #[test]
@@ -54,10 +55,4 @@ fn updates_in_parallel_lose_nothing() {
         }
     });
     assert_eq!(Table::open(&path).unwrap().rows, [0, 1, 2, 3].map(|age| row(age, "true")));
-}
-
-#[test]
-fn a_change_reads_as_a_diff() {
-    let change = Change { old: Some(row(18, "false")), ..added(row(18, "true")) };
-    assert_eq!(change.to_string(), "- (age = 18) -> false\n+ (age = 18) -> true  // new");
 }

@@ -57,11 +57,16 @@ pub struct Table {
 }
 
 impl Table {
+    /// The table that a file with these `bytes` holds, or the line of a fault and what it is.
+    pub fn parse(bytes: Vec<u8>) -> Result<Self, (usize, String)> {
+        read::parse(bytes)
+    }
+
     /// The table at `path`, which has no rows if there is no such file.
     pub fn open(path: &Path) -> Result<Self, Error> {
         match fs::read(path) {
             Ok(bytes) => {
-                read::parse(bytes).map_err(|(line, message)| Error { path: path.to_owned(), line: Some(line), message })
+                Self::parse(bytes).map_err(|(line, message)| Error { path: path.to_owned(), line: Some(line), message })
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(failure(path, error)),

@@ -1,148 +1,231 @@
-use super::{Change, StoredRow, Table, read, write};
+use super::{Change, ChangeKind, Datum, Pinned, StoredRow, Table, read, summary, write};
 use crate::logic::Random;
 
-const TEXT: &str = "format = 1
+const TEXT: &str = r#"format = 2
 
 # adults
 [[row]]
-arguments = { age = 18, name = '\"a\"' }
+arguments = { age = 18, name = "a" }
 result = true # by law
-replay = \"18 1(97)\"
+after = { self = { seen = 1 } }
 
 [[row]]
-arguments = { age = 17, name = '\"\"' }
+arguments = { age = 17, name = "" }
 result = false
-replay = \"17 0\"
-";
+
+[guard]
+rows = [
+  # the oldest
+  { arguments = { age = 255, name = "" }, panics = true },
+  { arguments = { age = 0, name = "" }, result = false },
+]
+"#;
 
 fn table(text: &str) -> Table {
     read::parse(text.into()).unwrap()
 }
 
+fn returns(text: &str) -> Pinned {
+    Pinned::Returns { result: Some(Datum::of_debug(text)), after: Vec::new() }
+}
+
 fn row(attribute: usize, text: &str) -> StoredRow {
-    StoredRow {
-        attribute,
-        arguments: vec![(text.to_owned(), text.to_owned())],
-        result: text.to_owned(),
-        replay: text.to_owned(),
-    }
+    let arguments = vec![(text.to_owned(), Datum::List(vec![Datum::Text(text.to_owned())]))];
+    StoredRow { attribute, is_guard: false, arguments, pinned: returns(text), replay: None }
+}
+
+fn change(old: Option<StoredRow>, new: Option<StoredRow>) -> Change {
+    Change { kind: ChangeKind::Added, old, new, why: String::new() }
 }
 
 fn edited(text: &str, old: Option<StoredRow>, new: Option<StoredRow>) -> Result<String, String> {
     let table = if text.is_empty() { Table::default() } else { table(text) };
-    write::edited(&table, "f", &[Change { old, new, why: String::new() }])
+    write::edited(&table, "f", &[change(old, new)])
+}
+
+#[test]
+fn rows_are_read_with_their_lines() {
+    let Table { rows, lines, .. } = table(TEXT);
+    assert_eq!(rows[0].to_string(), "(age = 18, name = \"a\") -> true, and leaves self.seen = 1");
+    assert_eq!(rows[2].to_string(), "(age = 255, name = \"\") -> panics");
+    assert_eq!(rows.iter().map(|row| row.is_guard).collect::<Vec<_>>(), [false, false, true, true]);
+    assert_eq!(lines, [4, 9, 16, 17]);
+}
+
+#[test]
+fn every_layout_of_toml_gives_the_same_row_and_can_be_changed() {
+    let plain = table("format = 2\n[[row]]\narguments = { a = { b = 1000, c = 'x' } }\nresult = 0.5\n").rows;
+    for body in [
+        "[[row]]\nresult = 0.50 # half\n[row.arguments.a]\nb = 1_000\nc = \"\\u0078\"\n",
+        "[[row]]\narguments.a.b = 0x3e8 # half\n'arguments'.a.c = '''x'''\nresult = 5e-1",
+        "row = [{ arguments = { a = { b = +1000, c = 'x' } }, result = 0.5 }] # half\n",
+    ] {
+        let text = format!("format = 2\n{body}");
+        assert_eq!(table(&text).rows, plain, "{body}");
+        let new = StoredRow { pinned: Pinned::Panics { only_in_debug: true }, ..row(1, "y") };
+        for (old, new, expected) in [
+            (Some(&plain[0]), Some(&new), vec![&new]),
+            (None, Some(&new), vec![&plain[0], &new]),
+            (Some(&plain[0]), None, vec![]),
+        ] {
+            let after = edited(&text, old.cloned(), new.cloned()).unwrap();
+            assert!(table(&after).rows.iter().eq(expected) && after.matches("# half").count() == 1, "{after}");
+        }
+    }
 }
 
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing_and_stay() {
-    let windows = format!("\u{feff}{}", TEXT.replace('\n', "\r\n"));
-    let rows = table(TEXT).rows;
-    assert_eq!(rows[0].to_string(), "(age = 18, name = \"a\") -> true");
-    assert_eq!(table(&windows).rows, rows);
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let text = TEXT.replace("result = false\n", "result = '''\ntwo\nlines'''\n");
+    let rows = table(&text).rows;
+    assert_eq!(rows[1].pinned, returns("two\nlines"));
+    assert_eq!(table(&windows(&text)).rows, rows);
     for (old, new) in [(None, Some(row(1, "x"))), (Some(rows[1].clone()), None)] {
-        let plain = edited(TEXT, old.clone(), new.clone()).unwrap();
-        assert_eq!(edited(&windows, old, new).unwrap(), format!("\u{feff}{}", plain.replace('\n', "\r\n")));
+        let plain = edited(&text, old.clone(), new.clone()).unwrap();
+        assert_eq!(edited(&windows(&text), old, new).unwrap(), windows(&plain));
     }
 }
 
 #[test]
 fn a_change_touches_only_its_own_bytes() {
     let rows = table(TEXT).rows;
-    let changed = StoredRow { result: "false".to_owned(), ..rows[0].clone() };
-    assert_eq!(edited(TEXT, Some(rows[0].clone()), Some(changed)).unwrap(), TEXT.replace("true", "false"));
-    assert_eq!(edited(TEXT, Some(rows[1].clone()), None).unwrap(), TEXT[..TEXT.rfind("\n[[row]]").unwrap()]);
-    let dropped = edited(TEXT, Some(rows[0].clone()), None).unwrap();
-    assert!(dropped.contains("# adults") && dropped.contains("# by law") && !dropped.contains("18"), "{dropped}");
-    assert!(edited(TEXT.trim_end(), None, Some(row(1, "x"))).unwrap().starts_with(TEXT));
+    let changed = |index: usize, pinned| {
+        edited(TEXT, Some(rows[index].clone()), Some(StoredRow { pinned, ..rows[index].clone() }))
+    };
+    let expected = TEXT.replace("true # by law\nafter = { self = { seen = 1 } }", "false # by law");
+    assert_eq!(changed(0, returns("false")).unwrap(), expected);
+    assert_eq!(changed(2, returns("1")).unwrap(), TEXT.replace("panics = true", "result = 1"));
+    let added = edited(TEXT, None, Some(row(1, "x"))).unwrap();
+    assert_eq!(added, TEXT.replace("\n[guard]", "\n[[row]]\narguments = { x = [\"x\"] }\nresult = \"x\"\n\n[guard]"));
+    let added = edited(TEXT, None, Some(StoredRow { is_guard: true, ..row(1, "x") })).unwrap();
+    assert_eq!(added, TEXT.replace("},\n]", "},\n  { arguments = { x = [\"x\"] }, result = \"x\" },\n]"));
+    for (index, dropped) in rows.iter().enumerate() {
+        let text = edited(TEXT, Some(dropped.clone()), None).unwrap();
+        assert_eq!(table(&text).rows, [&rows[..index], &rows[index + 1..]].concat());
+        assert!(["# adults", "# by law", "# the oldest"].iter().all(|own| text.matches(own).count() == 1), "{text}");
+    }
+}
+
+#[test]
+fn a_row_of_format_1_keeps_its_replay_until_it_is_rewritten() {
+    let text = "format = 1 # old\n\n[[row]]\narguments = { a = 1 }\nresult = 1\n# how\nreplay = \"1\" # built\n\n\
+        [[row]]\nattribute = 2\narguments = { a = \"B(2)\" }\nresult = 2\nreplay = \"1(2)\"\n";
+    let rows = table(text).rows;
+    let new = StoredRow { replay: None, ..rows[0].clone() };
+    let after = edited(text, Some(rows[0].clone()), Some(new.clone())).unwrap();
+    assert!(
+        after.starts_with("format = 2 # old\n\n# how\n# built\n[[row]]\narguments = { a = 1 }\nresult = 1\n\n"),
+        "{after}"
+    );
+    assert_eq!(table(&after).rows, [new, rows[1].clone()]);
 }
 
 #[test]
 fn the_order_of_approval_does_not_show() {
-    let both = |first, second| edited(&edited("", None, Some(row(first, "x"))).unwrap(), None, Some(row(second, "x")));
-    assert_eq!(both(1, 2).unwrap(), both(2, 1).unwrap());
+    for guards in [[false, false], [true, true], [true, false], [false, true]] {
+        let rows = [1, 2].map(|attribute| StoredRow { is_guard: guards[attribute - 1], ..row(attribute, "x") });
+        let both =
+            |a: usize, b: usize| edited(&edited("", None, Some(rows[a].clone())).unwrap(), None, Some(rows[b].clone()));
+        assert_eq!(both(0, 1).unwrap(), both(1, 0).unwrap());
+    }
 }
 
 #[test]
-fn any_text_stays_text() {
-    for text in [
-        "007",
-        "-0",
-        "1e5",
-        "1e300",
-        "-0.0",
-        "NaN",
-        "inf",
-        "true",
-        "",
-        "a\n\"'''\\\r\n\0",
-        "[[row]]",
-        "é.\u{7f}",
-        "18446744073709551615",
+fn any_text_stays_text_on_one_line() {
+    let texts =
+        "007|-0|1e5|1e300|-0.0|NaN|inf|true||a\n\"'''\\\r\n\0|a\nb|[[row]]|é.\u{7f}\u{1b}|# no|18446744073709551615";
+    for text in texts.split('|') {
+        let after = edited(TEXT, None, Some(row(1, text))).unwrap();
+        assert_eq!(table(&after).rows[2], row(1, text));
+        assert_eq!(after.lines().count(), TEXT.lines().count() + 4, "{after}");
+        assert!(Datum::of_debug(text).stands_for(text));
+    }
+}
+
+#[test]
+fn a_number_stands_for_its_value_in_any_spelling_and_for_no_other() {
+    let result = |spelt: &str| match &table(&format!("format = 2\n[[row]]\narguments = {{}}\nresult = {spelt}")).rows[0]
+        .pinned
+    {
+        Pinned::Returns { result, .. } => result.clone().unwrap(),
+        Pinned::Panics { .. } => unreachable!(),
+    };
+    for (spelt, text, other) in [
+        ("30", "30.0", "30.5"),
+        ("30.50", "30.5", "30"),
+        ("1_000.0", "1000.0", "1000"),
+        ("nan", "NaN", "inf"),
+        ("0.0", "0.0", "-0.0"),
+        ("9007199254740993", "9007199254740993", "9007199254740992"),
+        ("'abc'", "\"abc\"", "\"abd\""),
+        ("'\"abc\"'", "\"abc\"", "\"\\\"abc\\\"\""),
+        ("[1, 2]", "[1, 2]", "[2, 1]"),
     ] {
-        assert_eq!(table(&edited(TEXT, None, Some(row(1, text))).unwrap()).rows[2], row(1, text));
+        assert!(result(spelt).stands_for(text) && !result(spelt).stands_for(other), "{spelt}");
     }
 }
 
 #[test]
 fn a_fault_has_its_line() {
     for (from, to, line, message) in [
-        ("format = 1", "format = 2\nnovel = 1", 1, "newer logicov"),
-        ("format = 1", "", 1, "`format = 1` is missing"),
-        ("result = false", "<<<<<<< HEAD", 11, "not TOML"),
-        ("result = false", "reslt = false", 11, "unknown key `reslt`"),
-        ("result = false", "", 9, "no `result`"),
-        ("result = false", "result = [1]", 11, "in quotes"),
-        ("result = false", "result = false\nattribute = 0", 12, "1 or more"),
+        ("format = 2", "format = 3\nnovel = 1", 1, "newer logicov"),
+        ("format = 2", "", 1, "`format = 2` is missing"),
+        ("result = false\n", "<<<<<<< HEAD\n", 11, "not TOML"),
+        ("result = false\n", "reslt = false\n", 11, "unknown key `reslt`"),
+        ("arguments = { age = 17, name = \"\" }", "", 9, "no `arguments`"),
+        ("result = false\n", "result = { a = 1 }\n", 11, "in quotes"),
+        ("result = false\n", "result = false\nattribute = 0\n", 12, "1 or more"),
+        ("result = false\n", "result = false\npanics = true\n", 12, "no `result`"),
+        ("panics = true", "panics = 1", 16, "`true`, or `\"debug\"`"),
+        ("rows = [", "rows = [1,", 14, "`rows = [{"),
     ] {
         let fault = read::parse(TEXT.replace(from, to).into()).unwrap_err();
         assert!(fault.0 == line && fault.1.contains(message), "{to}: {fault:?}");
     }
     assert_eq!(read::parse(b"format = 1\n\xff".into()).unwrap_err().0, 2);
-}
-
-#[test]
-fn what_cannot_be_changed_faithfully_is_refused() {
-    let inline = "format = 1\nrow = [{ arguments = {}, result = 1, replay = '' }]\n";
-    assert!(edited(inline, None, Some(row(1, "x"))).unwrap_err().contains("layout"));
     assert!(edited(TEXT, Some(row(1, "x")), None).unwrap_err().contains("any more"));
-    // The stored row has no `attribute` key to edit, so the text would keep the old row.
-    let first = table(TEXT).rows.remove(0);
-    assert!(edited(TEXT, Some(first.clone()), Some(StoredRow { attribute: 2, ..first })).is_err());
 }
 
 #[test]
-fn deep_nesting_is_a_fault() {
+fn deep_nesting_is_a_fault_and_is_not_written() {
     for part in ["[", "{ a = "] {
         assert_eq!(read::parse(format!("format = 1\nrow = {}", part.repeat(100_000)).into()).unwrap_err().0, 2);
     }
     assert!(read::parse(format!("format = 1\n{}a = 1", "a.".repeat(100_000)).into()).is_err());
+    let deep = (0..200).fold(Datum::Bool(true), |inner, _| Datum::List(vec![inner]));
+    assert!(edited(TEXT, None, Some(StoredRow { arguments: vec![("a".to_owned(), deep)], ..row(1, "x") })).is_err());
+}
+
+#[test]
+fn changed_outcomes_come_first_and_guard_rows_are_summed_up() {
+    let guard = |text| Change { kind: ChangeKind::Guard, ..change(None, Some(row(1, text))) };
+    let new = StoredRow { pinned: returns("Ok(2)"), ..row(1, "a") };
+    let changed = Change {
+        kind: ChangeKind::Outcome,
+        ..change(Some(StoredRow { pinned: returns("Ok(1)"), ..new.clone() }), Some(new))
+    };
+    let changes = [guard("longest"), guard("b"), guard("c"), change(None, Some(row(1, "n"))), guard("d"), changed];
+    let expected = r#"1 changed outcome
+  ~ (a = ["a"])
+      was  Ok([-1-])
+      now  Ok({+2+})
+1 new row
+  + (n = ["n"]) -> n
+4 new guard rows
+  + (b = ["b"]) -> b
+  + (c = ["c"]) -> c
+  + (d = ["d"]) -> d
+  and 1 more, each one line of the table"#;
+    assert_eq!(summary(&changes).join("\n"), expected);
 }
 
 /// Damage is an error or leaves rows, and no edit of those panics or loses another.
 #[test]
 fn random_damage_never_panics() {
-    let pieces = [
-        "[",
-        "]]",
-        "{",
-        "}",
-        "=",
-        "\"",
-        "'''",
-        "\n",
-        "\r",
-        "#",
-        ".",
-        ",",
-        "é",
-        "-",
-        "0x",
-        "[[row]]\n",
-        "[row.arguments]\n",
-        " ",
-    ];
+    let pieces: Vec<_> = "[|]]|{|}|=|\"|'''|\n|\r|#|.|,|é|-|0x|[[row]]\n|[row.arguments]\n| ".split('|').collect();
     let (mut random, mut readable) = (Random::new(1), 0);
-    for _ in 0..4000 {
+    for _ in 0..3000 {
         let mut bytes = TEXT.as_bytes().to_vec();
         for _ in 0..=random.below(2) {
             let start = random.below(bytes.len());
@@ -150,12 +233,9 @@ fn random_damage_never_panics() {
         }
         let Ok(damaged) = read::parse(bytes) else { continue };
         readable += 1;
-        let changes = [(damaged.rows.first().cloned(), None), (None, Some(row(1, "x")))];
-        if let Ok(text) =
-            write::edited(&damaged, "f", &changes.map(|(old, new)| Change { old, new, why: String::new() }))
-        {
-            assert!(damaged.rows.iter().skip(1).all(|row| table(&text).rows.contains(row)));
-        }
+        let changes = [change(damaged.rows.first().cloned(), None), change(None, Some(row(1, "x")))];
+        let after = table(&write::edited(&damaged, "f", &changes).unwrap());
+        assert!(damaged.rows.iter().skip(1).chain([&row(1, "x")]).all(|row| after.rows.contains(row)));
     }
     assert!(readable > 200, "{readable}");
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, Item, RawString, TableLike, Value};
 use toml_parser::lexer::TokenKind;
 
-use super::{Change, Datum, FORMAT, StoredRow, Table};
+use super::{Change, Datum, FORMAT, StoredRow, Table, read};
 
 const INTRODUCTION: &str = "\
 # The approved outcomes of one function, which logicov's tests replay.
@@ -39,6 +39,7 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
         let index = places.get_mut(old).and_then(Vec::pop).ok_or_else(|| format!("has no row {old} any more"))?;
         rows[index].1 = new.as_ref().map_or(Fate::Dropped, Fate::Replaced);
     }
+    let kept = added.len() + rows.iter().filter(|(_, fate)| !matches!(fate, Fate::Dropped)).count();
     let (rows, guards) = rows.split_at(rows.partition_point(|(row, _)| !row.is_guard));
     let (new_guards, new_rows): (Vec<_>, Vec<_>) = added.into_iter().partition(|row| row.is_guard);
     edit_rows(&mut document, rows, &new_rows);
@@ -47,6 +48,11 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
     // Those that have found no place of their own stand at the end.
     let mut edited = document.to_string();
     edited += &lost_comments(text, &edited);
+    let written =
+        read::parse(edited.clone().into_bytes()).map_err(|(_, why)| format!("would not be readable: {why}"))?;
+    if written.rows.len() != kept {
+        return Err("cannot be changed in this layout; write each row as `[[row]]`".to_owned());
+    }
     let edited = if table.has_crlf { edited.replace('\n', "\r\n") } else { edited };
     Ok(if table.has_mark { format!("\u{feff}{edited}") } else { edited })
 }
@@ -150,7 +156,7 @@ fn set(fields: &mut dyn TableLike, key: &str, datum: &Datum) {
 
 fn value(datum: &Datum) -> Value {
     let text = datum.to_string();
-    // Only nesting beyond the parser's limit fails, and a reader then says so of the text.
+    // Only nesting beyond the parser's limit fails. As text it makes no row, so that the edit is refused.
     text.parse().unwrap_or_else(|_| text.into())
 }
 

@@ -271,12 +271,8 @@ impl Round<'_> {
                 &format!("a list of {}", if head.kind.is_list() { length } else { count }),
             ));
         }
-        // A list that has lost a rejected element is shorter than it is meant to be, and still shows that element.
-        let is_laid_out = !head.kind.is_list() || self.choose(place, length as u128) || count == length;
-        if !head.kind.is_list() {
-            self.next.push(head);
-        }
-        let gap = std::iter::repeat_n(None, count.saturating_sub(start.len() + end.len()));
+        let is_laid_out = self.choose(place, if head.kind.is_list() { length as u128 } else { head.value });
+        let gap = std::iter::repeat_n(None, length.min(2 * CHOSEN_ELEMENTS).saturating_sub(start.len() + end.len()));
         let data = start.iter().map(Some).chain(gap).chain(end.iter().map(Some)).collect();
         if is_laid_out { self.below(place, data, &|position| format!("{}[{position}]", place.path)) } else { Ok(()) }
     }
