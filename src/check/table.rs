@@ -98,7 +98,9 @@ fn replays(test: &Checker, approved: &Approved) -> Result<(), Message> {
         return Err(if_intended(listed(test.harness.message(headline(first), 0).finding("row", &place(test, stored)))));
     }
     let (headline, changes) = match approved.lacking_variants() {
-        [] if approved.is_uniform() => ("has approved rows that all have one outcome", approved.changes()),
+        [] if approved.is_uniform() && approved.needs_guards() => {
+            ("has approved rows that all have one outcome", approved.changes())
+        }
         [] => return Ok(()),
         lacking => ("reads a variant that no approved row has", lacking),
     };

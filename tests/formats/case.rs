@@ -1,4 +1,4 @@
-// One function for each kind of choice. The tables beside this file are never rewritten.
+// One function for each kind of choice. Each folder beside this file has its tables in one format, and is never rewritten.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;

@@ -211,7 +211,7 @@ fn a_damaged_or_newer_file_is_named_and_left() {
 
 #[test]
 fn rows_outlive_changes_to_the_types_that_make_no_difference() {
-    let source = |variants, fields| {
+    let source = |variants: &str, fields: &str| {
         format!(
             "#![allow(dead_code)]
             #[derive(Debug, PartialEq, logicov::Input)] pub enum Role {{ {variants} }}
@@ -302,7 +302,7 @@ fn a_new_panic_is_a_changed_outcome_and_a_rejected_row_is_dropped_in_sight() {
 fn a_row_that_panics_is_not_run_beyond_a_check_that_the_build_leaves_out() {
     let source =
         "fn slot(n: u8) -> u8 { debug_assert!(n < 200); if n >= 200 { std::fs::write(\"harm\", \"\").unwrap() } n }
-        #[logic_cover(racc)] pub fn f(n: u8, k: u8) -> bool { debug_assert!(k < 100); n > 3 && slot(n) > 9 }";
+        #[logic_cover(mcdc)] pub fn f(n: u8, k: u8) -> bool { debug_assert!(k < 100); n > 3 && slot(n) > 9 }";
     let package = Package::approved("release", source);
     package.write(&format!(
         "{}[[row]]\narguments = {{ n = 222, k = 0 }}\n[[row]]\narguments = {{ n = 0, k = 111 }}\n",

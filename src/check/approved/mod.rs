@@ -29,6 +29,8 @@ pub(super) struct Approved {
     /// What the search finds where the rows do not suffice.
     fresh: &'static Verdicts,
     pub rows: Vec<Replayed>,
+    /// What the rows of the function's other attributes pin.
+    foreign: Vec<Pinned>,
     /// Per plan, what they meet.
     findings: Vec<OnceLock<Findings>>,
     /// Per plan, whether they lack a requirement that the search meets.
@@ -52,9 +54,19 @@ impl Approved {
         let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
         let own = table.rows.iter().zip(&table.lines).filter(|(row, _)| is_own(row.attribute));
         let rows = own.map(|(row, &line)| replayer.replay(row, line)).collect();
+        let foreign = table.rows.iter().filter(|row| !is_own(row.attribute)).map(|row| row.pinned.clone()).collect();
         let plans = fresh.function.suite.plans.iter();
         let (findings, is_incomplete) = plans.map(|_| (OnceLock::new(), OnceLock::new())).unzip();
-        Self { replayer, fresh, rows, findings, is_incomplete, variants: OnceLock::new(), proposed: OnceLock::new() }
+        Self {
+            replayer,
+            fresh,
+            rows,
+            foreign,
+            findings,
+            is_incomplete,
+            variants: OnceLock::new(),
+            proposed: OnceLock::new(),
+        }
     }
 
     /// The choices of each row that has been run.
@@ -78,22 +90,22 @@ impl Approved {
         Ok(Change { kind: ChangeKind::Added, old: None, new: Some(row), why })
     }
 
-    /// Whether the tests wait for a row with each variant. A table of format 1 had no way to get them.
-    fn needs_variants(&self) -> bool {
+    /// Whether the tests wait for the guard rows that the table cannot do without. Format 1 had no way to store them.
+    pub fn needs_guards(&self) -> bool {
         !self.rows.is_empty() && self.rows.iter().all(|stored| stored.row.replay.is_none())
     }
 
     /// The rows to add for variants that the tests wait for.
     pub fn lacking_variants(&self) -> &[Change] {
         self.variants.get_or_init(|| {
-            let lacking = self.needs_variants().then(|| variants::lacking(self.replayer, self.tapes().collect()));
+            let lacking = self.needs_guards().then(|| variants::lacking(self.replayer, self.tapes().collect()));
             let addition = |(tape, name)| self.addition(&tape, true, format!("no row has `{name}`")).ok();
             lacking.into_iter().flatten().filter_map(addition).collect()
         })
     }
 
     fn outcomes(&self) -> impl Iterator<Item = &Pinned> {
-        self.rows.iter().filter_map(|stored| Some(&stored.ran.as_ref()?.1))
+        self.rows.iter().filter_map(|stored| Some(&stored.ran.as_ref()?.1)).chain(&self.foreign)
     }
 
     fn proposed(&self) -> &[Change] {
@@ -108,7 +120,7 @@ impl Approved {
     /// The one outcome of all rows, stored or still to be approved, if there is no other.
     pub fn sole_outcome(&self) -> Option<&Pinned> {
         let added = || self.proposed().iter().filter(|change| change.old.is_none()).flat_map(|change| &change.new);
-        (self.rows.len() < 2 || self.is_uniform())
+        (self.outcomes().count() < 2 || self.is_uniform())
             .then(|| sole(self.outcomes().chain(added().map(|row| &row.pinned))))?
     }
 

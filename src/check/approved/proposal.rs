@@ -73,7 +73,7 @@ impl Proposal<'_> {
 
     /// Adds a guard row for each variant that has no row, and so for those of the enums within it.
     fn add_variants(&mut self) {
-        let kind = if self.approved.needs_variants() { ChangeKind::Added } else { ChangeKind::Guard };
+        let kind = if self.approved.needs_guards() { ChangeKind::Added } else { ChangeKind::Guard };
         loop {
             let lacking = variants::lacking(self.approved.replayer, self.tapes.iter().collect());
             let added =
