@@ -8,6 +8,7 @@ pub mod criteria;
 #[cfg(test)]
 mod fixtures;
 pub mod logic;
+pub mod manifest;
 pub mod record;
 pub mod suite;
 pub mod table;

@@ -8,11 +8,11 @@ mod tests;
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::suite::Suite;
-use crate::table::{Change, ChangeKind, Datum, Pinned, StoredRow};
+use crate::table::{Change, ChangeKind, Datum, Location, Pinned, StoredRow};
 use crate::wire::Wire;
 use crate::{enums, structs};
 
@@ -24,7 +24,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// One attribute of one function.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Origin<S = Suite> {
-    /// The folder of the package.
+    /// The package, as `name@version`. Its folder may have moved since the build.
     pub package: String,
     /// The path of the function's module, with the name of its crate.
     pub module: String,
@@ -160,9 +160,12 @@ pub struct Uncompared {
 /// Changes that wait for approval.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
-    /// The path of the table.
-    pub path: String,
-    /// The changes, each of which can be [applied](crate::table::apply) without the others.
+    /// Where the table is.
+    pub location: Location,
+    /// If the function has no table, those that it may have had under another name. The likeliest comes first.
+    pub orphans: Vec<PathBuf>,
+    /// The changes, each of which can be [applied](Location::apply) without the others. With none, approving only
+    /// brings the names of the table up to date.
     pub changes: Vec<Change>,
 }
 
@@ -184,6 +187,13 @@ pub struct Log<S = Suite> {
     pub origin: Origin<S>,
     /// What happened, in order.
     pub events: Vec<Event>,
+}
+
+impl<S> Log<S> {
+    /// What its approved table waits for.
+    pub fn proposal(&self) -> Option<&Proposal> {
+        self.events.iter().find_map(|event| if let Event::Pending(proposal) = event { Some(proposal) } else { None })
+    }
 }
 
 /// A file that is being written.
@@ -245,7 +255,8 @@ structs! {
     Encoded { package, module, file, table, suite }
     TestRun { plan, requirement, side, outcome, reason, rung, arguments, row, result, expected, met_by, uncompared }
     Uncompared { why, count, arguments }
-    Proposal { path, changes }
+    Proposal { location, orphans, changes }
+    Location { path, former, is_shared }
     Observed { test, rows, points }
     Change { kind, old, new, why }
     StoredRow { attribute, is_guard, arguments, pinned, replay }

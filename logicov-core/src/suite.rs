@@ -90,10 +90,12 @@ pub struct Place {
 /// One of the attributes that share an approved table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute {
-    /// Its position on the function, from 1.
+    /// Its position on the function, from 1. Those that `cfg_attr` leaves out of this build count too.
     pub number: usize,
     /// How many there are.
     pub all: usize,
+    /// Whether it is the first that the macro is given.
+    pub is_first: bool,
 }
 
 /// What to do about a requirement that cannot be met.

@@ -111,6 +111,16 @@ impl Wire for String {
     }
 }
 
+impl Wire for std::path::PathBuf {
+    fn put(&self, out: &mut String) {
+        self.display().to_string().put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        String::take(text).map(Self::from)
+    }
+}
+
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut String) {
         self.len().put(out);
@@ -244,7 +254,7 @@ structs! {
     Nearby { called, around }
     Random { state }
     Place { start, end }
-    Attribute { number, all }
+    Attribute { number, all, is_first }
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }

@@ -2,8 +2,8 @@
 
 use logicov_analysis::attribute::{Annotation, unless_any};
 use logicov_analysis::lower::ProbeKind;
-use logicov_analysis::pipeline;
 use logicov_analysis::tokens::edition;
+use logicov_analysis::{pipeline, source};
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Attribute, MEASURE, Policy, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -34,7 +34,8 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
     }
     let (mut units, mut errors) = (Vec::new(), TokenStream::new());
     let mut questions = Vec::new();
-    for (index, (annotation, args)) in annotations.into_iter().zip(&parsed).enumerate() {
+    let attributes = source::numbered(&annotations.iter().map(|annotation| annotation.span).collect::<Vec<_>>());
+    for ((annotation, args), attribute) in annotations.into_iter().zip(&parsed).zip(attributes) {
         let built = args.clone().and_then(|mut args| {
             args.inherit(parsed.iter().flatten());
             let question = |args: &Args| {
@@ -50,7 +51,7 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
                 args.agrees = !questions.contains(&question);
                 questions.push(question);
             }
-            unit(target, args, Attribute { number: index + 1, all: parsed.len() }, &annotation, measures)
+            unit(target, args, attribute, &annotation, measures)
         });
         match built {
             Ok(mut unit) => {

@@ -1,13 +1,16 @@
 //! What the tests of one attribute share: the function, its verdicts, its table and its record.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use logicov_core::record::{Encoded, Event, Proposal};
 use logicov_core::suite::{Attribute, Suite};
-use logicov_core::table::{self, ChangeKind, Table};
+use logicov_core::table::{self, Change, ChangeKind, Location, Table};
 
 use super::approved::Approved;
 use super::message::{Message, shortened};
+use super::orphans;
 use super::recorder::{FOLDER, Recorder};
 use super::site::Site;
 use super::verdicts::Verdicts;
@@ -22,17 +25,28 @@ pub(crate) struct Harness {
     /// Whether the function changes its arguments on any input that the tests know.
     pub(super) has_effect: OnceLock<bool>,
     site: Site,
-    approved: OnceLock<Result<Approved, table::Error>>,
+    /// Where its table is, if that is its oracle.
+    pub(super) location: Location,
+    approved: OnceLock<Result<Approved, Unusable>>,
+}
+
+/// Why the tests cannot use a table.
+pub(super) enum Unusable {
+    /// The file cannot be read or written.
+    File(table::Error),
+    /// The function has none, and may have had one of these. A fresh one would approve whatever has changed with its name.
+    Orphans(Vec<PathBuf>),
 }
 
 impl Harness {
     pub fn new(encoded: &str, site: Site, driver: Driver) -> Self {
         let suite = Suite::decode(encoded).expect("`logicov` and `logicov-macros` have the same version");
+        let location = suite.table.map(|_| orphans::locate(site, &suite));
         let recorder = Recorder::new(Encoded {
-            package: site.package.unwrap_or_default().to_owned(),
+            package: site.package.map(Option::unwrap_or_default).join("@"),
             module: site.module.to_owned(),
             file: site.file.to_owned(),
-            table: suite.table.map(|_| site.table_name(&suite.module)),
+            table: location.as_ref().map(|location| within_package(location.source())),
             suite: encoded.to_owned(),
         });
         let function = Function::load(suite, driver);
@@ -43,42 +57,58 @@ impl Harness {
             results: Results::default(),
             has_effect: OnceLock::new(),
             site,
+            location: location.unwrap_or_default(),
             approved: OnceLock::new(),
         }
     }
 
     /// The path of the function's table within the package.
     pub(super) fn table_name(&self) -> String {
-        self.site.table_name(&self.function.suite.module)
+        within_package(self.location.source())
     }
 
     /// The function's table, if that is its oracle.
-    pub(super) fn approved(&'static self) -> Option<&'static Result<Approved, table::Error>> {
+    pub(super) fn approved(&'static self) -> Option<&'static Result<Approved, Unusable>> {
         let attribute = self.function.suite.table?;
         Some(self.approved.get_or_init(|| self.open_table(attribute)))
     }
 
     /// Reads and replays the table; with `LOGICOV_APPROVE=1`, after bringing it up to date.
-    fn open_table(&'static self, attribute: Attribute) -> Result<Approved, table::Error> {
-        let path = self.site.folder().join(self.table_name());
+    fn open_table(&'static self, attribute: Attribute) -> Result<Approved, Unusable> {
+        let (suite, location) = (self.function.suite, &self.location);
+        let orphans = orphans::likely(self.site, suite, location);
         let replayed = |table: &Table| Approved::new(&self.verdicts, self.site, attribute, table);
-        if std::env::var_os(table::APPROVE).is_some_and(|value| value == "1") {
-            let function = &self.function.suite.function;
-            let changes = table::update(&path, function, |table| replayed(table).changes().to_vec())?;
-            let lines: String = table::summary(&changes).iter().map(|line| format!("  {line}\n")).collect();
-            let report = format!("approved for `{function}` in {}:\n{lines}", self.table_name());
-            // nextest shows nothing of a test that passes.
-            if std::env::var_os("NEXTEST").is_some() && changes.iter().any(|own| own.kind <= ChangeKind::Dropped) {
-                panic!("{report}\nThis test fails once, so that nextest shows the stored rows that have changed.");
-            } else if !changes.is_empty() {
-                say(&format!("logicov: {report}"));
-            }
+        // `cargo logicov` cannot take the variable away if Cargo's configuration sets it.
+        if FOLDER.is_none() && orphans.is_empty() && std::env::var_os(table::APPROVE).is_some_and(|value| value == "1")
+        {
+            let changes = location.update(&suite.function, |table| replayed(table).changes().to_vec());
+            self.announce(&changes.map_err(Unusable::File)?);
         }
-        let approved = replayed(&Table::open(&path)?);
-        if let Some(changes) = FOLDER.as_ref().map(|_| approved.changes().to_vec()).filter(|all| !all.is_empty()) {
-            self.recorder.record(|| Event::Pending(Proposal { path: path.display().to_string(), changes }));
+        let table = location.open().map_err(Unusable::File)?;
+        let approved = replayed(&table);
+        if FOLDER.is_some() && (!approved.changes().is_empty() || location.is_misnamed(&table, &suite.function)) {
+            let (location, orphans, changes) = (location.clone(), orphans.clone(), approved.changes().to_vec());
+            self.recorder.record(|| Event::Pending(Proposal { location, orphans, changes }));
         }
-        Ok(approved)
+        if orphans.is_empty() { Ok(approved) } else { Err(Unusable::Orphans(orphans)) }
+    }
+
+    /// Shows the `changes` that have been approved.
+    fn announce(&self, changes: &[Change]) {
+        let report = |changes: &mut dyn Iterator<Item = &Change>| {
+            let lines: String = table::summary(changes).iter().map(|line| format!("  {line}\n")).collect();
+            let (function, table) = (&self.function.suite.function, self.table_name());
+            (!lines.is_empty()).then(|| format!("logicov: approved for `{function}` in {table}:\n{lines}"))
+        };
+        report(&mut changes.iter()).inspect(|text| say(text));
+        // nextest hides what a passing test prints, and a failing one would stop the approval of the other tables.
+        if std::env::var_os("NEXTEST").is_some()
+            && let Some(text) = report(&mut changes.iter().filter(|change| change.kind <= ChangeKind::Dropped))
+        {
+            let terminal =
+                std::fs::File::options().write(true).open(if cfg!(windows) { "CONOUT$" } else { "/dev/tty" });
+            _ = terminal.and_then(|mut terminal| terminal.write_all(format!("\n{text}\n").as_bytes()));
+        }
     }
 
     /// The name by which the test harness knows the test at `path` within the module of the function's tests.
@@ -99,4 +129,9 @@ impl Harness {
     fn place(&self, line: usize) -> String {
         format!("{}:{}", self.site.file, if line == 0 { self.function.suite.line } else { line })
     }
+}
+
+/// The path of a `table` within its package.
+pub(super) fn within_package(table: &Path) -> String {
+    format!("logicov/{}", table.file_name().unwrap_or_default().display())
 }

@@ -58,6 +58,12 @@ impl Message {
         self
     }
 
+    /// Adds a line to be pasted, however long it is.
+    pub fn verbatim(mut self, line: &str) -> Self {
+        self.text += &format!("  {:LABEL$}  {line}\n", "");
+        self
+    }
+
     /// Adds changes to the approved table, the gravest first.
     pub fn changes<'a>(mut self, changes: impl IntoIterator<Item = &'a Change>) -> Self {
         let lines: String = table::summary(changes).iter().map(|line| format!("  {}\n", shortened(line))).collect();

@@ -8,6 +8,7 @@ mod harness;
 mod leftovers;
 mod message;
 mod met;
+mod orphans;
 mod recorder;
 mod site;
 mod table;
@@ -98,7 +99,7 @@ fn check(harness: &'static Harness, TestId { plan, requirement, side }: TestId) 
 
 fn judge(test: &mut Checker) -> Result<(), Message> {
     let approved = test.harness.approved().map(Result::as_ref).transpose();
-    test.approved = approved.map_err(|error| table::unreadable(test, error))?;
+    test.approved = approved.map_err(|error| table::unusable(test, error))?;
     let TestRun { plan, requirement, side, .. } = test.run;
     match test.entry {
         _ if test.plan.criterion.strategy().hunts_disagreement => match test.approved {

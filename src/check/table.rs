@@ -1,10 +1,13 @@
 //! What a test asks of the approved table.
 
+use std::path::PathBuf;
+
 use logicov_core::suite::closure_head;
-use logicov_core::table::{self, Change, ChangeKind};
+use logicov_core::table::{self, Change, ChangeKind, Table};
 
 use super::approved::{Approved, Replayed};
 use super::checker::Checker;
+use super::harness::{Unusable, within_package};
 use super::message::Message;
 use crate::search::Witness;
 
@@ -13,12 +16,32 @@ const NO_ROWS: &str = "has no oracle, and no approved results";
 const MAX_UNREAD: usize = 8;
 const APPROVE: &str = "run `LOGICOV_APPROVE=1 cargo test` or `cargo logicov review`";
 
-pub(super) fn unreadable(test: &Checker, error: &table::Error) -> Message {
+pub(super) fn unusable(test: &Checker, why: &Unusable) -> Message {
+    let error = match why {
+        Unusable::File(error) => error,
+        Unusable::Orphans(orphans) => return orphaned(test, orphans),
+    };
     let error = table::Error { path: test.harness.table_name().into(), ..error.clone() };
     test.harness
         .message("cannot use its approved table", 0)
         .finding("error", &error.to_string())
         .field("note", "the file has been left as it is")
+}
+
+fn orphaned(test: &Checker, orphans: &[PathBuf]) -> Message {
+    let mut message = test.harness.message("has no table, and may have been renamed or moved", 0);
+    for orphan in orphans {
+        let function = Table::open(orphan).ok().and_then(|table| table.function);
+        let function = function.map(|name| format!(", the table of `{name}`,")).unwrap_or_default();
+        message = message.finding("found", &format!("{}{function} belongs to no function", within_package(orphan)));
+    }
+    message = message.section("").field("help", "if it is the same function, move its table, and run the tests again:");
+    for orphan in orphans {
+        message = message.verbatim(&table::move_command(orphan, &test.harness.location.path));
+    }
+    let anew = format!("or write the line `format = 2` to {}", test.harness.table_name());
+    let note = "nothing is approved for this function until then, since a new table would hide a changed outcome";
+    message.field("or", "if it is a new function, delete that table,").field("", &anew).field("note", note)
 }
 
 /// The `agrees` test, which replays every row.

@@ -10,4 +10,5 @@ mod processes;
 mod readme;
 mod steady;
 mod table;
+mod table_files;
 mod ui;

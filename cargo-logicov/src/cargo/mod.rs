@@ -111,6 +111,11 @@ impl Project {
         self.metadata.packages.iter().find(|package| package.manifest_path.parent() == Some(folder.into()))
     }
 
+    /// The member of the workspace that a record calls `name@version`.
+    pub fn member(&self, id: &str) -> Option<&Package> {
+        self.metadata.packages.iter().find(|package| format!("{}@{}", package.name, package.version) == id)
+    }
+
     /// `cargo test`, with none of logicov's variables inherited.
     pub fn test(&self) -> Command {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));

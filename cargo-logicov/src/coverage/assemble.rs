@@ -19,7 +19,8 @@ pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Repo
     let mut groups: BTreeMap<_, Vec<&Log>> = BTreeMap::new();
     for log in &recording.logs {
         let Origin { package, module, file, suite, .. } = &log.origin;
-        groups.entry((package, file, suite.line, module, &suite.module)).or_default().push(log);
+        let folder = project.member(package).and_then(|package| package.manifest_path.parent());
+        groups.entry(((folder, package), file, suite.line, module, &suite.module)).or_default().push(log);
     }
     let functions: Vec<Function> = groups.values().map(|logs| function(project, recording, logs)).collect();
     let strays = strays(recording, &functions);
@@ -59,11 +60,13 @@ fn strays<'a>(recording: &'a Recording, functions: &[Function]) -> BTreeMap<(&'a
 
 fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function {
     let Origin { package, module, file, suite, .. } = &logs[0].origin;
-    let mut paths = [project.root(), Path::new(package)].into_iter().map(|folder| folder.join(file));
+    let package = project.member(package);
+    let folder = package.and_then(|package| package.manifest_path.as_std_path().parent());
+    let mut paths = std::iter::once(project.root()).chain(folder).map(|folder| folder.join(file));
     let text = paths.find_map(|path| std::fs::read_to_string(path).ok());
     let mut function = Function {
         name: suite.function.clone(),
-        package: project.package(package).map_or_else(String::new, |package| package.name.to_string()),
+        package: package.map_or_else(String::new, |package| package.name.to_string()),
         module: module.clone(),
         file: relative(project.root(), Path::new(file)),
         line: suite.line,

@@ -16,3 +16,4 @@ mod report;
 mod review;
 mod scan;
 mod scratch;
+mod tables;

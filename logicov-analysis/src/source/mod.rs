@@ -2,6 +2,7 @@
 //!
 //! Each file is read once per build. An attribute then costs only as much as the items that it leads to.
 
+mod annotations;
 mod declarations;
 mod macros;
 mod nearby;
@@ -24,10 +25,16 @@ use self::scoped::Declarations;
 use self::tree::Crate;
 use crate::tokens::rules::Resolved;
 
+pub use annotations::numbered;
 pub(crate) use outline::{FunctionId, Home, Outline, lexes_alike};
 
 /// The longest file that is read.
 const MAX_BYTES: u64 = 16 << 20;
+
+/// The root of the crate that is being compiled. A macro runs within rustc, whose arguments name it.
+pub fn crate_root() -> Option<PathBuf> {
+    std::env::args_os().map(PathBuf::from).find(|own| own.extension().is_some_and(|end| end == "rs"))
+}
 
 /// The file of a function, from which the rest of its crate is found. Nothing is read until something is asked.
 pub struct Origin {
@@ -44,20 +51,16 @@ impl Origin {
         Self { path: path.to_owned(), root: None, found: OnceCell::new() }
     }
 
-    /// The file in which `span` lies, if it is on disk. A macro runs within rustc, whose arguments name the root.
+    /// The file in which `span` lies, if it is on disk.
     pub fn around(span: Span) -> Option<Self> {
-        let path = span.local_file()?;
-        let root = std::env::args_os().map(PathBuf::from).find(|own| own.extension().is_some_and(|end| end == "rs"));
-        Some(Self { root, ..Self::new(&path) })
+        Some(Self { root: crate_root(), ..Self::new(&span.local_file()?) })
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.
     pub(crate) fn resolve_macro(&self, path: &[String], at: LineColumn) -> Option<Resolved> {
         let (found, index) = self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()?;
         let member = &found.members[*index];
-        let line = member.file.outline().offset(at.line);
-        let column = member.file.text.get(line..)?.chars().take(at.column).map(char::len_utf8).sum::<usize>();
-        Some(found.macros.resolve(path, member, line + column))
+        Some(found.macros.resolve(path, member, member.file.offset(at)?))
     }
 }
 
@@ -69,12 +72,15 @@ pub struct SourceFile {
     declarations: OnceCell<Declarations>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
+    /// Per item that has any, the offset of each `logic_cover` among its attributes.
+    annotations: OnceCell<Vec<Vec<usize>>>,
 }
 
 impl SourceFile {
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        Self { text, is_root, outline: OnceCell::new(), declarations: OnceCell::new(), literals: OnceCell::new() }
+        let (outline, declarations, literals, annotations) = Default::default();
+        Self { text, is_root, outline, declarations, literals, annotations }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -99,6 +105,11 @@ impl SourceFile {
 
     pub(crate) fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| Outline::new(&self.text, self.is_root))
+    }
+
+    fn offset(&self, at: LineColumn) -> Option<usize> {
+        let line = self.outline().offset(at.line);
+        Some(line + self.text.get(line..)?.chars().take(at.column).map(char::len_utf8).sum::<usize>())
     }
 
     fn declarations(&self) -> &Declarations {

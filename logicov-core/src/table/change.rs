@@ -4,6 +4,8 @@ use super::StoredRow;
 
 /// The new guard rows that are shown one by one.
 const GUARDS_SHOWN: usize = 3;
+/// What stands around the words of an outcome that go, and around those that come.
+pub const MARKS: [[&str; 2]; 2] = [["[-", "-]"], ["{+", "+}"]];
 
 /// A row to add, to replace or to drop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,10 +61,15 @@ impl Change {
     /// The lines that show it. Where an outcome changes, the words that go are in `[-` `-]`, and those that come in
     /// `{+` `+}`.
     pub fn lines(&self) -> Vec<String> {
+        self.lines_marked(MARKS)
+    }
+
+    /// The same, with other `marks`.
+    pub fn lines_marked(&self, marks: [[&str; 2]; 2]) -> Vec<String> {
         let why = if self.why.is_empty() { String::new() } else { format!("  // {}", self.why) };
         let lines = match (&self.old, &self.new) {
             (Some(old), Some(new)) => {
-                let [was, now] = marked([old, new].map(|row| row.pinned.to_string()));
+                let [was, now] = marked([old, new].map(|row| row.pinned.to_string()), marks);
                 vec![format!("~ {}{why}", new.call()), format!("    was  {was}"), format!("    now  {now}")]
             }
             (Some(row), None) => vec![format!("- {row}{why}")],
@@ -120,11 +127,11 @@ fn words(text: &str) -> Vec<&str> {
 
 /// Two texts with their differences marked: each pair of words if they have as many, and else all between the start and
 /// the end that they share.
-fn marked(texts: [String; 2]) -> [String; 2] {
+fn marked(texts: [String; 2], marks: [[&str; 2]; 2]) -> [String; 2] {
     let [a, b] = [words(&texts[0]), words(&texts[1])];
     let start = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
     let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    [(&a, &b, "[-", "-]"), (&b, &a, "{+", "+}")].map(|(own, other, open, close)| {
+    [(&a, &b, marks[0]), (&b, &a, marks[1])].map(|(own, other, [open, close])| {
         let differs = |index: usize| {
             (start..own.len() - end).contains(&index) && (own.len() != other.len() || own[index] != other[index])
         };
@@ -139,7 +146,7 @@ fn marked(texts: [String; 2]) -> [String; 2] {
 
 #[cfg(test)]
 mod tests {
-    use super::marked;
+    use super::{MARKS, marked};
 
     #[test]
     fn only_the_words_that_differ_are_marked() {
@@ -153,7 +160,7 @@ mod tests {
             ("é", "panics", ["[-é-]", "{+panics+}"]),
             ("", "", ["", ""]),
         ] {
-            assert_eq!(marked([was, now].map(str::to_owned)), expected);
+            assert_eq!(marked([was, now].map(str::to_owned), MARKS), expected);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! People read and edit it, so a change is made to the text, and all else stays as they wrote it.
 
 mod change;
+mod file;
 #[cfg(test)]
 mod file_tests;
 mod read;
@@ -12,12 +13,10 @@ mod tests;
 mod write;
 
 use std::fmt;
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use change::{Change, ChangeKind, by_kind, shown, summary};
+pub use change::{Change, ChangeKind, MARKS, by_kind, shown, summary};
+pub use file::{Location, move_command};
 pub use row::{Datum, Fields, Pinned, StoredRow};
 
 /// The format that is written, and the newest that is read.
@@ -46,6 +45,8 @@ impl std::error::Error for Error {}
 /// The contents of a file.
 #[derive(Debug, Default)]
 pub struct Table {
+    /// The name of the function, as of the last approval.
+    pub function: Option<String>,
     /// The rows in the order of the file, and then the guard rows.
     pub rows: Vec<StoredRow>,
     /// The line on which each starts.
@@ -61,59 +62,7 @@ impl Table {
     pub fn parse(bytes: Vec<u8>) -> Result<Self, (usize, String)> {
         read::parse(bytes)
     }
-
-    /// The table at `path`, which has no rows if there is no such file.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        match fs::read(path) {
-            Ok(bytes) => {
-                Self::parse(bytes).map_err(|(line, message)| Error { path: path.to_owned(), line: Some(line), message })
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(failure(path, error)),
-        }
-    }
 }
 
 /// The environment variable that lets the tests write their tables, if it is `1`.
 pub const APPROVE: &str = "LOGICOV_APPROVE";
-
-fn failure(path: &Path, message: impl ToString) -> Error {
-    Error { path: path.to_owned(), line: None, message: message.to_string() }
-}
-
-/// Makes `changes` to the table of `function`, all or none.
-pub fn apply(path: &Path, function: &str, changes: &[Change]) -> Result<(), Error> {
-    update(path, function, |_| changes.to_vec()).map(drop)
-}
-
-/// Makes the changes that `decide` wants for the table as it is, and returns them. No other
-/// process or thread updates it in between, and a reader sees it whole, before or after.
-pub fn update(path: &Path, function: &str, decide: impl FnOnce(&Table) -> Vec<Change>) -> Result<Vec<Change>, Error> {
-    let _lock = lock(path).map_err(|error| failure(path, format!("cannot be locked: {error}")))?;
-    let table = Table::open(path)?;
-    let changes = decide(&table);
-    if !changes.is_empty() {
-        let text = write::edited(&table, function, &changes).map_err(|message| failure(path, message))?;
-        replace(path, &text).map_err(|error| failure(path, format!("cannot be written: {error}")))?;
-    }
-    Ok(changes)
-}
-
-/// The table itself is replaced, so it cannot hold the lock; and a file beside it would be committed.
-fn lock(path: &Path) -> io::Result<File> {
-    let mut hasher = DefaultHasher::new();
-    std::path::absolute(path)?.hash(&mut hasher);
-    let path = std::env::temp_dir().join(format!("logicov-{:x}.lock", hasher.finish()));
-    let file = File::open(&path).or_else(|_| File::options().append(true).create(true).open(&path))?;
-    file.lock().map(|()| file)
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link stays a link.
-    let path = path.canonicalize().unwrap_or(path.to_owned());
-    let draft = path.with_extension("toml.new");
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let written =
-        File::create(&draft).and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
-}

@@ -6,6 +6,8 @@ use super::{Datum, FORMAT, Fields, Pinned, StoredRow, Table};
 
 /// The offset of a fault, and what it is.
 type Fault = (usize, String);
+/// Rows, and the offset of each.
+type Rows = (Vec<StoredRow>, Vec<usize>);
 
 /// The table, or the line of a fault and what it is.
 pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
@@ -17,13 +19,13 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
     let text = saved.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line = |offset: usize| 1 + ends.partition_point(|&end| end < offset);
-    let (rows, starts): (_, Vec<_>) = document(&text).map_err(|(offset, message)| (line(offset), message))?;
+    let (function, (rows, starts)) = document(&text).map_err(|(offset, message)| (line(offset), message))?;
     let lines = starts.into_iter().map(line).collect();
-    Ok(Table { rows, lines, text, has_mark: saved.starts_with('\u{feff}'), has_crlf: saved.contains("\r\n") })
+    Ok(Table { function, rows, lines, text, has_mark: saved.starts_with('\u{feff}'), has_crlf: saved.contains("\r\n") })
 }
 
-/// The rows, and the offset of each.
-fn document(text: &str) -> Result<(Vec<StoredRow>, Vec<usize>), Fault> {
+/// The name of the function, and the rows.
+fn document(text: &str) -> Result<(Option<String>, Rows), Fault> {
     let root = Document::parse(text).map_err(|error| {
         (error.span().map_or(0, |span| span.start), format!("this is not TOML: {}", error.message()))
     })?;
@@ -46,7 +48,7 @@ fn document(text: &str) -> Result<(Vec<StoredRow>, Vec<usize>), Fault> {
             all.push((row(fields, offset, is_guard, version)?, offset));
         }
     }
-    Ok(all.into_iter().unzip())
+    Ok((root.get("function").and_then(Item::as_str).map(str::to_owned), all.into_iter().unzip()))
 }
 
 /// The tables in `list`, each with its offset, if it holds nothing else.

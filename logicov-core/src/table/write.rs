@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, Item, RawString, TableLike, Value};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, TableLike, Value};
 use toml_parser::lexer::TokenKind;
 
 use super::{Change, Datum, FORMAT, StoredRow, Table, read};
@@ -27,6 +27,9 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
     let text = if table.text.is_empty() { &fresh } else { &table.text };
     let mut document: DocumentMut = text.parse().map_err(|error| format!("is not TOML: {error}"))?;
     set(document.as_table_mut(), "format", &Datum::Integer(FORMAT as i64));
+    if table.function.as_deref().is_some_and(|own| own != function) {
+        set(document.as_table_mut(), "function", &Datum::Text(function.to_owned()));
+    }
 
     let (mut rows, mut added): (Vec<_>, _) = (table.rows.iter().map(|row| (row, Fate::Kept)).collect(), Vec::new());
     let mut places = HashMap::<_, Vec<_>>::new();
@@ -102,7 +105,7 @@ fn edit_guards(document: &mut DocumentMut, stored: &[(&StoredRow, Fate)], added:
     let mut section = toml_edit::Table::new();
     section.decor_mut().set_prefix(GUARDS);
     let list = &mut document.entry("guard").or_insert(section.into())["rows"];
-    let mut array = list.clone().into_value().ok().and_then(|own| own.as_array().cloned()).unwrap_or_else(Array::new);
+    let mut array = list.clone().into_value().ok().and_then(|own| own.as_array().cloned()).unwrap_or_default();
     let mut rows = Vec::new();
     for (mut own, (row, fate)) in array.iter().cloned().zip(stored) {
         match (fate, own.as_inline_table_mut()) {

@@ -11,7 +11,10 @@ mod driver;
 mod probe;
 pub mod values;
 
+use std::sync::OnceLock;
+
 use logicov_analysis::attribute::args::StatePath;
+use logicov_core::manifest;
 use logicov_core::record::Outcome;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -20,7 +23,7 @@ use syn::{Attribute, Block, Expr, Path, Stmt};
 
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest};
-use logicov_analysis::source::SourceFile;
+use logicov_analysis::source::{SourceFile, crate_root};
 use logicov_analysis::tokens::edition;
 
 /// All that is generated for one attribute.
@@ -175,12 +178,15 @@ pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
 
 fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
     let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
+    let kind = kind();
     quote!(__logicov::Subject {
         suite: #suite,
         site: __logicov::Site {
             file: #file,
             module: __logicov::module_path!(),
-            package: __logicov::option_env!("CARGO_MANIFEST_DIR"),
+            package: [__logicov::option_env!("CARGO_PKG_NAME"), __logicov::option_env!("CARGO_PKG_VERSION")],
+            built_in: __logicov::option_env!("CARGO_MANIFEST_DIR"),
+            kind: #kind,
             binary: __logicov::option_env!("CARGO_BIN_NAME"),
             test_folder: __logicov::option_env!("CARGO_TARGET_TMPDIR"),
             has_debug_assertions: __logicov::cfg!(debug_assertions),
@@ -188,6 +194,13 @@ fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
         driver: #driver,
         cache: __logicov::Slot::EMPTY,
     })
+}
+
+/// `example` or `bench` if the crate is one, and else nothing.
+fn kind() -> &'static str {
+    static KIND: OnceLock<Option<&str>> = OnceLock::new();
+    let find = || manifest::example_or_bench(std::env::var_os("CARGO_MANIFEST_DIR")?.as_ref(), &crate_root()?);
+    KIND.get_or_init(find).unwrap_or_default()
 }
 
 /// The items beside the function.

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use logicov_core::suite::{Attribute, Entry};
-use logicov_core::table::{Change, ChangeKind, Pinned, Table};
+use logicov_core::table::{Change, ChangeKind, Pinned, StoredRow, Table};
 
 pub(super) use self::row::Replayed;
 use self::row::Replayer;
@@ -50,11 +50,15 @@ fn sole<'a>(outcomes: impl Iterator<Item = &'a Pinned>) -> Option<&'a Pinned> {
 impl Approved {
     pub fn new(fresh: &'static Verdicts, site: Site, attribute: Attribute, table: &Table) -> Self {
         let replayer = Replayer { function: fresh.function, site, attribute: attribute.number };
-        // The first attribute answers for the rows of those that are gone.
-        let is_own = |number| number == attribute.number || attribute.number == 1 && number > attribute.all;
-        let own = table.rows.iter().zip(&table.lines).filter(|(row, _)| is_own(row.attribute));
+        // The first attribute answers for the rows of those that are gone. Format 1 counted only the attributes of the build.
+        let is_uncounted = table.rows.iter().all(|row| row.attribute != attribute.number);
+        let is_firsts = |row: &StoredRow| {
+            row.attribute > attribute.all || is_uncounted && row.attribute == 1 && row.replay.is_some()
+        };
+        let is_own = |row: &StoredRow| row.attribute == attribute.number || attribute.is_first && is_firsts(row);
+        let own = table.rows.iter().zip(&table.lines).filter(|(row, _)| is_own(row));
         let rows = own.map(|(row, &line)| replayer.replay(row, line)).collect();
-        let foreign = table.rows.iter().filter(|row| !is_own(row.attribute)).map(|row| row.pinned.clone()).collect();
+        let foreign = table.rows.iter().filter(|row| !is_own(row)).map(|row| row.pinned.clone()).collect();
         let plans = fresh.function.suite.plans.iter();
         let (findings, is_incomplete) = plans.map(|_| (OnceLock::new(), OnceLock::new())).unzip();
         Self {

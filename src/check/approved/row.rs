@@ -128,7 +128,7 @@ impl Replayer {
     pub fn replay(self, row: &StoredRow, line: usize) -> Replayed {
         let change = |kind, new, why: String| Some(Change { kind, old: Some(row.clone()), new, why });
         let replayed = |ran, change| Replayed { row: row.clone(), line, ran, change };
-        if row.attribute != self.attribute {
+        if row.attribute > self.attribute {
             let why = format!("the function has no attribute {} any more", row.attribute);
             return replayed(None, Ok(change(ChangeKind::Dropped, None, why)));
         }

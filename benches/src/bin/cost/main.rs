@@ -2,6 +2,7 @@
 
 mod agrees;
 mod suites;
+mod table;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ struct Options {
     /// the TCAS II specifications
     #[argh(positional)]
     tcas: PathBuf,
-    /// only this measure: suite, growth, agrees, first or solving; may be repeated
+    /// only this measure: suite, growth, agrees, table, first or solving; may be repeated
     #[argh(option)]
     only: Vec<String>,
     /// the runs of each side, of which the median counts (default: 3)
@@ -34,7 +35,7 @@ fn print(what: &str, [ours, theirs]: [f64; 2], unit: &str) {
 fn main() -> Result<()> {
     let Options { tcas, mut only, rounds } = argh::from_env();
     if only.is_empty() {
-        only = ["suite", "growth", "agrees", "first", "solving"].map(String::from).into();
+        only = ["suite", "growth", "agrees", "table", "first", "solving"].map(String::from).into();
     }
     only.iter().try_for_each(|measure| match measure.as_str() {
         "suite" => suite(rounds),
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
         "agrees" => {
             Form::USUAL.into_iter().chain([Form::Unprovable]).try_for_each(|form| agrees::measure(form, rounds))
         }
+        "table" => table::measure(rounds),
         "first" => first(rounds),
         "solving" => solving(&tcas, rounds),
         other => bail!("there is no measure `{other}`"),

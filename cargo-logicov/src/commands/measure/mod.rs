@@ -26,7 +26,7 @@ pub(super) fn run(options: &Reporting) -> Result<Status> {
     let own = own_tests(&recorder)?;
     let mut recording = recorder.run(&built, names::is_measure, "measurement")?;
     // Dependencies are instrumented too, and nobody has asked about them.
-    recording.logs.retain(|log| project.package(&log.origin.package).is_some_and(|own| built.packages.contains(&own)));
+    recording.logs.retain(|log| project.member(&log.origin.package).is_some_and(|own| built.packages.contains(&own)));
     let unseen = take_unseen(&project, &mut recording);
     let mut report = coverage::assemble(Kind::Measure, &project, &recording);
     report.warnings.extend(unseen);

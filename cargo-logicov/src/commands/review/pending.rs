@@ -1,41 +1,53 @@
-//! The changes that the tests propose, table by table.
+//! The changes that the tests propose, table by table, and what the user has said to each.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use logicov_core::record::{Event, Log, Proposal};
-use logicov_core::suite::Suite;
-use logicov_core::table::Change;
+use logicov_core::record::{Log, Origin};
+use logicov_core::table::{Change, ChangeKind, Location};
 
-/// The changes that one table waits for.
+use crate::coverage::relative;
+
+/// What one table waits for.
 pub struct Pending<'a> {
-    pub suite: &'a Suite,
-    pub file: &'a str,
-    pub changes: Vec<&'a Change>,
+    pub origin: &'a Origin,
+    pub location: &'a Location,
+    /// Its path within the workspace.
+    pub name: String,
+    /// The tables that its function may have had, until the user says that it is a new one.
+    pub orphans: &'a [PathBuf],
+    /// Each change, and whether it is accepted.
+    pub changes: Vec<(&'a Change, bool)>,
 }
 
-/// The proposals in `log` that would change something.
-pub fn proposals(log: &Log) -> impl Iterator<Item = &Proposal> {
-    log.events.iter().filter_map(|event| match event {
-        Event::Pending(proposal) if !proposal.changes.is_empty() => Some(proposal),
-        _ => None,
-    })
-}
-
-/// What each table waits for, by its path. Each process proposes the same changes, and they count once.
-pub fn tables(logs: &[Log]) -> BTreeMap<&str, Pending<'_>> {
-    let mut logs: Vec<&Log> = logs.iter().collect();
-    logs.sort_by_key(|log| (log.origin.suite.table.map(|table| table.number), &log.origin.module));
-    let mut tables = BTreeMap::new();
-    for log in logs {
-        for proposal in proposals(log) {
-            let empty = Pending { suite: &log.origin.suite, file: &log.origin.file, changes: Vec::new() };
-            let changes = &mut tables.entry(proposal.path.as_str()).or_insert(empty).changes;
-            for change in &proposal.changes {
-                if !changes.iter().any(|known| (&known.old, &known.new) == (&change.old, &change.new)) {
-                    changes.push(change);
-                }
-            }
-        }
+impl<'a> Pending<'a> {
+    pub fn of_kind(&self, kind: ChangeKind) -> Vec<&'a Change> {
+        self.changes.iter().map(|(change, _)| *change).filter(|change| change.kind == kind).collect()
     }
-    tables
+
+    /// Whether each change of this `kind` is accepted, in the order of [`of_kind`](Self::of_kind).
+    pub fn verdicts(&mut self, kind: ChangeKind) -> impl Iterator<Item = &mut bool> {
+        self.changes.iter_mut().filter(move |(change, _)| change.kind == kind).map(|(_, is_accepted)| is_accepted)
+    }
+
+    /// The changes that are accepted, or those that are not.
+    pub fn judged(&self, is_accepted: bool) -> impl Iterator<Item = &'a Change> {
+        self.changes.iter().filter(move |(_, own)| *own == is_accepted).map(|(change, _)| *change)
+    }
+}
+
+/// What each table of the workspace at `root` waits for, in the order of their paths.
+pub fn tables<'a>(root: &Path, logs: &'a [Log]) -> Vec<Pending<'a>> {
+    // Each process of one attribute proposes the same changes, and they count once.
+    let keyed = |log: &'a Log| {
+        let proposal = log.proposal()?;
+        Some(((&proposal.location.path, log.origin.suite.table?.number), (&log.origin, proposal)))
+    };
+    let mut tables = BTreeMap::new();
+    for ((path, _), (origin, proposal)) in logs.iter().filter_map(keyed).collect::<BTreeMap<_, _>>() {
+        let (location, orphans) = (&proposal.location, &proposal.orphans[..]);
+        let empty = Pending { origin, location, name: relative(root, path), orphans, changes: Vec::new() };
+        tables.entry(path).or_insert(empty).changes.extend(proposal.changes.iter().map(|change| (change, false)));
+    }
+    tables.into_values().collect()
 }

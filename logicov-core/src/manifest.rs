@@ -1,0 +1,50 @@
+//! What only a package's `Cargo.toml` says of a crate. Cargo's variables are the same for an example as for a binary, and
+//! for a benchmark as for a test.
+
+use std::path::Path;
+
+use toml_edit::{DocumentMut, Item};
+
+/// `example` or `bench`, if the crate with the file `root` is that of the package in the folder `package`.
+pub fn example_or_bench(package: &Path, root: &Path) -> Option<&'static str> {
+    let manifest: DocumentMut = std::fs::read_to_string(package.join("Cargo.toml")).ok()?.parse().ok()?;
+    let (root, real) = (root.canonicalize().ok()?, |path: &str| package.join(path).canonicalize().ok());
+    let is_root =
+        |target: &Item| target.get("path").and_then(Item::as_str).and_then(real).is_some_and(|own| own == root);
+    let names = |kind: &&str| {
+        manifest.get(kind).is_some_and(|own| is_root(own) || (0..).map_while(|at| own.get(at)).any(is_root))
+    };
+    let holds = |kind: &&str| {
+        let folder = if *kind == "bench" { "benches" } else { "examples" };
+        real(folder).is_some_and(|folder| root.starts_with(folder))
+    };
+    match ["lib", "bin", "test", "example", "bench"].into_iter().find(names) {
+        Some(kind) => matches!(kind, "example" | "bench").then_some(kind),
+        None => ["example", "bench"].into_iter().find(holds),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::fixtures::Folder;
+
+    #[test]
+    fn the_manifest_goes_before_the_folder() {
+        let folder = Folder::new("manifest");
+        let manifest = "example = [{ path = './demo.rs' }]\n[[bin]]\npath = 'examples/tool.rs'\n";
+        fs::write(folder.0.join("Cargo.toml"), manifest).unwrap();
+        for (root, expected) in [
+            ("demo.rs", Some("example")),
+            ("examples/tool.rs", None),
+            ("examples/x/main.rs", Some("example")),
+            ("benches/x.rs", Some("bench")),
+            ("src/main.rs", None),
+        ] {
+            let root = folder.0.join(root);
+            fs::create_dir_all(root.parent().unwrap()).and_then(|()| fs::write(&root, "")).unwrap();
+            assert_eq!(super::example_or_bench(&folder.0, &root), expected, "{root:?}");
+        }
+    }
+}
