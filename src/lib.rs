@@ -65,6 +65,8 @@ pub mod __private {
     pub use std::vec::Vec;
     pub use std::{module_path, option_env};
 
+    pub use logicov_core::logic::Op;
+
     pub use crate::check::Site;
     pub use crate::exec::{Call, Lease, Task, once};
     pub use crate::input::{Constructor, Field, Input, Lent, Source, Supplies, Wanted, Yields};
@@ -74,13 +76,14 @@ pub mod __private {
         wants_constants,
     };
     pub use crate::probe::{Pair, Reading, arm_end, view};
+    pub use crate::probe::{Payload, Risk, argument, call, conjure, operand, receiver, type_at, type_named};
     pub use crate::subject::{Slot, Subject};
     pub use crate::value::{Type, by_fields, for_result, for_state, if_any};
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {
         pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
-        pub use crate::probe::{DebugFallback as _, HasDebug as _, Peek as _};
+        pub use crate::probe::{DebugFallback as _, Derefs as _, HasDebug as _, Peek as _, TakingPart as _};
         pub use crate::probe::{HasEnds as _, HasOrder as _, PairFallback as _, PointsToEnds as _};
         pub use crate::value::{ByBoth as _, ByEquality as _, ByNothing as _, ByText as _};
     }

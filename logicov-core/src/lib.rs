@@ -9,6 +9,7 @@ pub mod criteria;
 mod fixtures;
 pub mod logic;
 pub mod record;
+pub mod standard;
 pub mod suite;
 pub mod table;
 pub mod text;

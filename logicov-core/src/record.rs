@@ -66,6 +66,8 @@ pub enum Outcome {
     Relaxed,
     /// When measuring: the user's tests lack this row.
     Missing,
+    /// It needs the value of a call that the function skips.
+    NotForced,
     /// No input was found.
     NotFound,
     /// It stands for decisions that logicov cannot see.
@@ -89,6 +91,7 @@ impl Outcome {
             Self::Relaxed => "relaxed",
             Self::Missing => "missing",
             Self::NotFound => "not found",
+            Self::NotForced => "not forced",
             Self::NotSeen => "not seen",
             Self::Failed => "failed",
         }
@@ -254,5 +257,5 @@ structs! {
 enums! {
     Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
     Obstacle { 0 FunctionGivenUp, 1 OracleGivenUp, 2 OraclePanics }
-    Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing, 7 NotSeen }
+    Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing, 7 NotSeen, 8 NotForced }
 }

@@ -177,6 +177,8 @@ pub enum Entry {
     Panics,
     /// It stands for decisions that cannot be seen, so nothing meets it.
     Unseen,
+    /// It needs the value of a skipped clause that only `force = true` would evaluate.
+    Unforced,
 }
 
 impl Entry {

@@ -158,6 +158,16 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
     }
 }
 
+impl<K: Wire + Ord + Clone, V: Wire + Clone> Wire for std::collections::BTreeMap<K, V> {
+    fn put(&self, out: &mut String) {
+        Vec::from_iter(self.clone()).put(out);
+    }
+
+    fn take(text: &mut &str) -> Option<Self> {
+        Vec::take(text).map(Self::from_iter)
+    }
+}
+
 impl<T: Wire> Wire for std::rc::Rc<T> {
     fn put(&self, out: &mut String) {
         T::put(self, out);
@@ -238,7 +248,7 @@ structs! {
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, partitions, tables }
+    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, is_vouched, partitions, tables }
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }
@@ -260,7 +270,7 @@ enums! {
         13 Statements, 14 Branches, 15 BasisPaths, 16 Paths, 17 Loops, 18 Ecc, 19 Pwc, 20 Twc(strength), 21 Acoc, 22 Bcc, 23 Mbcc
     }
     Policy { 0 Error, 1 Skip, 2 Relax }
-    Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics, 5 Unseen }
+    Entry { 0 Open { rung, seeds }, 1 Infeasible(why), 2 Doubtful(why), 3 Waived, 4 Panics, 5 Unseen, 6 Unforced }
     Hint { 0 Any, 1 Scalar(bits), 2 Node(value, parts) }
     View { 0 Clauses, 1 Conditions }
     Formula { 0 Const(value), 1 Var(index), 2 Not(inner), 3 Gate { connective, lazy, operands } }

@@ -28,6 +28,7 @@ pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
         Err(Stop::Fatal(Fate::Time)) => "does not return in time".to_owned(),
         Err(Stop::Fatal(Fate::Memory)) => "runs out of memory".to_owned(),
         Err(Stop::Fatal(Fate::Stack)) => "overflows its stack".to_owned(),
+        Err(Stop::Strayed) => "is stopped before a call".to_owned(),
         Err(Stop::OutOfFuel) => "does not end".to_owned(),
         Err(Stop::Inadmissible | Stop::NoArguments) => "rejects these arguments".to_owned(),
     }

@@ -68,9 +68,6 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
     } else if criterion != test.plan.criterion {
         test.run.reason = format!("relaxed to `{word}`, since `{}` is infeasible", test.plan.criterion.word());
     }
-    if inputs[side].withheld {
-        test.remark("a skipped clause stands for either value here, since it is not forced this far beyond its guard");
-    }
     Ok(())
 }
 

@@ -42,6 +42,7 @@ pub(crate) fn excused(
     let outcome = match harness.function.suite.plans[plan].entries[requirement] {
         _ if is_waived => Outcome::Waived,
         Entry::Unseen => Outcome::NotSeen,
+        Entry::Unforced => Outcome::NotForced,
         _ => Outcome::Infeasible,
     };
     applies.then(|| TestRun { plan, requirement, side, outcome, reason: reason.to_owned(), ..TestRun::default() })
@@ -109,6 +110,10 @@ fn judge(test: &mut Checker) -> Result<(), Message> {
         Entry::Unseen => Err(test
             .message("has decisions that are not seen")
             .finding("not seen", "move them out of this code, or waive the test")),
+        Entry::Unforced => {
+            test.run.outcome = Outcome::NotForced;
+            Err(test.message("needs the value of a clause that it skips").finding("not forced", unmet::VOUCH))
+        }
         Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
         _ if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal => {
             met::leftovers_met(test, strength)

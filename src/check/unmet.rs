@@ -1,7 +1,7 @@
 //! The test of a requirement that has no arguments.
 
 use logicov_core::criteria::{About, Criterion};
-use logicov_core::logic::{Goal, RowGoal};
+use logicov_core::logic::{Goal, Model, RowGoal, View};
 use logicov_core::record::Outcome;
 use logicov_core::suite::{Entry, Policy};
 
@@ -11,9 +11,10 @@ use crate::input::Tape;
 use crate::search::{Ending, simplify_miss};
 
 const UNPAIRED: &str = " this row, which lacks the other row of its pair";
+pub(super) const VOUCH: &str = "if the function's calls are safe on any input, add `force = true`";
 
 pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) -> Result<(), Message> {
-    let (outcome, finding) = explain(test.plan.criterion, test.entry, ending);
+    let (outcome, finding) = explain(test.runner.model, test.plan.criterion, test.entry, ending);
     test.run.outcome = outcome;
     let proved = outcome == Outcome::Infeasible;
     if matches!(ending, Ending::NoSuchValue | Ending::Unordered | Ending::NoSuchEnd) {
@@ -22,6 +23,10 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
     } else if proved && test.plan.policy != Policy::Error {
         test.remark(&format!("infeasible, {finding}"));
         return Ok(());
+    } else if outcome == Outcome::NotForced {
+        let waiver = format!("waive(test = {:?}, reason = \"..\")", test.requirement.tests[test.run.side].name());
+        let message = test.message("needs the value of a call that it skips").finding("not forced", &finding);
+        return Err(message.section("").field("help", VOUCH).field("or waive it", &waiver));
     }
     let mut message = if proved {
         test.message("cannot meet a requirement").finding("infeasible", &finding)
@@ -36,7 +41,7 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
         let (mut sample, decision) = (test.runner.run(tape.clone()), &test.runner.model.decisions[index]);
         let last = sample.of(index).last().map(|(position, _)| position);
         if let Some(position) = last {
-            test.runner.settle(&mut sample, position);
+            test.runner.force(&mut sample, position);
         }
         let observation = last.map(|position| &sample.observations[position]);
         let is_admitted = |goal: &RowGoal| {
@@ -63,12 +68,17 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
 }
 
 /// What a requirement without arguments comes to, infeasible or not found, and why.
-pub(crate) fn explain(criterion: Criterion, entry: &Entry, ending: Ending) -> (Outcome, String) {
+pub(crate) fn explain(model: &Model, criterion: Criterion, entry: &Entry, ending: Ending) -> (Outcome, String) {
     let (infeasible, not_found) = (|why| (Outcome::Infeasible, why), |why| (Outcome::NotFound, why));
     match (ending, entry) {
         (Ending::Inconsistent(calls), _) => not_found(format!(
             "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
         )),
+        (Ending::Withheld { decision, clause }, _) => {
+            let text = &model.decisions[decision].condition(View::Clauses, clause).text;
+            let why = "calls a function, a method or an operator that is not one of a standard type";
+            (Outcome::NotForced, format!("`{text}` {why}, so it runs only where the function runs it"))
+        }
         (Ending::Forbidden, _) => {
             infeasible("these arguments are forbidden by the preconditions, or make the function panic".to_owned())
         }

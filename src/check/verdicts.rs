@@ -34,8 +34,7 @@ impl Verdicts {
             let (mut verdict, corpus) = match planned(&mut runner, own, index, requirement) {
                 Some(verdict) => (verdict, None),
                 None => {
-                    let Findings { verdicts, corpus, reach, bounds, .. } = self.findings(plan);
-                    runner.reach.clone_from(reach);
+                    let Findings { verdicts, corpus, bounds, .. } = self.findings(plan);
                     runner.bounds.clone_from(bounds);
                     (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(corpus))
                 }

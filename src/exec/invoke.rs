@@ -81,8 +81,9 @@ fn call(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)
     let mut source = Source::new(tape, chance, bounds);
     prepare(&mut source);
     source.labels = (task == Task::Show).then(Labels::new);
+    let make = || Call::make(callee, task, source, observed);
     let Finished { mut source, shown, values, may_borrow, result } =
-        timed(patience, || Call::make(callee, task, source, observed));
+        timed(patience, || if Trace::may_stray() { probe::sparing_locks(make) } else { make() });
     let labels = source.labels.take().unwrap_or_default();
     let (tape, partial) = source.finish();
     (Reply { tape, partial, shown, labels, result: result.map(|()| Returned::default()) }, values, may_borrow)

@@ -9,14 +9,12 @@ mod call;
 mod function;
 mod invoke;
 pub(crate) mod process;
-mod reach;
 mod returned;
 mod runner;
 mod sample;
 
 pub use call::{Call, Driver, Lease, Task, once};
 pub(crate) use function::Function;
-pub(crate) use reach::Reach;
 pub(crate) use returned::Returned;
 pub(crate) use runner::Runner;
 pub(crate) use sample::{Observation, Sample};

@@ -1,6 +1,7 @@
 //! The one interface to the user's code. It makes the calls that an input takes, and counts their cost.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use logicov_core::criteria::Strategy;
 use logicov_core::logic::{Force, Model};
@@ -9,10 +10,9 @@ use super::bounding::{self, Cost};
 use super::call::Observed;
 use super::invoke::{Reply, Request, invoke};
 use super::process::Patience;
-use super::reach::is_near;
-use super::{Function, Observation, Reach, Returned, Sample, Task};
+use super::{Function, Observation, Returned, Sample, Task};
 use crate::input::{self, Bounds, Chance, Choice, Tape};
-use crate::probe::{Fate, Forcing, How, Laps, Stop, Trace};
+use crate::probe::{Fate, Forcing, How, Laps, Stop, Tally, Trace};
 
 /// The reruns for one input, each of which leaves out one more forced step that panics.
 const MAX_RERUNS: usize = 12;
@@ -61,8 +61,6 @@ impl Attempt {
 pub(crate) struct Runner {
     pub function: &'static Function,
     pub model: &'static Model,
-    /// Where its runs, or those of a survey before it, have shown that forcing is safe.
-    pub reach: Reach,
     /// The numbers that are kept small, since large ones have proved too costly.
     pub bounds: Bounds,
     /// Whether a costly run tightens the bounds.
@@ -77,8 +75,8 @@ pub(crate) struct Runner {
     observed: Observed,
     /// Whether a run has shown an argument that a call can change.
     has_state: bool,
-    /// Whether any step is forced only within `reach`.
-    is_careful: bool,
+    /// Whether a run counts the calls that it makes, so that mutants can be kept to them.
+    tallies: bool,
     calls: usize,
     partial: bool,
     fuel: usize,
@@ -87,9 +85,8 @@ pub(crate) struct Runner {
 impl Runner {
     pub fn new(function: &'static Function, strategy: Strategy) -> Self {
         let Strategy { forces, hunts_disagreement: consults, .. } = strategy;
-        let (model, reach) = (&function.suite.model, Reach::default());
-        let mut steps = model.circuits.iter().flat_map(|circuit| &circuit.steps);
-        let is_careful = forces == Some(Force::Carefully) && steps.any(|step| step.force == Force::Carefully);
+        let model = &function.suite.model;
+        let forces = forces.filter(|_| model.is_vouched).or(forces.and(Some(Force::Freely)));
         Self {
             function,
             model,
@@ -101,8 +98,7 @@ impl Runner {
             patience: Patience::BRIEF,
             timeouts: 0,
             has_state: false,
-            is_careful,
-            reach,
+            tallies: strategy.mutates && !model.is_vouched,
             calls: 0,
             partial: false,
             fuel: FUEL.0,
@@ -217,7 +213,7 @@ impl Runner {
         (tape.children(None).into_iter().enumerate().map(text).collect(), input::replay_text(tape, &labels))
     }
 
-    /// Runs the probe on `tape`, forcing only what is free of effects.
+    /// Runs the probe on `tape`, forcing only what calls nothing.
     pub fn run(&mut self, tape: Tape) -> Sample {
         self.run_with(tape, None)
     }
@@ -228,26 +224,30 @@ impl Runner {
         let attempt = self.forced(forcing, tape, chance);
         let Attempt { tape, trace, result, expected } =
             if self.learns_bounds && attempt.cost() == Cost::TooHigh { self.bound(attempt) } else { attempt };
-        let Trace { evaluations, mut points, path, arms, ticks, switches, forcing: Forcing { panicking, .. }, .. } =
-            trace;
+        let Trace { evaluations, mut points, path, arms, ticks, switches, tally, forcing, .. } = trace;
         if !path.is_empty() {
             points.extend_from_slice(&path);
             points.sort_unstable();
             points.dedup();
         }
         let observations = evaluations.iter().filter_map(|own| Observation::of(self.function, own)).collect();
-        let sample = Sample { tape, observations, points, path, arms, ticks, result, expected, switches, panicking };
-        if self.is_careful {
-            self.reach.note(self.model, &sample);
-        }
-        sample
+        let (calls, panicking) = (tally.map(|tally| Rc::new(tally.made)), forcing.panicking);
+        Sample { tape, observations, points, path, arms, ticks, result, expected, switches, calls, panicking }
     }
 
     /// The result of the probe on the input of `sample`, with a mutant switched on.
     pub fn mutated(&mut self, mutant: usize, sample: &Sample) -> Result<Returned, Stop> {
-        let mut trace = Trace::default();
-        (trace.mutant, trace.fuel) = (Some(mutant), FUEL.0 / 10 + 10 * sample.ticks);
-        self.attempt(trace, sample.tape.clone(), None).result
+        let mut run = |mutant| {
+            let mut trace = Trace::default();
+            (trace.mutant, trace.fuel) = (mutant, FUEL.0 / 10 + 10 * sample.ticks);
+            trace.tally = sample.calls.as_ref().map(Tally::within);
+            self.attempt(trace, sample.tape.clone(), None).result
+        };
+        match run(Some(mutant)) {
+            // Where the function's own calls vary from run to run, as with a clock, a stop says nothing of the mutant.
+            Err(Stop::Strayed) if run(None).is_err() => sample.result.clone(),
+            result => result,
+        }
     }
 
     /// Runs the probe or the oracle on an admitted input, for at most this much `fuel` and so many `laps` of one loop.
@@ -277,50 +277,17 @@ impl Runner {
         self.attempt(trace, tape.clone(), None).trace.constants.unwrap_or_default()
     }
 
-    /// Whether the pending steps of an observation may be forced on this very input.
-    pub fn is_tame(&self, sample: &Sample, observation: usize) -> bool {
-        self.reach.excesses(self.model, sample, observation).is_empty()
-    }
-
-    /// An input with the same known values in that observation, on which its pending steps may be
-    /// forced; and the index of the observation in it.
-    pub fn tame(&mut self, mut sample: Sample, mut observation: usize) -> (Sample, usize) {
-        let original = sample.observations[observation].clone();
-        let has_values = |other: &Observation| other.known().eq(original.known());
-        let same = |sample: &Sample| Some(sample.of(original.decision).find(|(_, other)| has_values(other))?.0);
-        // From the back, since shortening a list moves what follows it.
-        for (index, mut rejected) in self.reach.excesses(self.model, &sample, observation).into_iter().rev() {
-            let mut next = Some(rejected);
-            while let Some(choice) = next {
-                let trial = self.run(sample.tape.with(index, choice));
-                match same(&trial).filter(|_| trial.is_valid()) {
-                    Some(found) => (sample, observation) = (trial, found),
-                    None => rejected = choice,
-                }
-                let current = sample.tape.0[index];
-                next = current.halfway(rejected).filter(|_| !is_near(current.number(), rejected.number()));
-            }
-        }
-        (sample, observation)
-    }
-
-    /// Forces the pending steps of an observation where that is safe, and else leaves them missing.
-    pub fn settle(&mut self, sample: &mut Sample, observation: usize) {
-        if self.is_tame(sample, observation) {
-            self.force(sample, observation)
-        } else {
-            sample.observations[observation].withhold()
-        }
-    }
-
-    /// Fills in the pending steps of an observation. The input must be tame.
+    /// Fills in the pending steps of an observation.
     pub fn force(&mut self, sample: &mut Sample, observation: usize) {
         let observation = &mut sample.observations[observation];
         let conditions = &observation.source.conditions;
         let circuits: BTreeSet<_> = observation.with(How::Pending).map(|condition| condition.circuit).collect();
         for circuit in circuits {
             let focus = observation.evaluation.of(circuit).map(|evaluation| evaluation.ordinal);
-            let forcing = Forcing { wanted: self.forces, free: true, focus, panicking: sample.panicking.clone() };
+            let own = observation.with(How::Panics).filter(|condition| condition.circuit == circuit);
+            let known = own.filter_map(|condition| Some((focus?, condition.step)));
+            let panicking = sample.panicking.iter().copied().chain(known).collect();
+            let forcing = Forcing { wanted: self.forces, free: true, focus, panicking };
             let trace = self.forced(forcing, sample.tape.clone(), None).trace;
             let mut evaluations = trace.evaluations.iter().filter_map(|evaluation| evaluation.of(circuit));
             let Some(forced) = evaluations.find(|evaluation| Some(evaluation.ordinal) == focus) else { continue };
@@ -352,7 +319,9 @@ impl Runner {
     fn forced(&mut self, mut forcing: Forcing, mut tape: Tape, mut chance: Chance) -> Attempt {
         let known = forcing.panicking.len();
         loop {
-            let attempt = self.attempt(Trace::new(forcing), tape, chance.take());
+            let mut trace = Trace::new(forcing);
+            trace.tally = self.tallies.then(Tally::default);
+            let attempt = self.attempt(trace, tape, chance.take());
             let Some(step) = attempt.trace.aborted else { return attempt };
             (tape, forcing) = (attempt.tape, attempt.trace.forcing);
             forcing.panicking.push(step);

@@ -7,7 +7,7 @@ use logicov_core::logic::{Condition, Decision, Row, View};
 
 use super::{Function, Returned};
 use crate::input::Tape;
-use crate::probe::{ArmReading, Evaluation, How, Operand, Seen, Stop};
+use crate::probe::{ArmReading, Calls, Evaluation, How, Operand, Seen, Stop};
 
 /// An input, and what the probe did with it.
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub(crate) struct Sample {
     pub expected: Option<Result<Returned, Stop>>,
     /// The mutants that the run got to.
     pub switches: BTreeSet<usize>,
+    /// The calls that it made, if a mutant has to keep to them.
+    pub calls: Option<Rc<Calls>>,
     /// The ordinals and steps that panic when they are forced.
     pub panicking: Vec<(usize, usize)>,
 }
@@ -86,11 +88,6 @@ impl Observation {
         Some(Self { decision, source, conditions, evaluation: Rc::clone(evaluation) })
     }
 
-    /// The value of each condition, where it is known.
-    pub fn known(&self) -> impl Iterator<Item = Option<bool>> {
-        self.conditions.iter().map(|seen| seen.value)
-    }
-
     /// The conditions that got their value, or lack one, in this way.
     pub fn with(&self, how: How) -> impl Iterator<Item = &'static Condition> {
         self.source.conditions.iter().zip(&self.conditions).filter(move |(_, seen)| seen.how == how).map(|(own, _)| own)
@@ -99,13 +96,6 @@ impl Observation {
     /// Whether a condition has a value that is not known yet.
     pub fn is_pending(&self) -> bool {
         self.conditions.iter().any(|seen| seen.how == How::Pending)
-    }
-
-    /// Makes the pending conditions missing.
-    pub fn withhold(&mut self) {
-        for seen in self.conditions.iter_mut().filter(|seen| seen.how == How::Pending) {
-            seen.how = How::Withheld;
-        }
     }
 
     /// The values known so far, unless two occurrences of a clause disagree.

@@ -116,13 +116,16 @@ impl Measurement {
             Verdict::Met { rung, goal, inputs } => (*rung, goal, inputs),
             Verdict::Unmet { ending, .. } => {
                 // The tests may vary what the search cannot: other types, or state outside the arguments.
-                let reason = match (ending, explain(plan.criterion, &plan.entries[index], *ending)) {
-                    (Ending::Enumerated(count), _) => {
-                        format!("none of all {count} arguments gives it; if nothing else can, waive it")
-                    }
-                    (_, (Outcome::Infeasible, finding)) => format!("{finding}; if nothing else can give it, waive it"),
-                    (_, (_, finding)) => format!("no arguments were found {finding}"),
-                };
+                let reason =
+                    match (ending, explain(&function.suite.model, plan.criterion, &plan.entries[index], *ending)) {
+                        (Ending::Enumerated(count), _) => {
+                            format!("none of all {count} arguments gives it; if nothing else can, waive it")
+                        }
+                        (_, (Outcome::Infeasible, finding)) => {
+                            format!("{finding}; if nothing else can give it, waive it")
+                        }
+                        (_, (_, finding)) => format!("no arguments were found {finding}"),
+                    };
                 return vec![TestRun { reason, ..missing }; requirement.tests.len()];
             }
         };

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use logicov_core::logic::{Circuit, Force, StepKind};
 
+use super::calls::{announce, fingerprint};
 use super::program::{Machine, Program};
-use super::{Evaluation, How, Operand, Order, Reading, Seen, Trace, with_trace};
+use super::{Evaluation, How, Operand, Order, Reading, Risk, Seen, Trace, type_at, with_trace};
 
 /// One evaluation of a circuit. The probe offers it each step in turn.
 pub struct Evaluator {
@@ -35,7 +36,11 @@ struct State {
     offered: usize,
     /// The first step of what is running although the function skips it.
     forced: Option<usize>,
-    /// The ticks of the run when that step was offered, unless it is too plain to spend any.
+    /// Whether it is the checked copy of that step that runs.
+    is_checked: bool,
+    /// The hash of the running comparison's text, if it is to be announced as a call.
+    comparison: Option<u64>,
+    /// The ticks of the run when the last step was offered, unless it is too plain to spend any.
     ticks: Option<usize>,
     finished: bool,
 }
@@ -76,6 +81,34 @@ impl Evaluator {
         matches!(how, How::Evaluated | How::Forced)
     }
 
+    /// Whether the checked copy of the running step is to stand in for it.
+    pub fn is_checked(&self) -> bool {
+        self.state.borrow().is_checked
+    }
+
+    /// Whether the checked copy has to be left, since its next operation has this `risk`. Its value is then missing.
+    pub fn avoids(&self, risk: Risk) -> bool {
+        let how = match risk {
+            Risk::None => return false,
+            Risk::Panic => How::Panics,
+            Risk::Call => self.skipped_call(),
+        };
+        let state = &mut *self.state.borrow_mut();
+        let first = state.forced.unwrap_or(state.offered);
+        state.steps[first..state.offered].fill(Seen { how, ..Seen::default() });
+        state.end_forced();
+        true
+    }
+
+    fn skipped_call(&self) -> How {
+        if self.wanted >= Some(Force::Carefully) { How::Pending } else { How::Withheld }
+    }
+
+    /// Says that the running step is a comparison which calls the user's code, unless its sides are standard.
+    pub fn compares(&self, site: u64) {
+        self.state.borrow_mut().comparison = Some(site);
+    }
+
     pub fn test(&self, value: bool) {
         let state = &mut *self.state.borrow_mut();
         let seen = &mut state.steps[state.offered - 1];
@@ -88,19 +121,27 @@ impl Evaluator {
 
     /// Passes a side of the running comparison through: 0 is the left, and 1 the right.
     pub fn side<T>(&self, side: usize, value: T) -> T {
-        self.operand(side, Operand::of(&value));
+        self.operand(side, Operand::of(&value), &value);
         value
     }
 
     /// Passes a side of the running comparison through by reference, so that it stays in its place.
     pub fn side_at<'a, T: ?Sized>(&self, side: usize, place: &'a T) -> &'a T {
-        self.operand(side, Operand::at(place));
+        self.operand(side, Operand::at(place), place);
         place
     }
 
-    fn operand(&self, side: usize, operand: Operand) {
+    fn operand<T: ?Sized>(&self, side: usize, operand: Operand, value: &T) {
+        if let Some(site) = self.log(side, operand) {
+            announce(site, Risk::using(type_at(value)), || fingerprint(value));
+        }
+    }
+
+    /// Returns the site of the comparison, if it is to be announced.
+    fn log(&self, side: usize, operand: Operand) -> Option<u64> {
         let state = &mut *self.state.borrow_mut();
         state.steps[state.offered - 1].operands[side] = operand;
+        state.comparison
     }
 
     /// Logs how the sides of the running comparison are ordered.
@@ -182,16 +223,19 @@ impl Evaluator {
         let force = self.circuit.steps[step].force;
         (state.offered, state.ticks) =
             (step + count, if matches!(force, Force::Freely) { None } else { Some(ticks()) });
+        state.comparison = None;
         let how = match self.ordinal {
             _ if self.program.resume(&mut state.machine, &state.steps, step) == Some(step) => How::Evaluated,
-            Some(ordinal) if Some(force) <= self.wanted => {
+            Some(ordinal) if self.wanted.is_some() && force != Force::Never => {
                 let choose = |trace: &mut Trace| {
                     let forcing = &trace.forcing;
                     if forcing.panicking.contains(&(ordinal, step)) {
                         return How::Panics;
                     }
-                    trace.muted = forcing.focus == Some(ordinal) || forcing.free && force == Force::Freely;
-                    if trace.muted { How::Forced } else { How::Pending }
+                    let is_focus = forcing.focus == Some(ordinal);
+                    state.is_checked = !is_focus && forcing.free && force == Force::Freely;
+                    trace.muted = is_focus || state.is_checked;
+                    if trace.muted { How::Forced } else { self.skipped_call() }
                 };
                 with_trace(choose).unwrap_or_default()
             }
@@ -227,6 +271,7 @@ impl Evaluator {
 impl State {
     fn end_forced(&mut self) {
         if self.forced.take().is_some() {
+            self.is_checked = false;
             with_trace(|trace| trace.muted = false);
         }
     }

@@ -3,6 +3,8 @@
 //! The trace lives in a thread-local, so the probe needs no extra parameter and its closures
 //! capture nothing new. On a thread without a trace, the probe behaves as the function does.
 
+mod calls;
+mod checks;
 mod circuits;
 mod evaluator;
 mod laps;
@@ -14,6 +16,7 @@ mod path;
 mod program;
 mod quiet;
 mod setup;
+mod types;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +26,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use logicov_core::logic::Force;
 
+pub(crate) use calls::{Calls, Tally};
+pub use calls::{argument, call, operand, receiver};
+pub use checks::{Payload, Risk, TakingPart};
 pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;
 pub(crate) use laps::Laps;
@@ -33,8 +39,9 @@ pub(crate) use order::{ArmReading, Compared, MAX_ARM_READINGS, Order};
 pub use order::{HasEnds, HasOrder, Pair, PairFallback, PointsToEnds, Reading, arm_end, view};
 pub use overflow::{Check, negatable};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
-pub(crate) use quiet::{Fate, Stop, catch};
+pub(crate) use quiet::{Fate, Stop, catch, sparing_locks};
 pub(crate) use setup::Setup;
+pub use types::{Derefs, conjure, type_at, type_named};
 
 /// Beyond this many evaluations of one circuit in a run, only those with new values are kept.
 const REPEATS_KEPT: usize = 16;
@@ -51,11 +58,11 @@ pub(crate) enum How {
     Evaluated,
     /// The function skips it, but the probe evaluated it.
     Forced,
-    /// Forcing it panics.
+    /// Forcing it would panic.
     Panics,
     /// It was skipped, and a run of its own can force it.
     Pending,
-    /// It was skipped, and the input lies too far beyond its guard to force it.
+    /// It was skipped, and would call code that the user has not vouched for.
     Withheld,
 }
 
@@ -110,9 +117,9 @@ impl Evaluation {
 pub(crate) struct Forcing {
     /// The steps that are of interest: those that may be forced at least this freely.
     pub wanted: Option<Force>,
-    /// Whether those that are free of effects are forced.
+    /// Whether those that call nothing are forced, each by its checked copy.
     pub free: bool,
-    /// The ordinal of the one evaluation in which the others are forced too.
+    /// The ordinal of the one evaluation in which each is forced as it is written, calls and all.
     pub focus: Option<usize>,
     /// The ordinals and steps that are known to panic.
     pub panicking: Vec<(usize, usize)>,
@@ -140,6 +147,8 @@ pub(crate) struct Trace {
     pub is_unchecked: bool,
     /// The mutant that is on.
     pub mutant: Option<usize>,
+    /// The calls that the probe has announced, if they are counted.
+    pub tally: Option<Tally>,
     /// The mutants that the run got to.
     pub switches: BTreeSet<usize>,
     /// The ordinal and step of a forced step that did not finish, which spoils the run.
@@ -210,9 +219,19 @@ impl Trace {
         with_trace(|trace| Setup::from(&*trace))
     }
 
-    /// Runs the probe once more, with the same mutant and fuel, and without adding to this thread's trace.
+    /// Whether this thread's trace takes the probe where the function may not go.
+    pub fn may_stray() -> bool {
+        let is_limited = |trace: &Self| trace.tally.as_ref().is_some_and(Tally::is_limited);
+        with_trace(|trace| trace.mutant.is_some() || trace.forcing.focus.is_some() || is_limited(trace)) == Some(true)
+    }
+
+    /// Runs the probe once more, with the same mutant and limits, and without adding to this thread's trace.
     pub fn aside<T>(run: impl FnOnce() -> T) -> T {
-        match with_trace(|trace| Self { mutant: trace.mutant, fuel: trace.fuel, ..Self::default() }) {
+        let alike = |trace: &mut Self| {
+            let tally = trace.tally.as_ref().map(Tally::anew);
+            Self { mutant: trace.mutant, fuel: trace.fuel, tally, ..Self::default() }
+        };
+        match with_trace(alike) {
             Some(mut scratch) => scratch.record(run),
             None => run(),
         }

@@ -16,6 +16,8 @@ pub(crate) enum Stop {
     /// The arguments fail a precondition.
     Inadmissible,
     OutOfFuel,
+    /// A mutant was about to make a call that the function does not make.
+    Strayed,
     /// With this message.
     Panic(String),
     /// The call would take its process with it.
@@ -34,7 +36,7 @@ pub(crate) enum Fate {
 }
 
 enums! {
-    Stop { 0 NoArguments, 1 Inadmissible, 2 OutOfFuel, 3 Panic(message), 4 Fatal(fate) }
+    Stop { 0 NoArguments, 1 Inadmissible, 2 OutOfFuel, 3 Panic(message), 4 Fatal(fate), 5 Strayed }
     Fate { 0 Abort(status), 1 Exit(code), 2 Time, 3 Memory, 4 Stack }
 }
 
@@ -75,6 +77,10 @@ struct Hook(Box<dyn Fn(&PanicHookInfo) + Send + Sync>);
 impl Hook {
     fn set() {
         static SETTING: Mutex<()> = Mutex::new(());
+        // A panicking thread may not change the hook.
+        if IS_SET.load(Ordering::Acquire) || std::thread::panicking() {
+            return;
+        }
         let _alone = SETTING.lock();
         if !IS_SET.load(Ordering::Acquire) {
             let hook = Self(panic::take_hook());
@@ -101,9 +107,7 @@ impl Drop for Hook {
 
 /// Runs `call`. A panic anywhere else still goes to the user's hook.
 pub(crate) fn catch(call: &mut dyn FnMut()) -> Result<(), Stop> {
-    if !IS_SET.load(Ordering::Acquire) {
-        Hook::set();
-    }
+    Hook::set();
     let outer = CATCHING.replace(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(call));
     let place = CATCHING.replace(outer).unwrap_or_default();
@@ -114,4 +118,26 @@ pub(crate) fn catch(call: &mut dyn FnMut()) -> Result<(), Stop> {
         let stop = payload.downcast_ref::<Stop>().cloned().or(is_too_large.then_some(Stop::Fatal(Fate::Memory)));
         stop.unwrap_or_else(|| Stop::Panic(format!("{}{place}", text.unwrap_or("a panic without a message"))))
     })
+}
+
+/// Does `work` so that no unwinding within it poisons a lock that it takes.
+///
+/// A guard poisons its lock only if the thread began to panic after the lock was taken. So `work` is done in a
+/// destructor, while the thread is already unwinding.
+pub(crate) fn sparing_locks<T>(work: impl FnOnce() -> T) -> T {
+    struct OnDrop<F: FnMut()>(F);
+
+    impl<F: FnMut()> Drop for OnDrop<F> {
+        fn drop(&mut self) {
+            self.0();
+        }
+    }
+
+    Hook::set();
+    let (mut work, mut result) = (Some(work), None);
+    let unwound = panic::catch_unwind(AssertUnwindSafe(|| {
+        let _guard = OnDrop(|| result = work.take().map(|work| panic::catch_unwind(AssertUnwindSafe(work))));
+        panic::resume_unwind(Box::new(()))
+    }));
+    result.unwrap_or(unwound).unwrap_or_else(|payload| panic::resume_unwind(payload))
 }

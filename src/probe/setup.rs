@@ -3,12 +3,13 @@
 use logicov_core::structs;
 use logicov_core::wire::Wire;
 
-use super::{Forcing, Laps, Trace};
+use super::{Forcing, Laps, Tally, Trace};
 
 #[derive(Clone)]
 pub(crate) struct Setup {
     pub forcing: Forcing,
     pub mutant: Option<usize>,
+    tally: Option<Tally>,
     /// The ticks that are left.
     fuel: usize,
     laps: Option<usize>,
@@ -19,7 +20,7 @@ pub(crate) struct Setup {
 }
 
 structs! {
-    Setup { forcing, mutant, fuel, laps, is_unchecked, wants_constants, ordinals, muted }
+    Setup { forcing, mutant, tally, fuel, laps, is_unchecked, wants_constants, ordinals, muted }
     Forcing { wanted, free, focus, panicking }
 }
 
@@ -27,14 +28,17 @@ impl From<&Trace> for Setup {
     fn from(trace: &Trace) -> Self {
         let Trace { mutant, is_unchecked, ordinals, muted, .. } = *trace;
         let (fuel, laps) = (trace.fuel.saturating_sub(trace.ticks), trace.laps.as_ref().map(|laps| laps.limit));
+        let tally = trace.tally.as_ref().map(Tally::anew);
         let (forcing, wants_constants) = (trace.forcing.clone(), trace.constants.is_some());
-        Self { forcing, mutant, fuel, laps, is_unchecked, wants_constants, ordinals, muted }
+        Self { forcing, mutant, tally, fuel, laps, is_unchecked, wants_constants, ordinals, muted }
     }
 }
 
 impl From<Setup> for Trace {
-    fn from(Setup { forcing, mutant, fuel, laps, is_unchecked, wants_constants, ordinals, muted }: Setup) -> Self {
+    fn from(
+        Setup { forcing, mutant, tally, fuel, laps, is_unchecked, wants_constants, ordinals, muted }: Setup,
+    ) -> Self {
         let (laps, constants) = (laps.map(Laps::up_to), wants_constants.then(Vec::new));
-        Self { forcing, mutant, fuel, laps, is_unchecked, constants, ordinals, muted, ..Self::default() }
+        Self { forcing, mutant, tally, fuel, laps, is_unchecked, constants, ordinals, muted, ..Self::default() }
     }
 }

@@ -87,9 +87,4 @@ impl Budget {
     pub fn allows_nearby_constants(self, spent: usize) -> bool {
         spent >= NARROW_CALLS.min(self.limit / 3)
     }
-
-    /// Whether to make do with rows in which a clause is withheld.
-    pub fn allows_reserve(self, spent: usize) -> bool {
-        spent >= self.limit / 4
-    }
 }

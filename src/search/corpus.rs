@@ -20,13 +20,14 @@ pub(super) const MAX_TICKS: usize = 64;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Signature {
     decision: usize,
-    /// Per condition: 0 for false, 1 for true, 2 for missing and 3 for pending. Bytes are hashed in one go.
+    /// Per condition: 0 for false, 1 for true, 2 for missing and 3 for a skipped call. Bytes are hashed in one go.
     values: Vec<u8>,
 }
 
 impl Signature {
     pub fn of(observation: &Observation) -> Self {
-        let code = |seen: &Seen| seen.value.map_or(2 + u8::from(seen.how == How::Pending), u8::from);
+        let code =
+            |seen: &Seen| seen.value.map_or(2 + u8::from(matches!(seen.how, How::Pending | How::Withheld)), u8::from);
         Self { decision: observation.decision, values: observation.conditions.iter().map(code).collect() }
     }
 }
@@ -36,8 +37,6 @@ impl Signature {
 enum Feature {
     Valid(Signature),
     Invalid(Signature),
-    /// These values, in a sample that is kept in reserve.
-    Withheld(Signature),
     /// Roughly how far a comparison is from its boundary, and how late in the run.
     Distance {
         decision: usize,
@@ -95,15 +94,13 @@ pub(super) struct Corpus {
     /// Per decision, whether it was false, and true, in a valid run.
     outcomes: Vec<[bool; 2]>,
     has_returned: bool,
-    /// Samples with a row in which a clause is missing, because it may not be forced there.
-    reserve: Vec<Sample>,
 }
 
 impl Corpus {
     pub fn new(model: &'static Model, follows_flow: bool) -> Self {
-        let (samples, features, reserve) = Default::default();
+        let (samples, features) = Default::default();
         let outcomes = vec![[false; 2]; model.decisions.len()];
-        Self { model, follows_flow, samples, features, outcomes, has_returned: false, reserve }
+        Self { model, follows_flow, samples, features, outcomes, has_returned: false }
     }
 
     /// The samples that were kept, oldest first.
@@ -134,19 +131,6 @@ impl Corpus {
     /// Counts the values of `observation` as shown, since its pending steps are about to be forced.
     pub fn mark_known(&mut self, observation: &Observation) {
         self.features.insert(Feature::Valid(Signature::of(observation)));
-    }
-
-    /// Keeps `sample` in reserve with the pending steps of one observation missing, once for each set of values.
-    pub fn withhold(&mut self, sample: &Sample, observation: usize) {
-        if self.features.insert(Feature::Withheld(Signature::of(&sample.observations[observation]))) {
-            let mut sample = sample.clone();
-            sample.observations[observation].withhold();
-            self.reserve.push(sample);
-        }
-    }
-
-    pub fn take_reserve(&mut self) -> Vec<Sample> {
-        std::mem::take(&mut self.reserve)
     }
 
     /// Keeps `sample` if it shows anything new. `random` picks the one comparison per observation that is measured.

@@ -42,7 +42,7 @@ pub(crate) fn replay(runner: &mut Runner, goal: &Goal, witness: &Witness) -> Sam
         Goal::Run(goal) => at_boundary(runner.model, goal, &sample),
     };
     for index in own {
-        if witness.withheld { sample.observations[index].withhold() } else { runner.force(&mut sample, index) }
+        runner.force(&mut sample, index);
     }
     sample
 }

@@ -11,7 +11,7 @@ use logicov_core::logic::{Model, Relation, RunGoal, Side, View};
 use super::Ending;
 use crate::exec::{Runner, Sample};
 use crate::input::{Choice, Tape};
-use crate::probe::{Compared, Operand, Order};
+use crate::probe::{Compared, How, Operand, Order};
 
 /// The choices of a tape that are stepped.
 const MAX_CHOICES: usize = 256;
@@ -85,7 +85,9 @@ impl Limit {
                 index,
                 match self.end {
                     Some(end) => seen.ends.iter().find(|(own, _)| *own == end).map(|(_, reading)| reading.compared()),
-                    None => seen.value.and(Some(Compared { operands: &seen.operands, order })),
+                    // The checked copy of a clause shows only numbers.
+                    None => (seen.value.and(Some(Compared { operands: &seen.operands, order })))
+                        .filter(|own| seen.how != How::Forced || order != Order::Unknown || own.is_measured()),
                 },
             ));
         }

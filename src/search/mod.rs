@@ -23,7 +23,7 @@ mod verdict;
 
 pub(crate) use endless::{Retried, Retrier};
 pub(crate) use goals::{blocks, confirm, replay};
-pub(crate) use polish::{polish, simplify_miss, unpolished};
+pub(crate) use polish::{polish, simplify_miss};
 pub(crate) use schedule::{among, search};
 pub(crate) use strategies::combination::in_blocks;
 pub(crate) use strategies::planned::planned;

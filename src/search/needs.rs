@@ -6,13 +6,14 @@ mod tests;
 use std::rc::Rc;
 
 use logicov_core::criteria::{Criterion, Requirement, Rung};
-use logicov_core::logic::{ByView, Goal, Model, Pool, Role, RowGoal, RunGoal, Span, Turn, View};
+use logicov_core::logic::{ByView, Goal, Model, Pool, Role, Row, RowGoal, RunGoal, Span, Turn, View};
 use logicov_core::suite::{Entry, Plan};
 
 use super::budget::Priority;
 use super::limit::Limit;
 use super::{Ending, Verdict, Witness};
 use crate::exec::{Observation, Sample};
+use crate::probe::How;
 
 /// A requirement with tests to run, or a guide.
 struct Need {
@@ -27,11 +28,13 @@ struct Need {
     witness: Option<Rc<Sample>>,
     /// Why the search for it was given up, if it asks for a value that a type does not show.
     void: Option<Ending>,
+    /// A skipped call that it names, and without whose value a row has fallen short of it.
+    withheld: Option<Ending>,
 }
 
 impl Need {
     fn new(origin: Option<(usize, usize)>, rungs: Vec<Rung>, priority: Priority) -> Self {
-        Self { origin, open: rungs.len(), rungs, priority, witness: None, void: None }
+        Self { origin, open: rungs.len(), rungs, priority, witness: None, void: None, withheld: None }
     }
 
     /// Its goal, if that is about one run and is not met.
@@ -56,6 +59,22 @@ fn guides(model: &Model, criterion: Criterion) -> Vec<Need> {
         }
     }
     guides
+}
+
+/// The skipped call of `observation` that `goal` names, if some value of that would make `row` serve the goal.
+fn withheld(goal: &Goal, observation: &Observation, row: &Row) -> Option<Ending> {
+    let decision = observation.decision;
+    let Goal::Rows(goal @ RowGoal { view: View::Clauses, .. }) = goal else { return None };
+    let (formula, calls) = (observation.source.formula(goal.view), || observation.with(How::Withheld));
+    let lacks = |clause: usize| row.values[clause].is_none() && calls().any(|call| call.clause == clause);
+    goal.rows.iter().enumerate().filter(|_| goal.decision == decision).find_map(|(side, spec)| {
+        let (mut values, mut first) = (row.values.clone(), None);
+        for &(clause, value) in spec.values.iter().filter(|(clause, _)| lacks(*clause)) {
+            (values[clause], first) = (Some(value), first.or(Some(clause)));
+        }
+        let ending = Ending::Withheld { decision, clause: first? };
+        goal.admits(formula, side, &Row::new(formula, values)).then_some(ending)
+    })
 }
 
 /// The needs of one plan. A need is named by its index; the guides come first.
@@ -116,11 +135,6 @@ impl Needs {
         (0..self.count()).rev().filter_map(|need| self.all[need].origin.and(self.priority(need)))
     }
 
-    /// Whether a test lacks its strongest rung, even one that is given up.
-    pub fn is_lacking(&self) -> bool {
-        self.all.iter().any(|need| need.open > 0 && need.origin.is_some())
-    }
-
     /// Whether `agrees` has its counterexample.
     pub fn is_refuted(&self) -> bool {
         self.plan.criterion.strategy().hunts_disagreement && self.all.last().is_some_and(|need| need.open == 0)
@@ -168,6 +182,17 @@ impl Needs {
         let Some(pool) = self.pools.get_mut(&key) else { return };
         self.inconsistent[observation.decision] |= observation.values(view).is_none();
         let (Some(row), known) = (observation.row(view), pool.entries.len()) else { return };
+        if view == View::Clauses && observation.with(How::Withheld).next().is_some() {
+            for need in self.all.iter_mut().filter(|need| need.open == need.rungs.len() && need.withheld.is_none()) {
+                let goal = &need.rungs[need.open - 1].goal;
+                need.withheld = withheld(goal, observation, &row);
+                // A goal that asks for nothing but the clause's value may well be met where the function makes the call.
+                let is_free = |own: &RowGoal| own.rows[0].values.len() == 1 && own.rows[0].determines.is_none();
+                if need.withheld.is_some() && !matches!(goal, Goal::Rows(goal) if is_free(goal)) {
+                    need.priority = Priority::Side;
+                }
+            }
+        }
         if pool.insert(row, Rc::clone(sample)) < known {
             return;
         }
@@ -216,7 +241,10 @@ impl Needs {
                     let inputs = need.witness.iter().map(|run| Witness::new(run.tape.clone(), Vec::new())).collect();
                     verdicts[requirement] = Some(Verdict::Met { rung, goal: goal.clone(), inputs });
                 }
-                None => verdicts[requirement] = Some(unmet(&need.rungs[need.rungs.len() - 1].goal, need.void)),
+                None => {
+                    let weakest = &need.rungs[need.rungs.len() - 1].goal;
+                    verdicts[requirement] = Some(unmet(weakest, need.void.or(need.withheld)));
+                }
             }
         }
         for (key @ (decision, view), met) in met {

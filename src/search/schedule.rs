@@ -50,9 +50,6 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
         {
             return Some(all);
         }
-        if survey.budget.allows_reserve(survey.runner.calls()) {
-            survey.use_reserve();
-        }
         widener.widen(survey);
         if round > 0 && survey.is_busy() {
             aims.extend(opening_aims(survey));
@@ -81,10 +78,8 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
 pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) -> Findings {
     let mut survey = Survey::new(function, index);
     survey.thorough = true;
-    // All run before any is forced, so that each shows how far the others' guards reach.
-    let samples =
-        tapes.iter().map(|&tape| survey.runner.unbounded(|runner| runner.run(tape.clone()))).collect::<Vec<_>>();
-    for mut sample in samples {
+    for &tape in tapes {
+        let mut sample = survey.runner.unbounded(|runner| runner.run(tape.clone()));
         survey.force_all(&mut sample);
         survey.learn(sample);
     }
@@ -124,26 +119,19 @@ fn opening_aims(survey: &Survey) -> Vec<Aim> {
 }
 
 /// Ends a survey. `enumerated` is its domain, if all of that was tried.
-fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
-    survey.use_reserve();
+fn findings(survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     let verdicts = survey.needs().verdicts(|goal, void| {
         let ending = void.unwrap_or_else(|| match enumerated {
             _ if survey.needs().is_inconsistent(goal) => Ending::Inconsistent(survey.runner.calls()),
             _ if lacks_neighbour(&survey, goal) => Ending::NoNeighbour(survey.runner.calls()),
             Some(all) if survey.runner.is_partial() => Ending::RanOut(all.count),
-            Some(all) if all.refutes(&survey, goal) => Ending::Enumerated(all.count),
+            Some(all) if all.is_proof(&survey) => Ending::Enumerated(all.count),
             _ => Ending::Spent(survey.runner.calls()),
         });
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
-    Findings {
-        verdicts,
-        corpus,
-        passed_over: survey.passed_over.by_obstacle,
-        reach: survey.runner.reach,
-        bounds: survey.runner.bounds,
-    }
+    Findings { verdicts, corpus, passed_over: survey.passed_over.by_obstacle, bounds: survey.runner.bounds }
 }
 
 /// Whether `goal` asks for a neighbour in a type that is no number, and values on that side have been seen.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Model, Random, RunGoal, View};
+use logicov_core::logic::{Random, RunGoal, View};
 
 use super::budget::{Budget, Priority};
 use super::corpus::Corpus;
@@ -12,10 +12,8 @@ use super::needs::Needs;
 use super::passed_over::PassedOver;
 use crate::exec::{Function, Observation, Runner, Sample};
 use crate::input::{Bounds, Dictionary, Tape};
-use crate::probe::{How, Stop};
+use crate::probe::Stop;
 
-/// The largest distance from its boundary at which an ordering is overruled by forcing.
-const NEAR: f64 = 8.0;
 /// The most observations of one run whose pending steps are forced.
 const MAX_FORCED: usize = 4;
 
@@ -127,24 +125,16 @@ impl Survey {
         self.absorb(sample, is_promising)
     }
 
-    /// Learns from a run. Pending steps are forced where they are new or `is_promising`, which may
-    /// take another input: the sample that is returned.
+    /// Learns from a run. Pending steps are forced where they are new or `is_promising`.
     fn absorb(&mut self, mut sample: Sample, is_promising: impl Fn(&Observation) -> bool) -> Rc<Sample> {
         let (model, mut forced) = (self.runner.model, 0);
-        for mut index in 0..if sample.is_valid() { sample.observations.len() } else { 0 } {
+        for index in 0..if sample.is_valid() { sample.observations.len() } else { 0 } {
             let Some(observation) = sample.observations.get(index).filter(|_| forced < MAX_FORCED) else { break };
             let is_at = |goal| at_boundary(model, goal, &sample).contains(&index);
             if observation.is_pending()
                 && self.needs.pool(observation.decision, View::Clauses).is_some()
                 && (!self.corpus.knows(observation) || is_promising(observation) || self.needs.run_goals().any(is_at))
             {
-                if !self.runner.is_tame(&sample, index) {
-                    if is_guarded_from_afar(model, observation) {
-                        self.corpus.withhold(&sample, index);
-                    }
-                    self.learn(sample.clone());
-                    (sample, index) = self.runner.tame(sample, index);
-                }
                 self.corpus.mark_known(&sample.observations[index]);
                 self.runner.force(&mut sample, index);
                 forced += 1;
@@ -153,29 +143,10 @@ impl Survey {
         self.learn(sample)
     }
 
-    /// Forces the pending steps of `sample` where it may. Returns each decision and clause where not.
-    pub fn force_all(&mut self, sample: &mut Sample) -> Vec<(usize, usize)> {
-        let (model, mut withheld) = (self.runner.model, Vec::new());
-        for index in 0..sample.observations.len() {
-            let observation = &sample.observations[index];
-            if !sample.is_valid() || !observation.is_pending() {
-                continue;
-            } else if is_guarded_from_afar(model, observation) && !self.runner.is_tame(sample, index) {
-                withheld.extend(observation.with(How::Pending).map(|own| (observation.decision, own.clause)));
-                self.corpus.withhold(sample, index);
-            } else {
-                self.runner.force(sample, index);
-            }
-        }
-        withheld
-    }
-
-    /// Lets the rows with a withheld clause count, if nothing better has been found.
-    pub fn use_reserve(&mut self) {
-        if self.needs.is_lacking() {
-            for sample in self.corpus.take_reserve() {
-                self.learn(sample);
-            }
+    /// Forces all pending steps of `sample`.
+    pub fn force_all(&mut self, sample: &mut Sample) {
+        for index in 0..if sample.is_valid() { sample.observations.len() } else { 0 } {
+            self.runner.force(sample, index);
         }
     }
 
@@ -207,14 +178,4 @@ impl Survey {
         self.needs.offer_run(&sample, news.is_kept, is_met);
         sample
     }
-}
-
-/// Whether an ordering that is far from its boundary may be what keeps a call from running.
-fn is_guarded_from_afar(model: &Model, observation: &Observation) -> bool {
-    let last = observation.conditions.iter().rposition(|seen| seen.how == How::Pending).unwrap_or(0);
-    (0..last).any(|index| {
-        let relation = model.step(&observation.source.conditions[index]).relation;
-        relation.is_some_and(|relation| relation.is_ordering())
-            && observation.gap(index).is_some_and(|gap| gap.abs() > NEAR)
-    })
 }

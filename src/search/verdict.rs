@@ -6,7 +6,6 @@ use logicov_core::logic::Goal;
 use logicov_core::record::Obstacle;
 
 use super::passed_over::Inputs;
-use crate::exec::Reach;
 use crate::input::{Bounds, Tape};
 
 /// What a survey has found.
@@ -15,8 +14,6 @@ pub(crate) struct Findings {
     pub verdicts: Vec<Option<Verdict>>,
     /// The valid inputs that showed something new.
     pub corpus: Vec<Tape>,
-    /// Where forcing is known to be safe.
-    pub reach: Reach,
     /// The numbers that had to be kept small.
     pub bounds: Bounds,
     /// The inputs on which function and oracle were to be compared, and could not be.
@@ -47,13 +44,11 @@ pub(crate) struct Witness {
     pub tape: Tape,
     /// The values of the row that it gives, if its goal is about rows.
     pub row: Vec<Option<bool>>,
-    /// Whether its skipped calls are missing, since it lies too far beyond their guard to force them.
-    pub withheld: bool,
 }
 
 impl Witness {
     pub fn new(tape: Tape, row: Vec<Option<bool>>) -> Self {
-        Self { tape, row, withheld: false }
+        Self { tape, row }
     }
 }
 
@@ -68,6 +63,8 @@ pub(crate) enum Ending {
     Spent(usize),
     /// Equal calls gave different results within one evaluation.
     Inconsistent(usize),
+    /// It asks for the value of this clause where the function skips it, and the clause has turned out to be a call.
+    Withheld { decision: usize, clause: usize },
     /// It asks for a value that a type does not have.
     NoSuchValue,
     /// It asks for a value below or above one of a type that has no order.

@@ -9,7 +9,7 @@
 //! or in the output; `at` is the text that an error points at; `flags` go to the compiler; and
 //! `clippy` builds with `clippy::pedantic` on. A `fail` or `error` case needs a `says` that names
 //! its cause, or any other fault would satisfy it. `CASE=a,b` in the environment runs only those
-//! cases or files.
+//! cases or files. Any case fails if it leaves a file called `harm`.
 
 use std::sync::Mutex;
 
@@ -90,7 +90,12 @@ impl<'a> Case<'a> {
         } else if !build.succeeded || self.expected == "pass" && !build.diagnostics.is_empty() {
             return Err(build.report());
         }
+        let harm = build.folder.join("harm");
+        _ = std::fs::remove_file(&harm);
         let run = build.run(&self.words("run"));
+        if harm.exists() {
+            return Err(format!("it did harm:\n{}", run.output));
+        }
         let has_passes = run.results.values().any(|status| *status == TestStatus::Passed);
         let as_expected = if self.expected == "pass" { run.succeeded && has_passes } else { run.failed().count() > 0 };
         let ignored = run.results.values().filter(|status| matches!(status, TestStatus::Ignored(_))).count();

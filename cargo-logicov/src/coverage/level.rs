@@ -19,6 +19,7 @@ pub struct Level {
     pub relaxed: usize,
     pub not_found: usize,
     pub not_seen: usize,
+    pub not_forced: usize,
     pub missing: usize,
     pub infeasible: usize,
     pub waived: usize,
@@ -35,6 +36,7 @@ impl FromIterator<Outcome> for Level {
                 Outcome::Relaxed => &mut level.relaxed,
                 Outcome::Missing => &mut level.missing,
                 Outcome::NotSeen => &mut level.not_seen,
+                Outcome::NotForced => &mut level.not_forced,
                 Outcome::NotFound => &mut level.not_found,
                 Outcome::Failed => &mut level.failed,
             } += 1;
@@ -61,6 +63,7 @@ impl Level {
             (self.failed, Outcome::Failed),
             (self.not_found, Outcome::NotFound),
             (self.not_seen, Outcome::NotSeen),
+            (self.not_forced, Outcome::NotForced),
             (self.missing, Outcome::Missing),
             (self.relaxed, Outcome::Relaxed),
         ];

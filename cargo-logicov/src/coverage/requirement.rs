@@ -114,7 +114,7 @@ impl<'a> Attribute<'a> {
             outcome: run.outcome,
             passed: match run.outcome {
                 Outcome::Failed => false,
-                Outcome::Infeasible | Outcome::NotFound => !self.recording.failed.contains(name),
+                Outcome::Infeasible | Outcome::NotFound | Outcome::NotForced => !self.recording.failed.contains(name),
                 _ => true,
             },
             reason: Some(scrubbed(&run.reason)).filter(|reason| !reason.is_empty()),

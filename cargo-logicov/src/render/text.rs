@@ -14,7 +14,7 @@ fn style(outcome: Outcome) -> Style {
         Outcome::Met => AnsiColor::Green,
         Outcome::Waived | Outcome::Infeasible => AnsiColor::Cyan,
         Outcome::Relaxed | Outcome::Missing => AnsiColor::Yellow,
-        Outcome::NotFound | Outcome::NotSeen | Outcome::Failed => AnsiColor::Red,
+        Outcome::NotFound | Outcome::NotSeen | Outcome::NotForced | Outcome::Failed => AnsiColor::Red,
     }
     .on_default()
     .bold()

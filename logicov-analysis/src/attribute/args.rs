@@ -60,8 +60,8 @@ pub struct Args {
     pub agrees: bool,
     /// The search budget, in calls.
     pub tries: Option<usize>,
-    /// Whether clauses that the function skips may be evaluated.
-    pub force: bool,
+    /// Whether all clauses that the function skips may be evaluated, or none, if the user says.
+    pub force: Option<bool>,
     /// The path of the `logicov` crate.
     pub krate: Option<Path>,
 }
@@ -147,7 +147,7 @@ impl Args {
             waivers: Vec::new(),
             agrees: true,
             tries: None,
-            force: true,
+            force: None,
             krate: None,
         };
         let mut errors = Vec::new();
@@ -224,7 +224,7 @@ impl Args {
                     from_meta(meta).ok().filter(|&tries| tries > 0).ok_or_else(|| usage(meta, "tries = 500_000"))?,
                 )
             }
-            "force" => self.force = from_meta(meta).map_err(|_| usage(meta, "force = false"))?,
+            "force" => self.force = Some(from_meta(meta).map_err(|_| usage(meta, "force = true"))?),
             "crate" => self.krate = Some(from_meta(meta).map_err(|_| usage(meta, "crate = path::to::logicov"))?),
             _ => match (Criterion::from_word(word), meta) {
                 (Some(criterion), Meta::Path(path)) => self.criteria.push((criterion, path.segments[0].ident.span())),

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! and the runtime, which knows the structure, takes those that Rust would evaluate and, to learn a
-//! skipped value, some more. No closure is involved, so moves and borrows are as in the original.
+//! skipped value, some more, each through its [checked copy](super::checked). No closure is involved, so moves and borrows are as in the original.
 
 use std::ops::Range;
 
@@ -15,9 +15,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Expr, Lit, Pat};
 
-use super::Tap;
 use super::order::PatternEnd;
 use super::tree::{self, Code, number};
+use super::{Checked, Tap};
 use crate::tokens::bare;
 
 /// What makes an operand a plain `bool`.
@@ -84,10 +84,25 @@ impl CircuitProbe {
         }
     }
 
-    /// Adds a step that is a test.
-    pub fn test(&mut self, step: usize, operand: &Expr) {
+    /// Adds a step that is a test. `front` goes before the lowered `operand`.
+    pub fn test(&mut self, step: usize, front: Code, operand: &Expr, checked: Option<(Checked, Coercion)>) {
         let (circuit, step) = (&self.circuit, number(step));
-        self.code.extend(quote!(if #circuit.runs(#step) { #circuit.test(#operand); }));
+        let copy = checked.filter(|(checked, _)| checked.has_checks).map(|(checked, coercion)| {
+            let mut value = Expr::Verbatim(checked.value.clone());
+            coercion.apply(&mut value);
+            checked.block(&quote!(#circuit.test(#value);))
+        });
+        let either = self.either(copy, quote!(#front #circuit.test(#operand);));
+        self.code.extend(quote!(if #circuit.runs(#step) { #either }));
+    }
+
+    /// The statements of a step, or its checked `copy` where that has to stand in for them.
+    fn either(&self, copy: Option<TokenStream>, own: TokenStream) -> TokenStream {
+        let circuit = &self.circuit;
+        match copy {
+            Some(copy) => quote!(if #circuit.is_checked() { #copy } else { #own }),
+            None => own,
+        }
     }
 
     /// Adds a step that diverges.
@@ -156,7 +171,13 @@ impl CircuitProbe {
 
     /// Adds a `matches!`, whose `alternatives` bind nothing. If it has a guard, `guarded` is its whole pattern, and
     /// what was [set aside](Self::take_code) for the guard.
-    pub fn matches(&mut self, first: usize, scrutinee: &Expr, alternatives: &[Pat], guarded: Option<(&Pat, Aside)>) {
+    pub fn matches(
+        &mut self,
+        first: usize,
+        (scrutinee, checked): (&Expr, Option<Checked>),
+        alternatives: &[Pat],
+        guarded: Option<(&Pat, Aside)>,
+    ) {
         let (mut arms, mut ends) = (self.hits(first, alternatives), std::mem::take(&mut self.ends));
         if let Some((pattern, before)) = guarded {
             let guard = std::mem::replace(&mut self.code, before.code);
@@ -164,7 +185,12 @@ impl CircuitProbe {
             arms.extend(quote!(#pattern if { #guard false } => __logicov::never(),));
         }
         let tries = self.tries(first..first + alternatives.len());
-        self.code.extend(quote!(if #tries { #ends match (#scrutinee) { #arms _ => {} } }));
+        let copy = checked.filter(|checked| checked.has_checks).map(|checked| {
+            let value = &checked.value;
+            checked.block(&quote!(match (#value) { #arms _ => {} };))
+        });
+        let either = self.either(copy, quote!(#ends match (#scrutinee) { #arms _ => {} }));
+        self.code.extend(quote!(if #tries { #either }));
     }
 
     fn tries(&self, steps: Range<usize>) -> TokenStream {

@@ -5,11 +5,14 @@
 //! the user keep their spans, and with them their hygiene and edition.
 
 pub(crate) mod arithmetic;
+pub(crate) mod calls;
+mod checked;
 mod circuit;
 pub(crate) mod flow;
 pub(crate) mod macros;
 pub(crate) mod mutants;
 pub(crate) mod order;
+mod risks;
 mod tap;
 pub(crate) mod tree;
 
@@ -17,7 +20,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprCall, ExprPath, Macro};
 
+pub(crate) use self::checked::Checked;
 pub(crate) use self::circuit::{CircuitProbe, Coercion, Look};
+pub(crate) use self::risks::{Capture, Knowledge};
 pub(crate) use self::tap::Tap;
 pub(crate) use self::tree::Code;
 use crate::tokens::macros::Assertion;

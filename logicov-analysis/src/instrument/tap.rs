@@ -73,6 +73,22 @@ impl Tap {
         Self { place, projections, root, has_field }
     }
 
+    /// Whether looking at the operand evaluates all of it a second time.
+    pub fn is_repeated(&self) -> bool {
+        self.root == Root::Path
+    }
+
+    /// Lets `change` rewrite each element that the tap takes a second time, the outermost first.
+    pub fn rewrite_elements(&mut self, change: impl Fn(&mut Expr)) {
+        let mut part = Some(&mut self.place);
+        while let Some(own) = part {
+            if matches!(own, Expr::Index(_)) {
+                change(own);
+            }
+            part = base(own);
+        }
+    }
+
     /// Whether the operand is a value with no projection, which a function can pass through.
     pub(super) fn is_plain_value(&self) -> bool {
         self.root == Root::Value && self.projections == 0

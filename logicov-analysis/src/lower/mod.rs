@@ -13,7 +13,7 @@ mod walk;
 
 use std::rc::Rc;
 
-use logicov_core::logic::{Model, Role, Sort};
+use logicov_core::logic::{Force, Model, Role, Sort};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprClosure, Safety, Signature, Type};
 
@@ -60,8 +60,10 @@ pub struct Function<'a> {
     pub bounds: bool,
     /// Per parameter, where its values come from, if the user says.
     pub inputs: &'a [Option<&'a Expr>],
-    /// Whether clauses that the function skips may be evaluated.
-    pub force: bool,
+    /// Whether all clauses that the function skips may be evaluated, or none. By default, those that call nothing may.
+    pub force: Option<bool>,
+    /// Whether a criterion may ask for the value of a skipped clause.
+    pub wants_skipped: bool,
     /// What the probe is for.
     pub probe: ProbeKind,
 }
@@ -84,6 +86,8 @@ pub struct Lowered {
     pub mutant_facts: Option<Facts>,
     /// The same with presumptions about unknown types, if those bear on the comparison with the oracle.
     pub presumed_facts: Option<Facts>,
+    /// The same with `force = true`, if that would give more clauses a value and a criterion may ask for those.
+    pub vouched_facts: Option<Facts>,
     /// The body that reports as it runs.
     pub probe: Block,
     /// The precondition; if it is a closure, one that reports as it runs.
@@ -112,6 +116,10 @@ pub fn lower(function: &Function) -> syn::Result<Lowered> {
     let mut exact = read(function, Reading::Exact)?;
     if exact.oracle.is_some() && !exact.facts.terms.is_exact(exact.facts.disagrees) {
         exact.presumed_facts = Some(read(function, Reading::Presumed)?.facts);
+    }
+    let steps = exact.model.circuits.iter().flat_map(|circuit| &circuit.steps);
+    if function.wants_skipped && !exact.model.is_vouched && steps.map(|step| step.force).max() > Some(Force::Freely) {
+        exact.vouched_facts = Some(read(&Function { force: Some(true), ..function.clone() }, Reading::Exact)?.facts);
     }
     if function.mutates {
         let Lowered { model, facts, probe, assume, oracle, sources, .. } = read(function, Reading::Mutated)?;
@@ -199,6 +207,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     (sources.options, options) = settings.into_lists();
     sources.function = signature.ident.to_token_stream();
     model.has_preconditions = admitted != Term::TRUE || assume.is_some();
+    model.is_vouched = function.force == Some(true);
     let (domain, wishes) = known.constraints(&mut terms);
     // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
     let restraints = if presumes { known.restraints(&mut terms) } else { Vec::new() };
@@ -226,7 +235,8 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         ends,
         blocks,
     };
-    Ok(Lowered { model, facts, mutant_facts: None, presumed_facts: None, probe, assume, oracle, sources, callees })
+    let [mutant_facts, presumed_facts, vouched_facts] = [None, None, None];
+    Ok(Lowered { model, facts, mutant_facts, presumed_facts, vouched_facts, probe, assume, oracle, sources, callees })
 }
 
 /// Walks `assume` or the oracle. A path is a call, like any other.

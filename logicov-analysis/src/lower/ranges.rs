@@ -4,7 +4,7 @@ use logicov_core::logic::{RangeEnd, RangeSite, Relation, Role};
 use quote::ToTokens;
 use syn::{Expr, ExprMethodCall, ExprRange, Pat, RangeLimits};
 
-use super::walk::{Walk, calls};
+use super::walk::{Walk, calls, knowledge};
 use crate::instrument::order::{self, PatternEnd};
 use crate::instrument::{CircuitProbe, tree};
 use crate::solve::{ConditionFacts, Term};
@@ -69,6 +69,7 @@ pub(super) fn is_contains(walk: &Walk, expr: &Expr) -> bool {
 
 /// Lowers such a call, which is the step `site`.
 pub(super) fn contains(walk: &mut Walk, probe: &CircuitProbe, site: RangeSite, expr: &mut Expr) -> Value {
+    let announcement = knowledge::announcement(walk, expr);
     let Expr::MethodCall(call) = expr else { return walk.expr(expr) };
     let (range, taps) = (bare(&call.receiver).clone(), [walk.tap(&call.receiver), walk.tap(&call.args[0])]);
     let (may_be_range, may_look) = (may_be_range(walk, call), may_look(walk, &call.receiver, &call.args[0]));
@@ -92,6 +93,7 @@ pub(super) fn contains(walk: &mut Walk, probe: &CircuitProbe, site: RangeSite, e
         let ExprMethodCall { receiver, args, .. } = call;
         order::pair([receiver, &mut args[0]], &taps, |pair| probe.range(ends, &pair)).put_around(expr);
     }
+    announcement.map(|own| own.ahead()).unwrap_or_default().put_before(expr);
     value
 }
 

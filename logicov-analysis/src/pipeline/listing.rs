@@ -35,7 +35,7 @@ pub struct ListedTest {
 pub struct Ignored {
     /// The reason, in words.
     pub reason: String,
-    /// Whether it is waived, infeasible or not seen.
+    /// What a report says of it.
     pub outcome: Outcome,
     /// The predicate of the builds in which it does not, unless those are all.
     pub builds: Option<TokenStream>,
@@ -81,6 +81,7 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
                     Some(Ignored { reason: why.clone(), outcome: Outcome::Infeasible, builds: None })
                 }
                 Entry::Unseen => Some(unseen(requirement.about.source(model).1, &requirement.tests[0].name())),
+                Entry::Unforced => Some(unforced(args.force)),
                 _ => cut_off(&remark.cut_off, sources),
             };
             for (side, reason) in reasons[index].iter().enumerate() {
@@ -164,6 +165,19 @@ fn unseen(line: usize, test: &str) -> Ignored {
          or add `waive(test = {test:?}, reason = \"..\")`"
     );
     Ignored { reason, outcome: Outcome::NotSeen, builds: None }
+}
+
+/// The reason to ignore a test that needs a skipped value, under this option `force`.
+fn unforced(force: Option<bool>) -> Ignored {
+    let reason = match force {
+        None => {
+            "it needs the value of a call that the function skips; if the function's calls are safe on any input, add `force = true`"
+        }
+        Some(_) => {
+            "it needs the value of a clause that the function skips; remove `force = false`, or make it `force = true`"
+        }
+    };
+    Ignored { reason: reason.to_owned(), outcome: Outcome::NotForced, builds: None }
 }
 
 /// The reason to ignore a test in the builds that `worlds` describe, and their predicate.

@@ -60,6 +60,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
         inputs: &inputs,
         force: args.force,
+        wants_skipped: args.criteria.iter().any(|(criterion, _)| criterion.strategy().wants_skipped),
         probe,
     })?;
     lowered.model.partitions = partitions(args, instance)?;
@@ -73,7 +74,7 @@ pub fn plan<'a>(
     policy: Option<Policy>,
     waivers: &mut Waivers<'a>,
 ) -> Result<Planned<'a>, TooManyTests> {
-    let Lowered { model, facts, mutant_facts, sources, .. } = lowered;
+    let Lowered { model, facts, mutant_facts, vouched_facts, sources, .. } = lowered;
     solve::covering::prepare(criterion, model);
     let requirements = criterion.requirements(model)?;
     let reasons = requirements
@@ -85,6 +86,19 @@ pub fn plan<'a>(
     let facts = mutant_facts.as_mut().filter(|_| criterion.strategy().mutates).unwrap_or(facts);
     let seen = requirements.partition_point(|requirement| !requirement.is_unseen(model));
     let mut solution = solve::plan(model, facts, criterion, policy, &requirements[..seen], &waived[..seen]);
+    let is_refuted = |entry: &Entry| matches!(entry, Entry::Infeasible(_) | Entry::Doubtful(_));
+    let settled: Vec<_> = solution.plan.entries.iter().map(|entry| !is_refuted(entry)).collect();
+    if let Some(facts) =
+        vouched_facts.as_mut().filter(|_| criterion.strategy().wants_skipped && settled.contains(&false))
+    {
+        // What is refuted only because a skipped clause has no value is not infeasible.
+        let vouched = solve::plan(model, facts, criterion, policy, &requirements[..seen], &settled).plan;
+        for (entry, other) in solution.plan.entries.iter_mut().zip(vouched.entries) {
+            if matches!(other, Entry::Open { .. }) {
+                *entry = Entry::Unforced;
+            }
+        }
+    }
     solution
         .plan
         .entries

@@ -3,6 +3,7 @@
 //! Each file is read once per build. An attribute then costs only as much as the items that it leads to.
 
 mod declarations;
+mod enums;
 mod macros;
 mod nearby;
 mod outline;
@@ -20,6 +21,7 @@ use std::time::SystemTime;
 use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
+use self::enums::Enum;
 use self::scoped::Declarations;
 use self::tree::Crate;
 use crate::tokens::rules::Resolved;
@@ -51,9 +53,24 @@ impl Origin {
         Some(Self { root, ..Self::new(&path) })
     }
 
+    fn found(&self) -> Option<&(Rc<Crate>, usize)> {
+        self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()
+    }
+
+    /// Whether there is an enum of this `name` in the file or else in its crate, and each such enum derives `PartialEq`
+    /// and has this `variant` without fields.
+    pub(crate) fn derives_equality(&self, name: &str, variant: &str) -> bool {
+        let answer = |file: &SourceFile| {
+            let all = file.text.contains(name).then(|| file.enums.get_or_init(|| enums::enums(&file.text)))?;
+            all.iter().filter(|own| own.name == name).map(|own| own.comparable.iter().any(|own| own == variant)).min()
+        };
+        let in_crate = || self.found()?.0.members.iter().filter_map(|member| answer(&member.file)).min();
+        SourceFile::open(&self.path).and_then(|file| answer(&file)).or_else(in_crate) == Some(true)
+    }
+
     /// What a call of the macro with this `path` names, `at` a place in the file.
     pub(crate) fn resolve_macro(&self, path: &[String], at: LineColumn) -> Option<Resolved> {
-        let (found, index) = self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()?;
+        let (found, index) = self.found()?;
         let member = &found.members[*index];
         let line = member.file.outline().offset(at.line);
         let column = member.file.text.get(line..)?.chars().take(at.column).map(char::len_utf8).sum::<usize>();
@@ -67,6 +84,7 @@ pub struct SourceFile {
     is_root: bool,
     outline: OnceCell<Outline>,
     declarations: OnceCell<Declarations>,
+    enums: OnceCell<Vec<Enum>>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
 }
@@ -74,7 +92,8 @@ pub struct SourceFile {
 impl SourceFile {
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        Self { text, is_root, outline: OnceCell::new(), declarations: OnceCell::new(), literals: OnceCell::new() }
+        let (outline, declarations, enums, literals) = Default::default();
+        Self { text, is_root, outline, declarations, enums, literals }
     }
 
     /// The file in which `span` lies, if it is on disk.

@@ -19,7 +19,7 @@ mod value;
 
 use std::collections::HashSet;
 
-use logicov_core::logic::{Force, Sort};
+use logicov_core::logic::Sort;
 use syn::{Attribute, Expr};
 
 pub(crate) use arguments::Arguments;
@@ -202,7 +202,7 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates the assignment of `value` to `place`.
     pub fn store(&mut self, place: &mut Expr, value: &Value) {
-        self.path.has_effect(Force::Never);
+        self.path.forbid_forcing();
         let reached = self.reached();
         match self.scope.variable_mut(place) {
             Some(binding) => binding.set(self.values.choose(reached, value, &binding.value)),
@@ -239,9 +239,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a call that is not understood. It was handed what the code since `mark` computed.
-    pub fn unknown_call(&mut self, mark: Mark, force: Force) -> Value {
-        self.path.has_effect(force);
-        if force != Force::Freely {
+    /// Unless it `is_harmless`, it may change what later calls give.
+    pub fn unknown_call(&mut self, mark: Mark, is_harmless: bool) -> Value {
+        if !is_harmless {
             self.values.next_epoch();
         }
         self.forget_lent(mark);

@@ -1,7 +1,5 @@
 //! The path condition: on which inputs the code being walked runs, and on which it has failed.
 
-use logicov_core::logic::Force;
-
 use crate::solve::{Term, Terms};
 
 /// Where control is, and what has happened on the way there.
@@ -9,8 +7,8 @@ pub(crate) struct PathCondition {
     now: Branch,
     /// How many jumps of each kind have been walked.
     jumps: Jumps,
-    /// How freely the code walked since [`replace_effect`](Self::replace_effect) may be forced.
-    effect: Force,
+    /// Whether the code walked since [`replace_unforcible`](Self::replace_unforcible) assigns, or may recurse.
+    is_unforcible: bool,
     /// Whether the code has panicked for certain since that was last asked.
     dead_end: bool,
 }
@@ -42,7 +40,7 @@ pub(crate) struct Jumps {
 
 impl Default for PathCondition {
     fn default() -> Self {
-        Self { now: Branch::START, jumps: Jumps::default(), effect: Force::Freely, dead_end: false }
+        Self { now: Branch::START, jumps: Jumps::default(), is_unforcible: false, dead_end: false }
     }
 }
 
@@ -103,7 +101,6 @@ impl PathCondition {
     pub fn jump(&mut self, is_break: bool) {
         self.jumps = Jumps { all: self.jumps.all + 1, breaks: self.jumps.breaks + usize::from(is_break) };
         self.now.here = Term::FALSE;
-        self.has_effect(Force::Carefully);
     }
 
     pub fn jumps(&self) -> Jumps {
@@ -115,13 +112,14 @@ impl PathCondition {
         self.jumps.all = before.all;
     }
 
-    pub fn has_effect(&mut self, force: Force) {
-        self.effect = self.effect.max(force);
+    /// The code is never to be run where the function skips it.
+    pub fn forbid_forcing(&mut self) {
+        self.is_unforcible = true;
     }
 
-    /// Starts afresh with `effect`, and returns that of the code so far.
-    pub fn replace_effect(&mut self, effect: Force) -> Force {
-        std::mem::replace(&mut self.effect, effect)
+    /// Starts afresh with `is_unforcible`, and returns what holds of the code so far.
+    pub fn replace_unforcible(&mut self, is_unforcible: bool) -> bool {
+        std::mem::replace(&mut self.is_unforcible, is_unforcible)
     }
 
     /// Whether the code has panicked for certain since this was last asked.

@@ -18,6 +18,8 @@ pub(crate) struct Binding {
     /// Whether it was declared without a value.
     deferred: bool,
     origin: Option<Origin>,
+    /// Whether its first value was computed from a `cfg!`.
+    is_configured: bool,
 }
 
 /// What a decision that tests a variable has to know of its initializer.
@@ -42,6 +44,10 @@ impl Binding {
 
     pub fn is_mutable(&self) -> bool {
         self.assignable || self.borrows
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.is_configured
     }
 
     pub fn is_deferred(&self) -> bool {
@@ -104,7 +110,15 @@ impl Scope {
 
     pub fn bind(&mut self, ident: &Ident, value: Value, assignable: bool, borrows: bool) {
         let name = Name::of(ident);
-        self.bindings.push(Binding { name, value, assignable, borrows, deferred: false, origin: None });
+        self.bindings.push(Binding {
+            name,
+            value,
+            assignable,
+            borrows,
+            deferred: false,
+            origin: None,
+            is_configured: false,
+        });
     }
 
     /// Ends the scope of the variables declared since `mark`, and returns them.
@@ -122,6 +136,11 @@ impl Scope {
         for binding in &mut self.bindings[mark.bindings..] {
             (binding.assignable, binding.deferred) = (true, true);
         }
+    }
+
+    /// The variables declared since `mark` are computed from a `cfg!`.
+    pub fn note_configured(&mut self, mark: Mark) {
+        self.bindings[mark.bindings..].iter_mut().for_each(|binding| binding.is_configured = true);
     }
 
     /// Gives the first variable declared since `mark` an origin.
@@ -147,6 +166,10 @@ impl Scope {
         self.position(ident).is_some()
     }
 
+    pub fn named(&self, ident: &Ident) -> Option<&Binding> {
+        Some(&self.bindings[self.position(ident)?])
+    }
+
     /// Whether a variable is spelt so, whatever its hygiene.
     pub fn has_any_named(&self, text: &str) -> bool {
         self.bindings.iter().any(|binding| binding.name.text == text)
@@ -155,6 +178,17 @@ impl Scope {
     /// The variable that `expr` consists of.
     pub fn variable(&self, expr: &Expr) -> Option<&Binding> {
         Some(&self.bindings[self.position_of(expr)?])
+    }
+
+    /// Whether `expr` is a variable that was declared before `mark`.
+    pub fn is_older(&self, expr: &Expr, mark: Mark) -> bool {
+        self.position_of(expr).is_some_and(|index| index < mark.bindings)
+    }
+
+    /// Whether `ident` names a variable, and that shadows no other.
+    pub fn is_only(&self, ident: &Ident) -> bool {
+        let name = Name::of(ident);
+        self.bindings.iter().filter(|binding| binding.name == name).count() == 1
     }
 
     pub(super) fn variable_mut(&mut self, expr: &Expr) -> Option<&mut Binding> {

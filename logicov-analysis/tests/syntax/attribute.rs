@@ -29,10 +29,10 @@ fn every_option_is_read() {
     assert!(named.eq(["x [1]", "self 1..2", "y g", "x 1"]));
     assert!(all.types.iter().map(|entry| text(&entry.value.0)).eq(["u8", "4"]));
     assert_eq!((all.policy, all.waivers.len(), all.tries), (Some(Policy::Relax), 1, Some(1)));
-    assert_eq!((all.agrees, all.force), (false, false));
+    assert_eq!((all.agrees, all.force), (false, Some(false)));
 
     let bare = args("pc").unwrap();
-    assert_eq!((bare.policy, bare.tries, bare.agrees, bare.force), (None, None, true, true));
+    assert_eq!((bare.policy, bare.tries, bare.agrees, bare.force), (None, None, true, None));
     for (word, policy) in [("error", Policy::Error), ("skip", Policy::Skip)] {
         assert_eq!(args(&format!("pc, infeasible = {word:?}")).unwrap().policy, Some(policy));
     }

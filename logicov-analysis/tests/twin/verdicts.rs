@@ -21,6 +21,7 @@ pub fn verdicts(solution: &Solution) -> String {
         Entry::Panics => 'P',
         Entry::Waived => 'W',
         Entry::Unseen => 'U',
+        Entry::Unforced => 'F',
     };
     solution.plan.entries.iter().map(letter).collect()
 }

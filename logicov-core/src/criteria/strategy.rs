@@ -8,6 +8,8 @@ use crate::logic::Force;
 pub struct Strategy {
     /// Which skipped clauses a run evaluates: those that may be forced at least this freely.
     pub forces: Option<Force>,
+    /// Whether a requirement may name the value of a clause that the function skips.
+    pub wants_skipped: bool,
     /// Whether its one test looks for an input on which the oracle disagrees, and passes if there is none. A panic of
     /// the function is such a disagreement, and a correct function takes the whole budget.
     pub hunts_disagreement: bool,
@@ -45,8 +47,8 @@ impl Criterion {
         match self {
             Self::Pc | Self::Mcdc | Self::Statements | Self::Branches | Self::Paths | Self::Loops => plain,
             Self::BasisPaths => Strategy { spans_paths: true, ..plain },
-            Self::Cc | Self::Cdc | Self::Coc | Self::Gacc | Self::Cacc | Self::Racc => forcing,
-            Self::Gicc | Self::Ricc => forcing,
+            Self::Gacc | Self::Cacc | Self::Racc => forcing,
+            Self::Cc | Self::Cdc | Self::Coc | Self::Gicc | Self::Ricc => Strategy { wants_skipped: true, ..forcing },
             Self::Boundary => Strategy { is_guided: true, ..forcing },
             Self::Mutants => Strategy { mutates: true, ..for_faults },
             Self::Agrees => Strategy { hunts_disagreement: true, ..for_faults },

@@ -27,6 +27,8 @@ pub struct Model {
     pub graph: Graph,
     /// Whether there is an `assume` or an assertion.
     pub has_preconditions: bool,
+    /// Whether the user vouches, with `force = true`, that its calls are safe on any input.
+    pub is_vouched: bool,
     /// The blocks of each parameter, if a criterion combines them.
     pub partitions: Vec<Partition>,
     /// For each such criterion, its word and its rows. They are too costly to work out twice.
@@ -105,9 +107,9 @@ pub enum StepKind {
 /// When a skipped step may be evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
-    /// On any input: it is cheap and has no effects.
+    /// In any run: it has only operators and cheap methods. Where a type turns out not to be standard, it is a call.
     Freely,
-    /// Only next to inputs on which the function itself evaluates it: it calls unknown code.
+    /// Only if the user vouches for it, and in a run of its own: it calls unknown code.
     Carefully,
     /// Not at all.
     Never,

@@ -15,9 +15,9 @@ pub(super) use row::Replayed;
 
 use super::leftovers::leftovers;
 use super::verdicts::Verdicts;
-use crate::exec::{Function, Runner};
+use crate::exec::Function;
 use crate::input::Tape;
-use crate::search::{Findings, Verdict, among, blocks, unpolished};
+use crate::search::{Findings, Verdict, among, blocks};
 
 /// The rows of one attribute, replayed.
 pub(super) struct Approved {
@@ -61,10 +61,7 @@ impl Approved {
             rows.sort_by_key(|stored| (stored.row.replay.len(), &stored.row.replay, &stored.row.arguments));
             among(self.function, plan, &rows.into_iter().filter_map(|stored| stored.tape.as_ref()).collect::<Vec<_>>())
         });
-        let Verdict::Met { rung, goal, inputs } = findings.verdicts[index].as_ref()? else { return None };
-        let mut runner = Runner::for_plan(self.function, plan);
-        runner.reach.clone_from(&findings.reach);
-        Some(Verdict::Met { rung: *rung, goal: goal.clone(), inputs: unpolished(&mut runner, goal, inputs) })
+        findings.verdicts[index].clone().filter(|verdict| matches!(verdict, Verdict::Met { .. }))
     }
 
     /// The verdict of the stored rows, unless the search has a better one.
@@ -107,7 +104,9 @@ impl Approved {
         for (index, plan) in plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement) {
             for (number, (requirement, entry)) in function.requirements[index].iter().zip(&plan.entries).enumerate() {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
-                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen, _) => continue,
+                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen | Entry::Unforced, _) => {
+                        continue;
+                    }
                     (_, Goal::Run(RunGoal::Leftovers(strength))) => {
                         leftovers(self.fresh, index, *strength).0.into_iter().map(|tape| self.like(tape)).collect()
                     }

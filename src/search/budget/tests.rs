@@ -58,11 +58,11 @@ fn a_domain_is_enumerated_if_it_fits_and_the_search_has_paid_for_it() {
 fn a_small_budget_still_gets_to_the_later_stages() {
     let stages = |tries| {
         let budget = budget(Criterion::Racc, tries);
-        [Budget::allows_large_values, Budget::allows_nearby_constants, Budget::allows_reserve]
+        [Budget::allows_large_values, Budget::allows_nearby_constants]
             .map(|allows| first(|spent| allows(budget, spent)))
     };
-    assert_eq!(stages(None), [150, 1500, 50_000]);
-    assert_eq!(stages(Some(600)), [150, 200, 150]);
+    assert_eq!(stages(None), [150, 1500]);
+    assert_eq!(stages(Some(600)), [150, 200]);
 }
 
 #[test]

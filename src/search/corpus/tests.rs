@@ -6,7 +6,6 @@ use logicov_core::logic::Random;
 use super::Corpus;
 use crate::exec::{Runner, Sample};
 use crate::fixtures::{MODEL, PANICS, arguments, function, tape};
-use crate::probe::How;
 
 fn sample(x: u32, b: bool) -> Sample {
     Runner::for_plan(function(Criterion::Racc), 0).run(tape(x, b))
@@ -52,18 +51,4 @@ fn an_invalid_run_is_a_place_to_start_from_and_hides_no_valid_one() {
     assert!(!corpus.knows(&sample(5000, true).observations[0]));
     assert_eq!(offer(corpus, sample(5000, true)), (true, vec![0]));
     assert!(corpus.has_returned() && corpus.knows(&sample(6000, true).observations[0]));
-}
-
-#[test]
-fn the_reserve_has_each_withheld_row_once() {
-    let corpus = &mut Corpus::new(&MODEL, false);
-    for x in [0, 1] {
-        let mut pending = sample(x, true);
-        let skipped = &mut pending.observations[0].conditions[1];
-        (skipped.value, skipped.how) = (None, How::Pending);
-        corpus.withhold(&pending, 0);
-    }
-    let [only] = &corpus.take_reserve()[..] else { panic!("one sample is in reserve") };
-    assert_eq!((arguments(&only.tape), only.observations[0].conditions[1].how), ((0, true), How::Withheld));
-    assert!(corpus.take_reserve().is_empty() && corpus.samples().is_empty());
 }

@@ -44,10 +44,10 @@ fn a_pair_is_met_only_when_both_of_its_rows_are_found() {
     assert_eq!(needs.wanted().count(), 2);
     offer(needs, sample(0, true));
     assert_eq!(verdicts(needs), [Ok(vec![(5000, true), (0, true)]), Err(Ending::Spent(0))]);
-    assert!(needs.is_lacking() && needs.priority(0).is_none() && needs.open_rungs(0).is_empty());
+    assert!(needs.wanted().count() == 1 && needs.priority(0).is_none() && needs.open_rungs(0).is_empty());
     offer(needs, sample(6000, false));
     assert_eq!(verdicts(needs)[1], Ok(vec![(5000, true), (6000, false)]));
-    assert!(!needs.is_lacking());
+    assert_eq!(needs.wanted().count(), 0);
 }
 
 /// The needs close row by row; the twin looks at all rows afresh each time.
@@ -93,11 +93,11 @@ fn guides_come_first_and_no_test_waits_for_them() {
     let needs = &mut needs(function(Criterion::Agrees));
     assert_eq!((needs.count(), needs.priority(0)), (5, Some(Priority::Guide)));
     needs.offer_run(&Rc::new(sample(1, true)), true, |_| false);
-    assert!(needs.is_lacking() && !needs.is_refuted());
+    assert!(needs.wanted().count() == 1 && !needs.is_refuted());
     for x in [2, 3] {
         needs.offer_run(&Rc::new(sample(x, true)), true, |_| true);
     }
-    assert!(!needs.is_lacking() && needs.is_refuted());
+    assert!(needs.wanted().count() == 0 && needs.is_refuted());
     assert_eq!(verdicts(needs), [Ok(vec![(2, true)])]);
 }
 
@@ -107,5 +107,5 @@ fn a_need_that_asks_a_constant_comparison_to_change_is_given_up() {
     constant.observations[0].conditions[0].operands = [Operand::Only, Operand::Only];
     offer(needs, constant);
     assert_eq!(verdicts(needs)[0], Err(Ending::Constant));
-    assert!(needs.priority(0).is_none() && needs.is_lacking());
+    assert!(needs.priority(0).is_none() && !needs.open_rungs(0).is_empty());
 }

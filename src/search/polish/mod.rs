@@ -7,14 +7,14 @@ mod polisher;
 mod settled;
 mod shrink;
 
-use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
+use logicov_core::logic::{Goal, RunGoal};
 
 use self::polisher::{Draft, Polisher};
 pub(super) use self::shrink::Shrinker;
 use super::Witness;
 use super::goals::{at_boundary, meets};
 use super::limit::{Limit, steps};
-use crate::exec::{Observation, Runner, Sample};
+use crate::exec::{Runner, Sample};
 use crate::input::Tape;
 
 /// The calls for one requirement, times the square of the function's width.
@@ -40,15 +40,11 @@ pub(crate) fn polish(
     };
     let is_returned = runner.model.decisions[rows.decision].returned;
     let others = &if is_returned && inputs.len() > 1 { Vec::new() } else { others(runner) };
-    let inputs = unpolished(runner, goal, inputs);
-    for input in inputs.iter().filter(|input| !input.withheld) {
-        runner.reach.allow(runner.model, rows.decision, &input.tape);
-    }
     // A run costs as much as the function is wide, and a wide one has that many more tests.
     let conditions: usize = runner.model.covered_decisions().map(|(_, decision)| decision.conditions.len()).sum();
     let width = conditions + inputs.first().map_or(0, |input| input.tape.children(None).len());
     let polisher = &mut Polisher { deadline: runner.calls() + (EFFORT / (width * width)).max(4), runner, goal: rows };
-    let mut drafts = inputs.into_iter().map(Draft::new).collect::<Vec<_>>();
+    let mut drafts = inputs.iter().cloned().map(Draft::new).collect::<Vec<_>>();
     for draft in &mut drafts {
         draft.tape = settled::shrink(polisher, draft);
     }
@@ -63,29 +59,7 @@ pub(crate) fn polish(
     {
         contrast::show_outcome(polisher, first, second, others);
     }
-    drafts.into_iter().take(count).map(|Draft { tape, row, withheld, .. }| Witness { tape, row, withheld }).collect()
-}
-
-/// The `inputs` that meet `goal` just as they are, each marked if a clause is withheld on it.
-pub(crate) fn unpolished(runner: &mut Runner, goal: &Goal, inputs: &[Witness]) -> Vec<Witness> {
-    let marked = |input: &Witness| Witness {
-        withheld: matches!(goal, Goal::Rows(goal) if is_withheld(runner, goal, &input.tape, &input.row)),
-        ..input.clone()
-    };
-    inputs.iter().map(marked).collect()
-}
-
-/// Whether `row` lacks values because they were not forced on `tape`.
-fn is_withheld(runner: &mut Runner, goal: &RowGoal, tape: &Tape, row: &[Option<bool>]) -> bool {
-    let mut sample = runner.run(tape.clone());
-    let has_row = |observation: &Observation| observation.values(goal.view).as_deref() == Some(row);
-    let is_unforced = |own: &Observation| goal.view == View::Clauses && own.is_pending() && has_row(own);
-    let Some((index, _)) = sample.of(goal.decision).find(|(_, own)| is_unforced(own)) else { return false };
-    // The row may also lack those values because forcing panics.
-    !runner.is_tame(&sample, index) || {
-        runner.force(&mut sample, index);
-        !has_row(&sample.observations[index])
-    }
+    drafts.into_iter().take(count).map(|Draft { tape, row, .. }| Witness { tape, row }).collect()
 }
 
 /// The simplest input found on which `decision` is evaluated as it is on `tape`.
@@ -102,18 +76,13 @@ pub(crate) fn simplify_miss(runner: &mut Runner, decision: usize, tape: &Tape) -
 
 /// The simplest input found that meets `goal`, as `tape` does.
 fn shrink_run(runner: &mut Runner, goal: &RunGoal, tape: &Tape) -> Tape {
-    if let RunGoal::Boundary { decision, .. } = goal {
-        runner.reach.allow(runner.model, *decision, tape);
-    }
     Shrinker::new(tape.clone(), &mut |tape| meeting(runner, goal, tape)).shrink()
 }
 
 /// The choices that `tape` comes to, if they meet `goal`.
 fn meeting(runner: &mut Runner, goal: &RunGoal, tape: Tape) -> Option<Tape> {
     let mut sample = (!runner.is_exhausted()).then(|| runner.run(tape))?;
-    let mut tame = at_boundary(runner.model, goal, &sample);
-    tame.retain(|&index| runner.is_tame(&sample, index));
-    for index in tame {
+    for index in at_boundary(runner.model, goal, &sample) {
         runner.force(&mut sample, index);
     }
     meets(runner, goal, &sample).then_some(sample.tape)
@@ -130,7 +99,7 @@ fn step_from_anchor(
     let limit = Limit::of(runner.model, goal)?;
     let mut sample = runner.run(tape.clone());
     for index in limit.observations(&sample) {
-        runner.settle(&mut sample, index);
+        runner.force(&mut sample, index);
     }
     let anchor = limit.anchor(goal, &sample)?;
     let start = others(runner).into_iter().find_map(|tape| meeting(runner, &anchor, tape))?;

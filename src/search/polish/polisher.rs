@@ -12,14 +12,13 @@ use crate::search::Witness;
 pub(super) struct Draft {
     pub tape: Tape,
     pub row: Vec<Option<bool>>,
-    pub withheld: bool,
     /// How far from its boundary the major clause may be.
     pub distance: f64,
 }
 
 impl Draft {
-    pub fn new(Witness { tape, row, withheld }: Witness) -> Self {
-        Self { tape, row, withheld, distance: f64::INFINITY }
+    pub fn new(Witness { tape, row }: Witness) -> Self {
+        Self { tape, row, distance: f64::INFINITY }
     }
 }
 
@@ -58,12 +57,11 @@ impl Polisher<'_> {
             let Some(mut known) = observation.values(view) else { continue };
             if view == View::Clauses && observation.is_pending() {
                 let fits = known.iter().zip(&draft.row).all(|(known, wanted)| known.is_none() || known == wanted);
-                if fits && self.runner.is_tame(sample, index) {
-                    self.runner.force(sample, index);
-                    known = sample.observations[index].values(view).unwrap_or_default();
-                } else if !draft.withheld {
+                if !fits {
                     continue;
                 }
+                self.runner.force(sample, index);
+                known = sample.observations[index].values(view).unwrap_or_default();
             }
             let is_near = |gap: f64| gap.abs() <= draft.distance;
             if known == draft.row

@@ -1,9 +1,5 @@
 //! Trying every input of a small domain, which turns "not found" into a proof.
 
-use std::collections::BTreeSet;
-
-use logicov_core::logic::{Goal, Row, RunGoal, View};
-
 use crate::input::Tape;
 use crate::probe::{MAX_ARM_READINGS, MAX_KEPT, Stop};
 use crate::search::Survey;
@@ -13,34 +9,12 @@ pub struct Enumerated {
     pub count: usize,
     /// Whether a run was given up, and may have hidden anything.
     gave_up: bool,
-    /// Each decision and clause that could not be forced on some input.
-    withheld: BTreeSet<(usize, usize)>,
 }
 
 impl Enumerated {
-    /// Whether no input meets `goal`, given that none was seen to. A clause that was withheld has
-    /// stood for either value, so it can hide a witness only where the goal names it.
-    pub fn refutes(&self, survey: &Survey, goal: &Goal) -> bool {
-        let hides = |decision: usize, clause: usize| self.withheld.contains(&(decision, clause));
-        !self.gave_up
-            && !survey.runner.function.circuits.has_escaped()
-            && match goal {
-                Goal::Rows(goal) if goal.view == View::Clauses => {
-                    let formula = survey.runner.model.decisions[goal.decision].formula(goal.view);
-                    let rows = survey.needs().rows(goal).entries.iter().map(|(row, _)| row);
-                    let may_hide = |row: &Row, side: usize| {
-                        let mut values = row.values.clone();
-                        let named = goal.rows[side].values.iter().filter(|&&(clause, _)| hides(goal.decision, clause));
-                        for &(clause, value) in named {
-                            values[clause].get_or_insert(value);
-                        }
-                        values != row.values && goal.admits(formula, side, &Row::new(formula, values))
-                    };
-                    !rows.into_iter().any(|row| (0..goal.rows.len()).any(|side| may_hide(row, side)))
-                }
-                Goal::Run(RunGoal::Boundary { decision, clause, .. }) => !hides(*decision, *clause),
-                _ => true,
-            }
+    /// Whether no input meets a goal that none was seen to meet.
+    pub fn is_proof(&self, survey: &Survey) -> bool {
+        !self.gave_up && !survey.runner.function.circuits.has_escaped()
     }
 }
 
@@ -61,7 +35,7 @@ impl Enumerator {
             return None;
         }
         (self.has_begun, survey.thorough) = (true, true);
-        let mut all = Enumerated { count: 0, gave_up: false, withheld: BTreeSet::new() };
+        let mut all = Enumerated { count: 0, gave_up: false };
         let mut next = Some(Tape::default());
         while let Some(tape) = next {
             if survey.is_spent() || survey.needs().wanted().next().is_none() {
@@ -73,7 +47,7 @@ impl Enumerator {
             all.gave_up |= sample.result.as_ref().is_err_and(|stop| *stop == Stop::OutOfFuel || stop.is_costly())
                 || sample.observations.len() >= MAX_KEPT
                 || sample.arms.len() >= MAX_ARM_READINGS;
-            all.withheld.extend(survey.force_all(&mut sample));
+            survey.force_all(&mut sample);
             next = survey.learn(sample).tape.successor();
             // The size of the domain was weighed as one call per input.
             survey.runner.refund_since(calls);

@@ -64,5 +64,5 @@ fn honoured(args: &Args) -> Vec<String> {
     let inputs =
         args.inputs.iter().map(|entry| format!("`inputs({} = {})`", entry.name, render(entry.value.to_token_stream())));
     let assume = args.assume.iter().map(|assume| format!("`assume = {}`", render(assume.to_token_stream())));
-    types.chain(inputs).chain(assume).chain((!args.force).then(|| "`force = false`".to_owned())).collect()
+    types.chain(inputs).chain(assume).chain(args.force.map(|force| format!("`force = {force}`"))).collect()
 }

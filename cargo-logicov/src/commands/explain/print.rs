@@ -109,6 +109,7 @@ fn verdict_text(requirement: &RequirementStudy, sure: &[RequirementStudy]) -> St
         }
         Verdict::Waived => "waived".to_owned(),
         Verdict::Unseen => "not seen: logicov cannot follow the decisions in this code".to_owned(),
+        Verdict::Unforced => "not forced: it needs a skipped value, which takes `force = true`".to_owned(),
         Verdict::Panics => "no test: it leads only to a panic".to_owned(),
     }
 }

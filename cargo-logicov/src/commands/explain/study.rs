@@ -61,6 +61,7 @@ pub enum Verdict {
     Infeasible(Proof, Option<Criterion>),
     Waived,
     Unseen,
+    Unforced,
     Panics,
 }
 
@@ -159,6 +160,7 @@ fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &In
         }
         Entry::Waived => Verdict::Waived,
         Entry::Unseen => Verdict::Unseen,
+        Entry::Unforced => Verdict::Unforced,
         _ => Verdict::Panics,
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn section(kind: Kind) -> Markup {
                 "The result is not the expected one, none has been approved, or the test did not finish.",
             ),
             (Outcome::NotFound, "The search found no arguments. That is no proof that there are none."),
+            (Outcome::NotForced, "It needs the value of a call that the function skips, which takes force = true."),
             (Outcome::Relaxed, "Only a weaker criterion is met. It does not count as met."),
         ],
         Kind::Measure => &[
@@ -49,7 +50,7 @@ pub(super) fn section(kind: Kind) -> Markup {
                 dt { code { "-" } }
                 dd { "Short-circuiting skipped the condition." }
                 dt { code { "?" } }
-                dd { "It was skipped and could not be forced, as where it would panic. It may stand for either value." }
+                dd { "It was skipped and could not be forced, since it is a call or would panic. It may stand for either value." }
                 dt { "pair" }
                 dd { "Two rows, each the partner of the other, that make one requirement. It has the worse of their outcomes." }
                 dt { "unique cause" }

@@ -18,6 +18,7 @@ pub(super) fn look(outcome: Outcome) -> (&'static str, char) {
         Outcome::Missing => ("weak", '○'),
         Outcome::NotFound => ("bad", '!'),
         Outcome::NotSeen => ("bad", '?'),
+        Outcome::NotForced => ("bad", '»'),
         Outcome::Failed => ("bad", '✗'),
     }
 }

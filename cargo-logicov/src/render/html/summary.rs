@@ -13,7 +13,8 @@ pub(super) fn section(report: &Report) -> Markup {
         Kind::Measure => &[("Missing", |l| l.missing)],
     };
     let unseen: &[Column] = if report.level.not_seen > 0 { &[("Not seen", |l| l.not_seen)] } else { &[] };
-    let columns = [unmet, unseen, &[("Infeasible", |l| l.infeasible), ("Waived", |l| l.waived)]].concat();
+    let unforced: &[Column] = if report.level.not_forced > 0 { &[("Not forced", |l| l.not_forced)] } else { &[] };
+    let columns = [unmet, unseen, unforced, &[("Infeasible", |l| l.infeasible), ("Waived", |l| l.waived)]].concat();
     let has_agrees = report.functions.iter().any(|function| !function.agrees.is_empty());
     let rows = |function: &Function, anchor: String| {
         html! {

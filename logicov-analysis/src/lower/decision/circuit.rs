@@ -3,7 +3,7 @@
 use logicov_core::logic::{Force, Formula, Role, Step};
 use proc_macro2::TokenStream;
 
-use crate::instrument::CircuitProbe;
+use crate::instrument::{Checked, CircuitProbe};
 use crate::lower::model::{Fold, Leaf};
 use crate::lower::walk::Walk;
 use crate::solve::Term;
@@ -47,6 +47,19 @@ impl Circuit {
         Formula::Var(self.steps.len() - 1)
     }
 
+    /// How freely the next step may be forced, going by its form; and the copy that `check` makes of it, if that can be
+    /// needed. Rust evaluates the step where `runs` holds.
+    pub fn check(&self, walk: &Walk, runs: Term, check: impl FnOnce() -> Option<Checked>) -> (Force, Option<Checked>) {
+        let is_forbidden = walk.function.force == Some(false)
+            || walk.eval.premises().is_unsafe
+            || walk.around().role == Role::Precondition;
+        match (!is_forbidden).then(check) {
+            None => (Force::Never, None),
+            Some(None) => (Force::Carefully, None),
+            Some(checked) => (Force::Freely, checked.filter(|_| !self.steps.is_empty() || runs != Term::TRUE)),
+        }
+    }
+
     /// Walks the `code` of the next step, which Rust evaluates where `runs` holds. It is forced no more freely than
     /// `least` says.
     pub fn guarded<T>(
@@ -56,17 +69,16 @@ impl Circuit {
         least: Force,
         code: impl FnOnce(&mut Walk, &CircuitProbe) -> T,
     ) -> Walked<T> {
-        let forbidden =
-            !walk.function.force || walk.eval.premises().is_unsafe || walk.around().role == Role::Precondition;
-        let (outer, runs) = (walk.eval.path().replace_effect(Force::Freely), walk.eval.terms().and(runs, self.open));
+        let (outer, runs) = (walk.eval.path().replace_unforcible(false), walk.eval.terms().and(runs, self.open));
         let (result, completes) =
             walk.aside(!self.steps.is_empty(), |walk| walk.branch(runs, |walk| code(walk, &self.probe)));
-        let own = walk.eval.path().replace_effect(outer);
-        walk.eval.path().has_effect(own);
-        let (force, terms) = (if forbidden { Force::Never } else { own.max(least) }, walk.eval.terms());
+        let is_unforcible = walk.eval.path().replace_unforcible(outer);
+        walk.eval.path().replace_unforcible(outer || is_unforcible);
+        let (force, terms) = (if is_unforcible { Force::Never } else { least }, walk.eval.terms());
         let stops = terms.and_not(runs, completes);
         self.completes = terms.and_not(self.completes, stops);
-        Walked { result, force, present: terms.and(completes, if force == Force::Never { runs } else { self.open }) }
+        let is_forced = force == Force::Freely || force == Force::Carefully && walk.function.force == Some(true);
+        Walked { result, force, present: terms.and(completes, if is_forced { self.open } else { runs }) }
     }
 
     /// Hands the circuit, which stands at `tokens` and has this `shape`, to the model.

@@ -6,6 +6,7 @@ use quote::{ToTokens, quote};
 use syn::{Expr, Pat};
 
 use super::circuit::{Circuit, Walked};
+use crate::instrument::Checked;
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
 use crate::lower::ranges;
 use crate::lower::source_map::Source;
@@ -42,6 +43,8 @@ pub(super) struct Tried {
     pub present: Term,
     /// The pattern of each step, without its variables.
     pub unbound: Vec<Pat>,
+    /// The checked copy of the scrutinee, if it needs one.
+    pub checked: Option<Checked>,
 }
 
 /// Adds a step for each alternative, and binds the variables of the pattern. Rust makes the test where `runs` holds.
@@ -55,7 +58,8 @@ pub(super) fn add(
     let PatternTest { pattern, alternatives, whole, is_let } = test;
     let (mark, subject) = (walk.eval.scope().mark(), render(scrutinee.to_token_stream()));
     let tap = walk.tap(scrutinee);
-    let least = if is_let { Force::Never } else { Force::Freely };
+    let (least, checked) =
+        if is_let { (Force::Never, None) } else { circuit.check(walk, runs, || Checked::scrutinee(walk, scrutinee)) };
     let Walked { result: (value, borrows), force, present } =
         circuit.guarded(walk, runs, least, |walk, _| walk.scrutinee(scrutinee));
     let (mut operands, mut any, mut ends) = (Vec::new(), Term::FALSE, Vec::new());
@@ -93,6 +97,7 @@ pub(super) fn add(
         matches: any,
         present,
         unbound,
+        checked,
     }
 }
 

@@ -110,7 +110,9 @@ fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, con
         expr = std::mem::replace(&mut *binary.left, Expr::PLACEHOLDER);
     }
     operands.push((None, expr));
-    let may_swap = operands.iter().all(|(_, operand)| !matches!(operand, Expr::Let(_) | Expr::Lit(_)));
+    let is_fixed =
+        |operand: &Expr| matches!(operand, Expr::Let(_) | Expr::Lit(_)) || mutate::reads_setting(walk, operand);
+    let may_swap = !operands.iter().any(|(_, operand)| is_fixed(operand));
 
     let chained = context.chained && lazy && connective == Connective::And;
     let mut inner = Context { connective, by_reference: !lazy, chained, ..context };
@@ -142,7 +144,7 @@ fn matches(walk: &mut Walk, circuit: &mut Circuit, call: Matches, whole: TokenSt
     let test = PatternTest { pattern: &pattern, alternatives: alternatives(&pattern), whole, is_let: false };
     let tried = pattern_test::add(walk, circuit, test, &mut scrutinee, runs);
     let Some(guard) = guard else {
-        circuit.probe.matches(first, &scrutinee, &tried.unbound, None);
+        circuit.probe.matches(first, (&scrutinee, tried.checked), &tried.unbound, None);
         return (tried.formula, tried.matches);
     };
     let (before, open, terms) = (circuit.probe.take_code(), circuit.open, walk.eval.terms());
@@ -150,7 +152,7 @@ fn matches(walk: &mut Walk, circuit: &mut Circuit, call: Matches, whole: TokenSt
     circuit.open = terms.and(open, matched);
     let (guard, holds) = steps(walk, circuit, guard, Context { runs, chained: false, ..WHOLE });
     circuit.open = open;
-    circuit.probe.matches(first, &scrutinee, &tried.unbound, Some((&pattern, before)));
+    circuit.probe.matches(first, (&scrutinee, tried.checked), &tried.unbound, Some((&pattern, before)));
     let formula = Formula::Gate { connective: Connective::And, lazy: true, operands: vec![tried.formula, guard] };
     (formula, walk.eval.terms().and(tried.matches, holds))
 }

@@ -5,11 +5,11 @@ use quote::ToTokens;
 use syn::{Expr, ExprBinary};
 
 use super::circuit::{Circuit, Walked};
-use crate::instrument::{CircuitProbe, Code, Coercion, Look, order};
+use crate::instrument::{Checked, CircuitProbe, Code, Coercion, Look, calls, order};
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
 use crate::lower::ranges;
 use crate::lower::source_map::Source;
-use crate::lower::walk::{Walk, mutate};
+use crate::lower::walk::{Walk, knowledge, mutate};
 use crate::solve::{ConditionFacts, Term};
 use crate::symbolic::{Binding, Comparison, Origin, Value, arithmetic};
 use crate::tokens::forms::{is_constant, is_pure, is_variant, relation};
@@ -37,19 +37,25 @@ pub(super) fn test(
     let origin = walk.eval.scope().variable(&expr).and_then(Binding::origin).cloned();
     let constant = matches!(&expr, Expr::Macro(call) if macros::name(&call.mac) == "cfg");
     let (written, site) = (render(tokens.clone()), RangeSite::Step(circuit.id, circuit.next()));
+    let is_coerced = !matches!(coercion, Coercion::None);
+    let (least, checked) = circuit.check(walk, runs, || Checked::clause(walk, &expr, is_coerced));
+    let front = if knowledge::stops_mutants(walk) { calls::clause(walk, &expr) } else { Code::default() };
+    let is_configured = mutate::reads_setting(walk, &tokens);
     let Walked { result: Tested { mut step, mut value, operands, form: (form, negated) }, force, mut present } =
-        circuit.guarded(walk, runs, Force::Freely, |walk, probe| match &expr {
-            Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
-                comparison(walk, probe, &mut expr, relation)
-            }
-            _ => {
-                let is_contains = ranges::is_contains(walk, &expr);
-                let value =
-                    if is_contains { ranges::contains(walk, probe, site, &mut expr) } else { walk.expr(&mut expr) };
-                let step = Step::plain(StepKind::Test, Force::Freely);
-                let value = walk.eval.values().coerce(&value, Sort::BOOL);
-                Tested { step, value, operands: None, form: (Form::Whole(written.clone()), false) }
-            }
+        circuit.guarded(walk, runs, least, |walk, probe| {
+            walk.unmutated(is_configured, |walk| match &expr {
+                Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
+                    comparison(walk, probe, &mut expr, relation)
+                }
+                _ => {
+                    let is_contains = ranges::is_contains(walk, &expr);
+                    let value =
+                        if is_contains { ranges::contains(walk, probe, site, &mut expr) } else { walk.expr(&mut expr) };
+                    let step = Step::plain(StepKind::Test, Force::Freely);
+                    let value = walk.eval.values().coerce(&value, Sort::BOOL);
+                    Tested { step, value, operands: None, form: (Form::Whole(written.clone()), false) }
+                }
+            })
         });
     coercion.apply(&mut expr);
     let leaf = if let Some(Origin::Circuit(folded)) = origin {
@@ -60,7 +66,9 @@ pub(super) fn test(
             present = circuit.open;
         } else {
             step.force = force;
-            value = mutate::site(walk, &tokens).map_or(value, |site| mutate::test(walk, &site, &mut expr, value));
+            value = mutate::site(walk, &tokens)
+                .filter(|_| !is_configured)
+                .map_or(value, |site| mutate::test(walk, &site, &mut expr, value));
         }
         Leaf::Test(Box::new(Occurrence {
             circuit: circuit.id,
@@ -72,7 +80,7 @@ pub(super) fn test(
             spelling: walk.eval.scope().immutable_reads(mark).map(|reads| (Spelling { form, reads }, negated)),
         }))
     };
-    circuit.probe.test(circuit.next(), &expr);
+    circuit.probe.test(circuit.next(), front, &expr, checked.map(|checked| (checked, coercion)));
     (circuit.push(step, leaf), value)
 }
 

@@ -154,6 +154,7 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
         walk.eval.scope_mut().defer(mark);
         return walk.eval.fresh();
     };
+    let is_configured = mutate::reads_setting(walk, init);
     let (pattern, ty) = match &local.pat {
         Pat::Type(typed) => (&*typed.pat, Some((&*typed.ty, render(typed.ty.to_token_stream())))),
         pattern => (pattern, None),
@@ -197,6 +198,9 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
         patterns::declare(&mut walk.eval, &local.pat, &value, borrows);
         (value, origin)
     };
+    if is_configured {
+        walk.eval.scope_mut().note_configured(mark);
+    }
     if let Some(origin) = origin {
         walk.eval.scope_mut().note_origin(mark, origin);
     }

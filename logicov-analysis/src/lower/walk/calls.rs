@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::Force;
 use quote::ToTokens;
 use syn::{Expr, ExprCall, ExprMethodCall};
 
-use super::{Walk, callees, mutate};
+use super::{Walk, callees, knowledge, mutate};
 use crate::instrument;
 use crate::solve::Term;
 use crate::symbolic::types::sort_named;
@@ -15,7 +14,7 @@ use crate::tokens::{bare, forms, names};
 
 /// Lowers a call of a function or a method.
 pub(super) fn any(walk: &mut Walk, expr: &mut Expr) -> Value {
-    let site = mutate::site(walk, expr);
+    let (site, announcement) = (mutate::site(walk, expr), knowledge::announcement(walk, expr));
     let value = match expr {
         Expr::Call(call) => function(walk, call),
         Expr::MethodCall(call) => {
@@ -24,9 +23,13 @@ pub(super) fn any(walk: &mut Walk, expr: &mut Expr) -> Value {
         }
         _ => return walk.opaque_code(),
     };
+    let site = site.filter(|_| mutate::gives_integer(walk, expr, &value));
+    if let Some(announcement) = announcement.filter(|_| value != Value::Never) {
+        announcement.put_into(expr);
+    }
     match site {
-        Some(site) if mutate::gives_integer(walk, expr, &value) => mutate::call(walk, &site, expr, value),
-        _ => value,
+        Some(site) => mutate::call(walk, &site, expr, value),
+        None => value,
     }
 }
 
@@ -65,10 +68,10 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
             walk.eval.fail_if(Term::TRUE);
             return Value::Never;
         }
-        (names, _) if is_constructor(names) => return walk.eval.unknown_call(mark, Force::Freely),
+        (names, _) if is_constructor(names) => return walk.eval.unknown_call(mark, true),
         _ => {}
     }
-    let Some(&name) = names.last() else { return walk.eval.unknown_call(mark, Force::Carefully) };
+    let Some(&name) = names.last() else { return walk.eval.unknown_call(mark, false) };
     let recursive = walk.may_recurse(name);
     if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
         if let Some(value) = callees::function(walk, &call.func, &arguments) {
@@ -77,7 +80,10 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
             return presume::call(&mut walk.eval, call.func.to_token_stream().to_string(), arguments);
         }
     }
-    unknown(walk, name, mark, if recursive { Force::Never } else { Force::Carefully })
+    if recursive {
+        walk.eval.path().forbid_forcing();
+    }
+    unknown(walk, name, mark, false)
 }
 
 /// The values that a method is called on.
@@ -117,20 +123,21 @@ pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, op
     }
     // Recursion into a field ends with the data, whatever is forced.
     if walk.may_recurse(&name) && !matches!(bare(&call.receiver), Expr::Field(_)) {
-        return unknown(walk, &name, mark, Force::Never);
+        walk.eval.path().forbid_forcing();
+        return unknown(walk, &name, mark, false);
     }
     if walk.eval.premises().presumes && !walk.eval.forget_lent(mark) {
         let arguments = [vec![receiver], arguments].concat();
         let known = callees::method(walk, &name, &arguments);
         return known.unwrap_or_else(|| presume::method(&mut walk.eval, &name, call.turbofish.as_ref(), arguments));
     }
-    unknown(walk, &name, mark, if methods::is_harmless(&name) { Force::Freely } else { Force::Carefully })
+    unknown(walk, &name, mark, methods::is_harmless(&name))
 }
 
 /// A call of `name` that is not understood. It was handed what the code since `mark` computed.
-fn unknown(walk: &mut Walk, name: &str, mark: Mark, force: Force) -> Value {
-    if force != Force::Freely {
+fn unknown(walk: &mut Walk, name: &str, mark: Mark, is_harmless: bool) -> Value {
+    if !is_harmless {
         walk.model.add_callee(name);
     }
-    walk.eval.unknown_call(mark, force)
+    walk.eval.unknown_call(mark, is_harmless)
 }

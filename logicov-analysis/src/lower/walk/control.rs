@@ -172,7 +172,8 @@ fn arm(
 
 /// Walks `code` that something else runs, at any time and any number of times, and that `return` and `?` leave.
 pub(super) fn deferred(walk: &mut Walk, returns_bool: bool, code: impl FnOnce(&mut Walk)) {
-    let (jumps, inside) = (walk.eval.path().jumps(), Surroundings { in_closure: true, returns_bool, ..walk.around });
+    let (jumps, closure) = (walk.eval.path().jumps(), Some(walk.eval.scope().mark()));
+    let inside = Surroundings { in_closure: true, closure, returns_bool, ..walk.around };
     walk.repeated(Term::FALSE, |walk| {
         walk.within(inside, |walk| walk.aside(true, code));
         walk.eval.path().contain_jumps(jumps);

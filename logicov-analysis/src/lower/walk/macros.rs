@@ -1,11 +1,11 @@
 //! Calls of macros.
 
 use crate::instrument;
-use logicov_core::logic::{Force, Role};
+use logicov_core::logic::Role;
 use quote::quote;
 use syn::{Expr, Macro};
 
-use super::{Walk, assertions, other_macros};
+use super::{Walk, assertions, knowledge, other_macros};
 use crate::solve::Term;
 use crate::symbolic::Value;
 use crate::tokens::macros::{Assertion, is_panic, is_plain, name};
@@ -14,7 +14,6 @@ use crate::tokens::{bare, rules};
 pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
     let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else { return walk.opaque_code() };
     if is_panic(call) {
-        walk.eval.path().has_effect(Force::Carefully);
         walk.eval.fail_if(Term::TRUE);
         return Value::Never;
     } else if name(call) == "cfg" {
@@ -30,12 +29,15 @@ pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
         let mut arguments: Vec<_> = arguments.into_iter().map(|own| (own.tokens, own.expr)).collect();
         let values: Vec<_> = arguments.iter_mut().map(|(_, argument)| walk.expr(argument)).collect();
         *expr = instrument::macros::debug(call, &arguments);
-        walk.eval.path().has_effect(Force::Carefully);
         walk.eval.may_fail();
         return if let [only] = &values[..] { only.clone() } else { Value::Tuple(values.into()) };
     } else if is_plain(call) {
+        let writes = name(call).contains("print") || name(call).starts_with("write");
+        let announcement = (writes && knowledge::stops_mutants(walk)).then(|| instrument::calls::unknown(call));
         arguments(walk, call);
-        walk.eval.path().has_effect(Force::Carefully);
+        if let Some(announcement) = announcement {
+            instrument::calls::put_around(announcement, expr);
+        }
         walk.eval.forget_mutable();
         walk.eval.may_fail();
     } else {

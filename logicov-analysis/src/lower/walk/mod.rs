@@ -9,6 +9,7 @@ pub(super) mod calls;
 mod control;
 pub(super) mod graph;
 mod items;
+pub(super) mod knowledge;
 mod loops;
 mod macro_scope;
 mod macros;
@@ -17,7 +18,7 @@ mod operand;
 pub(super) mod operators;
 mod other_macros;
 
-use logicov_core::logic::{Force, Next, PointKind, Role, Sort};
+use logicov_core::logic::{Next, PointKind, Role, Sort};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Expr, Pat};
@@ -30,7 +31,7 @@ use super::preconditions::Preconditions;
 use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
-use crate::symbolic::{Evaluator, Namespace, Premises, Value, patterns};
+use crate::symbolic::{Evaluator, Mark, Namespace, Premises, Value, patterns};
 use crate::tokens::{bare, forms, has_decision, lone_names, render};
 
 /// Whether an expression's value is the function's result.
@@ -76,6 +77,8 @@ pub(super) struct Surroundings {
     pub returns_bool: bool,
     /// Whether `return` and `?` leave a closure or a nested function rather than the routine.
     pub in_closure: bool,
+    /// The moment at which the innermost closure began, if there is one.
+    pub closure: Option<Mark>,
     /// Whether mutants are made of it.
     pub mutates: bool,
 }
@@ -92,6 +95,8 @@ pub(super) struct Walk<'a> {
     /// The condition that the routine so far gets to a loop, which may not end.
     pub loops: Term,
     around: Surroundings,
+    /// Whether the probe has mutants, in any part of it.
+    has_mutants: bool,
     macros: MacroScope<'a>,
     /// The names of the nested functions beside and around the one being walked. Outside any, there are none.
     nested: Vec<String>,
@@ -110,7 +115,8 @@ impl<'a> Walk<'a> {
             callees: None,
             preconditions: Preconditions::of(function),
             loops: Term::FALSE,
-            around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, mutates },
+            around: Surroundings { role: Role::Body, returns_bool: false, in_closure: false, closure: None, mutates },
+            has_mutants: mutates,
             macros: MacroScope::new(function),
             nested: Vec::new(),
             arms: 0,
@@ -189,7 +195,6 @@ impl<'a> Walk<'a> {
     /// Code that is left as it is, and may do anything.
     pub fn opaque_code(&mut self) -> Value {
         let eval = &mut self.eval;
-        eval.path().has_effect(Force::Carefully);
         eval.forget_mutable();
         let stays = eval.terms().likely();
         eval.narrow(stays);
@@ -237,9 +242,13 @@ impl<'a> Walk<'a> {
     /// The means to look at `operand` in the probe. They have to be taken before it is lowered.
     pub fn tap(&self, operand: &Expr) -> Tap {
         let is_integer = |binding: &crate::symbolic::Binding| self.eval.is_integer(binding.value());
-        Tap::new(operand, |index| {
+        let mut tap = Tap::new(operand, |index| {
             !self.function.is_generic() && self.eval.scope().variable(index).is_some_and(is_integer)
-        })
+        });
+        if tap.is_repeated() {
+            tap.rewrite_elements(|own| knowledge::announcement(self, own).map_or((), |made| made.put_into(own)));
+        }
+        tap
     }
 
     /// Walks code that stands in other surroundings.
@@ -295,7 +304,6 @@ impl<'a> Walk<'a> {
     /// Walks code that may run any number of times, as one run from a state that is not known. Where
     /// `first` holds, that state is the one before it.
     pub fn repeated(&mut self, first: Term, walk: impl FnOnce(&mut Self)) {
-        self.eval.path().has_effect(Force::Carefully);
         self.eval.forget_mutable_unless(first);
         let (runs, jumps) = (self.eval.terms().likely(), self.eval.path().jumps().all);
         let outer = self.eval.enter(runs);

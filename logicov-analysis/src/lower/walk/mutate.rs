@@ -3,7 +3,7 @@
 //! In the terms, a variable says whether a mutant is on. A mutant is made only where it is sure to compile.
 
 use logicov_core::logic::{Mutant, Op, Relation, Role, Sort};
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, Lit};
 
@@ -13,7 +13,7 @@ use crate::solve::Term;
 use crate::symbolic::arithmetic::{calculate, compare};
 use crate::symbolic::types::sort_of;
 use crate::symbolic::{Binding, Origin, Recipe, Value, constants};
-use crate::tokens::{bare, line, render};
+use crate::tokens::{bare, leaves, line, render};
 
 /// The operator that a mutant has in place of `op`, plain and assigning.
 fn replacement(op: Op) -> Option<(Op, TokenStream, TokenStream)> {
@@ -50,6 +50,19 @@ fn neighbour(literal: &Lit, negative: bool) -> Option<Lit> {
 /// The tokens of `expr` before it is lowered, if mutants are made here.
 pub(in crate::lower) fn site(walk: &Walk, expr: &impl ToTokens) -> Option<TokenStream> {
     (walk.around.mutates && walk.around.role == Role::Body).then(|| expr.to_token_stream())
+}
+
+/// Whether mutants are made, and `code` reads a `cfg!` or a variable that is computed from one. No mutant may overrule that.
+pub(in crate::lower) fn reads_setting(walk: &Walk, code: &dyn ToTokens) -> bool {
+    let is_setting = |pair: &[TokenTree]| match pair {
+        [TokenTree::Ident(name), TokenTree::Punct(bang), ..] if name == "cfg" => bang.as_char() == '!',
+        [TokenTree::Ident(name), ..] => walk.eval.scope().named(name).is_some_and(Binding::is_configured),
+        _ => false,
+    };
+    walk.around.mutates && {
+        let tokens: Vec<_> = leaves(code.to_token_stream()).collect();
+        (0..tokens.len()).any(|start| is_setting(&tokens[start..]))
+    }
 }
 
 /// The mutant in which `site` undergoes `change`.

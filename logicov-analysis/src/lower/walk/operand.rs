@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use logicov_core::logic::Force;
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::{Expr, Lit, RangeLimits};
 
-use super::{Walk, block, calls, control, loops, macros, mutate, operators};
+use super::{Walk, block, calls, control, knowledge, loops, macros, mutate, operators};
 use crate::lower::decision::connective::has_connective;
 use crate::symbolic::{Value, arithmetic, constants};
 use crate::tokens::forms::{attributes, is_constant};
@@ -17,6 +16,7 @@ pub(super) fn operand(walk: &mut Walk, expr: &mut Expr) -> Value {
     if let Some(value) = mutate::literal(walk, expr) {
         return value;
     }
+    let announcement = matches!(expr, Expr::Index(_)).then(|| knowledge::announcement(walk, expr)).flatten();
     match expr {
         Expr::Lit(_) | Expr::Path(_) => constants::evaluate(&mut walk.eval, expr),
         Expr::Binary(_) => operators::binary(walk, expr),
@@ -46,6 +46,9 @@ pub(super) fn operand(walk: &mut Walk, expr: &mut Expr) -> Value {
         }
         Expr::Index(element) => {
             let (list, index) = (walk.expr(&mut element.expr), walk.expr(&mut element.index));
+            if let Some(announcement) = announcement {
+                announcement.put_into(expr);
+            }
             arithmetic::element(&mut walk.eval, &list, &index)
         }
         Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
@@ -72,7 +75,7 @@ pub(super) fn operand(walk: &mut Walk, expr: &mut Expr) -> Value {
             walk.expr(&mut own.base);
             // Any other code may run before the future is ready.
             walk.eval.forget_mutable();
-            walk.eval.unknown_call(walk.eval.scope().mark(), Force::Carefully)
+            walk.eval.unknown_call(walk.eval.scope().mark(), false)
         }
         Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_) | Expr::Block(_) => loops::repetition(walk, expr),
         Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => control::jump(walk, expr),

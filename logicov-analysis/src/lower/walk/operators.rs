@@ -1,9 +1,9 @@
 //! Arithmetic, comparisons and assignment.
 
-use logicov_core::logic::Force;
+use quote::ToTokens;
 use syn::{Expr, ExprAssign, ExprBinary, UnOp};
 
-use super::{Walk, mutate};
+use super::{Walk, knowledge, mutate};
 use crate::instrument;
 use crate::symbolic::{Value, arithmetic, constants};
 use crate::tokens::bare;
@@ -11,6 +11,7 @@ use crate::tokens::forms::{self, is_constant};
 
 pub(in crate::lower) fn binary(walk: &mut Walk, expr: &mut Expr) -> Value {
     let (constant, site) = (is_constant(expr), mutate::site(walk, expr));
+    let announced = (knowledge::stops_mutants(walk) && !constant).then(|| expr.to_token_stream());
     let Expr::Binary(ExprBinary { left, op, right, .. }) = expr else { return walk.opaque_code() };
     if let Some(relation) = forms::relation(*op) {
         let (a, b) = (walk.expr(left), walk.expr(right));
@@ -31,8 +32,16 @@ pub(in crate::lower) fn binary(walk: &mut Walk, expr: &mut Expr) -> Value {
         return value;
     }
     let value = arithmetic::calculate(&mut walk.eval, op, &a, &b, constant);
-    if let (true, Expr::Binary(binary)) = (assigns, &mut *expr) {
-        walk.eval.store(&mut binary.left, &value);
+    if let Expr::Binary(ExprBinary { left, right, .. }) = &mut *expr {
+        if assigns {
+            walk.eval.store(left, &value);
+        }
+        let operands = [(left, !assigns && !a.is_standard()), (right, !b.is_standard())];
+        for (operand, is_unknown) in operands {
+            if let Some(whole) = announced.as_ref().filter(|_| is_unknown) {
+                instrument::calls::operand(whole, operand);
+            }
+        }
     }
     let may_be_integer =
         |value| matches!(value, Value::Scalar(_) | Value::Untyped(_) | Value::Foreign { float: false, .. });
@@ -67,7 +76,7 @@ pub(super) fn unary(walk: &mut Walk, expr: &mut Expr) -> Value {
 pub(super) fn assign(walk: &mut Walk, ExprAssign { left: place, right, .. }: &mut ExprAssign) -> Value {
     let value = walk.expr(right);
     if matches!(bare(place), Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) | Expr::Call(_)) {
-        walk.eval.path().has_effect(Force::Never);
+        walk.eval.path().forbid_forcing();
         walk.eval.forget_mutable();
     } else if !matches!(**place, Expr::Infer(_)) {
         walk.expr(place);

@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, Macro};
 
-use super::{Walk, control, macros};
+use super::{Walk, control, knowledge, macros};
 use crate::instrument::{self, Code};
 use crate::lower::decision::decision;
 use crate::source::lexes_alike;
@@ -45,6 +45,9 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
     let path: Vec<_> = call.path.segments.iter().map(|segment| segment.ident.unraw().to_string()).collect();
     // The probe of an oracle gives the expected result, so no text that it quotes may change.
     let resolved = (walk.around.role == Role::Body).then(|| walk.macros.resolve(&path, call.path.span()));
+    // The temporaries of `pin!` would not outlive a block around it.
+    let may_call = knowledge::stops_mutants(walk) && !["ensure", "pin"].contains(&path[path.len() - 1].as_str());
+    let announcement = may_call.then(|| instrument::calls::unknown(call)).unwrap_or_default();
     let called = match resolved {
         Some(Resolved::Own(variants)) => own(walk, call, &variants.iter().map(|own| &**own).collect::<Vec<_>>()),
         Some(Resolved::Foreign(root)) if is_ensure(&path[path.len() - 1], root.as_deref()) => {
@@ -52,11 +55,12 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
         }
         _ => None,
     };
-    called.unwrap_or_else(|| {
+    let called = called.unwrap_or_else(|| {
         walk.unseen(&call.tokens, call);
         walk.opaque_code();
         Called { names: call.tokens.clone(), ..Called::default() }
-    })
+    });
+    Called { front: announcement.then(called.front), ..called }
 }
 
 /// Lowers `ensure!(condition, error..)`. Unless its crate `is_known`, no proof rests on its returning.
@@ -176,6 +180,10 @@ fn lower(walk: &mut Walk, argument: &Argument, treatment: Treatment, names: &Tok
         patterns::shadow_mentioned(&mut walk.eval, names.clone());
         if treatment == Treatment::Condition {
             decision(walk, &mut expr, "macro");
+            // What the macro does with another outcome is not seen.
+            if knowledge::stops_mutants(walk) {
+                instrument::calls::argument(&argument.tokens, &mut expr);
+            }
         } else {
             walk.expr(&mut expr);
         }

@@ -1,0 +1,71 @@
+//! What the walk tells the instrumenter about names, and where it has calls announced.
+
+use logicov_core::logic::Role;
+use quote::ToTokens;
+use syn::{Expr, Pat};
+
+use super::Walk;
+use crate::instrument::calls::Announcement;
+use crate::instrument::{Capture, Knowledge};
+use crate::symbolic::types::{plain_name, sort_named};
+use crate::symbolic::{Binding, Value};
+use crate::tokens::{bare, forms, mentions, names, parameter};
+
+impl Knowledge for Walk<'_> {
+    fn is_item(&self, path: &Expr) -> bool {
+        self.eval.scope().variable(path).is_none()
+    }
+
+    fn is_scalar(&self, expr: &Expr) -> bool {
+        let value = self.eval.scope().variable(expr).map(Binding::value);
+        value.is_some_and(|value| matches!(value, Value::Scalar(_)) || value.is_float())
+    }
+
+    fn capture(&self, variable: &Expr) -> Capture {
+        let scope = self.eval.scope();
+        if !self.around.closure.is_some_and(|start| scope.is_older(variable, start)) {
+            return Capture::None;
+        }
+        let declared = |(pattern, ty): (Pat, syn::Type)| {
+            let (Pat::Ident(syn::PatIdent { by_ref: None, ident, .. }), Expr::Path(own)) = (pattern, bare(variable))
+            else {
+                return None;
+            };
+            let is_nameable = mentions(ty.to_token_stream(), &["impl"]).is_none();
+            let is_same = own.path.get_ident().is_some_and(|name| *name == ident && scope.is_only(name));
+            (is_same && is_nameable && scope.is_only(&ident)).then(|| Capture::Parameter(Box::new(ty)))
+        };
+        let in_body = self.around.role == Role::Body && self.nested.is_empty();
+        let parameters = self.function.signature.inputs.iter().filter(|_| in_body);
+        parameters.map(parameter).find_map(declared).unwrap_or(Capture::Other)
+    }
+
+    fn deriving_enum(&self, path: &syn::Path) -> Option<String> {
+        let [.., name, variant] = &names(path)[..] else { return None };
+        let name =
+            if name == "Self" { plain_name(&syn::parse_quote!(Self), self.function.types)? } else { name.clone() };
+        let may_be_enum = name.starts_with(char::is_uppercase) && name != "Ordering";
+        (may_be_enum && self.function.origin?.derives_equality(&name, variant)).then_some(name)
+    }
+}
+
+/// Whether a mutant has to be stopped before a call in the code being walked.
+pub(in crate::lower) fn stops_mutants(walk: &Walk) -> bool {
+    walk.has_mutants && walk.around.role == Role::Body && walk.function.force != Some(true)
+}
+
+/// The announcement of `expr`, which is not lowered yet, if it is a call or an index that needs one.
+pub(in crate::lower) fn announcement(walk: &Walk, expr: &Expr) -> Option<Announcement> {
+    let is_mutable =
+        |own: &Expr| walk.eval.scope().variable(forms::root(&mut own.clone())).is_some_and(Binding::is_mutable);
+    let builds = || matches!(expr, Expr::Call(call) if forms::is_variant(&call.func) || is_widening(walk, call));
+    (stops_mutants(walk) && !builds()).then(|| Announcement::of(walk, expr, &is_mutable))?
+}
+
+/// Whether `call` converts a visible number to another primitive type.
+fn is_widening(walk: &Walk, call: &syn::ExprCall) -> bool {
+    let Expr::Path(function) = bare(&call.func) else { return false };
+    let is_primitive = |ty: &str| sort_named(ty).is_some() || ["f32", "f64"].contains(&ty);
+    matches!(&names(&function.path)[..], [ty, name] if name == "from" && is_primitive(ty))
+        && call.args.iter().all(|argument| walk.is_scalar(argument))
+}
