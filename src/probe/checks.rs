@@ -118,6 +118,18 @@ fn positions<K>(key: &K, has: impl FnOnce((Bound<usize>, Bound<usize>)) -> bool)
     range.map_or(Risk::Call, |range| Risk::panic_if(!has(range)))
 }
 
+/// A copy of a `key` that [`Parts`] has accepted. A check may index with it, and a range is not `Copy`.
+pub fn again<K>(key: &K) -> K {
+    let name = std::any::type_name::<K>();
+    let is_shared = name.starts_with('&') && !name.starts_with("&mut ");
+    assert!(is_shared || positions(key, |_| true) == Risk::None, "a key is checked before it is used");
+    // SAFETY: it is a shared reference, a `usize` or a range of those, so it owns nothing and may be copied.
+    #[expect(unsafe_code)]
+    unsafe {
+        std::ptr::read(key)
+    }
+}
+
 macro_rules! lists {
     ($([$($generics:tt)*] $list:ty),*) => {$(
         impl<K, $($generics)*> Parts<K> for $list {

@@ -28,7 +28,7 @@ use logicov_core::logic::Force;
 
 pub(crate) use calls::{Calls, Tally};
 pub use calls::{argument, call, operand, receiver};
-pub use checks::{Payload, Risk, TakingPart};
+pub use checks::{Payload, Risk, TakingPart, again};
 pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;
 pub(crate) use laps::Laps;

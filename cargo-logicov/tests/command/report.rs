@@ -188,3 +188,26 @@ fn each_way_to_fail_has_its_exit_code() {
     package.write("src/lib.rs", "pub fn broken() -> u8 { true }");
     package.run("report", 3).says("mismatched types");
 }
+
+#[test]
+fn a_requirement_that_needs_a_skipped_call_is_not_met_until_it_is_forced() {
+    let library = "pub mod kinds;\nuse kinds::Mode;\nfn high(n: u8) -> bool { n > 3 }\n\
+        #[logicov::logic_cover(coc, oracle = |on, n| on & (n >= 4))]\n\
+        pub fn called(on: bool, n: u8) -> bool { on && high(n) }\n\
+        #[logicov::logic_cover(coc, oracle = |on, mode| on & matches!(mode, Mode::Fast))]\n\
+        pub fn derived(on: bool, mode: Mode) -> bool { on && mode == Mode::Fast }\n";
+    let package = Package::new("unforced", "dependencies", library, "");
+    package.write("src/kinds.rs", "#[derive(Debug, PartialEq, logicov::Input)]\npub enum Mode { Slow, Fast }\n");
+    package.run("explain src/lib.rs:5", 0).prints("not forced").prints("`force = true`");
+    package
+        .run("report --json report.json --html report.html --fail-under 100", 5)
+        .prints("75.0% (6 of 8 met, 2 not forced; 0 infeasible, 0 waived)")
+        .prints("add `force = true`");
+    let report = package.json("report.json");
+    assert_eq!(each(requirements(&report, "called"), "outcome"), ["met", "met", "not_forced", "not_forced"]);
+    assert_eq!(report["level"]["not_forced"], 2);
+    assert!(package.read("report.html").contains("<th class=\"number\">Not forced</th>"));
+
+    package.write("src/lib.rs", &library.replacen("(coc,", "(coc, force = true,", 1));
+    package.run("report --fail-under 100", 0).prints("8 of 8 met");
+}

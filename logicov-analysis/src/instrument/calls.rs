@@ -5,7 +5,6 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use logicov_core::standard::Receivers;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprBinary, UnOp};
@@ -71,7 +70,7 @@ impl Announcement {
             }
             other => !has_closure(Node::Expr(&mut other.clone())) && !forms::diverges(other),
         };
-        let (cheap, passes) = (Receivers::with_method(&name).0, arguments.iter().enumerate().map(passes).collect());
+        let (cheap, passes) = (knowledge.receivers(&name).0, arguments.iter().enumerate().map(passes).collect());
         let call = Some(quote!(__logicov::Risk::Call));
         let (risk, receivers) = match receiver.map(|own| (bare(own), forms::root(&mut own.clone()).clone())) {
             Some((own, Expr::Path(_))) if cheap != 0 && is_pure(own) => {

@@ -10,7 +10,6 @@
 //! A run evaluates either the copy or the clause, so both may move the same variables.
 
 use logicov_core::logic::Op;
-use logicov_core::standard::Receivers;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprBinary, ExprCall, ExprMethodCall, Lifetime, Lit, UnOp};
@@ -203,7 +202,7 @@ impl<'a> Copier<'a> {
             Expr::Index(own) if own.attrs.is_empty() => {
                 let (base, index) = (self.place(&own.expr)?, self.value(&own.index)?);
                 self.check_part(&base, &index);
-                base.projected(|base| quote!(#base[#index]))
+                base.projected(|base| quote!(#base[__logicov::again(&#index)]))
             }
             Expr::Unary(own) if own.attrs.is_empty() => self.unary(own.op, &own.expr)?,
             Expr::Binary(own) if own.attrs.is_empty() => self.binary(own)?,
@@ -363,7 +362,7 @@ impl<'a> Copier<'a> {
     fn method(&mut self, call: &ExprMethodCall) -> Option<Part> {
         let ExprMethodCall { receiver, method, turbofish, args, .. } = call;
         let name = method.to_string();
-        let receivers = Some(Receivers::with_method(&name)).filter(|own| !own.is_empty())?.0;
+        let receivers = Some(self.knowledge.receivers(&name)).filter(|own| !own.is_empty())?.0;
         let receiver = self.place(receiver)?;
         let place = &receiver.place;
         self.check(quote!(__logicov::Risk::method(__logicov::type_at(&raw const #place), #receivers)));

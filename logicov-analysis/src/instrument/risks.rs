@@ -1,5 +1,6 @@
 //! The code that asks the compiler for the type of an operand, so that the runtime can tell whose code an operation runs.
 
+use logicov_core::standard::Receivers;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprBinary, Type, UnOp};
@@ -13,6 +14,9 @@ pub(crate) trait Knowledge {
 
     /// Whether `expr` is a variable that visibly holds a number, a `bool` or a `char`.
     fn is_scalar(&self, expr: &Expr) -> bool;
+
+    /// The types on which a method of this name is a cheap standard one.
+    fn receivers(&self, method: &str) -> Receivers;
 
     fn capture(&self, variable: &Expr) -> Capture;
 

@@ -92,10 +92,12 @@ pub fn plan<'a>(
         vouched_facts.as_mut().filter(|_| criterion.strategy().wants_skipped && settled.contains(&false))
     {
         // What is refuted only because a skipped clause has no value is not infeasible.
-        let vouched = solve::plan(model, facts, criterion, policy, &requirements[..seen], &settled).plan;
-        for (entry, other) in solution.plan.entries.iter_mut().zip(vouched.entries) {
-            if matches!(other, Entry::Open { .. }) {
-                *entry = Entry::Unforced;
+        let vouched = solve::plan(model, facts, criterion, policy, &requirements[..seen], &settled);
+        for (index, (entry, remark)) in vouched.plan.entries.into_iter().zip(vouched.remarks).enumerate() {
+            match entry {
+                Entry::Waived => {}
+                Entry::Open { .. } => solution.plan.entries[index] = Entry::Unforced,
+                refuted => (solution.plan.entries[index], solution.remarks[index]) = (refuted, remark),
             }
         }
     }

@@ -3,13 +3,13 @@
 //! Each file is read once per build. An attribute then costs only as much as the items that it leads to.
 
 mod declarations;
-mod enums;
 mod macros;
 mod nearby;
 mod outline;
 mod scoped;
 #[cfg(test)]
 mod tests;
+mod traits;
 mod tree;
 
 use std::cell::{OnceCell, RefCell};
@@ -21,8 +21,8 @@ use std::time::SystemTime;
 use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
-use self::enums::Enum;
 use self::scoped::Declarations;
+use self::traits::Enum;
 use self::tree::Crate;
 use crate::tokens::rules::Resolved;
 
@@ -34,6 +34,7 @@ const MAX_BYTES: u64 = 16 << 20;
 /// The file of a function, from which the rest of its crate is found. Nothing is read until something is asked.
 pub struct Origin {
     path: PathBuf,
+    file: OnceCell<Option<Rc<SourceFile>>>,
     /// The root of its crate, if that is known.
     root: Option<PathBuf>,
     /// Its crate, and the index of the file in that.
@@ -43,7 +44,7 @@ pub struct Origin {
 impl Origin {
     /// The file at `path`.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), root: None, found: OnceCell::new() }
+        Self { path: path.to_owned(), file: OnceCell::new(), root: None, found: OnceCell::new() }
     }
 
     /// The file in which `span` lies, if it is on disk. A macro runs within rustc, whose arguments name the root.
@@ -51,6 +52,10 @@ impl Origin {
         let path = span.local_file()?;
         let root = std::env::args_os().map(PathBuf::from).find(|own| own.extension().is_some_and(|end| end == "rs"));
         Some(Self { root, ..Self::new(&path) })
+    }
+
+    fn file(&self) -> Option<&SourceFile> {
+        self.file.get_or_init(|| SourceFile::open(&self.path)).as_deref()
     }
 
     fn found(&self) -> Option<&(Rc<Crate>, usize)> {
@@ -61,11 +66,17 @@ impl Origin {
     /// and has this `variant` without fields.
     pub(crate) fn derives_equality(&self, name: &str, variant: &str) -> bool {
         let answer = |file: &SourceFile| {
-            let all = file.text.contains(name).then(|| file.enums.get_or_init(|| enums::enums(&file.text)))?;
+            let all = file.text.contains(name).then(|| file.enums.get_or_init(|| traits::enums(&file.text)))?;
             all.iter().filter(|own| own.name == name).map(|own| own.comparable.iter().any(|own| own == variant)).min()
         };
         let in_crate = || self.found()?.0.members.iter().filter_map(|member| answer(&member.file)).min();
-        SourceFile::open(&self.path).and_then(|file| answer(&file)).or_else(in_crate) == Some(true)
+        self.file().and_then(answer).or_else(in_crate) == Some(true)
+    }
+
+    /// Whether a trait in the file may give a standard type a method of this `name`, which may hide the standard one.
+    pub(crate) fn adds_method(&self, name: &str) -> bool {
+        let Some(file) = self.file().filter(|file| file.text.contains(&format!("fn {name}"))) else { return false };
+        file.added_methods.get_or_init(|| traits::added_methods(&file.text)).iter().any(|own| own == name)
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.
@@ -85,6 +96,7 @@ pub struct SourceFile {
     outline: OnceCell<Outline>,
     declarations: OnceCell<Declarations>,
     enums: OnceCell<Vec<Enum>>,
+    added_methods: OnceCell<Vec<String>>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
 }
@@ -92,8 +104,8 @@ pub struct SourceFile {
 impl SourceFile {
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        let (outline, declarations, enums, literals) = Default::default();
-        Self { text, is_root, outline, declarations, enums, literals }
+        let (outline, declarations, enums, added_methods, literals) = Default::default();
+        Self { text, is_root, outline, declarations, enums, added_methods, literals }
     }
 
     /// The file in which `span` lies, if it is on disk.

@@ -269,13 +269,13 @@ fn a_clause_is_forced_no_more_freely_than_its_code_allows() {
     table(
         force,
         &[
-            ("a && 9 / x > 1 && v[0] > 1 && t == Thing::On(1)", "freely freely freely freely"),
+            ("a && 9 / x > 1 && v[0] > 1 && t == Thing::On(1)", "freely freely freely carefully"),
             ("t.is_empty() && t.is_ascii() && t.len() > 1 && t.checked_add(1) == o", "freely freely freely freely"),
             ("g() && t.own() && own!() && t == format!(\"\")", "carefully carefully carefully carefully"),
             ("a && t.get(1)? && t.get(|| 1) && if b { panic!() } else { c }", "freely carefully carefully carefully"),
             ("g() && a", "carefully freely"),
             ("a && f(x) && t.f() && t.next.f()", "freely never never carefully"),
-            ("a && { t.size = 1; b } && { (t.p, t.q) = g(); b } && { _ = x; b }", "freely never never freely"),
+            ("a && { t.size = 1; b } && { (t.p, t.q) = g(); b } && { _ = x; b }", "freely never never carefully"),
             (
                 "a && (g() || b) == c && h(b || c) && if g() { a } else { b }",
                 "freely carefully freely freely carefully carefully",

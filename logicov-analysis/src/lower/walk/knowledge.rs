@@ -1,6 +1,7 @@
 //! What the walk tells the instrumenter about names, and where it has calls announced.
 
 use logicov_core::logic::Role;
+use logicov_core::standard::Receivers;
 use quote::ToTokens;
 use syn::{Expr, Pat};
 
@@ -19,6 +20,11 @@ impl Knowledge for Walk<'_> {
     fn is_scalar(&self, expr: &Expr) -> bool {
         let value = self.eval.scope().variable(expr).map(Binding::value);
         value.is_some_and(|value| matches!(value, Value::Scalar(_)) || value.is_float())
+    }
+
+    fn receivers(&self, method: &str) -> Receivers {
+        let is_hidden = || self.function.origin.is_some_and(|origin| origin.adds_method(method));
+        Some(Receivers::with_method(method)).filter(|own| !own.is_empty() && !is_hidden()).unwrap_or_default()
     }
 
     fn capture(&self, variable: &Expr) -> Capture {
@@ -51,7 +57,7 @@ impl Knowledge for Walk<'_> {
 
 /// Whether a mutant has to be stopped before a call in the code being walked.
 pub(in crate::lower) fn stops_mutants(walk: &Walk) -> bool {
-    walk.has_mutants && walk.around.role == Role::Body && walk.function.force != Some(true)
+    walk.has_mutants && walk.around.role != Role::Oracle && walk.function.force != Some(true)
 }
 
 /// The announcement of `expr`, which is not lowered yet, if it is a call or an index that needs one.
