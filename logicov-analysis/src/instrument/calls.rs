@@ -75,7 +75,9 @@ impl Announcement {
         let (risk, receivers) = match receiver.map(|own| (bare(own), forms::root(&mut own.clone()).clone())) {
             Some((own, Expr::Path(_))) if cheap != 0 && is_pure(own) => {
                 let is_place = !matches!(own, Expr::Reference(_)) && !knowledge.is_item(forms::root(&mut own.clone()));
-                let of = if is_place { risks::type_of(own) } else { risks::type_of(&quote!(*&#own)) };
+                let whole = risks::is_divisible(knowledge, own).then(|| risks::type_of_whole(knowledge, own)).flatten();
+                let named = || if is_place { risks::type_of(own) } else { risks::type_of(&quote!(*&#own)) };
+                let of = whole.unwrap_or_else(named);
                 (Some(quote!(__logicov::Risk::method(#of, #cheap))), None)
             }
             None | Some((_, Expr::Path(_))) => (call, None),

@@ -22,7 +22,7 @@ use syn::{Block, Expr, ExprCall, ExprPath, Macro};
 
 pub(crate) use self::checked::Checked;
 pub(crate) use self::circuit::{CircuitProbe, Coercion, Look};
-pub(crate) use self::risks::{Capture, Knowledge};
+pub(crate) use self::risks::Knowledge;
 pub(crate) use self::tap::Tap;
 pub(crate) use self::tree::Code;
 use crate::tokens::macros::Assertion;

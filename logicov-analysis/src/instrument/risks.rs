@@ -18,19 +18,14 @@ pub(crate) trait Knowledge {
     /// The types on which a method of this name is a cheap standard one.
     fn receivers(&self, method: &str) -> Receivers;
 
-    fn capture(&self, variable: &Expr) -> Capture;
+    /// Whether `variable` is declared outside the closure that is being walked.
+    fn is_captured(&self, variable: &Expr) -> bool;
+
+    /// The type of `variable`, if it is a parameter and that type can be written down.
+    fn declared_type(&self, variable: &Expr) -> Option<Type>;
 
     /// The name of the enum, if `path` is a variant without fields of one that derives `PartialEq`.
     fn deriving_enum(&self, path: &syn::Path) -> Option<String>;
-}
-
-/// How a variable comes into the closure that is being walked. One that names all of it captures all of it.
-pub(crate) enum Capture {
-    /// It is declared there, or there is no closure.
-    None,
-    /// It is a parameter of this type.
-    Parameter(Box<Type>),
-    Other,
 }
 
 /// Whether `expr` is a variable or a part of one, of which other code may have moved or borrowed a field.
@@ -55,12 +50,14 @@ pub(super) fn type_of(place: &dyn ToTokens) -> TokenStream {
 pub(super) fn type_of_whole(knowledge: &dyn Knowledge, place: &Expr) -> Option<TokenStream> {
     let mut place = bare(place).clone();
     let root = forms::root(&mut place);
-    match knowledge.capture(root) {
-        Capture::None => {}
-        Capture::Parameter(ty) => *root = Expr::Verbatim(quote!((*__logicov::conjure::<&#ty>()))),
-        Capture::Other => return None,
-    }
-    Some(type_of(&place))
+    let Some(ty) = knowledge.declared_type(root) else {
+        return (!knowledge.is_captured(root)).then(|| type_of(&place));
+    };
+    // Another value of the type needs no dead code, and so no `allow`, which a crate may forbid.
+    *root = Expr::Verbatim(quote!((*__logicov::conjure::<&#ty>())));
+    Some(quote!(__logicov::type_named(
+        if __logicov::no() { __logicov::Some(&raw const #place) } else { __logicov::None }
+    )))
 }
 
 /// The risk of taking a field of a value whose type `of` gives.

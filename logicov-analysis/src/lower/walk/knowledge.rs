@@ -6,8 +6,8 @@ use quote::ToTokens;
 use syn::{Expr, Pat};
 
 use super::Walk;
+use crate::instrument::Knowledge;
 use crate::instrument::calls::Announcement;
-use crate::instrument::{Capture, Knowledge};
 use crate::symbolic::types::{plain_name, sort_named};
 use crate::symbolic::{Binding, Value};
 use crate::tokens::{bare, forms, mentions, names, parameter};
@@ -27,11 +27,12 @@ impl Knowledge for Walk<'_> {
         Some(Receivers::with_method(method)).filter(|own| !own.is_empty() && !is_hidden()).unwrap_or_default()
     }
 
-    fn capture(&self, variable: &Expr) -> Capture {
+    fn is_captured(&self, variable: &Expr) -> bool {
+        self.around.closure.is_some_and(|start| self.eval.scope().is_older(variable, start))
+    }
+
+    fn declared_type(&self, variable: &Expr) -> Option<syn::Type> {
         let scope = self.eval.scope();
-        if !self.around.closure.is_some_and(|start| scope.is_older(variable, start)) {
-            return Capture::None;
-        }
         let declared = |(pattern, ty): (Pat, syn::Type)| {
             let (Pat::Ident(syn::PatIdent { by_ref: None, ident, .. }), Expr::Path(own)) = (pattern, bare(variable))
             else {
@@ -39,11 +40,11 @@ impl Knowledge for Walk<'_> {
             };
             let is_nameable = mentions(ty.to_token_stream(), &["impl"]).is_none();
             let is_same = own.path.get_ident().is_some_and(|name| *name == ident && scope.is_only(name));
-            (is_same && is_nameable && scope.is_only(&ident)).then(|| Capture::Parameter(Box::new(ty)))
+            (is_same && is_nameable && scope.is_only(&ident)).then_some(ty)
         };
         let in_body = self.around.role == Role::Body && self.nested.is_empty();
         let parameters = self.function.signature.inputs.iter().filter(|_| in_body);
-        parameters.map(parameter).find_map(declared).unwrap_or(Capture::Other)
+        parameters.map(parameter).find_map(declared)
     }
 
     fn deriving_enum(&self, path: &syn::Path) -> Option<String> {
