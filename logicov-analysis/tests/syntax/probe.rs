@@ -267,7 +267,7 @@ fn attributes_and_macros_of_the_user_keep_their_meaning() {
 #[test]
 fn each_mutant_stands_behind_its_switch() {
     check(
-        "mutants",
+        "mutants, force = true",
         false,
         &[
             ("a", "circuit.test(altered(0, a))"),

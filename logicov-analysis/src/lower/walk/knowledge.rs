@@ -42,9 +42,14 @@ impl Knowledge for Walk<'_> {
             let is_same = own.path.get_ident().is_some_and(|name| *name == ident && scope.is_only(name));
             (is_same && is_nameable && scope.is_only(&ident)).then_some(ty)
         };
-        let in_body = self.around.role == Role::Body && self.nested.is_empty();
-        let parameters = self.function.signature.inputs.iter().filter(|_| in_body);
-        parameters.map(parameter).find_map(declared)
+        match (self.around.role, self.function.oracle.map(bare)) {
+            _ if !self.nested.is_empty() => None,
+            (Role::Body, _) => self.function.signature.inputs.iter().map(parameter).find_map(declared),
+            (Role::Oracle, Some(Expr::Closure(oracle))) => {
+                oracle.inputs.iter().cloned().zip(self.function.parameters.iter().cloned()).find_map(declared)
+            }
+            _ => None,
+        }
     }
 
     fn deriving_enum(&self, path: &syn::Path) -> Option<String> {
