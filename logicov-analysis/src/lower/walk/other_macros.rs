@@ -47,7 +47,7 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
     let resolved = (walk.around.role == Role::Body).then(|| walk.macros.resolve(&path, call.path.span()));
     // The temporaries of `pin!` would not outlive a block around it.
     let may_call = knowledge::stops_mutants(walk) && !["ensure", "pin"].contains(&path[path.len() - 1].as_str());
-    let announcement = may_call.then(|| instrument::calls::unknown(call)).unwrap_or_default();
+    let announcement = if may_call { instrument::calls::unknown(call) } else { Code::default() };
     let called = match resolved {
         Some(Resolved::Own(variants)) => own(walk, call, &variants.iter().map(|own| &**own).collect::<Vec<_>>()),
         Some(Resolved::Foreign(root)) if is_ensure(&path[path.len() - 1], root.as_deref()) => {
