@@ -91,6 +91,8 @@ impl Analysis {
             }
         }
         let instance = target.instance(&args)?;
+        // A truth table has the rows of `coc`, and so asks for skipped values whatever the attribute's criteria are.
+        args.criteria.push((Criterion::Coc, Span::call_site()));
         let lowered = pipeline::lower(target, &args, &instance, ProbeKind::default())?;
         Ok(Self { instance, lowered, args })
     }
@@ -109,7 +111,9 @@ impl Analysis {
 
     /// For each goal of one row, the proof that no input meets it, if the planner finds one.
     pub fn refute(&mut self, goals: &[RowGoal]) -> Vec<Option<Proof>> {
-        let Lowered { model, facts, .. } = &mut self.lowered;
+        let Lowered { model, facts, vouched_facts, .. } = &mut self.lowered;
+        // A row is not impossible just because a call in it is not forced.
+        let facts = vouched_facts.as_mut().unwrap_or(facts);
         let requirement = |goal: &RowGoal| Requirement {
             about: About::Decision(goal.decision),
             tests: Vec::new(),

@@ -198,7 +198,9 @@ fn a_requirement_that_needs_a_skipped_call_is_not_met_until_it_is_forced() {
         pub fn derived(on: bool, mode: Mode) -> bool { on && mode == Mode::Fast }\n";
     let package = Package::new("unforced", "dependencies", library, "");
     package.write("src/kinds.rs", "#[derive(Debug, PartialEq, logicov::Input)]\npub enum Mode { Slow, Fast }\n");
-    package.run("explain src/lib.rs:5", 0).prints("not forced").prints("`force = true`");
+    let explained =
+        package.run("explain src/lib.rs:5 --criterion coc", 0).prints("not forced").prints("`force = true`");
+    assert!(!explained.stdout.contains("impossible"));
     package
         .run("report --json report.json --html report.html --fail-under 100", 5)
         .prints("75.0% (6 of 8 met, 2 not forced; 0 infeasible, 0 waived)")

@@ -290,7 +290,7 @@ fn each_mutant_stands_behind_its_switch() {
     // Logging the right side adds five tokens to it.
     let compared = |tokens: usize| format!("g(x < h({}))", "t,".repeat(tokens / 2 - 1));
     check(
-        "mutants",
+        "mutants, force = true",
         false,
         &[(&compared(250), "no *left"), (&compared(252), "*left <= *right } else { *left < *right }")],
     );
