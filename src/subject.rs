@@ -1,5 +1,6 @@
 //! The `static` that the macro generates for an attribute. Every generated test enters the runtime here.
 
+use std::borrow::Borrow;
 use std::sync::OnceLock;
 
 use logicov_core::record::Event;
@@ -18,8 +19,9 @@ pub struct Subject {
     pub cache: Slot,
 }
 
-/// Where the first test puts what all share.
-pub struct Slot(OnceLock<&'static Shared>);
+/// Where the first test puts what all share. That is behind a `dyn`, so that the debug information of the `static` does
+/// not describe it.
+pub struct Slot(OnceLock<&'static (dyn Borrow<Shared> + Sync)>);
 
 impl Slot {
     #[expect(clippy::declare_interior_mutable_const, reason = "each `static` is to get a copy of its own")]
@@ -33,10 +35,11 @@ struct Shared {
 
 impl Subject {
     fn shared(&self) -> &'static Shared {
-        self.cache.0.get_or_init(|| {
+        let shared = *self.cache.0.get_or_init(|| {
             let harness = Harness::new(self.suite, self.site, self.driver);
             Box::leak(Box::new(Shared { harness, sightings: Sightings::default() }))
-        })
+        });
+        shared.borrow()
     }
 
     /// Runs one test of one requirement of one plan.

@@ -9,17 +9,19 @@ use super::compared;
 use super::leftovers::leftovers;
 use super::message::{Message, result_text};
 use super::table::is_approved;
-use crate::exec::Task;
+use crate::exec::{Returned, Task};
 use crate::input::Tape;
 use crate::probe::Stop;
-use crate::search::{Witness, blocks, confirm, replay};
+use crate::search::{Reproduced, Witness, blocks, reproduce};
+
+/// The calls of the function that have to do the same, where the order of a `HashSet` or a `HashMap` may show.
+const REPEATS: usize = 16;
 
 /// Checks this test's own one of the `inputs`, which together meet `goal`.
 pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witness]) -> Result<(), Message> {
     let side = test.run.side;
     let (criterion, tape) = (test.requirement.rungs[rung].criterion, &inputs[side].tape);
-    let samples = inputs.iter().map(|witness| replay(&mut test.runner, goal, witness)).collect::<Vec<_>>();
-    let Some(observations) = confirm(&mut test.runner, goal, &samples) else {
+    let Some(Reproduced { samples, observations, is_prompt }) = reproduce(&mut test.runner, goal, inputs) else {
         return Err(unsteady(test, "the arguments that met the requirement during the search no longer do", tape));
     };
     let observation = samples[side].observations.get(observations[side]);
@@ -27,10 +29,11 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
     if let (Goal::Rows(goal), Some(observation)) = (goal, observation) {
         test.run.row = observation.values(goal.view).unwrap_or_default();
     }
-    let actual = test.runner.result(Task::Function, tape);
+    let may_vary = !is_prompt || tape.0.iter().any(|choice| choice.kind.is_list() && choice.value > 1);
+    let actual = unlike(test, tape, &samples[side].result, if may_vary { REPEATS } else { 1 });
     if actual.is_ok() && actual != samples[side].result {
         let message = unsteady(test, "two calls with the same arguments did different things", tape);
-        let again = test.runner.result(Task::Function, tape);
+        let again = unlike(test, tape, &actual, REPEATS);
         let differences =
             actual.iter().zip(&again).flat_map(|(first, second)| first.differences(second)).collect::<Vec<_>>();
         let message = compared::state(message, &differences, ["one call", "the next"]);
@@ -86,6 +89,12 @@ pub(super) fn leftovers_met(test: &mut Checker, strength: usize) -> Result<(), M
         let tape = if let Some(approved) = test.approved { approved.like(tape) } else { tape };
         met(test, 0, &goal, &[Witness::new(tape, Vec::new())])
     })
+}
+
+/// What the function does on `tape`. If any of so many `calls` does something other than `usual`, it is that.
+fn unlike(test: &Checker, tape: &Tape, usual: &Result<Returned, Stop>, calls: usize) -> Result<Returned, Stop> {
+    let call = || test.runner.result(Task::Function, tape);
+    (1..calls).map(|_| call()).find(|own| own != usual).unwrap_or_else(call)
 }
 
 fn unsteady(test: &Checker, what: &str, tape: &Tape) -> Message {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::exec::{Function, Runner};
 use crate::input::Tape;
-use crate::search::{Findings, Verdict, planned, polish, search};
+use crate::search::{Findings, Levers, Verdict, planned, polish, search};
 
 /// A cache of what follows from the source alone, so a test gets the same whether it computes it or finds it.
 pub(crate) struct Verdicts {
@@ -31,22 +31,23 @@ impl Verdicts {
         self.polished[plan][index].get_or_init(|| {
             let (own, mut runner) = (&self.function.suite.plans[plan], Runner::for_plan(self.function, plan));
             let requirement = &self.function.requirements[plan][index];
-            let (mut verdict, corpus) = match planned(&mut runner, own, index, requirement) {
+            let (mut verdict, findings) = match planned(&mut runner, own, index, requirement) {
                 Some(verdict) => (verdict, None),
                 None => {
-                    let Findings { verdicts, corpus, reach, bounds, .. } = self.findings(plan);
+                    let findings @ Findings { verdicts, reach, bounds, .. } = self.findings(plan);
                     runner.reach.clone_from(reach);
                     runner.bounds.clone_from(bounds);
-                    (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(corpus))
+                    (verdicts[index].clone().expect("a requirement with tests to run is surveyed"), Some(findings))
                 }
             };
             let seeds = own.seeds.iter().take(64.min(2048 / own.seeds.len().max(1)));
-            let others = |runner: &mut Runner| match corpus {
-                Some(corpus) => corpus.clone(),
+            let others = |runner: &mut Runner| match findings {
+                Some(findings) => findings.corpus.clone(),
                 None => seeds.clone().map(|seed| runner.run(Tape::from_hints(&seed.arguments)).tape).collect(),
             };
             if let Verdict::Met { goal, inputs, .. } = &mut verdict {
-                *inputs = polish(&mut runner, goal, inputs, &others);
+                *inputs =
+                    polish(&mut runner, goal, inputs, &others, findings.map_or(&Levers::default(), |own| &own.levers));
             }
             verdict
         })

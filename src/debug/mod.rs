@@ -32,9 +32,9 @@ pub(crate) fn glimpse(value: &dyn Debug) -> String {
     bounded(value, MAX_GLIMPSE).unwrap_or_else(|start| start)
 }
 
-/// The canonical `Debug` text of `value`, unless it seems to have no end.
+/// The `Debug` text of `value`, unless it seems to have no end.
 pub(crate) fn whole_text(value: &dyn Debug) -> Option<String> {
-    bounded(value, MAX_WHOLE).ok().map(|text| if text.contains('{') { canonical(&text) } else { text })
+    bounded(value, MAX_WHOLE).ok()
 }
 
 /// The `Debug` text of `value`; or its start, if it reaches `limit` bytes or nests too deep.
@@ -48,10 +48,10 @@ fn bounded(value: &dyn Debug, limit: usize) -> Result<String, String> {
     impl Write for Bounded {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
             self.text.push_str(piece);
-            // The standard builders write each bracket on its own.
-            match piece {
-                "(" | "[" | "{" | " { " => self.depth += 1,
-                ")" | "]" | "}" | " }" | ", .. }" => self.depth -= 1,
+            // The standard builders write each bracket on its own. Unoptimised, patterns of bytes are far quicker than strings.
+            match piece.as_bytes() {
+                [b'(' | b'[' | b'{'] | [b' ', b'{', b' '] => self.depth += 1,
+                [b')' | b']' | b'}'] | [b' ', b'}'] | [b',', b' ', b'.', b'.', b' ', b'}'] => self.depth -= 1,
                 _ => {}
             }
             let is_deep = self.text.len() >= MAX_TEXT && self.depth > MAX_DEPTH;

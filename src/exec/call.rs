@@ -1,8 +1,10 @@
 //! One call into generated code: it builds the arguments from a tape, and does one task with them.
 
+use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
 
 use logicov_core::suite::Suite;
 
@@ -77,6 +79,26 @@ impl Lease<'static> {
 ///
 /// A driver works for every `'a`, so all that it can do with what it is lent is to hand back a result that borrows it.
 pub struct Call<'a> {
+    progress: &'a mut dyn BorrowMut<Progress>,
+    lease: Lease<'a>,
+}
+
+impl Deref for Call<'_> {
+    type Target = Progress;
+
+    fn deref(&self) -> &Progress {
+        (*self.progress).borrow()
+    }
+}
+
+impl DerefMut for Call<'_> {
+    fn deref_mut(&mut self) -> &mut Progress {
+        (*self.progress).borrow_mut()
+    }
+}
+
+/// What a call holds. It is behind a `dyn`, so that the debug information of a driver does not describe it.
+pub struct Progress {
     callee: &'static Callee,
     task: Task,
     observed: Observed,
@@ -91,7 +113,6 @@ pub struct Call<'a> {
     values: Values,
     /// Whether the result may borrow from the arguments.
     may_borrow: bool,
-    lease: Lease<'a>,
 }
 
 /// A call that has ended.
@@ -108,32 +129,36 @@ pub(super) struct Finished {
 impl<'a> Call<'a> {
     /// Has the driver do `task` with arguments from `source`.
     pub(super) fn make(callee: &'static Callee, task: Task, source: Source, observed: Observed) -> Finished {
-        let (begun, built, shown, values, may_borrow, lease) = Default::default();
+        let (begun, built, shown, values, may_borrow) = Default::default();
         let mut call =
-            Self { callee, task, observed, source, begun, built, shown, admitted: true, values, may_borrow, lease };
-        let result = match probe::catch(&mut || (callee.driver)(&mut call)) {
-            // A constructor may reject its arguments by panicking.
-            _ if !call.built => Err(Stop::NoArguments),
-            Ok(()) if !call.admitted => Err(Stop::Inadmissible),
-            Err(_) if task == Task::Assume => Err(Stop::Inadmissible),
-            ended => ended,
-        };
+            Progress { callee, task, observed, source, begun, built, shown, admitted: true, values, may_borrow };
+        let result =
+            match probe::catch(&mut || (callee.driver)(&mut Call { progress: &mut call, lease: Lease::default() })) {
+                // A constructor may reject its arguments by panicking.
+                _ if !call.built => Err(Stop::NoArguments),
+                Ok(()) if !call.admitted => Err(Stop::Inadmissible),
+                Err(_) if task == Task::Assume => Err(Stop::Inadmissible),
+                ended => ended,
+            };
         Finished { source: call.source, shown: call.shown, values: call.values, may_borrow: call.may_borrow, result }
     }
 
     /// The source of the next argument.
     pub fn argument(&mut self) -> &mut Source {
         self.end_argument();
-        self.source.next_argument();
-        self.source.aliases.is_wanted = self.callee.ignored[self.begun].is_some();
-        self.begun += 1;
-        &mut self.source
+        let Progress { source, callee, begun, .. } = &mut **self;
+        source.next_argument();
+        source.aliases.is_wanted = callee.ignored[*begun].is_some();
+        *begun += 1;
+        source
     }
 
     /// Takes the pointers within the last argument for its state.
     fn end_argument(&mut self) {
-        for (index, pointer) in self.source.aliases.take().into_iter().enumerate() {
-            self.watch(1 + index, pointer, None);
+        let pointers = self.source.aliases.take();
+        // Unoptimised, even an empty loop would be a twentieth of a call.
+        if !pointers.is_empty() {
+            pointers.into_iter().enumerate().for_each(|(index, pointer)| self.watch(1 + index, pointer, None));
         }
     }
 
@@ -148,7 +173,8 @@ impl<'a> Call<'a> {
     pub fn scalar<T: Input + Debug>(&mut self) -> Option<T> {
         let value = self.argument().draw()?;
         if self.task == Task::Show {
-            self.show(self.begun - 1, Some(&value));
+            let index = self.begun - 1;
+            self.show(index, Some(&value));
         }
         Some(value)
     }

@@ -98,9 +98,11 @@ fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Stop> {
     value.ok_or(Stop::NoArguments)
 }
 
-/// The text by which `value` is compared.
-fn text_of(value: &Value) -> Option<String> {
-    guarded(|| whole_text(value.debug()?)).ok()?
+/// The canonical texts by which two values are compared, where they have one. Texts that are equal as they stand are
+/// left so, since most are and they may be long.
+fn texts_of(a: &Value, b: &Value) -> [Option<String>; 2] {
+    let texts = [a, b].map(|value| guarded(|| whole_text(value.debug()?)).ok()?);
+    if texts[0] == texts[1] { texts } else { texts.map(|text| Some(canonical(&text?))) }
 }
 
 pub(super) fn glimpse_of(value: &Value) -> Option<String> {
@@ -114,7 +116,7 @@ fn are_equal(a: &Value, b: &Value) -> bool {
     match equals(a, b) {
         Some(true) => true,
         Some(false) if equals(a, a) == Some(true) || equals(b, b) == Some(true) => false,
-        _ => text_of(a).is_some_and(|text| Some(text) == text_of(b)),
+        _ => matches!(texts_of(a, b), [Some(a), Some(b)] if a == b),
     }
 }
 
@@ -129,14 +131,15 @@ impl State {
         } else if self.ignored.is_empty() {
             are_equal(&self.value, &other.value)
         } else {
-            let texts = text_of(&self.value).zip(text_of(&other.value));
-            texts.is_some_and(|(a, b)| differences(self.name, &a, &b, self.ignored).is_empty())
+            let [Some(a), Some(b)] = texts_of(&self.value, &other.value) else { return false };
+            a == b || differences(self.name, &a, &b, self.ignored).is_empty()
         }
     }
 
     /// Where it differs from `other`, given that it does.
     fn differences(&self, other: &Self) -> Vec<Difference> {
-        let [a, b] = [self, other].map(|state| text_of(&state.value).unwrap_or_else(|| unprintable(&state.value)));
+        let [a, b] = texts_of(&self.value, &other.value);
+        let [a, b] = [(a, self), (b, other)].map(|(text, state)| text.unwrap_or_else(|| unprintable(&state.value)));
         let found = differences(self.name, &a, &b, self.ignored);
         if found.is_empty() { vec![Difference { path: self.name.to_owned(), texts: [a, b] }] } else { found }
     }

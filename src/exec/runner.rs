@@ -200,6 +200,7 @@ impl Runner {
 
     /// The text of each argument, and the stored form of them all.
     pub fn show(&self, tape: &Tape) -> (Vec<String>, String) {
+        let tape = &tape.spelt_out();
         let request = Request {
             task: Task::Show,
             tape: tape.clone(),
@@ -324,6 +325,10 @@ impl Runner {
             let trace = self.forced(forcing, sample.tape.clone(), None).trace;
             let mut evaluations = trace.evaluations.iter().filter_map(|evaluation| evaluation.of(circuit));
             let Some(forced) = evaluations.find(|evaluation| Some(evaluation.ordinal) == focus) else { continue };
+            // The order of a `HashSet` can make this another evaluation, and a row from two is one that never was.
+            if !observation.is_repeated_by(forced) {
+                continue;
+            }
             for (condition, seen) in conditions.iter().zip(&mut observation.conditions) {
                 if condition.circuit == circuit && seen.value.is_none() {
                     *seen = forced.steps[condition.step].clone();

@@ -96,6 +96,13 @@ impl Observation {
         self.source.conditions.iter().zip(&self.conditions).filter(move |(_, seen)| seen.how == how).map(|(own, _)| own)
     }
 
+    /// Whether `other`, an evaluation of one of its circuits in another run, has the values that the function found here.
+    pub(super) fn is_repeated_by(&self, other: &Evaluation) -> bool {
+        let own = self.source.conditions.iter().zip(&self.conditions);
+        own.filter(|(condition, seen)| condition.circuit == other.circuit && seen.how == How::Evaluated)
+            .all(|(condition, seen)| other.steps[condition.step].value == seen.value)
+    }
+
     /// Whether a condition has a value that is not known yet.
     pub fn is_pending(&self) -> bool {
         self.conditions.iter().any(|seen| seen.how == How::Pending)

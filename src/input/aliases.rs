@@ -12,6 +12,8 @@ pub(crate) struct Aliases {
     pub is_wanted: bool,
     /// How many cells, locks and atomics have been drawn.
     pub cells: usize,
+    /// How many references and shared pointers have been drawn, in any argument.
+    pub borrows: usize,
     /// Whether code of the user's has built a part of it, which may hold a cell that was not drawn as one.
     pub is_custom: bool,
     /// How to compare each type of pointer that generated code has announced.
@@ -51,10 +53,15 @@ impl Aliases {
         self.kept.retain(|(own, _)| *own < position);
     }
 
+    /// Counts the pointers that were drawn from `position` on as drawn at `earlier`.
+    pub fn move_back(&mut self, position: usize, earlier: usize) {
+        self.kept.iter_mut().rev().take_while(|(own, _)| *own >= position).for_each(|(own, _)| *own = earlier);
+    }
+
     /// Ends the argument, and returns its pointers.
     pub fn take(&mut self) -> Vec<Value> {
         (self.cells, self.is_custom) = (0, false);
-        self.kept.drain(..).map(|(_, value)| value).collect()
+        if self.kept.is_empty() { Vec::new() } else { self.kept.drain(..).map(|(_, value)| value).collect() }
     }
 }
 

@@ -55,7 +55,7 @@ impl<T: Input, const N: usize> Input for [T; N] {
     const COMPLETE: bool = true;
 
     fn draw(source: &mut Source) -> Option<Self> {
-        source.variant(1, |source, _| (0..N).map(|_| source.draw()).collect::<Option<Vec<T>>>()?.try_into().ok())
+        source.variant(1, |source, _| source.array::<T>(N)?.try_into().ok())
     }
 }
 

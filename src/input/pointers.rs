@@ -15,6 +15,7 @@ use super::{Input, Source};
 fn shared<T: Input, P: Clone>(source: &mut Source, point: impl FnOnce(T) -> P) -> Option<P> {
     let (position, cells) = (source.position(), source.aliases.cells);
     let pointer = point(source.draw()?);
+    source.aliases.borrows += 1;
     if source.aliases.cells > cells {
         // What lies behind it is compared as a part of it.
         source.aliases.forget(position);
@@ -31,6 +32,7 @@ where
 {
     let position = source.position();
     let address = Box::into_raw(source.draw()?);
+    source.aliases.borrows += 1;
     source.aliases.forget(position);
     // SAFETY: the box is leaked, and a `*mut T` has the layout of a `&mut T`.
     unsafe {

@@ -1,5 +1,7 @@
 //! Replaying a tape, filling in what it lacks, and recording what was really used.
 
+mod runs;
+
 use std::any::type_name;
 use std::ops::RangeBounds;
 use std::rc::Rc;
@@ -94,17 +96,23 @@ impl Source {
 
     /// A list whose elements `element` makes.
     pub fn list<T>(&mut self, mut element: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        self.elements(Kind::Length, |source| source.variant(1, |source, _| element(source)))
+        self.elements(Kind::Length, |source| source.custom(&mut element))
     }
 
-    /// A list, for an `element` that makes exactly one choice at its own depth.
+    /// A list, for an `element` that makes exactly one choice at its own depth, and can make a [run](Self::run).
     pub(super) fn elements<T>(
         &mut self,
         kind: Kind,
         mut element: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let mut list = Vec::new();
-        self.repeat(kind, type_name::<[T]>(), &mut |source| element(source).map(|value| list.push(value)).is_some());
+        self.repeat(kind, type_name::<[T]>(), &mut |source, count| {
+            match count {
+                1 => list.extend(element(source)),
+                _ => _ = source.run(&mut list, count, &mut element),
+            }
+            list.len()
+        });
         Some(list)
     }
 
@@ -163,13 +171,8 @@ impl Source {
     /// Records a choice within the bounds of `allowed`, and says whether it was replayed.
     pub(super) fn choose(&mut self, mut allowed: Choice) -> (Choice, bool) {
         allowed.depth = self.depth;
-        let replay = self.replay.0.as_slice();
-        while self.cursor < replay.len() && replay[self.cursor].depth > self.depth {
-            self.cursor += 1;
-        }
-        let replayed = self.cursor < replay.len() && replay[self.cursor].depth == self.depth;
-        let choice = if replayed {
-            let old = &replay[self.cursor];
+        let upcoming = self.upcoming();
+        let choice = if let Some(old) = &upcoming {
             self.cursor += 1;
             if old.kind == allowed.kind { allowed.with(old.value) } else { allowed.like(old) }
         } else if let Some((random, dictionary)) = &mut self.chance {
@@ -182,7 +185,20 @@ impl Source {
             narrate(self.recorded.0.len(), choice);
         }
         self.recorded.0.push(choice);
-        (choice, replayed)
+        (choice, upcoming.is_some())
+    }
+
+    /// The choice that is replayed next, if the tape has another at this depth.
+    fn upcoming(&mut self) -> Option<Choice> {
+        let replay = self.replay.0.as_slice();
+        while self.cursor < replay.len() && replay[self.cursor].depth > self.depth {
+            self.cursor += 1;
+        }
+        if self.cursor < replay.len() && replay[self.cursor].depth == self.depth {
+            Some(replay[self.cursor])
+        } else {
+            None
+        }
     }
 
     fn alternatives(&mut self, ty: &'static str, count: usize, build: &mut dyn FnMut(&mut Self, usize) -> bool) {
@@ -217,7 +233,8 @@ impl Source {
         count > 1 && self.invented.iter().filter(|&&outer| outer == ty).count() >= allowed
     }
 
-    fn repeat(&mut self, kind: Kind, ty: &'static str, element: &mut dyn FnMut(&mut Self) -> bool) {
+    /// `add` tries to add so many equal elements to the list, and returns its length.
+    fn repeat(&mut self, kind: Kind, ty: &'static str, add: &mut dyn FnMut(&mut Self, usize) -> usize) {
         let position = self.recorded.0.len();
         let (choice, replayed) = self.choose(Choice::between(kind, 0, MAX_LENGTH, ty));
         // Lists within made-up lists get shorter, so that a recursive type ends.
@@ -229,21 +246,19 @@ impl Source {
         };
         self.invented.push(if replayed { "" } else { "[]" });
         self.depth += 1;
-        let mut built = 0;
-        for index in 0..length {
-            let start = self.recorded.0.len();
-            let is_chosen = index < CHOSEN_ELEMENTS || length - index <= CHOSEN_ELEMENTS;
+        let (mut built, unchosen) = (0, length.saturating_sub(2 * CHOSEN_ELEMENTS));
+        for index in 0..length - unchosen.saturating_sub(1) {
+            let (start, before, is_chosen) = (self.recorded.0.len(), built, index != CHOSEN_ELEMENTS || unchosen == 0);
             let hidden = (!is_chosen).then(|| (std::mem::replace(&mut self.cursor, usize::MAX), self.chance.take()));
-            let made = element(self);
-            built += u128::from(made);
-            if !made || hidden.is_some() {
+            built = add(self, if is_chosen { 1 } else { unchosen });
+            if built == before || hidden.is_some() {
                 self.forget(start);
             }
             if let Some(state) = hidden {
                 (self.cursor, self.chance) = state;
             }
         }
-        self.recorded.0[position].value = built;
+        self.recorded.0[position].value = built as u128;
         self.depth -= 1;
         self.invented.pop();
     }

@@ -9,7 +9,18 @@ use super::program::{Machine, Program};
 use super::{Evaluation, How, Operand, Order, Reading, Seen, Trace, with_trace};
 
 /// One evaluation of a circuit. The probe offers it each step in turn.
-pub struct Evaluator {
+pub struct Evaluator(Box<dyn std::borrow::Borrow<Parts> + Send>);
+
+impl std::ops::Deref for Evaluator {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        (*self.0).borrow()
+    }
+}
+
+/// What an evaluator holds. It is behind a `dyn`, so that the debug information of a probe does not describe it.
+pub struct Parts {
     id: usize,
     circuit: &'static Circuit,
     program: &'static Program,
@@ -57,7 +68,7 @@ impl Evaluator {
         };
         let (ordinal, wanted, mutant) = with_trace(begin).flatten().unwrap_or_default();
         let state = RefCell::new(State { steps: vec![Seen::default(); circuit.steps.len()], ..State::default() });
-        Self { id, circuit, program: program(mutant), ordinal, wanted, state }
+        Self(Box::new(Parts { id, circuit, program: program(mutant), ordinal, wanted, state }))
     }
 
     /// Whether this thread keeps a trace.
@@ -235,7 +246,7 @@ impl State {
 /// A forced step that panics or returns has taken the run where the function does not go.
 impl Drop for Evaluator {
     fn drop(&mut self) {
-        if let (Some(ordinal), Some(step)) = (self.ordinal, self.state.get_mut().forced) {
+        if let (Some(ordinal), Some(step)) = (self.ordinal, self.state.borrow().forced) {
             with_trace(|trace| trace.aborted.get_or_insert((ordinal, step)).0);
         }
     }

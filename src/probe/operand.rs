@@ -6,8 +6,8 @@
 use std::any::TypeId;
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
@@ -139,16 +139,42 @@ impl Readable for &u8 {
     }
 }
 
-/// The number of references in front of a readable type, and the cast to that type.
-type Reader = (usize, fn(*const ()) -> *const dyn Readable);
+/// How to read one type.
+struct Reader {
+    id: TypeId,
+    /// The number of references in front of a readable type.
+    references: usize,
+    /// The cast to that type.
+    cast: fn(*const ()) -> *const dyn Readable,
+}
 
-/// The reader of each readable type, and of one and two references to it.
-static READERS: LazyLock<HashMap<TypeId, Reader>> = LazyLock::new(|| {
-    let mut readers = HashMap::<TypeId, Reader>::new();
+/// Which list of [`READERS`] a type is in. An id is a hash already, so one of its bytes will do.
+fn bucket(id: TypeId) -> usize {
+    struct Byte(u8);
+
+    impl Hasher for Byte {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = bytes[0];
+        }
+
+        fn finish(&self) -> u64 {
+            self.0 as u64
+        }
+    }
+
+    let mut byte = Byte(0);
+    id.hash(&mut byte);
+    byte.0 as usize
+}
+
+/// The reader of each readable type, and of one and two references to it. Each operand of each run is looked up here,
+/// and in an unoptimised `HashMap` that would be a quarter of a search.
+static READERS: LazyLock<[Vec<Reader>; 256]> = LazyLock::new(|| {
+    let mut readers = [const { Vec::new() }; 256];
     macro_rules! register {
         ($($ty:ty),*) => {$(
             for (references, id) in [(0, TypeId::of::<$ty>()), (1, TypeId::of::<&$ty>()), (2, TypeId::of::<&&$ty>())] {
-                readers.insert(id, (references, |pointer| pointer.cast::<$ty>()));
+                readers[bucket(id)].push(Reader { id, references, cast: |pointer| pointer.cast::<$ty>() });
             }
         )*};
     }
@@ -165,7 +191,9 @@ static READERS: LazyLock<HashMap<TypeId, Reader>> = LazyLock::new(|| {
 /// `pointer` must be valid for a shared borrow of a value whose type, lifetimes aside, has `id`.
 #[expect(unsafe_code)]
 unsafe fn read(id: TypeId, mut pointer: *const ()) -> Operand {
-    let Some(&(mut references, cast)) = READERS.get(&id) else { return Operand::Unknown };
+    let Some(&Reader { mut references, cast, .. }) = READERS[bucket(id)].iter().find(|reader| reader.id == id) else {
+        return Operand::Unknown;
+    };
     // SAFETY: the value is a readable type behind this many thin shared references. No borrow of it
     // outlives this call, so its lifetimes do not matter.
     unsafe {

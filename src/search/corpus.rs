@@ -112,7 +112,7 @@ impl Corpus {
     }
 
     /// The kept samples that may serve as witnesses.
-    pub fn valid(&self) -> impl Iterator<Item = &Rc<Sample>> {
+    pub fn valid(&self) -> impl DoubleEndedIterator<Item = &Rc<Sample>> {
         self.samples.iter().filter(|sample| sample.is_valid())
     }
 

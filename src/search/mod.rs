@@ -5,17 +5,20 @@
 //! [`budget`]. The [`strategies`] propose inputs to it, in the order that the [`schedule`] gives. [`polish()`] then
 //! turns each witness into the one that a test uses.
 //!
-//! Every step is seeded and counted, and no hashed set is iterated, so the result is the same on every machine.
+//! Every step is seeded and counted, and no hashed set is iterated, so the result is the same on every machine, unless
+//! the function itself [takes several ways](reruns) on one input.
 
 mod budget;
 mod corpus;
 mod endless;
 mod goals;
+mod levers;
 mod limit;
 mod line;
 mod needs;
 mod passed_over;
 mod polish;
+mod reruns;
 mod schedule;
 mod strategies;
 mod survey;
@@ -23,7 +26,9 @@ mod verdict;
 
 pub(crate) use endless::{Retried, Retrier};
 pub(crate) use goals::{blocks, confirm, replay};
+pub(crate) use levers::Levers;
 pub(crate) use polish::{polish, simplify_miss, unpolished};
+pub(crate) use reruns::{Reproduced, reproduce};
 pub(crate) use schedule::{among, search};
 pub(crate) use strategies::combination::in_blocks;
 pub(crate) use strategies::planned::planned;

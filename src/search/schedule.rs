@@ -7,6 +7,7 @@ use logicov_core::logic::{Goal, Role, RowGoal, RowSpec, RunGoal};
 use logicov_core::suite::Plan;
 
 use super::limit::Limit;
+use super::reruns::{Reruns, varies};
 use super::strategies::aim::{Aim, aims};
 use super::strategies::climb::climb;
 use super::strategies::enumerate::{Enumerated, Enumerator};
@@ -47,6 +48,7 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
             break;
         } else if round > 0
             && let Some(all) = enumerator.enumerate(survey)
+            && (survey.budget.hunts_disagreement() || !varies(survey))
         {
             return Some(all);
         }
@@ -81,14 +83,20 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
 pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) -> Findings {
     let mut survey = Survey::new(function, index);
     survey.thorough = true;
-    // All run before any is forced, so that each shows how far the others' guards reach.
-    let samples =
-        tapes.iter().map(|&tape| survey.runner.unbounded(|runner| runner.run(tape.clone()))).collect::<Vec<_>>();
-    for mut sample in samples {
-        survey.force_all(&mut sample);
-        survey.learn(sample);
+    let mut reruns = Reruns::default();
+    loop {
+        // All run before any is forced, so that each shows how far the others' guards reach.
+        let samples =
+            tapes.iter().map(|&tape| survey.runner.unbounded(|runner| runner.run(tape.clone()))).collect::<Vec<_>>();
+        for (index, mut sample) in samples.into_iter().enumerate() {
+            reruns.note(index, &sample);
+            survey.force_all(&mut sample);
+            survey.learn(sample);
+        }
+        if survey.needs().wanted().next().is_none() || !reruns.are_promising() || survey.runner.is_exhausted() {
+            return findings(survey, None);
+        }
     }
-    findings(survey, None)
 }
 
 /// The planned rows that have not been found. With all of them, the set of rows is smallest.
@@ -140,6 +148,7 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     Findings {
         verdicts,
         corpus,
+        levers: survey.levers,
         passed_over: survey.passed_over.by_obstacle,
         reach: survey.runner.reach,
         bounds: survey.runner.bounds,

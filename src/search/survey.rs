@@ -7,6 +7,7 @@ use logicov_core::logic::{Model, Random, RunGoal, View};
 use super::budget::{Budget, Priority};
 use super::corpus::Corpus;
 use super::goals::{at_boundary, meets};
+use super::levers::Levers;
 use super::limit::Limit;
 use super::needs::Needs;
 use super::passed_over::PassedOver;
@@ -27,6 +28,7 @@ pub(super) struct Survey {
     /// Whether each run is tried on every mutant, rather than on about one.
     pub thorough: bool,
     pub passed_over: PassedOver,
+    pub levers: Levers,
     /// The bounds that it started with.
     bounds: Bounds,
     corpus: Corpus,
@@ -52,6 +54,7 @@ impl Survey {
             thorough: false,
             bounds: Bounds::default(),
             passed_over: PassedOver::default(),
+            levers: Levers::default(),
             corpus: Corpus::new(model, strategy.follows_flow),
             needs: Needs::new(model, plan, &function.requirements[index]),
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use logicov_core::logic::Goal;
 use logicov_core::record::Obstacle;
 
+use super::Levers;
 use super::passed_over::Inputs;
 use crate::exec::Reach;
 use crate::input::{Bounds, Tape};
@@ -15,6 +16,7 @@ pub(crate) struct Findings {
     pub verdicts: Vec<Option<Verdict>>,
     /// The valid inputs that showed something new.
     pub corpus: Vec<Tape>,
+    pub levers: Levers,
     /// Where forcing is known to be safe.
     pub reach: Reach,
     /// The numbers that had to be kept small.

@@ -248,3 +248,35 @@ fn tables_of_format_1_still_replay() {
     let run = package.build.run_with(&[], &[("CARGO_MANIFEST_DIR", fixture.canonicalize().unwrap().to_str().unwrap())]);
     assert!(run.succeeded && run.results.len() > 50, "{}", run.output);
 }
+
+#[test]
+fn rows_over_a_hash_set_hold_in_every_order() {
+    let source = "#[derive(Debug, logicov::Input)] pub struct Team { scores: std::collections::HashSet<u32> }
+        #[logic_cover(mcdc)] pub fn f(team: &Team) -> Option<u32> {
+            let mut best = None;
+            for &x in &team.scores { if best.is_none() || x > best.unwrap() { best = Some(x); } }
+            best
+        }";
+    let package = Package::approved("hash-set", source);
+    (0..20).for_each(|_| package.passes());
+}
+
+#[test]
+fn a_result_that_depends_on_the_order_of_a_set_is_not_approved() {
+    let source = "#[logic_cover(mcdc)] pub fn f(set: &std::collections::HashSet<u32>) -> Option<u32> {
+        if set.len() > 1 { set.iter().next().copied() } else { None }
+    }";
+    let run = Package::new("hash-order", source).try_to_approve(&[]);
+    assert!(!run.succeeded && run.output.contains("is not deterministic"), "{}", run.output);
+}
+
+#[test]
+fn a_row_lists_each_element_of_a_large_array() {
+    let source = "#[logic_cover(racc)] pub fn f(page: &[u8; 400], on: bool) -> bool { on && page[399] == 7 }";
+    let package = Package::approved("large-array", source);
+    let table = package.table();
+    let has_all = |line: &str| line.split(['(', ')']).nth(1).is_some_and(|all| all.split(' ').count() == 400);
+    assert_eq!(table.lines().filter(|line| line.starts_with("replay") && has_all(line)).count(), 3, "{table}");
+    package.passes();
+    package.edit(&source.replace("== 7", "== 8")).fails(&["the result has changed"]);
+}

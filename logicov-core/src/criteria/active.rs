@@ -8,8 +8,10 @@ fn spec(major: usize, value: bool, determines: Option<bool>) -> RowSpec {
     RowSpec { values: vec![(major, value)], outcome: None, determines }
 }
 
-fn test(text: &str, value: bool) -> Test {
-    Test::new(&slug(text), value, format!("`{text}` is {value} and decides the result"))
+/// The tests in which the clause with this `text` is true, and false.
+fn tests(text: &str) -> [Test; 2] {
+    let name = slug(text);
+    [true, false].map(|value| Test::new(&name, value, format!("`{text}` is {value} and decides the result")))
 }
 
 /// The major true in the first row and false in the second; the other way round if `negated`.
@@ -29,14 +31,14 @@ fn modified_rungs(decision: usize, condition: usize, negated: bool) -> [Rung; 2]
 pub(super) fn general(index: usize, decision: &Decision) -> Vec<Requirement> {
     let mut all = Vec::new();
     for clause in decision.variables(View::Clauses) {
-        for value in [true, false] {
+        for (value, test) in [true, false].into_iter().zip(tests(&decision.condition(View::Clauses, clause).text)) {
             let rung = |criterion, determines| Rung {
                 criterion,
                 goal: one_row(index, Some(clause), spec(clause, value, determines)),
             };
             all.push(Requirement {
                 about: About::Condition(index, decision.clauses[clause].first),
-                tests: vec![test(&decision.condition(View::Clauses, clause).text, value)],
+                tests: vec![test],
                 rungs: vec![rung(Criterion::Gacc, Some(true)), rung(Criterion::Cc, None)],
             });
         }
@@ -58,11 +60,7 @@ pub(super) fn paired(criterion: Criterion, index: usize, decision: &Decision) ->
         }
         rungs.push(rung(Criterion::Cc, Link::Free));
         let text = &decision.condition(View::Clauses, clause).text;
-        Requirement {
-            about: About::Condition(index, decision.clauses[clause].first),
-            tests: vec![test(text, true), test(text, false)],
-            rungs,
-        }
+        Requirement { about: About::Condition(index, decision.clauses[clause].first), tests: tests(text).into(), rungs }
     })
 }
 
@@ -72,10 +70,6 @@ pub(super) fn modified(index: usize, decision: &Decision) -> impl Iterator<Item 
         let condition = &decision.conditions[position];
         let mut rungs = Vec::from(modified_rungs(index, position, false));
         rungs.push(pair(Criterion::Cc, index, View::Clauses, condition.clause, Link::Free, condition.negated));
-        Requirement {
-            about: About::Condition(index, position),
-            tests: vec![test(&condition.text, true), test(&condition.text, false)],
-            rungs,
-        }
+        Requirement { about: About::Condition(index, position), tests: tests(&condition.text).into(), rungs }
     })
 }

@@ -45,7 +45,8 @@ impl Approved {
 
     /// The stored row that builds these arguments.
     pub fn row(&self, tape: &Tape) -> Option<&Replayed> {
-        self.rows.iter().find(|stored| stored.tape.as_ref() == Some(tape))
+        let tape = tape.spelt_out();
+        self.rows.iter().find(|stored| stored.tape.as_ref() == Some(&tape))
     }
 
     /// The change that would add a row for `tape`, or why it cannot be stored.

@@ -11,9 +11,9 @@ use logicov_core::logic::{Goal, RowGoal, RunGoal, View};
 
 use self::polisher::{Draft, Polisher};
 pub(super) use self::shrink::Shrinker;
-use super::Witness;
 use super::goals::{at_boundary, meets};
 use super::limit::{Limit, steps};
+use super::{Levers, Witness};
 use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
 
@@ -26,6 +26,7 @@ pub(crate) fn polish(
     goal: &Goal,
     inputs: &[Witness],
     others: &dyn Fn(&mut Runner) -> Vec<Tape>,
+    levers: &Levers,
 ) -> Vec<Witness> {
     inputs.iter().for_each(|input| runner.bounds.admit(&input.tape));
     let rows = match goal {
@@ -47,7 +48,8 @@ pub(crate) fn polish(
     // A run costs as much as the function is wide, and a wide one has that many more tests.
     let conditions: usize = runner.model.covered_decisions().map(|(_, decision)| decision.conditions.len()).sum();
     let width = conditions + inputs.first().map_or(0, |input| input.tape.children(None).len());
-    let polisher = &mut Polisher { deadline: runner.calls() + (EFFORT / (width * width)).max(4), runner, goal: rows };
+    let polisher =
+        &mut Polisher { deadline: runner.calls() + (EFFORT / (width * width)).max(4), runner, goal: rows, levers };
     let mut drafts = inputs.into_iter().map(Draft::new).collect::<Vec<_>>();
     for draft in &mut drafts {
         draft.tape = settled::shrink(polisher, draft);

@@ -6,7 +6,7 @@ use super::shrink::Shrinker;
 use crate::exec::{Observation, Runner, Sample};
 use crate::input::Tape;
 use crate::probe::Operand;
-use crate::search::Witness;
+use crate::search::{Levers, Witness};
 
 /// A witness that is being polished.
 pub(super) struct Draft {
@@ -26,6 +26,7 @@ impl Draft {
 pub(super) struct Polisher<'a> {
     pub runner: &'a mut Runner,
     pub goal: &'a RowGoal,
+    pub levers: &'a Levers,
     /// The number of calls at which polishing ends.
     pub deadline: usize,
 }

@@ -1,8 +1,10 @@
 //! Shrinking a witness, except for the numbers that its own run shows can be no simpler. Most numbers that the
 //! solver proposes are such, and finding that out by trial would be most of a test's time.
 
+use std::collections::BTreeMap;
+
 use super::polisher::{Draft, Polisher};
-use super::shrink::Shrinker;
+use super::shrink::{Settled, Shrinker};
 use crate::input::{Choice, Kind, Tape};
 
 /// A number up to this size is quick to shrink, and may well equal an operand by chance.
@@ -16,16 +18,17 @@ pub(super) fn shrink(polisher: &mut Polisher, draft: &Draft) -> Tape {
     Shrinker::new(draft.tape.clone(), &mut keep).at_most(fuel).leaving(settled).shrink()
 }
 
-/// Each integer of `draft`, with its index, that is one side of a comparison, and cannot come any
-/// nearer to zero on its own without changing that comparison. It looks at no more than `most`.
-fn settled(polisher: &mut Polisher, draft: &Draft, most: usize) -> Vec<(usize, Choice)> {
-    let is_large =
-        |choice: &Choice| matches!(choice.kind, Kind::Signed | Kind::Unsigned) && choice.number().abs() > SMALL;
-    let mut settled =
-        draft.tape.0.iter().copied().enumerate().filter(|(_, choice)| is_large(choice)).take(most).collect::<Vec<_>>();
-    let sample = if settled.is_empty() { None } else { polisher.run(draft.tape.clone()) };
-    let Some(mut sample) = sample else { return Vec::new() };
-    let Some(found) = polisher.find(draft, &mut sample) else { return Vec::new() };
+/// Each integer of `draft` that is one side of a comparison, and cannot come any nearer to zero on its own without
+/// changing that comparison; and each alternative that is the lever of a condition. Of other integers than levers, it
+/// looks at no more than `most`.
+fn settled(polisher: &mut Polisher, draft: &Draft, most: usize) -> Settled {
+    let is_integer = |choice: &Choice| matches!(choice.kind, Kind::Signed | Kind::Unsigned);
+    let is_large = |(_, choice): &(usize, Choice)| is_integer(choice) && choice.number().abs() > SMALL;
+    let (choices, levers) = (&draft.tape.0, polisher.levers.on(&draft.tape));
+    let mut seemingly: Vec<_> = choices.iter().copied().enumerate().filter(is_large).take(most).collect();
+    let sample = if seemingly.is_empty() && levers.is_empty() { None } else { polisher.run(draft.tape.clone()) };
+    let Some(mut sample) = sample else { return Settled::default() };
+    let Some(found) = polisher.find(draft, &mut sample) else { return Settled::default() };
     let (model, observation) = (polisher.runner.model, &sample.observations[found]);
     let is_held = |choice: Choice, condition: usize| {
         let (step, seen) = (model.step(&observation.source.conditions[condition]), &observation.conditions[condition]);
@@ -37,6 +40,18 @@ fn settled(polisher: &mut Polisher, draft: &Draft, most: usize) -> Vec<(usize, C
         };
         holds(0, choice.number()) || holds(1, -choice.number())
     };
-    settled.retain(|&(_, choice)| (0..observation.conditions.len()).any(|condition| is_held(choice, condition)));
-    settled
+    let is_sure = |&(index, moved): &(usize, &[(usize, usize)])| {
+        let choice = choices[index];
+        moved.iter().filter(|(decision, _)| *decision == observation.decision).any(|&(_, condition)| {
+            match choice.kind {
+                Kind::Variant => observation.conditions[condition].value.is_some(),
+                _ => is_integer(&choice) && is_held(choice, condition),
+            }
+        })
+    };
+    let surely: BTreeMap<_, _> = levers.into_iter().filter(is_sure).map(|(index, _)| (index, choices[index])).collect();
+    seemingly.retain(|&(index, choice)| {
+        !surely.contains_key(&index) && (0..observation.conditions.len()).any(|condition| is_held(choice, condition))
+    });
+    Settled { surely, seemingly }
 }

@@ -1,5 +1,7 @@
 //! Making an input simpler, or more like another, while something stays true of it.
 
+use std::collections::BTreeMap;
+
 use crate::input::{Choice, Kind, Tape};
 
 /// Characters in the order in which they are preferred.
@@ -8,6 +10,15 @@ const READABLE: &str = "abAB01 .-é";
 /// Runs a tape. If what must stay true does, it returns the choices that were used.
 pub(in crate::search) type Keep<'a> = &'a mut dyn FnMut(Tape) -> Option<Tape>;
 
+/// The choices that a condition holds where they are, by their indices.
+#[derive(Default)]
+pub(in crate::search) struct Settled {
+    /// Those that are known to move it.
+    pub surely: BTreeMap<usize, Choice>,
+    /// Those that only equal an operand of it.
+    pub seemingly: Vec<(usize, Choice)>,
+}
+
 pub(in crate::search) struct Shrinker<'a> {
     pub tape: Tape,
     keep: Keep<'a>,
@@ -15,22 +26,21 @@ pub(in crate::search) struct Shrinker<'a> {
     fuel: usize,
     /// The attempts that have changed the tape.
     kept: usize,
-    /// Choices that a comparison holds where they are, with their indices.
-    settled: Vec<(usize, Choice)>,
+    settled: Settled,
 }
 
 impl<'a> Shrinker<'a> {
     pub fn new(tape: Tape, keep: Keep<'a>) -> Self {
         // A run costs about as much as its tape is long.
         let fuel = (60_000 / tape.0.len().max(1)).min(1500);
-        Self { tape, keep, fuel, kept: 0, settled: Vec::new() }
+        Self { tape, keep, fuel, kept: 0, settled: Settled::default() }
     }
 
     pub fn at_most(self, attempts: usize) -> Self {
         Self { fuel: self.fuel.min(attempts), ..self }
     }
 
-    pub fn leaving(self, settled: Vec<(usize, Choice)>) -> Self {
+    pub fn leaving(self, settled: Settled) -> Self {
         Self { settled, ..self }
     }
 
@@ -80,6 +90,7 @@ impl<'a> Shrinker<'a> {
             while index < self.tape.0.len().min(end) && self.fuel > 0 {
                 let kept = self.kept;
                 match self.tape.0[index].kind {
+                    _ if self.settled.surely.get(&index) == Some(&self.tape.0[index]) => {}
                     Kind::Variant => self.variant(index),
                     Kind::Length | Kind::Text => self.list(index),
                     _ => self.scalar(index),
@@ -102,7 +113,7 @@ impl<'a> Shrinker<'a> {
         {
             return;
         }
-        (0..choice.value.min(8)).any(|earlier| {
+        (choice.min..choice.value.min(8)).any(|earlier| {
             self.attempt(self.tape.spliced(range.clone(), &[choice.with(earlier)], choice.depth))
                 || range.len() > 1 && self.set(&[index], choice.with(earlier))
         });
@@ -144,7 +155,7 @@ impl<'a> Shrinker<'a> {
         let is_twin = |other: &Choice| other.kind == choice.kind && other.value == choice.value;
         let twins = (index..self.tape.0.len()).filter(|&other| is_twin(&self.tape.0[other])).collect::<Vec<_>>();
         // It may equal the operand by chance, and then it has no part in the row, or room to move.
-        let (zero, is_settled) = (choice.simplest(), self.settled.contains(&(index, choice)));
+        let (zero, is_settled) = (choice.simplest(), self.settled.seemingly.contains(&(index, choice)));
         if !is_settled || !self.set(&[index], zero) && self.set(&[index], choice.plus(-choice.above(zero).signum())) {
             self.simplify(&[index]);
         }

@@ -15,7 +15,7 @@ fn witnesses_are_found_without_seeds_and_polished_to_the_boundary() {
     let function = function(Criterion::Racc);
     let Some(Verdict::Met { goal, inputs, .. }) = &search(function, 0).verdicts[0] else { panic!("not found") };
     let runner = &mut Runner::for_plan(function, 0);
-    let polished = polish(runner, goal, inputs, &|_| Vec::new());
+    let polished = polish(runner, goal, inputs, &|_| Vec::new(), &Default::default());
     assert_eq!(polished.iter().map(|input| arguments(&input.tape)).collect::<Vec<_>>(), [(4001, true), (4000, true)]);
     let samples: Vec<_> = polished.iter().map(|input| replay(runner, goal, input)).collect();
     assert_eq!(confirm(runner, goal, &samples), Some(vec![0, 0]));
@@ -44,5 +44,6 @@ fn two_searches_keep_the_same_inputs() {
 fn given_inputs_meet_only_what_their_valid_runs_show() {
     let tapes = [tape(5000, true), tape(0, true), tape(PANICS, false)];
     let findings = among(function(Criterion::Racc), 0, &tapes.each_ref());
-    assert_eq!(endings(&findings), [None, Some(Ending::Spent(3))]);
+    // Each is run 32 times, in case it takes another way.
+    assert_eq!(endings(&findings), [None, Some(Ending::Spent(3 * 32))]);
 }

@@ -7,17 +7,18 @@ use logicov_core::logic::Model;
 use super::aim::{Aim, Distance};
 use super::explore::mutated;
 use super::guided::guided;
+use super::pull::pull;
 use crate::exec::Sample;
 use crate::input::{Kind, Tape};
 use crate::search::{Survey, line};
 
-/// The corpus entries that are looked at for a place to start.
-const STARTS: usize = 32;
+/// The corpus entries that are looked at for a place to start; and the conditions in them, which is what that costs.
+const STARTS: (usize, usize) = (32, 1024);
 
 /// Where a climb stands: its sample, and that sample's nearest observation with its distance.
-struct Foothold {
-    sample: Rc<Sample>,
-    nearest: Option<(Distance, usize)>,
+pub(super) struct Foothold {
+    pub sample: Rc<Sample>,
+    pub nearest: Option<(Distance, usize)>,
 }
 
 impl Foothold {
@@ -25,13 +26,13 @@ impl Foothold {
         Self { nearest: aim.nearest(model, &sample), sample }
     }
 
-    fn cost(&self) -> f64 {
+    pub fn cost(&self) -> f64 {
         self.nearest.as_ref().map_or(f64::MAX, |(distance, _)| distance.cost)
     }
 }
 
 /// Runs `tape`, and moves there if it is no farther from `aim`.
-fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sample> {
+pub(super) fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sample> {
     let model = survey.runner.model;
     let sample = survey.visit(tape, |observation| {
         observation.decision == aim.goal.decision && aim.distance(model, observation).cost < 0.5
@@ -54,9 +55,12 @@ fn step(survey: &mut Survey, aim: &Aim, at: &mut Foothold, tape: Tape) -> Rc<Sam
 
 /// The known sample that is nearest to `aim`, among a few.
 fn foothold(survey: &mut Survey, aim: &Aim) -> Option<Foothold> {
-    let thorough = !survey.random.one_in(3);
+    let width = survey.runner.model.decisions[aim.goal.decision].conditions.len();
+    let starts = (STARTS.1 / width.max(1)).clamp(8, STARTS.0);
+    // A start by chance is far from a given row of a wide decision.
+    let thorough = !survey.random.one_in(3) || starts < STARTS.0 && !aim.like.is_empty();
     let known = survey.needs().pool(aim.goal.decision, aim.goal.view).map_or(&[][..], |pool| &pool.entries);
-    let (rows, random, latest) = if thorough { (4 * STARTS, STARTS, STARTS) } else { (0, STARTS / 8, 0) };
+    let (rows, random, latest) = if thorough { (4 * starts, starts, starts) } else { (0, starts / 8, 0) };
     let mut candidates: Vec<_> = known.iter().rev().take(rows).map(|(_, sample)| Rc::clone(sample)).collect();
     candidates.extend((0..random).filter_map(|_| survey.pick()));
     candidates.extend(survey.corpus().samples().iter().rev().take(latest).cloned());
@@ -71,6 +75,7 @@ fn foothold(survey: &mut Survey, aim: &Aim) -> Option<Foothold> {
 pub fn climb(survey: &mut Survey, aim: &Aim, start: Option<Rc<Sample>>, effort: usize) -> Option<(Rc<Sample>, usize)> {
     let start = start.map(|sample| Foothold::new(aim, survey.runner.model, sample));
     let mut at = start.or_else(|| foothold(survey, aim))?;
+    pull(survey, aim, &mut at);
     let (mut deadline, limit) = (survey.runner.calls() + effort, survey.runner.calls() + 8 * effort);
     let mut untried: Vec<usize> = Vec::new();
     let goes_on = |survey: &Survey| !survey.is_spent() && !survey.needs().is_refuted();

@@ -10,6 +10,7 @@ mod guided;
 mod mutate;
 pub mod near_miss;
 pub mod planned;
+mod pull;
 pub mod pursue;
 mod straddle;
 pub mod sweep;
