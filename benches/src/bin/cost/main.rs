@@ -1,6 +1,7 @@
 //! What logicov costs its user, beside rstest and proptest: in processor time, with Cargo's default profiles.
 
 mod agrees;
+mod scale;
 mod suites;
 mod usage;
 
@@ -19,7 +20,7 @@ struct Options {
     /// the TCAS II specifications
     #[argh(positional)]
     tcas: PathBuf,
-    /// only this measure: suite, growth, agrees, first or solving; may be repeated
+    /// only this measure: suite, growth, scale, agrees, first or solving; may be repeated
     #[argh(option)]
     only: Vec<String>,
     /// the runs of each side, of which the median counts (default: 3)
@@ -34,11 +35,12 @@ fn print(what: &str, [ours, theirs]: [f64; 2], unit: &str) {
 fn main() -> Result<()> {
     let Options { tcas, mut only, rounds } = argh::from_env();
     if only.is_empty() {
-        only = ["suite", "growth", "agrees", "first", "solving"].map(String::from).into();
+        only = ["suite", "growth", "scale", "agrees", "first", "solving"].map(String::from).into();
     }
     only.iter().try_for_each(|measure| match measure.as_str() {
         "suite" => suite(rounds),
         "growth" => growth(rounds),
+        "scale" => scale::measure(rounds),
         "agrees" => {
             Form::USUAL.into_iter().chain([Form::Unprovable]).try_for_each(|form| agrees::measure(form, rounds))
         }
