@@ -7,6 +7,7 @@ use logicov_core::logic::{Goal, Role, RowGoal, RowSpec, RunGoal};
 use logicov_core::suite::Plan;
 
 use super::limit::Limit;
+use super::reruns::{Reruns, varies};
 use super::strategies::aim::{Aim, aims};
 use super::strategies::climb::climb;
 use super::strategies::enumerate::{Enumerated, Enumerator};
@@ -47,6 +48,7 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
             break;
         } else if round > 0
             && let Some(all) = enumerator.enumerate(survey)
+            && (survey.budget.hunts_disagreement() || !varies(survey))
         {
             return Some(all);
         }
@@ -78,12 +80,18 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
 pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) -> Findings {
     let mut survey = Survey::new(function, index);
     survey.thorough = true;
-    for &tape in tapes {
-        let mut sample = survey.runner.unbounded(|runner| runner.run(tape.clone()));
-        survey.force_all(&mut sample);
-        survey.learn(sample);
+    let mut reruns = Reruns::default();
+    loop {
+        for (index, &tape) in tapes.iter().enumerate() {
+            let mut sample = survey.runner.unbounded(|runner| runner.run(tape.clone()));
+            reruns.note(index, &sample);
+            survey.force_all(&mut sample);
+            survey.learn(sample);
+        }
+        if survey.needs().wanted().next().is_none() || !reruns.are_promising() || survey.runner.is_exhausted() {
+            return findings(survey, None);
+        }
     }
-    findings(survey, None)
 }
 
 /// The planned rows that have not been found. With all of them, the set of rows is smallest.
@@ -131,7 +139,13 @@ fn findings(survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
     });
     let corpus = survey.corpus().valid().map(|sample| sample.tape.clone()).collect();
-    Findings { verdicts, corpus, passed_over: survey.passed_over.by_obstacle, bounds: survey.runner.bounds }
+    Findings {
+        verdicts,
+        corpus,
+        levers: survey.levers,
+        passed_over: survey.passed_over.by_obstacle,
+        bounds: survey.runner.bounds,
+    }
 }
 
 /// Whether `goal` asks for a neighbour in a type that is no number, and values on that side have been seen.

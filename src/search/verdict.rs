@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use logicov_core::logic::Goal;
 use logicov_core::record::Obstacle;
 
+use super::Levers;
 use super::passed_over::Inputs;
 use crate::input::{Bounds, Tape};
 
@@ -14,6 +15,7 @@ pub(crate) struct Findings {
     pub verdicts: Vec<Option<Verdict>>,
     /// The valid inputs that showed something new.
     pub corpus: Vec<Tape>,
+    pub levers: Levers,
     /// The numbers that had to be kept small.
     pub bounds: Bounds,
     /// The inputs on which function and oracle were to be compared, and could not be.

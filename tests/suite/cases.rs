@@ -125,7 +125,9 @@ fn every_case_does_what_its_header_says() {
     paths.sort();
     let files: Vec<_> = paths
         .iter()
-        .map(|path| (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(path).unwrap()))
+        .map(|path| {
+            (path.file_stem().unwrap().to_str().unwrap(), format!("\n{}", std::fs::read_to_string(path).unwrap()))
+        })
         .collect();
     let cases = files
         .iter()
