@@ -10,6 +10,7 @@ mod fixtures;
 pub mod logic;
 pub mod manifest;
 pub mod record;
+pub mod standard;
 pub mod suite;
 pub mod table;
 pub mod text;

@@ -76,10 +76,10 @@ fn bounded(value: &dyn Debug, limit: usize) -> Result<String, String> {
                 self.unordered.push(self.text.len());
             }
             self.text.push_str(piece);
-            // The standard builders write each bracket on its own.
-            match piece {
-                "(" | "[" | "{" | " { " => self.depth += 1,
-                ")" | "]" | "}" | " }" | ", .. }" => self.depth -= 1,
+            // The standard builders write each bracket on its own. Unoptimised, patterns of bytes are far quicker than strings.
+            match piece.as_bytes() {
+                [b'(' | b'[' | b'{'] | [b' ', b'{', b' '] => self.depth += 1,
+                [b')' | b']' | b'}'] | [b' ', b'}'] | [b',', b' ', b'.', b'.', b' ', b'}'] => self.depth -= 1,
                 _ => {}
             }
             let is_deep = self.text.len() >= MAX_TEXT && self.depth > MAX_DEPTH;

@@ -57,7 +57,7 @@ impl<T: Input, const N: usize> Input for [T; N] {
     fn draw(source: &mut Source) -> Option<Self> {
         source.variant(1, |source, _| {
             source.label(Form::Tuple, &[]);
-            (0..N).map(|_| source.draw()).collect::<Option<Vec<T>>>()?.try_into().ok()
+            source.array::<T>(N)?.try_into().ok()
         })
     }
 }

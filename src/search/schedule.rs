@@ -7,6 +7,7 @@ use logicov_core::logic::{Goal, Role, RowGoal, RowSpec, RunGoal};
 use logicov_core::suite::Plan;
 
 use super::limit::Limit;
+use super::reruns::{Reruns, varies};
 use super::strategies::aim::{Aim, aims};
 use super::strategies::climb::climb;
 use super::strategies::enumerate::{Enumerated, Enumerator};
@@ -47,11 +48,9 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
             break;
         } else if round > 0
             && let Some(all) = enumerator.enumerate(survey)
+            && (survey.budget.hunts_disagreement() || !varies(survey))
         {
             return Some(all);
-        }
-        if survey.budget.allows_reserve(survey.runner.calls()) {
-            survey.use_reserve();
         }
         widener.widen(survey);
         if round > 0 && survey.is_busy() {
@@ -81,14 +80,18 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
 pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) -> Findings {
     let mut survey = Survey::new(function, index);
     survey.thorough = true;
-    // All run before any is forced, so that each shows how far the others' guards reach.
-    let samples =
-        tapes.iter().map(|&tape| survey.runner.unbounded(|runner| runner.run(tape.clone()))).collect::<Vec<_>>();
-    for mut sample in samples {
-        survey.force_all(&mut sample);
-        survey.learn(sample);
+    let mut reruns = Reruns::default();
+    loop {
+        for (index, &tape) in tapes.iter().enumerate() {
+            let mut sample = survey.runner.unbounded(|runner| runner.run(tape.clone()));
+            reruns.note(index, &sample);
+            survey.force_all(&mut sample);
+            survey.learn(sample);
+        }
+        if survey.needs().wanted().next().is_none() || !reruns.are_promising() || survey.runner.is_exhausted() {
+            return findings(survey, None);
+        }
     }
-    findings(survey, None)
 }
 
 /// The planned rows that have not been found. With all of them, the set of rows is smallest.
@@ -124,14 +127,13 @@ fn opening_aims(survey: &Survey) -> Vec<Aim> {
 }
 
 /// Ends a survey. `enumerated` is its domain, if all of that was tried.
-fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
-    survey.use_reserve();
+fn findings(survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     let verdicts = survey.needs().verdicts(|goal, void| {
         let ending = void.unwrap_or_else(|| match enumerated {
             _ if survey.needs().is_inconsistent(goal) => Ending::Inconsistent(survey.runner.calls()),
             _ if lacks_neighbour(&survey, goal) => Ending::NoNeighbour(survey.runner.calls()),
             Some(all) if survey.runner.is_partial() => Ending::RanOut(all.count),
-            Some(all) if all.refutes(&survey, goal) => Ending::Enumerated(all.count),
+            Some(all) if all.is_proof(&survey) => Ending::Enumerated(all.count),
             _ => Ending::Spent(survey.runner.calls()),
         });
         Verdict::Unmet { ending, nearest: nearest_misses(&survey, goal) }
@@ -140,8 +142,8 @@ fn findings(mut survey: Survey, enumerated: Option<&Enumerated>) -> Findings {
     Findings {
         verdicts,
         corpus,
+        levers: survey.levers,
         passed_over: survey.passed_over.by_obstacle,
-        reach: survey.runner.reach,
         bounds: survey.runner.bounds,
     }
 }

@@ -19,9 +19,8 @@ pub(super) use self::row::Replayed;
 use self::row::Replayer;
 use super::site::Site;
 use super::verdicts::Verdicts;
-use crate::exec::Runner;
 use crate::input::Tape;
-use crate::search::{Findings, Verdict, among, blocks, unpolished};
+use crate::search::{Findings, Verdict, among, blocks};
 
 /// The rows of one attribute, replayed.
 pub(super) struct Approved {
@@ -85,7 +84,8 @@ impl Approved {
 
     /// The stored row that builds these arguments, other than a guard row.
     pub fn row(&self, tape: &Tape) -> Option<&Replayed> {
-        self.witnesses().find(|(_, own)| *own == tape).map(|(stored, _)| stored)
+        let tape = tape.spelt_out();
+        self.witnesses().find(|(_, own)| **own == tape).map(|(stored, _)| stored)
     }
 
     /// The change that would add a row for `tape`, or why it cannot be stored.
@@ -141,10 +141,7 @@ impl Approved {
             tapes.sort_by_cached_key(|tape| (tape.0.len(), tape.size(), tape.fingerprint()));
             among(self.fresh.function, plan, &tapes)
         });
-        let Verdict::Met { rung, goal, inputs } = findings.verdicts[index].as_ref()? else { return None };
-        let mut runner = Runner::for_plan(self.fresh.function, plan);
-        runner.reach.clone_from(&findings.reach);
-        Some(Verdict::Met { rung: *rung, goal: goal.clone(), inputs: unpolished(&mut runner, goal, inputs) })
+        findings.verdicts[index].clone().filter(|verdict| matches!(verdict, Verdict::Met { .. }))
     }
 
     /// The verdict of the stored rows, unless the search has a better one.

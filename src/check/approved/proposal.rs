@@ -53,7 +53,9 @@ impl Proposal<'_> {
         for (index, plan) in plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement) {
             for (number, (requirement, entry)) in function.requirements[index].iter().zip(&plan.entries).enumerate() {
                 let tapes = match (entry, &requirement.rungs[0].goal) {
-                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen, _) => continue,
+                    (Entry::Infeasible(_) | Entry::Waived | Entry::Panics | Entry::Unseen | Entry::Unforced, _) => {
+                        continue;
+                    }
                     (_, Goal::Run(RunGoal::Leftovers(strength))) => {
                         let (witnesses, _) = leftovers(approved.fresh, index, *strength);
                         witnesses.into_iter().map(|tape| approved.like(tape)).collect()

@@ -272,7 +272,8 @@ impl Round<'_> {
             ));
         }
         let is_laid_out = self.choose(place, if head.kind.is_list() { length as u128 } else { head.value });
-        let gap = std::iter::repeat_n(None, length.min(2 * CHOSEN_ELEMENTS).saturating_sub(start.len() + end.len()));
+        let chosen = if head.kind.is_list() { length.min(2 * CHOSEN_ELEMENTS) } else { length };
+        let gap = std::iter::repeat_n(None, chosen.saturating_sub(start.len() + end.len()));
         let data = start.iter().map(Some).chain(gap).chain(end.iter().map(Some)).collect();
         if is_laid_out { self.below(place, data, &|position| format!("{}[{position}]", place.path)) } else { Ok(()) }
     }

@@ -68,8 +68,7 @@ impl Input for Window {
 }
 
 fn build<T: Input + Debug>(tape: &Tape, seed: Option<u64>) -> Built {
-    let mut dictionary = Dictionary::default();
-    dictionary.bold = true;
+    let dictionary = Dictionary { bold: true, ..Dictionary::default() };
     let mut source =
         Source::new(tape.clone(), seed.map(|seed| (Random::new(seed), Rc::new(dictionary))), Default::default());
     source.labels = Some(Vec::new());

@@ -71,9 +71,12 @@ impl Writer<'_> {
         let (built, tape) = (self.built, &self.built.tape);
         let (head, children) = (tape.0[index], tape.children(Some(index)));
         let length = if head.kind.is_list() { head.value as usize } else { children.len() };
-        let (start, end) =
-            children.split_at(if length > children.len() { CHOSEN_ELEMENTS } else { length }.min(children.len()));
         let is_chosen = |child: &usize| !tape.is_simplest(*child);
+        let (start, end) = children.split_at(match head.kind.is_list() {
+            true if length > children.len() => CHOSEN_ELEMENTS.min(children.len()),
+            true => length,
+            false => length / 2,
+        });
         let first = &start[..start.iter().rposition(is_chosen).map_or(0, |last| last + 1)];
         let last = &end[end.iter().position(is_chosen).unwrap_or(end.len())..];
         let mut spelt = |children: &[usize], text: Option<&str>| {
@@ -84,7 +87,7 @@ impl Writer<'_> {
                 _ => Datum::List(items.collect()),
             }
         };
-        if length == children.len() && length - first.len() < LONG_RUN {
+        if length == children.len() && length - first.len() - last.len() < LONG_RUN {
             return spelt(&children, text);
         }
         let mut fields =
