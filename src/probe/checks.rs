@@ -118,7 +118,7 @@ fn positions<K>(key: &K, has: impl FnOnce((Bound<usize>, Bound<usize>)) -> bool)
     range.map_or(Risk::Call, |range| Risk::panic_if(!has(range)))
 }
 
-/// A copy of a `key` that [`Parts`] has accepted. A check may index with it, and a range is not `Copy`.
+/// A copy of a `key` that `Parts` has accepted. A check may index with it, and a range is not `Copy`.
 pub fn again<K>(key: &K) -> K {
     let name = std::any::type_name::<K>();
     let is_shared = name.starts_with('&') && !name.starts_with("&mut ");
@@ -181,7 +181,7 @@ macro_rules! pointers {
 pointers!(&T, &mut T, Box<T>, std::rc::Rc<T>, std::sync::Arc<T>, std::cell::Ref<'_, T>, std::cell::RefMut<'_, T>);
 pointers!(std::sync::MutexGuard<'_, T>, std::sync::RwLockReadGuard<'_, T>, std::sync::RwLockWriteGuard<'_, T>);
 
-/// Method resolution on a `&Pair` of a value and a key finds whether that is a standard type with [`Parts`].
+/// Method resolution on a `&Pair` of a value and a key finds whether that is a standard type with `Parts`.
 pub trait TakingPart {
     fn __logicov_risk(self) -> Risk;
 }
