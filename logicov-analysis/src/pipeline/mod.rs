@@ -1,6 +1,6 @@
 //! The stages in order, for the macro and the command alike.
 //!
-//! Once [`Args`] are parsed and the [`Target`] has its [`Instance`], the function is [lowered](lower), each criterion is
+//! Once [`Args`] are parsed and the [`Target`] has its [`Instance`], the function is [lowered](lower()), each criterion is
 //! [planned](plan), the plans become a [list of tests](list), and all that the tests need becomes their [`suite`].
 
 mod listing;
