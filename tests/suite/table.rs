@@ -460,5 +460,5 @@ fn a_row_spells_the_ends_of_a_large_array() {
     let table = package.table();
     assert!(table.contains("{ page = { end = [7] }, on = true }"), "{table}");
     package.passes();
-    package.edit(&source.replace("== 7", "== 8")).fails(&["the result has changed"]);
+    package.edit(&source.replace("== 7", "== 8")).fails(&["2 changed outcomes"]);
 }

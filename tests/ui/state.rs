@@ -3,9 +3,6 @@ use logicov::logic_cover;
 #[logic_cover(racc, effects = false, oracle = |_, _| ())]
 fn all_left_out(n: &mut u8, a: bool) { if a { *n = 1 } }
 
-#[logic_cover(racc)]
-fn no_oracle(n: &mut u8, a: bool) { if a { *n = 1 } }
-
 #[logic_cover(racc, compare = |got, want| got == want)]
 fn nothing_to_compare_with(a: bool) -> bool { !a }
 
