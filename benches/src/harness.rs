@@ -26,8 +26,12 @@ pub fn list(program: &Path) -> Result<Vec<String>> {
 
 /// Runs the tests with exactly these names, one after another in one process, for at most `limit`.
 pub fn run(program: &Path, names: &[String], limit: Duration) -> Result<Tested> {
+    run_as(Command::new(program), names, limit)
+}
+
+/// The same, for a `command` that starts the program in an environment of its own.
+pub fn run_as(mut command: Command, names: &[String], limit: Duration) -> Result<Tested> {
     ensure!(!names.is_empty(), "no tests were named, which the harness takes to mean all");
-    let mut command = Command::new(program);
     command.args(["--exact", "--test-threads=1", "--color=never"]).args(names).env("RUST_BACKTRACE", "0");
     let output = process::run(&mut command, limit)?;
     let mut results = libtest::results(&output.stdout);

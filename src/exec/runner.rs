@@ -119,6 +119,11 @@ impl Runner {
         }
     }
 
+    /// A runner that forces nothing, and tightens `bounds` when a run is too costly.
+    pub fn within(function: &'static Function, bounds: Bounds) -> Self {
+        Self { bounds, learns_bounds: true, ..Self::new(function, Strategy::default()) }
+    }
+
     /// Whether a run has shown an argument that a call can change. The solver knows nothing of such changes.
     pub fn has_state(&self) -> bool {
         self.has_state

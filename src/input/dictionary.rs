@@ -60,6 +60,11 @@ impl Dictionary {
         &self.own.integers
     }
 
+    /// The floats in the function and its oracle.
+    pub fn floats(&self) -> &[f64] {
+        &self.own.floats
+    }
+
     /// A constant of the code that is a number or a character, or one of its neighbours.
     pub fn landmark(&self, random: &mut Random, choice: Choice) -> Option<Choice> {
         let textual = choice.kind == Kind::Char || choice.max == 255;

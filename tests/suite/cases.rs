@@ -1,7 +1,7 @@
 //! Runs the files in `tests/cases`. A case is a header, and the source of one crate:
 //!
 //! ```text
-//! === name: pass|fail|error [tests=N] [ignored=N] [run=FILTER] [says=TEXT].. [at=TEXT] [edition=YEAR] [flags=..] [clippy=yes]
+//! === name: pass|fail|error|caught|kept [tests=N] [ignored=N] [run=FILTER] [says=TEXT].. [at=TEXT] [edition=YEAR] [flags=..] [clippy=yes]
 //! ```
 //!
 //! `pass` builds without warnings and its tests pass; `fail` builds and a test fails; `error` does
@@ -10,6 +10,11 @@
 //! `clippy` builds with `clippy::pedantic` on. A `fail` or `error` case needs a `says` that names
 //! its cause, or any other fault would satisfy it. `CASE=a,b` in the environment runs only those
 //! cases or files. Any case fails if it leaves a file called `harm`.
+//!
+//! The source of `caught` and `kept` has two versions, marked as in `n «>=¦>» 18`. The first is approved, and must then
+//! pass; approving it again must change nothing. In the second version of `caught`, `agrees` fails, or a test that `run`
+//! selects; without a `says`, the outcome of a row must have changed. The second version of `kept` passes, and approving
+//! it leaves every line of the table.
 
 use std::sync::Mutex;
 
@@ -57,26 +62,48 @@ impl<'a> Case<'a> {
             return Err(format!("there is no option `{key}`"));
         }
         match self.expected.as_str() {
-            "pass" => Ok(()),
+            "pass" | "caught" | "kept" => Ok(()),
             "fail" | "error" if self.values("says").any(|text| !text.trim().is_empty()) => Ok(()),
             "fail" | "error" => Err("the case needs a `says` that names its cause".to_owned()),
-            other => Err(format!("expected `pass`, `fail` or `error`, not `{other}`")),
+            other => Err(format!("expected `pass`, `fail`, `error`, `caught` or `kept`, not `{other}`")),
         }
     }
 
-    fn judge(&self, file: &str) -> Result<(), String> {
-        self.check_header()?;
+    /// The source with the first or the second side of each `«¦»`.
+    fn version(&self, side: usize) -> String {
+        let pieces = self.source.split(['«', '»']).enumerate();
+        pieces.map(|(index, piece)| piece.split('¦').nth(side * (index % 2)).unwrap()).collect()
+    }
+
+    fn build(&self, file: &str, source: &str) -> Build {
         let editions: Vec<String> = self.values("edition").map(|year| format!("--edition={year}")).collect();
         let mut flags = self.words("flags");
         flags.extend(editions.iter().map(String::as_str));
         let lints = self.values("clippy").next().is_some();
         flags.extend(lints.then_some("-Wclippy::pedantic"));
-        let build = Build::with(
-            if lints { "clippy-driver" } else { "rustc" },
-            &format!("{file}-{}", self.name),
-            self.source,
-            &flags,
-        );
+        Build::with(if lints { "clippy-driver" } else { "rustc" }, &format!("{file}-{}", self.name), source, &flags)
+    }
+
+    fn judge(&self, file: &str) -> Result<(), String> {
+        self.check_header()?;
+        if !["caught", "kept"].contains(&self.expected.as_str()) {
+            return self.judge_build(&self.build(file, self.source));
+        }
+        let first = self.build(file, &self.version(0));
+        _ = std::fs::remove_dir_all(first.folder.join("logicov"));
+        let approved = approve(&first)?;
+        if approve(&first)? != approved {
+            return Err("approving twice changes the table".to_owned());
+        }
+        drop(first);
+        let second = self.build(file, &self.version(1));
+        self.judge_build(&second)?;
+        let now = if self.expected == "kept" { approve(&second)? } else { return Ok(()) };
+        let lost = approved.iter().find(|line| !now.contains(line));
+        lost.map_or(Ok(()), |line| Err(format!("approving the second version rewrites {line:?}")))
+    }
+
+    fn judge_build(&self, build: &Build) -> Result<(), String> {
         if self.expected == "error" {
             let errors = || build.diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
             let said: String = errors().map(|error| error.message.as_str()).collect();
@@ -92,12 +119,17 @@ impl<'a> Case<'a> {
         }
         let harm = build.folder.join("harm");
         _ = std::fs::remove_file(&harm);
-        let run = build.run(&self.words("run"));
+        let (is_caught, selected) = (self.expected == "caught", self.words("run"));
+        let run = build.run(if is_caught && selected.is_empty() { &["::agrees"] } else { &selected });
         if harm.exists() {
             return Err(format!("it did harm:\n{}", run.output));
         }
+        let is_said = self.values("says").next().is_some() || run.output.contains("disagrees with its approved table");
         let has_passes = run.results.values().any(|status| *status == TestStatus::Passed);
-        let as_expected = if self.expected == "pass" { run.succeeded && has_passes } else { run.failed().count() > 0 };
+        let as_expected = match self.expected.as_str() {
+            "pass" | "kept" => run.succeeded && has_passes,
+            _ => run.failed().count() > 0 && is_said,
+        };
         let ignored = run.results.values().filter(|status| matches!(status, TestStatus::Ignored(_))).count();
         let tests = run.results.keys().filter(|name| !name.ends_with("::agrees")).count();
         let miscounted = [("tests", tests), ("ignored", ignored)]
@@ -108,6 +140,22 @@ impl<'a> Case<'a> {
         }
         self.check_says(&run.output)
     }
+}
+
+/// Approves the tables of `build`, after which its tests must pass. Returns their lines.
+fn approve(build: &Build) -> Result<Vec<String>, String> {
+    if !build.succeeded {
+        return Err(build.report());
+    }
+    let run = build.run_with(&[], &[("LOGICOV_APPROVE", "1")]);
+    if !run.succeeded {
+        return Err(format!("it fails once it is approved:\n{}", run.output));
+    }
+    let files = std::fs::read_dir(build.folder.join("logicov")).map_err(|error| format!("no table: {error}"))?;
+    let mut paths: Vec<_> = files.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let text: String = paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    Ok(text.lines().map(str::to_owned).collect())
 }
 
 #[test]

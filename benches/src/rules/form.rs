@@ -51,8 +51,13 @@ impl Form {
             Self::Method => format!("|r| {}", oracle.expression("r.")),
             Self::Unprovable => format!("|r| std::convert::identity({})", oracle.expression("r.")),
         };
-        let attribute = format!("#[logicov::logic_cover({options}, oracle = {oracle})]\n");
-        beside + &self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
+        beside + &self.with_options(body, &format!("{options}, oracle = {oracle}"))
+    }
+
+    /// `body` under the name `rule`, annotated with these `options` alone.
+    pub fn with_options(self, body: &Predicate, options: &str) -> String {
+        let attribute = format!("#[logicov::logic_cover({options})]\n");
+        self.item(body, ["#[derive(logicov::Input)]\n", "#[logicov::logic_cover]\n", &attribute])
     }
 
     fn item(self, body: &Predicate, [on_type, on_impl, on_function]: [&str; 3]) -> String {

@@ -9,12 +9,14 @@ use logicov_core::table::{Change, ChangeKind, Fields};
 use super::{Approved, variants};
 use crate::check::leftovers::leftovers;
 use crate::input::Tape;
+use crate::search::{Known, guards};
 
 /// The changes so far, and the rows that the table has with them.
 struct Proposal<'a> {
     approved: &'a Approved,
     changes: Vec<Change>,
-    tapes: Vec<Tape>,
+    /// The choices of each row, and whether it is a guard row.
+    tapes: Vec<(Tape, bool)>,
     /// The arguments of each row, and whether it is a guard row.
     known: HashSet<(Fields, bool)>,
 }
@@ -24,10 +26,15 @@ pub(super) fn changes(approved: &Approved) -> Vec<Change> {
     let kept = approved.rows.iter().filter(|stored| stored.ran.is_some()).map(|stored| &stored.row);
     let known =
         kept.chain(changes.iter().flat_map(|change| &change.new)).map(|row| (row.arguments.clone(), row.is_guard));
-    let mut proposal =
-        Proposal { approved, known: known.collect(), changes, tapes: approved.tapes().cloned().collect() };
+    let tapes = approved.rows.iter().filter_map(|stored| Some((stored.tape()?.clone(), stored.row.is_guard))).collect();
+    let mut proposal = Proposal { approved, known: known.collect(), changes, tapes };
     proposal.add_witnesses();
     proposal.add_variants();
+    // A table that holds is left as it is, though other guard rows might be chosen now.
+    if !proposal.changes.is_empty() || !approved.rows.iter().any(|stored| stored.row.is_guard) {
+        proposal.add_guards();
+        proposal.add_variants();
+    }
     proposal.changes
 }
 
@@ -39,7 +46,7 @@ impl Proposal<'_> {
             && self.known.insert((row.arguments.clone(), is_guard));
         if is_new {
             self.changes.push(Change { kind, old: None, new: Some(row), why });
-            self.tapes.push(tape);
+            self.tapes.push((tape, is_guard));
         }
         is_new
     }
@@ -73,11 +80,22 @@ impl Proposal<'_> {
         }
     }
 
+    /// Adds the guard rows that tell apart what the others do not.
+    fn add_guards(&mut self) {
+        let (fresh, plans) = (self.approved.fresh, self.approved.fresh.function.suite.plans.iter().enumerate());
+        let plans = plans.filter(|(_, plan)| !plan.criterion.strategy().hunts_disagreement);
+        let corpus = plans.flat_map(|(index, _)| &fresh.findings(index).corpus).collect();
+        let tapes = |is_guard| self.tapes.iter().filter(|own| own.1 == is_guard).map(|(tape, _)| tape).collect();
+        for (tape, why) in guards(fresh.function, Known { rows: tapes(false), guards: tapes(true), corpus }) {
+            self.add(tape, ChangeKind::Guard, true, why.to_owned());
+        }
+    }
+
     /// Adds a guard row for each variant that has no row, and so for those of the enums within it.
     fn add_variants(&mut self) {
         let kind = if self.approved.needs_guards() { ChangeKind::Added } else { ChangeKind::Guard };
         loop {
-            let lacking = variants::lacking(self.approved.replayer, self.tapes.iter().collect());
+            let lacking = variants::lacking(self.approved.replayer, self.tapes.iter().map(|(tape, _)| tape).collect());
             let added =
                 lacking.into_iter().map(|(tape, name)| self.add(tape, kind, true, format!("no row has `{name}`")));
             if added.filter(|is_new| *is_new).count() == 0 {

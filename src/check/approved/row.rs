@@ -90,8 +90,9 @@ impl Replayer {
             pinned: pinned.clone(),
             replay: None,
         };
-        // What a mutant makes of a field does not show in a run of the function.
-        let may_reset = self.function.suite.model.mutants.is_empty();
+        // What a mutant makes of a field does not show in a run of the function. Nor does what a regression would, which
+        // is what a guard row has its values for.
+        let may_reset = self.function.suite.model.mutants.is_empty() && !is_guard;
         for resets in [true, false].into_iter().filter(|&resets| may_reset || !resets) {
             let is_idle = &mut |index| (resets || tape.is_simplest(index)) && relevance.is_idle(index);
             let arguments = named(spelling::spell(&built, is_idle));

@@ -19,6 +19,7 @@ fn seeded(form: Form, number: usize, Fault { kind, correct, faulty, witness }: &
         module: form.module(number),
         kind: kind.name(),
         item: form.annotated(faulty, OPTIONS, correct),
+        versions: [correct, faulty].map(|body| form.with_options(body, OPTIONS)),
         agree: format!("fn agree(({names}): ({types})) -> bool {{ {} }}", form.agreement(correct)),
         witness: format!("({})", witness.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
     }

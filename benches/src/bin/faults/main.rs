@@ -1,13 +1,16 @@
 //! How many seeded faults the generated tests catch, beside proptest on the same faults.
 //!
-//! Each fault is in a function of its own. The faulty copy is the body, and the correct one is the oracle.
+//! Each fault is in a function of its own. The faulty copy is the body, and the correct one is the oracle. With
+//! `--table`, the approved table of the correct one is.
 
 mod integers;
 mod logic;
 mod machines;
 mod measure;
 mod scratch;
+mod table;
 mod text;
+mod written;
 
 use std::time::Instant;
 
@@ -33,17 +36,27 @@ struct Options {
     /// the seed of the functions and their faults (default: 1)
     #[argh(option, default = "1")]
     seed: u64,
-    /// one family of functions: integers, text or machines (default: all)
+    /// one family of functions: integers, text or machines; with --table also numbers, fixes or others (default: all)
     #[argh(option)]
     only: Option<String>,
+    /// approve the correct function, and see whether its table catches the faulty one
+    #[argh(switch)]
+    table: bool,
 }
 
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
     let is_wanted = |name: &str| options.only.as_ref().is_none_or(|only| only == name);
-    ensure!(FAMILIES.iter().any(|(name, _)| is_wanted(name)), "`--only` takes `integers`, `text` or `machines`");
-    for (name, seed) in FAMILIES.into_iter().filter(|(name, _)| is_wanted(name)) {
-        let groups = seed(&mut Dice::new(options.seed), options.each);
+    let written = written::FAMILIES.into_iter().filter(|_| options.table);
+    let names: Vec<_> = FAMILIES.iter().map(|own| own.0).chain(written.clone().map(|own| own.0)).collect();
+    ensure!(names.iter().any(|name| is_wanted(name)), "`--only` takes one of: {}", names.join(", "));
+    let drawn = FAMILIES.into_iter().filter(|(name, _)| is_wanted(name));
+    let drawn = drawn.map(|(name, seed)| (name, seed(&mut Dice::new(options.seed), options.each)));
+    if options.table {
+        let written = written.filter(|(name, _)| is_wanted(name)).map(|(name, text)| Ok((name, written::read(text)?)));
+        return table::measure(drawn.map(|(name, groups)| Ok((name, table::regressions(groups)))).chain(written));
+    }
+    for (name, groups) in drawn {
         let start = Instant::now();
         let program = scratch::build(name, &groups)?;
         let (built, all) = (start.elapsed(), harness::list(&program)?);

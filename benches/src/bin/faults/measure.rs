@@ -11,7 +11,7 @@ use logicov_benches::harness;
 use crate::scratch::DIFFERENCE;
 
 /// The time that one fault's tests may take.
-const LIMIT: Duration = Duration::from_secs(120);
+pub const LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 pub struct Caught {
@@ -29,10 +29,15 @@ pub struct Caught {
 /// Runs each module's tests in a process of its own, on every core: a requirement that is not found spends
 /// its whole budget, and a smaller budget would change what is measured.
 pub fn run_all(program: &Path, all: &[String], modules: &[String]) -> Result<Vec<Caught>> {
-    let share = modules.len().div_ceil(thread::available_parallelism()?.get()).max(1);
-    let run_share = |own: &[String]| own.iter().map(|module| run(program, all, module)).collect::<Vec<_>>();
+    on_every_core(modules, |module| run(program, all, module))
+}
+
+/// The result of `work` for each of `items`, in their order.
+pub fn on_every_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    let share = items.len().div_ceil(thread::available_parallelism()?.get()).max(1);
+    let run_share = |own: &[T]| own.iter().map(&work).collect::<Vec<_>>();
     thread::scope(|scope| {
-        let threads: Vec<_> = modules.chunks(share).map(|own| scope.spawn(move || run_share(own))).collect();
+        let threads: Vec<_> = items.chunks(share).map(|own| scope.spawn(move || run_share(own))).collect();
         threads.into_iter().flat_map(|thread| thread.join().expect("running tests does not panic")).collect()
     })
 }

@@ -38,6 +38,8 @@ pub struct Seeded {
     pub kind: &'static str,
     /// The faulty function, annotated with the correct one as its oracle.
     pub item: String,
+    /// The correct function and the faulty one, annotated with no oracle.
+    pub versions: [String; 2],
     /// A function `agree`, which says whether the two do the same on its one argument.
     pub agree: String,
     /// An argument for which the generator's own evaluator says that they do not.

@@ -26,14 +26,17 @@ pub fn seed(dice: &mut Dice, each: usize) -> Vec<Group> {
         let faulty = dice.pick(&copies);
         let values = witness(&correct, &faulty)?.map(|value| value.to_string());
         let (body, oracle) = (faulty.text("self"), correct.text("m"));
+        let item = |options: &str, body: &str| {
+            format!(
+                "{TYPES}#[logicov::logic_cover]\nimpl Machine {{\n#[logicov::logic_cover({OPTIONS}{options})]\n\
+                 pub fn step(&mut self, event: Event, reading: i32) {{\n{body}}}\n}}"
+            )
+        };
         Some(Seeded {
             module: format!("machine_{number}"),
             kind: name,
-            item: format!(
-                "{TYPES}#[logicov::logic_cover]\nimpl Machine {{\n\
-                 #[logicov::logic_cover({OPTIONS}, oracle = |m, event, reading| {{\n{oracle}}})]\n\
-                 pub fn step(&mut self, event: Event, reading: i32) {{\n{body}}}\n}}"
-            ),
+            item: item(&format!(", oracle = |m, event, reading| {{\n{oracle}}}"), &body),
+            versions: [item("", &correct.text("self")), item("", &body)],
             agree: format!(
                 "fn agree((mode, armed, latched, retries, ticks, level, limit, event, reading): \
                     (usize, u8, u8, u8, u16, i32, i32, usize, i32)) -> bool {{\n\

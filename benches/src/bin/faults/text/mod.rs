@@ -47,12 +47,14 @@ pub fn seed(dice: &mut Dice, each: usize) -> Vec<Group> {
         let faulty = dice.pick(&copies);
         let (witness, body, oracle) =
             (witness::find(&correct, &faulty)?, faulty.text(&Clause::text), correct.text(&Clause::text));
+        let item = |options: &str, body: &str| {
+            format!("#[logicov::logic_cover({OPTIONS}{options})]\npub fn rule(s: &str) -> bool {{ {body} }}")
+        };
         Some(Seeded {
             module: format!("text_{number}"),
             kind: name,
-            item: format!(
-                "#[logicov::logic_cover({OPTIONS}, oracle = |s| {oracle})]\npub fn rule(s: &str) -> bool {{ {body} }}"
-            ),
+            item: item(&format!(", oracle = |s| {oracle}"), &body),
+            versions: [item("", &oracle), item("", &body)],
             agree: format!("fn agree(s: String) -> bool {{ let s = s.as_str(); rule(s) == ({oracle}) }}"),
             witness: format!("{witness:?}.to_owned()"),
         })

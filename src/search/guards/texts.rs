@@ -1,0 +1,158 @@
+//! The near misses that a text is tried with, and its lines: its length, its characters and the numbers in it.
+
+use std::ops::Range;
+
+use super::cover::id;
+use super::edits::{self, Edit};
+use super::line::{self, Line, Mark};
+use super::{Part, lists, numbers};
+use crate::input::{Choice, Kind, Tape};
+
+/// The most separators, and the most words of the code, that are tried.
+const MAX_SEPARATORS: usize = 2;
+const MAX_WORDS: usize = 8;
+
+/// The text of a part.
+struct Text<'a> {
+    tape: &'a Tape,
+    index: usize,
+    /// Its characters. A byte stands for the character with its number.
+    characters: Vec<char>,
+    /// The characters that the code names alone, and that are neither letters nor digits.
+    separators: Vec<char>,
+}
+
+pub(super) fn vary(part: &mut Part) {
+    let (tape, index, words) = (&part.base.tape, part.index, part.dictionary.words().0);
+    let character = |unit: u32| char::from_u32(unit).unwrap_or_default();
+    let characters: Vec<_> = tape.0[tape.subtree(index)][1..].iter().map(|unit| character(unit.value as u32)).collect();
+    let lone = words.iter().filter(|word| word.len() == 1).map(|word| character(word[0]));
+    let separators = lone.filter(|own| !own.is_alphanumeric()).take(MAX_SEPARATORS).collect();
+    let text = Text { tape, index, characters, separators };
+    let words: Vec<String> =
+        words.iter().take(MAX_WORDS).map(|word| word.iter().copied().map(character).collect()).collect();
+    edits::offer(part, text.near_misses(&words), true);
+    text.vary_numbers(part);
+    if tape.0[index].kind == Kind::Text {
+        text.vary_characters(part);
+        let unit = |own: char| [Choice::loose(own.into(), 0)];
+        lists::vary_length(part, "", &unit(text.characters.last().copied().unwrap_or('a')), false);
+        lists::vary_length(part, "", &unit(text.characters.first().copied().unwrap_or('a')), true);
+        // Bytes and characters differ in number only with these.
+        lists::vary_length(part, "wide", &unit('é'), false);
+        lists::vary_length(part, "wide", &unit('é'), true);
+    }
+}
+
+impl Text<'_> {
+    fn with(&self, range: Range<usize>, new: &str) -> Tape {
+        let is_bytes = self.tape.0[self.index].ty.contains("u8");
+        let units: Vec<u128> =
+            if is_bytes { new.bytes().map(u128::from).collect() } else { new.chars().map(u128::from).collect() };
+        self.tape.with_elements(
+            self.index,
+            range,
+            &units.into_iter().map(|unit| Choice::loose(unit, 0)).collect::<Vec<_>>(),
+        )
+    }
+
+    fn part(&self, range: Range<usize>) -> String {
+        self.characters[range].iter().collect()
+    }
+
+    /// The place of the first separator.
+    fn split(&self) -> Option<usize> {
+        self.characters.iter().position(|own| self.separators.contains(own))
+    }
+
+    /// The first and the last run of digits.
+    fn numbers(&self) -> Vec<Range<usize>> {
+        let is_digit = |at: usize| self.characters.get(at).is_some_and(char::is_ascii_digit);
+        let starts = (0..self.characters.len()).filter(|&at| is_digit(at) && !is_digit(at.wrapping_sub(1)));
+        let mut runs: Vec<_> =
+            starts.map(|start| start..start + (start..).take_while(|&at| is_digit(at)).count()).collect();
+        runs.drain(1.min(runs.len())..runs.len().saturating_sub(1).max(1).min(runs.len()));
+        runs
+    }
+
+    fn near_misses(&self, words: &[String]) -> Vec<Edit> {
+        let (end, mut edits) = (self.characters.len(), Vec::new());
+        let whole = self.part(0..end);
+        let mut add = |name, number: u64, weight, range: Range<usize>, new: &str| {
+            edits.push(Edit { name, number, weight, tape: self.with(range, new) });
+        };
+        add("another case", 0, 100, 0..end, &whole.to_uppercase());
+        add("another case", 1, 80, 0..end, &whole.to_lowercase());
+        // The ends of the text, and those of its two sides.
+        let inner = self.split().into_iter().flat_map(|at| [at, at + 1]);
+        for (place, at) in (0..).zip([0, end].into_iter().chain(inner)) {
+            let is_start = place == 0 || place == 3;
+            add("one more space", place, 80, at..at, " ");
+            add("one more letter", place, 80, at..at, "x");
+            add("a space beyond ASCII", place / 2, 45, at..at, "\u{a0}");
+            add("a line break", place / 2, 30, at..at, "\n");
+            add("one more digit", place, 24, at..at, "0");
+            add("a letter beyond ASCII", place / 2, 30, at..at, "é");
+            let next = if is_start { at..at + 1 } else { at.wrapping_sub(1)..at };
+            if let Some(own) = self.characters.get(next.start) {
+                add("one character less", place, 40, next.clone(), "");
+                add("another case", 2, 30, next, &own.to_uppercase().to_string());
+            }
+        }
+        add("the text twice", 0, 36, end..end, &whole);
+        for (number, &separator) in (0..).zip(&self.separators) {
+            add("one more field", 4 * number, 50, end..end, &format!("{separator}x"));
+            add("one more field", 4 * number + 1, 50, 0..0, &format!("x{separator}"));
+            add("one more separator", 4 * number, 36, end..end, &separator.to_string());
+            add("one more separator", 4 * number + 1, 24, 0..0, &separator.to_string());
+        }
+        if let Some(at) = self.split() {
+            add("one more field", 2, 60, at..at, &format!("{}x", self.characters[at]));
+            add("one more field", 3, 40, end..end, &self.part(at..end));
+            add("no separator", 0, 30, at..at + 1, "");
+        }
+        for (number, digits) in (0..).zip(self.numbers()) {
+            add("a plus sign", number, 80, digits.start..digits.start, "+");
+            add("a leading zero", number, 45, digits.start..digits.start, "0");
+            add("a fraction", number, 24, digits.end..digits.end, ".5");
+        }
+        for word in words.iter().filter(|word| word.len() > 1) {
+            for (place, range) in [0..end, 0..0, end..end].into_iter().enumerate() {
+                add("a word of the code", id((word, place)), 20, range, word);
+            }
+        }
+        edits
+    }
+
+    /// Puts other characters at each end of the text, and beside its separator.
+    fn vary_characters(&self, part: &mut Part) {
+        let end = self.characters.len();
+        let mut places = vec![0, end.saturating_sub(1)];
+        places.extend(self.split().into_iter().flat_map(|at| [at.saturating_sub(1), at + 1]).filter(|&at| at < end));
+        places.sort_unstable();
+        places.dedup();
+        for at in places {
+            let own = self.characters.get(at).copied().unwrap_or('a');
+            let start = Choice::between(Kind::Char, 0, char::MAX.into(), "").with(own.into());
+            let with = |value: Choice| self.tape.with_elements(self.index, at..end.min(at + 1), &[value]);
+            let outer = std::mem::replace(&mut part.position, if at == 0 { 0 } else { 2 });
+            let marks = numbers::character_marks(start, part.dictionary);
+            line::walk(part, &Line { name: "character", start, marks, at: &with });
+            part.position = outer;
+        }
+    }
+
+    /// Puts other numbers in place of those that it spells.
+    fn vary_numbers(&self, part: &mut Part) {
+        let [min, max] = [-(1 << 65), 1 << 65].map(Choice::encode_signed);
+        for mut digits in self.numbers() {
+            digits.start -= usize::from(digits.start == 1 && self.characters[0] == '-');
+            let Ok(number) = self.part(digits.clone()).parse::<i128>() else { continue };
+            let start = Choice::between(Kind::Signed, min, max, "").with_bits(number as u128);
+            let marks = numbers::integer_marks(start, part.dictionary).into_iter();
+            let marks = marks.map(|mark| Mark { weight: mark.weight / 2, ..mark }).collect();
+            let with = |value: Choice| self.with(digits.clone(), &value.bits().cast_signed().to_string());
+            line::walk(part, &Line { name: "number", start, marks, at: &with });
+        }
+    }
+}
