@@ -114,7 +114,11 @@ fn replays(test: &Checker, approved: &Approved) -> Result<(), Message> {
         return Err(listed(message).section("").field("help", help));
     } else if let Some(outcome) = approved.sole_outcome() {
         let found = format!("every row has the outcome `{outcome}`, so the table would notice no change");
-        let message = test.harness.message("has nothing that a table could pin", 0).finding("found", &found);
+        let has_changed = changes.iter().any(|(_, own)| own.kind == ChangeKind::Outcome);
+        let also = if has_changed { "disagrees with its approved table, and " } else { "" };
+        let message = test.harness.message(&format!("{also}has nothing that a table could pin"), 0);
+        let message = message.finding("found", &found);
+        let message = if has_changed { listed(message).section("") } else { message };
         let help = "if a `Debug` hides what differs, derive one that shows it under `cfg(test)`";
         return Err(message.field("help", help).field("or", &format!("add `{}` to the attribute", oracle(test))));
     } else if let Some((stored, first)) = changes.iter().min_by_key(|(_, change)| change.kind) {

@@ -58,6 +58,26 @@ fn the_inputs_are_the_same_optimised_on_one_thread_and_in_a_process_each() {
 }
 
 #[test]
+fn the_guard_rows_are_the_same_optimised() {
+    let source = r#"
+        #[logic_cover(racc)]
+        pub fn f(count: u16, prices: &[i32], code: &str, weight: f32) -> i32 {
+            assert!(count != 7);
+            if code.starts_with("X-") || weight < 2.5 { return i32::from(count * 3) }
+            prices[0] + prices[1]
+        }"#;
+    let [usual, optimised] = [("guards", &[][..]), ("guards-optimised", &["-O"])].map(|(name, flags)| {
+        let build = Build::clean(name, source, flags);
+        _ = fs::remove_dir_all(build.folder.join("logicov"));
+        let run = build.run_with(&[], &[("LOGICOV_APPROVE", "1")]);
+        assert!(run.succeeded, "{}", run.output);
+        fs::read_to_string(build.folder.join("logicov/case.f.toml")).unwrap()
+    });
+    assert!(usual.contains("nan") && usual.contains("panics") && usual.contains("21845"), "{usual}");
+    assert_eq!(usual, optimised);
+}
+
+#[test]
 fn a_search_prints_no_panic_and_the_users_hook_gets_every_other() {
     // On one thread, tests run in the order of their names: before, between and after the two searches.
     let own = r#"

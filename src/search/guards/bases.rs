@@ -1,30 +1,20 @@
 //! The inputs from which parts are varied: the table's rows, and each input that shows something that those do not.
-//!
-//! Such inputs are as simple as can be, and zeros hide much: a factor, an overflow, an assignment of zero. So each is
-//! followed by *rich* ones, which take the same way with longer lists and with numbers that are all different.
+//! Each is followed by its [rich](super::rich) forms.
 
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
+use super::Known;
 use super::cover::Cover;
+use super::rich::{Scale, enriched};
 use super::trial::{Trial, Trials};
-use super::{Known, parts};
 use crate::input::bounds::{Slot, slot};
-use crate::input::{Choice, Kind, Tape};
+use crate::input::{Kind, Tape};
 use crate::search::polish::Shrinker;
 
 /// The most bases that are no rows, and the runs that make each simpler.
 const MAX_FOUND: usize = 24;
 const SHRINKS: usize = 150;
-/// The most parts of one base that are made rich, or plain.
-const MAX_PARTS: usize = 96;
-/// The length to which a list grows: it then has a first, a middle and a last element.
-const RICH_LENGTH: usize = 3;
-/// What is added to a number, the greatest first. None is round, so that a division leaves a remainder.
-const LARGE: [[f64; 4]; 4] =
-    [[1237.0, 173.0, 37.0, 7.0], [859.0, 113.0, 23.0, 5.0], [571.0, 67.0, 13.0, 3.0], [347.0, 53.0, 11.0, 2.0]];
-const SMALL: [[f64; 4]; 4] =
-    [[3.0, 2.0, 1.0, 0.0], [19.0, 6.0, 2.0, 1.0], [10.0, 4.0, 3.0, 1.0], [29.0, 9.0, 5.0, 1.0]];
 
 pub(super) struct Bases {
     /// Each that waits, and whether it is rich.
@@ -78,18 +68,23 @@ impl Bases {
         }
         let (base, is_rich) = self.queue.pop_front()?;
         base.facts().into_iter().for_each(|fact| cover.offer(&base, fact, 60, "a case that no other row has"));
-        for (scale, steps) in [LARGE, SMALL].iter().enumerate().filter(|_| !is_rich) {
-            if trials.calls_left() == 0 {
+        for scale in [Scale::Large, Scale::Small, Scale::HalfWidth, Scale::FullWidth] {
+            if is_rich || trials.calls_left() == 0 {
                 break;
             }
-            let rich = enriched(trials, Rc::clone(&base), steps);
+            let rich = enriched(trials, Rc::clone(&base), scale);
             let rich = self.without_unread(trials, rich);
-            let is_calculated = rich.contrasts_with(&base);
-            if is_calculated {
+            let (feature, is_calculated) = (("rich", scale, &rich.points, rich.shape), rich.contrasts_with(&base));
+            if matches!(scale, Scale::HalfWidth | Scale::FullWidth) {
+                let large =
+                    rich.tape.0.iter().zip(&base.tape.0).filter(|(own, was)| own.kind.is_scalar() && own != was);
+                let weight = [0, 0, 36, 40][large.count().min(3)];
+                cover.offer(&rich, feature, weight, "large values together");
+            } else if is_calculated {
                 let weight = 60 + 5 * rich.changed.len() as u32 + unusual(&rich.tape).min(20);
-                cover.offer(&rich, ("rich", scale, &rich.points, rich.shape), weight, "a calculation");
+                cover.offer(&rich, feature, weight, "a calculation");
             }
-            if is_calculated || scale == 0 {
+            if scale == Scale::Large || scale == Scale::Small && is_calculated {
                 self.push(rich, true);
             }
         }
@@ -118,72 +113,4 @@ impl Bases {
 /// How many choices are not the simplest.
 fn unusual(tape: &Tape) -> u32 {
     tape.0.iter().filter(|choice| **choice != choice.simplest()).count() as u32
-}
-
-/// An input like `trial` in which few parts are zero or empty.
-fn enriched(trials: &mut Trials, mut trial: Rc<Trial>, steps: &[[f64; 4]; 4]) -> Rc<Trial> {
-    let mut moved = HashSet::new();
-    // A number may have room only once a later one has moved.
-    for is_first_pass in [true, false] {
-        for number in 0..MAX_PARTS {
-            let Some(&(index, _)) = parts(&trial.tape, None, 0).get(number) else { break };
-            let (tape, choice) = (&trial.tape, trial.tape.0[index]);
-            let others = match choice.kind {
-                _ if moved.contains(&number) => continue,
-                Kind::Length | Kind::Text | Kind::Variant if !is_first_pass => continue,
-                Kind::Length | Kind::Text => longer(tape, index),
-                Kind::Variant => {
-                    let others = (0..=choice.max.min(7)).filter(|&value| value != choice.value);
-                    others.map(|value| tape.spliced(tape.subtree(index), &[choice.with(value)], choice.depth)).collect()
-                }
-                _ => farther(choice, steps[moved.len() % 4]).into_iter().map(|own| tape.with(index, own)).collect(),
-            };
-            let is_richer = |other: &Rc<Trial>| match choice.kind {
-                // More elements give the conditions of a loop more values.
-                Kind::Length => {
-                    let facts = other.facts();
-                    other.shape == trial.shape && trial.facts().iter().all(|fact| facts.contains(fact))
-                }
-                Kind::Text => other.shape == trial.shape && other.points == trial.points,
-                Kind::Variant => {
-                    other.has_way_of(&trial)
-                        && (other.changed.len(), other.tape.0.len()) > (trial.changed.len(), trial.tape.0.len())
-                }
-                _ => other.has_way_of(&trial) && other.changed.len() >= trial.changed.len(),
-            };
-            if let Some(richer) = others.into_iter().map(|tape| trials.run(tape)).find(is_richer) {
-                moved.extend(choice.kind.is_scalar().then_some(number));
-                trial = richer;
-            }
-        }
-    }
-    trial
-}
-
-/// `choice` with each of `steps` added, and then taken away, where its type has room for that.
-fn farther(choice: Choice, steps: [f64; 4]) -> Vec<Choice> {
-    let steps = match choice.kind {
-        Kind::Char => [steps[3], steps[3], 1.0, 1.0],
-        Kind::Float { .. } => [steps[1] + 0.7, steps[2] + 0.3, steps[3] + 0.1, steps[3].max(1.0) / 10.0],
-        _ => steps,
-    };
-    let moved = steps.into_iter().chain(steps.map(|step| -step)).map(|step| match choice.kind {
-        Kind::Float { .. } => choice.with_number(((choice.number() + step) * 100.0).round() / 100.0),
-        _ => choice.plus(step),
-    });
-    moved.filter(|own| ![choice.value, own.min, own.max, own.simplest().value].contains(&own.value)).collect()
-}
-
-/// `tape` with a longer list or text at `list`, in several ways. What it has now comes last where it can.
-fn longer(tape: &Tape, list: usize) -> Vec<Tape> {
-    let (elements, is_text) = (tape.children(Some(list)), tape.0[list].kind == Kind::Text);
-    let (count, last) = (elements.len(), elements.last().map(|&last| tape.0[tape.subtree(last)].to_vec()));
-    let added = if is_text && count < 32 { 2 } else { RICH_LENGTH.saturating_sub(count) };
-    let units: &[u8] = if is_text { b"bB1" } else { &[0, 1] };
-    let fillers = units.iter().map(|&unit| vec![Choice::loose(unit.into(), 0)]).chain(last);
-    let grown = |filler: Vec<Choice>| {
-        let places = if is_text { [count, 0] } else { [0, count] };
-        places.map(|at| tape.with_elements(list, at..at, &filler.repeat(added)))
-    };
-    fillers.filter(|_| added > 0).flat_map(grown).collect()
 }

@@ -59,7 +59,9 @@ pub(super) fn walk(part: &mut Part, line: &Line) -> bool {
     for (count, [low, high]) in walk.edges().iter().enumerate() {
         walk.offer_edge(low, high, count);
     }
-    for (mark, point) in line.marks.iter().zip(&marked).filter(|(mark, _)| mark.weight > 0) {
+    // Beside an infinity or a NaN, one value is as good as another.
+    let is_finite = walk.part.base.tape.0.iter().all(|own| own.number().is_finite());
+    for (mark, point) in line.marks.iter().zip(&marked).filter(|(mark, _)| mark.weight > 0 && is_finite) {
         walk.offer_mark(mark, point);
     }
     true
@@ -238,7 +240,7 @@ fn may_be_a_time(value: Choice) -> bool {
 }
 
 /// `number` with this many significant digits.
-fn rounded(number: f64, digits: usize) -> f64 {
+pub(super) fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 

@@ -37,8 +37,10 @@ pub(super) fn vary_length(part: &mut Part, name: &'static str, filler: &[Choice]
     }
     let start = Choice::between(Kind::Unsigned, 0, MAX_LENGTH, "").with(count as u128);
     let at = |length: Choice| {
-        let (added, cut) = ((length.value as usize).saturating_sub(count), count.saturating_sub(length.value as usize));
-        tape.with_elements(list, if at_start { 0..cut } else { count - cut..count }, &filler.repeat(added))
+        // A line with a name is about its filler, so that stands in each input, however short.
+        let kept = count.min((length.value as usize).saturating_sub(usize::from(!name.is_empty())));
+        let replaced = if at_start { 0..count - kept } else { kept..count };
+        tape.with_elements(list, replaced, &filler.repeat(length.value as usize - kept))
     };
     let named = [(0, "no element", 60), (1, "one element", 30), (2, "two elements", 24), (6, "many elements", 24)];
     let named = named.map(|(length, why, weight)| Mark {

@@ -13,6 +13,8 @@ mod edits;
 mod line;
 mod lists;
 mod numbers;
+mod overlaps;
+mod rich;
 mod texts;
 mod trial;
 
@@ -65,8 +67,9 @@ pub(crate) fn guards(function: &'static Function, mut known: Known) -> Vec<(Tape
 
 fn explore(trials: &mut Trials, known: &Known) -> Cover {
     let (dictionary, mut cover) = (trials.dictionary(&known.rows), Cover::default());
-    let mut bases = Bases::new(trials, known);
+    let (mut bases, mut plain) = (Bases::new(trials, known), Vec::new());
     while let Some((base, is_rich)) = bases.next(trials, &mut cover) {
+        plain.extend((!is_rich).then(|| Rc::clone(&base)));
         let deadline = trials.calls() + (trials.calls_left() / (bases.waiting() + 1)).max(LEAST_SHARE);
         for (index, position) in parts(&base.tape, None, 0) {
             if trials.calls() >= deadline || trials.calls_left() == 0 {
@@ -86,6 +89,7 @@ fn explore(trials: &mut Trials, known: &Known) -> Cover {
             }
         }
     }
+    overlaps::offer(trials, &mut cover, &plain);
     cover
 }
 

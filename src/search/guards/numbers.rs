@@ -26,7 +26,7 @@ pub(super) fn vary(part: &mut Part) {
     let gaps = part.base.gaps.iter().take(MAX_OTHERS).filter(|(_, gap)| gap.fract() == 0.0 && gap.abs() < 1e9);
     marks.extend(gaps.flat_map(|(_, gap)| [start.plus(*gap), start.plus(-gap)]).map(Mark::plain));
     let matters = line::walk(part, &Line { name: "", start, marks, at: &|value| tape.with(index, value) });
-    if matters && start.kind != Kind::Char {
+    if matters {
         edits::offer(part, lost_parts(part), false);
     }
     if matters && !start.kind.is_float() && start.kind != Kind::Char {
@@ -105,7 +105,7 @@ fn lost_parts(part: &Part) -> Vec<Edit> {
         edits.push(edit("the other sign", 0, 30, start.with_number(-start.number())));
     }
     if start.kind.is_float() {
-        edits.push(edit("a fraction", 0, 30, start.plus(0.25)));
+        edits.push(edit("a fraction", 0, 30, start.with_number(line::rounded(start.number() + 0.25, 6))));
         return edits;
     }
     // One value serves for all widths: what a narrow cast loses includes what a wide one does.

@@ -11,6 +11,8 @@ use crate::input::{Choice, Kind, Tape};
 /// The most separators, and the most words of the code, that are tried.
 const MAX_SEPARATORS: usize = 2;
 const MAX_WORDS: usize = 8;
+/// The characters among which one is looked for that may be another.
+const MAX_FREE: usize = 32;
 
 /// The text of a part.
 struct Text<'a> {
@@ -129,6 +131,12 @@ impl Text<'_> {
         let end = self.characters.len();
         let mut places = vec![0, end.saturating_sub(1)];
         places.extend(self.split().into_iter().flat_map(|at| [at.saturating_sub(1), at + 1]).filter(|&at| at < end));
+        // Where a text has to start and to end with words, only a character between them is free.
+        let mut is_free = |&at: &usize| {
+            let mut with = |other| part.trials.run(self.with(at..at + 1, other)).has_way_of(part.base);
+            with("q") || with("Q") || with("8")
+        };
+        places.extend((0..end.min(MAX_FREE)).find(&mut is_free));
         places.sort_unstable();
         places.dedup();
         for at in places {

@@ -8,8 +8,11 @@ use anyhow::{Result, bail};
 use crate::scratch::OPTIONS;
 use crate::table::Regression;
 
-pub const FAMILIES: [(&str, &str); 2] =
-    [("numbers", include_str!("numbers.txt")), ("fixes", include_str!("fixes.txt"))];
+pub const FAMILIES: [(&str, &str); 3] = [
+    ("numbers", include_str!("numbers.txt")),
+    ("fixes", include_str!("fixes.txt")),
+    ("others", include_str!("others.txt")),
+];
 
 pub fn read(text: &'static str) -> Result<Vec<Regression>> {
     let mut regressions = Vec::new();
