@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::Known;
 use super::cover::Cover;
+use super::line::may_be_a_time;
 use super::rich::{Scale, enriched};
 use super::trial::{Trial, Trials};
 use crate::input::bounds::{Slot, slot};
@@ -58,7 +59,9 @@ impl Bases {
         for novel in std::mem::take(&mut trials.novel).into_iter().take(MAX_FOUND - self.found) {
             let mut keep = |tape| {
                 let own = trials.run(tape);
-                (own.has_way_of(&novel) && own.changed == novel.changed).then(|| own.tape.clone())
+                // Shrinking ends at an edge too.
+                let is_timeless = own.tape.0.iter().all(|own| !may_be_a_time(*own) || novel.tape.0.contains(own));
+                (is_timeless && own.has_way_of(&novel) && own.changed == novel.changed).then(|| own.tape.clone())
             };
             let simple = Shrinker::new(novel.tape.clone(), &mut keep).at_most(SHRINKS).shrink();
             let simple = trials.run(simple);

@@ -235,7 +235,7 @@ fn is_compared(low: &Point, high: &Point) -> bool {
 
 /// Whether `value` could be today's Unix time, in seconds or in a thousandth part of that or less. An edge there may be
 /// a comparison with the clock, and its rows would soon fail.
-fn may_be_a_time(value: Choice) -> bool {
+pub(super) fn may_be_a_time(value: Choice) -> bool {
     [1.0, 1e3, 1e6, 1e9].into_iter().any(|unit| (1e9..4e9).contains(&(value.number() / unit)))
 }
 
