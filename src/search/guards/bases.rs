@@ -17,9 +17,16 @@ use crate::search::polish::Shrinker;
 const MAX_FOUND: usize = 24;
 const SHRINKS: usize = 150;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Flavour {
+    Plain,
+    Rich,
+    /// Its text has one word of the code at its start, in its middle and at its end.
+    With(u64),
+}
+
 pub(super) struct Bases {
-    /// Each that waits, and whether it is rich.
-    queue: VecDeque<(Rc<Trial>, bool)>,
+    queue: VecDeque<(Rc<Trial>, Flavour)>,
     /// The fingerprints of all so far.
     seen: HashSet<u64>,
     /// The parts that have been seen to make a difference. All others keep their simplest value.
@@ -39,7 +46,7 @@ impl Bases {
         rows.iter().for_each(|row| _ = this.without_unread(trials, Rc::clone(row)));
         for row in rows {
             let plain = this.without_unread(trials, row);
-            this.push(plain, false);
+            this.push(plain, Flavour::Plain);
         }
         this
     }
@@ -48,14 +55,14 @@ impl Bases {
         self.queue.len()
     }
 
-    fn push(&mut self, trial: Rc<Trial>, is_rich: bool) {
+    pub fn push(&mut self, trial: Rc<Trial>, flavour: Flavour) {
         if trial.returns() && self.seen.insert(trial.tape.fingerprint()) {
-            self.queue.push_back((trial, is_rich));
+            self.queue.push_back((trial, flavour));
         }
     }
 
-    /// The next base, and whether it is rich.
-    pub fn next(&mut self, trials: &mut Trials, cover: &mut Cover) -> Option<(Rc<Trial>, bool)> {
+    /// The next base. Its rich forms are offered, and wait for their own turn.
+    pub fn next(&mut self, trials: &mut Trials, cover: &mut Cover) -> Option<(Rc<Trial>, Flavour)> {
         for novel in std::mem::take(&mut trials.novel).into_iter().take(MAX_FOUND - self.found) {
             let mut keep = |tape| {
                 let own = trials.run(tape);
@@ -66,13 +73,13 @@ impl Bases {
             let simple = Shrinker::new(novel.tape.clone(), &mut keep).at_most(SHRINKS).shrink();
             let simple = trials.run(simple);
             let plain = self.without_unread(trials, simple);
-            self.push(plain, false);
+            self.push(plain, Flavour::Plain);
             self.found += 1;
         }
-        let (base, is_rich) = self.queue.pop_front()?;
+        let (base, flavour) = self.queue.pop_front()?;
         base.facts().into_iter().for_each(|fact| cover.offer(&base, fact, 60, "a case that no other row has"));
         for scale in [Scale::Large, Scale::Small, Scale::HalfWidth, Scale::FullWidth] {
-            if is_rich || trials.calls_left() == 0 {
+            if flavour != Flavour::Plain || trials.calls_left() == 0 {
                 break;
             }
             let rich = enriched(trials, Rc::clone(&base), scale);
@@ -88,10 +95,10 @@ impl Bases {
                 cover.offer(&rich, feature, weight, "a calculation");
             }
             if scale == Scale::Large || scale == Scale::Small && is_calculated {
-                self.push(rich, true);
+                self.push(rich, Flavour::Rich);
             }
         }
-        Some((base, is_rich))
+        Some((base, flavour))
     }
 
     /// `trial` with the simplest value for each part that makes no difference, here or in any base before.

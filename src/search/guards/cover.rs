@@ -10,6 +10,8 @@ use crate::input::{Kind, Tape};
 
 /// What an input must add to be worth a line. The side of a boundary weighs 100.
 const LEAST_GAIN: u32 = 16;
+/// The weight of showing that a part has no effect on one way, where it has on another.
+const NO_EFFECT: u32 = 18;
 
 /// A number that stands for `value`. Such numbers are only tested for equality, so their order decides nothing.
 pub(super) fn id(value: impl Hash) -> u64 {
@@ -27,6 +29,10 @@ pub(super) struct Cover {
     candidates: Vec<Candidate>,
     /// The index of each candidate, by the fingerprint of its tape.
     indices: HashMap<u64, usize>,
+    /// The slots on which the outcome has been seen to depend.
+    pub read: HashSet<u64>,
+    /// Offers that wait to see whether their slot is among those.
+    waiting: Vec<(u64, Rc<Trial>, u64, &'static str)>,
 }
 
 impl Cover {
@@ -46,14 +52,25 @@ impl Cover {
         }
     }
 
+    /// Offers `trial` for showing that `slot` makes no difference there. That counts only if it makes one elsewhere, so
+    /// that no row depends on a field that the function does not read.
+    pub fn offer_no_effect(&mut self, slot: u64, trial: &Rc<Trial>, feature: impl Hash, why: &'static str) {
+        self.waiting.push((slot, Rc::clone(trial), id((slot, feature)), why));
+    }
+
     /// The inputs that add most to what is `known`, the simplest first. With the guard rows that still have a feature,
     /// they are no more than `most`.
     pub fn choose(
-        self,
+        mut self,
         known: &Known,
         most: usize,
         is_fit: &mut dyn FnMut(&Trial) -> bool,
     ) -> Vec<(Tape, &'static str)> {
+        for (slot, trial, feature, why) in std::mem::take(&mut self.waiting) {
+            if self.read.contains(&slot) {
+                self.offer(&trial, feature, NO_EFFECT, why);
+            }
+        }
         let [rows, guards] =
             [&known.rows, &known.guards].map(|all| all.iter().map(|tape| tape.fingerprint()).collect::<HashSet<_>>());
         let (mut shown, mut open, mut room) = (HashMap::new(), Vec::new(), most);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::Part;
 use super::trial::{Cause, Trial};
-use crate::input::Tape;
+use crate::input::{Kind, Tape};
 
 /// The most variants of one enum that are tried.
 const MAX_VARIANTS: u128 = 32;
@@ -39,6 +39,11 @@ pub(super) fn offer(part: &mut Part, edits: Vec<Edit>, pin_sameness: bool) {
         }
     }
     for (trial, edit) in ran.iter().filter(|(trial, _)| trial.tape != base.tape) {
+        if trial.contrasts_with(base) {
+            part.cover.read.insert(slot);
+        } else if base.tape.0[part.index].kind == Kind::Variant {
+            part.cover.offer_no_effect(slot, trial, (edit.number, base.way()), edit.name);
+        }
         // In percent.
         let causes: Vec<(Cause, usize)> = match trial.contrasts_with(base) {
             true => vec![(cause(trial), 100)],
@@ -50,7 +55,7 @@ pub(super) fn offer(part: &mut Part, edits: Vec<Edit>, pin_sameness: bool) {
         for (cause, share) in causes {
             let weight = edit.weight * share as u32 / 100;
             part.cover.offer(trial, (edit.name, edit.number, slot, cause), weight * 2 / 3, edit.name);
-            part.cover.offer(trial, (edit.name, edit.number, slot), weight / 3, edit.name);
+            part.cover.offer(trial, (edit.name, edit.number, slot, part.flavour), weight / 3, edit.name);
         }
     }
 }

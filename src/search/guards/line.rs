@@ -7,12 +7,15 @@
 use std::rc::Rc;
 
 use super::Part;
+use super::bases::Flavour;
 use super::trial::{Cause, End, Trial};
 use crate::input::{Choice, Kind, Tape};
 
 /// The most edges of one line, and the most of them at which only a number in the outcome starts to change.
 const MAX_EDGES: usize = 16;
 const MAX_KINKS: usize = 4;
+/// The weight from which a mark is also offered where the value makes no difference.
+const EXTREME: u32 = 70;
 /// The floats that are taken for the neighbours of zero and of infinity.
 const TINY: f64 = 1e-6;
 const VAST: f64 = 1e15;
@@ -50,8 +53,12 @@ pub(super) fn walk(part: &mut Part, line: &Line) -> bool {
     let marked: Vec<_> = line.marks.iter().map(|mark| run(mark.value)).collect();
     let start = run(line.start);
     if !marked.iter().any(|(_, trial)| trial.contrasts_with(&start.1)) {
+        for (mark, (_, trial)) in line.marks.iter().zip(&marked).filter(|(mark, _)| mark.weight >= EXTREME) {
+            part.cover.offer_no_effect(part.slot, trial, (mark.name, part.base.way()), mark.name);
+        }
         return false;
     }
+    part.cover.read.insert(part.slot);
     let mut points: Vec<_> = marked.iter().cloned().chain([start]).filter(|own| !own.0.number().is_nan()).collect();
     points.sort_by(|a, b| a.0.number().total_cmp(&b.0.number()).then(a.0.value.cmp(&b.0.value)));
     points.dedup_by_key(|point| point.0);
@@ -156,7 +163,7 @@ impl Walk<'_, '_> {
         let place = (self.part.slot, self.line.name);
         if !low.1.is_storable() || !high.1.is_storable() {
             for (side, (_, trial)) in [low, high].into_iter().enumerate() {
-                let weight = if self.part.is_rich { 40 } else { 30 };
+                let weight = if self.part.flavour == Flavour::Rich { 40 } else { 30 };
                 self.part.cover.offer(trial, ("limit", place, side), weight, "the last value that the function takes");
             }
             return;
@@ -195,7 +202,7 @@ impl Walk<'_, '_> {
             }
             if let Some((_, past)) = past {
                 let is_calculated = past.end != own.1.end;
-                let weight = weight * if is_calculated && self.part.is_rich { 6 } else { 5 } / 10;
+                let weight = weight * if is_calculated && self.part.flavour == Flavour::Rich { 6 } else { 5 } / 10;
                 self.part.cover.offer(past, ("past", edge, side), weight, "well past a boundary");
             }
         }
@@ -210,10 +217,13 @@ impl Walk<'_, '_> {
 
     fn offer_mark(&mut self, mark: &Mark, (_, trial): &Point) {
         let feature = (mark.name, self.part.slot, self.line.name);
-        let weight = if self.part.is_rich { mark.weight } else { mark.weight * 3 / 4 };
+        let weight = if self.part.flavour == Flavour::Rich { mark.weight } else { mark.weight * 3 / 4 };
         self.part.cover.offer(trial, feature, weight / 2, mark.name);
         for cause in self.causes.iter().map(|cause| cause.either_way()) {
             self.part.cover.offer(trial, (feature, cause), weight / 3, mark.name);
+        }
+        if trial.contrasts_with(self.part.base) && mark.value.kind == Kind::Char {
+            self.part.cover.offer(trial, (feature, "turns", self.part.base.cause(trial)), mark.weight / 2, mark.name);
         }
         if self.points.iter().any(|(_, other)| other.has_way_of(trial) && other.end != trial.end) {
             self.part.cover.offer(trial, (feature, &trial.points), weight / 2, mark.name);

@@ -20,7 +20,7 @@ mod trial;
 
 use std::rc::Rc;
 
-use self::bases::Bases;
+use self::bases::{Bases, Flavour};
 use self::cover::{Cover, id};
 use self::trial::{Trial, Trials};
 use super::strategies::near_miss::edits::is_text;
@@ -31,7 +31,7 @@ use crate::input::{Bounds, Dictionary, Kind, Tape};
 /// The calls for one function: a base, and more per condition.
 const CALLS: (usize, usize) = (8000, 800);
 /// The most guard rows: a base, and more per condition.
-const ROWS: (usize, usize) = (44, 3);
+const ROWS: (usize, usize) = (48, 3);
 /// Conditions beyond this many bring no more calls or rows.
 const MAX_CONDITIONS: usize = 40;
 /// The calls that a base may take, however many others wait.
@@ -68,8 +68,8 @@ pub(crate) fn guards(function: &'static Function, mut known: Known) -> Vec<(Tape
 fn explore(trials: &mut Trials, known: &Known) -> Cover {
     let (dictionary, mut cover) = (trials.dictionary(&known.rows), Cover::default());
     let (mut bases, mut plain) = (Bases::new(trials, known), Vec::new());
-    while let Some((base, is_rich)) = bases.next(trials, &mut cover) {
-        plain.extend((!is_rich).then(|| Rc::clone(&base)));
+    while let Some((base, flavour)) = bases.next(trials, &mut cover) {
+        plain.extend((flavour == Flavour::Plain).then(|| Rc::clone(&base)));
         let deadline = trials.calls() + (trials.calls_left() / (bases.waiting() + 1)).max(LEAST_SHARE);
         for (index, position) in parts(&base.tape, None, 0) {
             if trials.calls() >= deadline || trials.calls_left() == 0 {
@@ -77,7 +77,8 @@ fn explore(trials: &mut Trials, known: &Known) -> Cover {
             }
             let (choice, slot) = (base.tape.0[index], slot(&base.tape.0[..index], base.tape.0[index].depth));
             let (base, dictionary, slot) = (&base, &dictionary, id((slot, choice.ty)));
-            let mut part = Part { trials, cover: &mut cover, dictionary, base, is_rich, index, slot, position };
+            let mut part =
+                Part { trials, cover: &mut cover, dictionary, base, flavour, leads: Vec::new(), index, slot, position };
             match choice.kind {
                 Kind::Text => texts::vary(&mut part),
                 Kind::Length => lists::vary(&mut part),
@@ -87,6 +88,7 @@ fn explore(trials: &mut Trials, known: &Known) -> Cover {
             if choice.kind != Kind::Text && is_text(&choice) && !dictionary.words().0.is_empty() {
                 texts::vary(&mut part);
             }
+            part.leads.into_iter().for_each(|(lead, flavour)| bases.push(lead, flavour));
         }
     }
     overlaps::offer(trials, &mut cover, &plain);
@@ -99,8 +101,9 @@ struct Part<'a> {
     cover: &'a mut Cover,
     dictionary: &'a Dictionary,
     base: &'a Rc<Trial>,
-    /// Whether the other numbers of the base are far from zero and from each other.
-    is_rich: bool,
+    flavour: Flavour,
+    /// Further bases that it has come upon.
+    leads: Vec<(Rc<Trial>, Flavour)>,
     index: usize,
     /// Which part of the arguments it is, in any base. All elements of a list are one part.
     slot: u64,

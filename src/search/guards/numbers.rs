@@ -40,6 +40,7 @@ pub(super) fn integer_marks(choice: Choice, dictionary: &Dictionary) -> Vec<Mark
     let mut marks = vec![
         named(choice.with_bits(0), "zero", 50),
         named(choice.with_bits(1), "one", 24),
+        named(choice.with_bits(if choice.with_bits(1000).bits() == 1000 { 1000 } else { 100 }), "a round value", 30),
         named(choice.with(choice.max), "the greatest value", 70),
     ];
     if choice.with(choice.min).number() < 0.0 {

@@ -108,11 +108,14 @@ fn longer(tape: &Tape, list: usize) -> Vec<Tape> {
     let (count, last) = (elements.len(), elements.last().map(|&last| tape.0[tape.subtree(last)].to_vec()));
     let added = if is_text && count < MAX_TEXT { 2 } else { RICH_LENGTH.saturating_sub(count) };
     let units: &[u8] = if is_text { b"bB1" } else { &[0, 1] };
-    let fillers = units.iter().map(|&unit| vec![Choice::loose(unit.into(), 0)]).chain(last);
+    let repeated =
+        units.iter().map(|&unit| vec![Choice::loose(unit.into(), 0)]).chain(last).map(|own| own.repeat(added));
+    let distinct = (1..=added as u128).map(|value| Choice::loose(value, 0)).collect();
+    let fillers = repeated.chain((!is_text).then_some(distinct));
     let grown = |filler: Vec<Choice>| {
         // A text may have to start and to end as it does.
         let places = (0..=count).rev().filter(move |_| is_text).chain([0, count]);
-        places.map(move |at| tape.with_elements(list, at..at, &filler.repeat(added)))
+        places.map(move |at| tape.with_elements(list, at..at, &filler))
     };
     fillers.filter(|_| added > 0).flat_map(grown).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bases::Flavour;
 use super::cover::id;
 use super::edits::{self, Edit};
 use super::line::{self, Line, Mark};
@@ -11,6 +12,8 @@ use crate::input::{Choice, Kind, Tape};
 /// The most separators, and the most words of the code, that are tried.
 const MAX_SEPARATORS: usize = 2;
 const MAX_WORDS: usize = 8;
+/// The most words that each get a base of their own.
+const MAX_LEADS: usize = 3;
 /// The characters among which one is looked for that may be another.
 const MAX_FREE: usize = 32;
 
@@ -34,6 +37,13 @@ pub(super) fn vary(part: &mut Part) {
     let words: Vec<String> =
         words.iter().take(MAX_WORDS).map(|word| word.iter().copied().map(character).collect()).collect();
     edits::offer(part, text.near_misses(&words), true);
+    // A calculation on text has no clause that leads to the words which it treats apart.
+    for word in words.iter().filter(|word| !word.is_empty() && part.flavour == Flavour::Plain).take(MAX_LEADS) {
+        let lead = part.trials.run(text.with(0..text.characters.len(), &format!("{word}b{word}c{word}")));
+        if lead.has_way_of(part.base) && lead.contrasts_with(part.base) {
+            part.leads.push((lead, Flavour::With(id(word))));
+        }
+    }
     text.vary_numbers(part);
     if tape.0[index].kind == Kind::Text {
         text.vary_characters(part);
@@ -98,6 +108,7 @@ impl Text<'_> {
             let next = if is_start { at..at + 1 } else { at.wrapping_sub(1)..at };
             if let Some(own) = self.characters.get(next.start) {
                 add("one character less", place, 40, next.clone(), "");
+                add("one character twice", place, 54, at..at, &own.to_string());
                 add("another case", 2, 30, next, &own.to_uppercase().to_string());
             }
         }

@@ -109,6 +109,11 @@ impl Trial {
         self.shape == other.shape && self.course == other.course && self.points == other.points
     }
 
+    /// Stands for its way, with the parts of the state that it changes.
+    pub fn way(&self) -> u64 {
+        id((self.shape, &self.course, &self.points, &self.changed))
+    }
+
     /// Whether both could be rows, with different outcomes.
     pub fn contrasts_with(&self, other: &Self) -> bool {
         self.is_storable() && other.is_storable() && self.end != other.end
