@@ -55,7 +55,7 @@ pub(super) fn offer(part: &mut Part, edits: Vec<Edit>, pin_sameness: bool) {
         for (cause, share) in causes {
             let weight = edit.weight * share as u32 / 100;
             part.cover.offer(trial, (edit.name, edit.number, slot, cause), weight * 2 / 3, edit.name);
-            part.cover.offer(trial, (edit.name, edit.number, slot, part.flavour), weight / 3, edit.name);
+            part.cover.offer(trial, (edit.name, edit.number, slot, part.flavour, base.shape), weight / 3, edit.name);
         }
     }
 }

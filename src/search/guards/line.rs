@@ -187,7 +187,9 @@ impl Walk<'_, '_> {
             _ if self.is_lone_character(low, high) => 20,
             _ => (if is_step { 100 } else { 70 }) * 4 / (4 + repeat as u32),
         };
-        let edge = (cause, repeat, self.line.name, is_kink.then_some((place, &low.1.points)));
+        // In a loop over text, the other characters have a say in the values of a condition.
+        let own = if low.0.kind == Kind::Char { (cause.either_way(), low.0.value) } else { (cause, repeat as u128) };
+        let edge = (own, self.line.name, is_kink.then_some((place, &low.1.points)));
         for (side, (own, past)) in [low, high].into_iter().zip(&past).enumerate() {
             let why = if own.1.returns() { "next to a boundary" } else { "the first value that panics" };
             self.part.cover.offer(&own.1, ("edge", edge, side), weight, why);

@@ -20,6 +20,8 @@ mod trial;
 
 use std::rc::Rc;
 
+use logicov_core::logic::PointKind;
+
 use self::bases::{Bases, Flavour};
 use self::cover::{Cover, id};
 use self::trial::{Trial, Trials};
@@ -28,10 +30,10 @@ use crate::exec::Function;
 use crate::input::bounds::slot;
 use crate::input::{Bounds, Dictionary, Kind, Tape};
 
-/// The calls for one function: a base, and more per condition.
+/// The calls for one function: a base, and more per condition or arm.
 const CALLS: (usize, usize) = (8000, 800);
-/// The most guard rows: a base, and more per condition.
-const ROWS: (usize, usize) = (48, 3);
+/// The most guard rows: a base, and more per condition or arm.
+const ROWS: (usize, usize) = (46, 3);
 /// Conditions beyond this many bring no more calls or rows.
 const MAX_CONDITIONS: usize = 40;
 /// The calls that a base may take, however many others wait.
@@ -51,7 +53,9 @@ pub(crate) struct Known<'a> {
 pub(crate) fn guards(function: &'static Function, mut known: Known) -> Vec<(Tape, &'static str)> {
     // The order of the rows in the file is the user's business.
     known.rows.sort_by_cached_key(|tape| (tape.0.len(), tape.size(), tape.fingerprint()));
-    let conditions = function.suite.model.decisions.iter().map(|decision| decision.conditions.len()).sum::<usize>();
+    let model = &function.suite.model;
+    let arms = model.points.iter().filter(|point| point.kind == PointKind::Arm).count();
+    let conditions = arms + model.decisions.iter().map(|decision| decision.conditions.len()).sum::<usize>();
     let [calls, rows] = [CALLS, ROWS].map(|(base, more)| base + more * conditions.min(MAX_CONDITIONS));
     let mut bounds = Bounds::default();
     loop {

@@ -72,7 +72,7 @@ pub(super) fn enriched(trials: &mut Trials, mut trial: Rc<Trial>, scale: Scale) 
                     let facts = other.facts();
                     other.shape == trial.shape && trial.facts().iter().all(|fact| facts.contains(fact))
                 }
-                Kind::Text => other.shape == trial.shape && other.points == trial.points,
+                Kind::Text => other.shape == trial.shape && trial.points.iter().all(|own| other.points.contains(own)),
                 Kind::Variant => {
                     other.has_way_of(&trial)
                         && (other.changed.len(), other.tape.0.len()) > (trial.changed.len(), trial.tape.0.len())

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use logicov_core::table::{Datum, Pinned};
+use logicov_core::text::{Lexeme, lexemes};
 
 use super::cover::id;
 use crate::exec::{Function, Runner, Sample, pinned};
@@ -60,7 +61,7 @@ pub(super) struct Trial {
     pub end: End,
     /// The conditions in the order in which they are first evaluated, and whether each is ever false, and true.
     course: Vec<(Condition, [bool; 2])>,
-    /// The points that it reaches, in ascending order.
+    /// The points that it reaches, in ascending order. Each outcome of a decision that is not returned counts as one.
     pub points: Vec<usize>,
     /// How far the sides of each comparison are apart when it is first evaluated.
     pub gaps: Vec<(Condition, f64)>,
@@ -92,7 +93,10 @@ impl Trial {
             other => (id((std::mem::discriminant(other), "no result")), Vec::new()),
         };
         let mut points = sample.points;
+        let branches = sample.observations.iter().filter(|own| !own.source.returned);
+        points.extend(branches.map(|own| usize::MAX / 2 + 2 * own.decision + usize::from(own.outcome())));
         points.sort_unstable();
+        points.dedup();
         Self { tape: sample.tape, end, course, points, gaps, shape, changed }
     }
 
@@ -145,9 +149,11 @@ impl Trial {
 
 /// The words of a `Debug` text that are outside its strings and characters.
 fn names(text: &str) -> BTreeSet<&str> {
-    let outside = text.split(['"', '\'']).step_by(2).take(if text.contains('\\') { 1 } else { usize::MAX });
-    let words = outside.flat_map(|part| part.split(|own: char| !own.is_alphanumeric()));
-    words.filter(|word| word.starts_with(char::is_alphabetic)).collect()
+    lexemes(text)
+        .filter(Lexeme::is_word)
+        .map(|word| word.text)
+        .filter(|word| word.starts_with(char::is_alphabetic))
+        .collect()
 }
 
 /// Whether `outcome` has a long number that comes of a huge float. Platforms disagree on the sine of such a float.
