@@ -59,7 +59,8 @@ pub(super) fn walk(part: &mut Part, line: &Line) -> bool {
         return false;
     }
     part.cover.read.insert(part.slot);
-    let mut points: Vec<_> = marked.iter().cloned().chain([start]).filter(|own| !own.0.number().is_nan()).collect();
+    let mut points: Vec<_> =
+        marked.iter().cloned().chain([start.clone()]).filter(|own| !own.0.number().is_nan()).collect();
     points.sort_by(|a, b| a.0.number().total_cmp(&b.0.number()).then(a.0.value.cmp(&b.0.value)));
     points.dedup_by_key(|point| point.0);
     let mut walk = Walk { part, line, points, causes: Vec::new() };
@@ -68,7 +69,10 @@ pub(super) fn walk(part: &mut Part, line: &Line) -> bool {
     }
     // Beside an infinity or a NaN, one value is as good as another.
     let is_finite = walk.part.base.tape.0.iter().all(|own| own.number().is_finite());
-    for (mark, point) in line.marks.iter().zip(&marked).filter(|(mark, _)| mark.weight > 0 && is_finite) {
+    // The same goes for a character that no neighbour can replace, as in a word.
+    let mut is_kept = |up| walk.run(line.start.neighbour(up)).1.has_way_of(&start.1);
+    let is_named = line.start.kind == Kind::Char && !is_kept(true) && !is_kept(false);
+    for (mark, point) in line.marks.iter().zip(&marked).filter(|(mark, _)| mark.weight > 0 && is_finite && !is_named) {
         walk.offer_mark(mark, point);
     }
     true
@@ -163,7 +167,7 @@ impl Walk<'_, '_> {
         let place = (self.part.slot, self.line.name);
         if !low.1.is_storable() || !high.1.is_storable() {
             for (side, (_, trial)) in [low, high].into_iter().enumerate() {
-                let weight = if self.part.flavour == Flavour::Rich { 40 } else { 30 };
+                let weight = if self.part.flavour == Flavour::Rich { 80 } else { 70 };
                 self.part.cover.offer(trial, ("limit", place, side), weight, "the last value that the function takes");
             }
             return;
