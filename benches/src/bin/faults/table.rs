@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cargo_logicov::cargo::libtest::TestStatus;
 use logicov_benches::harness;
 use logicov_benches::scratch::Scratch;
@@ -30,7 +30,8 @@ struct Measured {
     kind: &'static str,
     /// Whether the outcome of a row has changed. A missing row does not count.
     is_caught: bool,
-    lines: usize,
+    /// The length of its table, if it has one.
+    lines: Option<usize>,
 }
 
 /// The faults of `groups`. Those that differ only in their oracle are one.
@@ -69,11 +70,12 @@ pub fn measure(families: impl Iterator<Item = Result<(&'static str, Vec<Regressi
 }
 
 fn report<'a>(title: &str, measured: impl Iterator<Item = &'a Measured> + Clone) {
-    let (caught, mut lines) =
-        (measured.clone().filter(|own| own.is_caught).count(), measured.map(|own| own.lines).collect::<Vec<_>>());
+    let (count, caught) = (measured.clone().count(), measured.clone().filter(|own| own.is_caught).count());
+    let mut lines: Vec<_> = measured.filter_map(|own| own.lines).collect();
     lines.sort_unstable();
-    let (count, share) = (lines.len(), 100.0 * caught as f64 / lines.len() as f64);
-    println!("  {title:20}{count:8}{caught:9} {share:5.1}%{:14}{:8}", lines[count / 2], lines[count - 1]);
+    let [median, most] = [lines.get(lines.len() / 2), lines.last()].map(|own| own.copied().unwrap_or_default());
+    let share = 100.0 * caught as f64 / count as f64;
+    println!("  {title:20}{count:8}{caught:9} {share:5.1}%{median:14}{most:8}");
 }
 
 fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
@@ -85,8 +87,14 @@ fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
     }
     let start = Instant::now();
     on_every_core(regressions, |own| {
-        let status = correct.test(own, "::agrees", true)?;
-        ensure!(status == Some(TestStatus::Passed), "{} does not pass once it is approved: {status:?}", own.module);
+        if let Some(TestStatus::Failed(text)) = correct.test(own, "::agrees", true)? {
+            ensure!(
+                text.contains("has nothing that a table could pin"),
+                "{} fails once it is approved: {text}",
+                own.module
+            );
+            println!("\n{} gets no table, since no two of its rows differ", own.module);
+        }
         Ok(())
     })?;
     println!("\napproved {} functions in {:.0?}", regressions.len(), start.elapsed());
@@ -98,8 +106,8 @@ fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
         let is_caught = matches!(faulty.test(own, "::agrees", false)?,
             Some(TestStatus::Failed(text)) if text.contains("disagrees with its approved table"));
         let is_own = |path: &&PathBuf| path.to_string_lossy().contains(&format!("{name}.{}.", own.module));
-        let table: &Path = files.iter().find(is_own).with_context(|| format!("{} has no table", own.module))?;
-        Ok(Measured { kind: own.kind, is_caught, lines: fs::read_to_string(table)?.lines().count() })
+        let lines = files.iter().find(is_own).map(fs::read_to_string).transpose()?.map(|text| text.lines().count());
+        Ok(Measured { kind: own.kind, is_caught, lines })
     })
 }
 
