@@ -75,7 +75,9 @@ impl Trial {
     fn new(sample: Sample, end: End) -> Self {
         let (mut course, mut gaps) = (Vec::<(Condition, [bool; 2])>::new(), Vec::new());
         for observation in &sample.observations {
-            for (index, value) in observation.known().enumerate().filter_map(|(index, value)| Some((index, value?))) {
+            for (index, value) in
+                observation.conditions.iter().enumerate().filter_map(|(index, seen)| Some((index, seen.value?)))
+            {
                 let condition = (observation.decision, index);
                 let at = course.iter().position(|(own, _)| *own == condition).unwrap_or_else(|| {
                     gaps.extend(observation.gap(index).map(|gap| (condition, gap)));
