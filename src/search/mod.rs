@@ -12,6 +12,7 @@ mod budget;
 mod corpus;
 mod endless;
 mod goals;
+mod guards;
 mod levers;
 mod limit;
 mod line;
@@ -26,6 +27,7 @@ mod verdict;
 
 pub(crate) use endless::{Retried, Retrier};
 pub(crate) use goals::{blocks, confirm, replay};
+pub(crate) use guards::{Known, guards};
 pub(crate) use levers::Levers;
 pub(crate) use polish::{polish, simplify_miss};
 pub(crate) use reruns::{Reproduced, reproduce};
