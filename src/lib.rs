@@ -20,6 +20,8 @@ mod debug;
 mod exec;
 #[cfg(test)]
 mod fixtures;
+#[expect(missing_docs, reason = "public only for generated code")]
+mod guess;
 mod input;
 mod measure;
 #[expect(missing_docs, reason = "public only for generated code")]
@@ -80,8 +82,14 @@ pub mod __private {
     pub use crate::subject::{Slot, Subject};
     pub use crate::value::{Type, by_fields, for_result, for_state, for_table, if_any};
 
+    /// The questions by which the compiler confirms a guess.
+    pub mod guess {
+        pub use crate::guess::{Confirmed, Is, Truth, Unconfirmed, any, ask, at, holds, kinds};
+    }
+
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {
+        pub use crate::guess::{Answer as _, Otherwise as _};
         pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
         pub use crate::probe::{DebugFallback as _, Derefs as _, HasDebug as _, Peek as _, TakingPart as _};
         pub use crate::probe::{HasEnds as _, HasOrder as _, PairFallback as _, PointsToEnds as _};

@@ -16,6 +16,8 @@ pub struct Subject {
     pub suite: &'static str,
     pub site: Site,
     pub driver: Driver,
+    /// Whether the guesses hold that the suite's verdicts rest on, if there are any.
+    pub confirms: Option<fn() -> bool>,
     pub cache: Slot,
 }
 
@@ -36,10 +38,24 @@ struct Shared {
 impl Subject {
     fn shared(&self) -> &'static Shared {
         let shared = *self.cache.0.get_or_init(|| {
-            let harness = Harness::new(self.suite, self.site, self.driver);
+            let harness = Harness::new(self.suite, self.site, self.driver, self.is_confirmed());
             Box::leak(Box::new(Shared { harness, sightings: Sightings::default() }))
         });
         shared.borrow()
+    }
+
+    fn is_confirmed(&self) -> bool {
+        self.confirms.is_none_or(|confirms| confirms())
+    }
+
+    /// Runs these `tests`, which are ignored on a guess, if that is wrong. `cargo logicov` runs them itself.
+    #[track_caller]
+    pub fn stand_in(&self, tests: &[(usize, usize, usize)]) {
+        if !self.is_confirmed() && check::FOLDER.is_none() {
+            for &(plan, requirement, side) in tests {
+                self.check(plan, requirement, side);
+            }
+        }
     }
 
     /// Runs one test of one requirement of one plan.

@@ -5,7 +5,7 @@ use logicov_analysis::attribute::target::{Instance, Target, name_in_types};
 use logicov_analysis::attribute::waive::Waivers;
 use logicov_analysis::lower::{Lowered, ProbeKind};
 use logicov_analysis::pipeline;
-use logicov_analysis::solve::{self, Solution};
+use logicov_analysis::solve::{self, Cause, Remark, Solution};
 use logicov_analysis::tokens::{check_size, mentions, parameter};
 use logicov_core::criteria::{About, Criterion, Requirement, Rung};
 use logicov_core::logic::{Goal, Model, RowGoal, View};
@@ -122,7 +122,9 @@ impl Analysis {
         let requirements: Vec<_> = goals.iter().map(requirement).collect();
         let solution =
             solve::plan(model, facts, Criterion::Gacc, Policy::Skip, &requirements, &vec![false; goals.len()]);
-        solution.plan.entries.iter().map(Proof::of).collect()
+        // What a setting cuts off is there for other builds.
+        let proof = |(entry, remark): (&Entry, &Remark)| Proof::of(entry).filter(|_| remark.cause != Cause::Setting);
+        solution.plan.entries.iter().zip(&solution.remarks).map(proof).collect()
     }
 
     /// What cannot determine its decision while it is true, or cannot while it is false. The other

@@ -42,6 +42,15 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// Takes back all that the solver has proved, since a guess of the macro's was wrong. The tests then search for it.
+    pub fn doubt(&mut self) {
+        for plan in &mut self.plans {
+            let proved = plan.entries.iter_mut().filter(|entry| entry.rests_on_proof());
+            proved.for_each(|entry| *entry = Entry::Open { rung: 0, seeds: Vec::new() });
+            plan.seeds.iter_mut().for_each(|seed| seed.exact = false);
+        }
+    }
+
     /// The state that is left out, as it is written: `self.updated_at`.
     pub fn ignored(&self) -> impl Iterator<Item = String> {
         let path =
@@ -184,6 +193,11 @@ pub enum Entry {
 }
 
 impl Entry {
+    /// Whether it says that something cannot be met.
+    pub fn rests_on_proof(&self) -> bool {
+        matches!(self, Self::Infeasible(_) | Self::Doubtful(_) | Self::Unforced | Self::Open { rung: 1.., .. })
+    }
+
     /// The rung that its tests are named after.
     pub fn rung(&self) -> usize {
         if let Self::Open { rung, .. } = self { *rung } else { 0 }

@@ -268,7 +268,7 @@ structs! {
     Plan { criterion, earlier, policy, entries, seeds }
     Seed { arguments, row, exact }
     PlannedRow { decision, view, values }
-    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, is_vouched, partitions, tables }
+    Model { circuits, decisions, points, ends, literals, mutants, graph, has_preconditions, outside, is_vouched, partitions, tables }
     Partition { name, blocks, bases, is_bool }
     Graph { entry, forks, blocks }
     Fork { text, decision, edges, on_paths, repeats }

@@ -2,6 +2,7 @@
 
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
+use logicov_analysis::source::enum_mark;
 use logicov_analysis::tokens::{edition, mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -133,9 +134,17 @@ impl Derive<'_> {
         let (name, source, imports, bounds) = (&self.item.ident, local("__source"), imports(&self.krate), &self.bounds);
         let (parameters, arguments, clause) = self.item.generics.split_for_impl();
         let own = clause.iter().flat_map(|clause| &clause.predicates);
+        let mark = match &self.item.data {
+            Data::Enum(data) if self.item.generics.params.is_empty() => {
+                let mark = enum_mark(name, &data.variants, data.enum_token.span.start().line);
+                quote!(impl __logicov::guess::Is<__logicov::guess::kinds::Enum<#mark>> for #name {})
+            }
+            _ => TokenStream::new(),
+        };
         quote! {
             const _: () = {
                 #imports
+                #mark
                 #[automatically_derived]
                 impl #parameters __logicov::Input for #name #arguments where #(#own,)* #(#bounds: __logicov::Input,)* {
                     const COMPLETE: __logicov::bool = true;

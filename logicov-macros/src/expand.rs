@@ -2,8 +2,9 @@
 
 use logicov_analysis::attribute::{Annotation, unless_any};
 use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::pipeline::{self, Listing};
+use logicov_analysis::source;
 use logicov_analysis::tokens::edition;
-use logicov_analysis::{pipeline, source};
 use logicov_core::criteria::Criterion;
 use logicov_core::suite::{Attribute, MEASURE, Policy, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -109,7 +110,7 @@ fn unit(
     let lower = |subject, watches| pipeline::lower(target, &args, &instance, ProbeKind { subject, watches });
     let mut lowered = lower(quote!(#subject), false)?;
     let watched = measures.then(|| lower(quote!(__LOGICOV_WATCHED), true)).transpose()?;
-    let lists = pipeline::list(&args, &mut lowered, measures)?;
+    let Listing { lists, guesses, refusals } = pipeline::list(&args, &mut lowered, measures)?;
     let (plans, tests) = lists.into_iter().map(|list| (list.plan, (list.span, list.tests))).unzip();
     let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans)?;
     let krate = args.krate.clone().unwrap_or_else(|| syn::parse_quote!(::logicov));
@@ -128,6 +129,8 @@ fn unit(
         assume: lowered.assume,
         suite,
         tests,
+        guesses,
+        refusals,
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use logicov_core::record::{Encoded, Event, Proposal};
-use logicov_core::suite::{Attribute, Suite};
+use logicov_core::suite::{Attribute, Plan, Suite};
 use logicov_core::table::{self, Change, ChangeKind, Location, Table};
 
 use super::approved::Approved;
@@ -25,6 +25,8 @@ pub(crate) struct Harness {
     /// Whether the function changes its arguments on any input that the tests know.
     pub(super) has_effect: OnceLock<bool>,
     site: Site,
+    /// The plans that the tests are named after, if a wrong guess has voided their proofs.
+    listed: Option<Vec<Plan>>,
     /// Where its table is, if that is its oracle.
     pub(super) location: Location,
     approved: OnceLock<Result<Approved, Unusable>>,
@@ -39,8 +41,8 @@ pub(super) enum Unusable {
 }
 
 impl Harness {
-    pub fn new(encoded: &str, site: Site, driver: Driver) -> Self {
-        let suite = Suite::decode(encoded).expect("`logicov` and `logicov-macros` have the same version");
+    pub fn new(encoded: &str, site: Site, driver: Driver, is_confirmed: bool) -> Self {
+        let mut suite = Suite::decode(encoded).expect("`logicov` and `logicov-macros` have the same version");
         let location = suite.table.map(|_| orphans::locate(site, &suite));
         let recorder = Recorder::new(Encoded {
             package: site.package.map(Option::unwrap_or_default).join("@"),
@@ -49,6 +51,10 @@ impl Harness {
             table: location.as_ref().map(|location| within_package(location.source())),
             suite: encoded.to_owned(),
         });
+        let listed = (!is_confirmed).then(|| suite.plans.clone());
+        if !is_confirmed {
+            suite.doubt();
+        }
         let function = Function::load(suite, driver);
         Self {
             function,
@@ -57,9 +63,15 @@ impl Harness {
             results: Results::default(),
             has_effect: OnceLock::new(),
             site,
+            listed,
             location: location.unwrap_or_default(),
             approved: OnceLock::new(),
         }
+    }
+
+    /// The plan with this index, as the macro has made it.
+    pub(super) fn listed(&self, plan: usize) -> &Plan {
+        &self.listed.as_ref().unwrap_or(&self.function.suite.plans)[plan]
     }
 
     /// The path of the function's table within the package.

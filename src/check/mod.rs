@@ -46,18 +46,24 @@ pub(crate) fn excused(
         Entry::Unforced => Outcome::NotForced,
         _ => Outcome::Infeasible,
     };
-    applies.then(|| TestRun { plan, requirement, side, outcome, reason: reason.to_owned(), ..TestRun::default() })
+    // A proof that has been taken back excuses nothing.
+    let is_void = !is_waived
+        && harness.listed(plan).entries[requirement] != harness.function.suite.plans[plan].entries[requirement];
+    (applies && !is_void).then(|| TestRun {
+        plan,
+        requirement,
+        side,
+        outcome,
+        reason: reason.to_owned(),
+        ..TestRun::default()
+    })
 }
 
 /// Runs one test, and records what it came to. Returns what it is to panic with.
 pub(crate) fn run(harness: &'static Harness, own: TestId) -> Option<String> {
     let function = harness.function;
     let name = move |TestId { plan, requirement, side }| {
-        harness.test_name(&function.suite.plans[plan].test_path(
-            requirement,
-            &function.requirements[plan][requirement],
-            side,
-        ))
+        harness.test_name(&harness.listed(plan).test_path(requirement, &function.requirements[plan][requirement], side))
     };
     let others = || {
         let (arguments, mut all) =

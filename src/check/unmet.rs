@@ -61,6 +61,8 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
     let parameter = if let [only] = &test.harness.function.suite.parameters[..] { only } else { "parameter" };
     let advice = if proved {
         "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
+    } else if matches!(ending, Ending::Enumerated(_)) {
+        "pass what it reads in as a parameter, to a function that has the attribute instead".to_owned()
     } else {
         format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
     };
@@ -93,6 +95,10 @@ pub(crate) fn explain(model: &Model, criterion: Criterion, entry: &Entry, ending
         (Ending::NoSuchEnd, _) => infeasible("`contains` is not that of a range with such an end".to_owned()),
         (Ending::NoNeighbour(calls), _) => not_found(format!(
             "in {calls} calls; the type is no number, and no input was found on which one step of a choice flips the comparison"
+        )),
+        (Ending::Enumerated(count), _) if model.outside.is_some() => not_found(format!(
+            "among all {count} arguments; that is no proof that there are none, since the function also reads {}",
+            model.outside.as_deref().unwrap_or_default()
         )),
         (Ending::Enumerated(count), _) if criterion.strategy().mutates => {
             infeasible(format!("the mutant is equivalent, proved by enumeration of all {count} inputs"))

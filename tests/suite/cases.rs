@@ -1,12 +1,13 @@
 //! Runs the files in `tests/cases`. A case is a header, and the source of one crate:
 //!
 //! ```text
-//! === name: pass|fail|error|caught|kept [tests=N] [ignored=N] [run=FILTER] [says=TEXT].. [at=TEXT] [edition=YEAR] [flags=..] [clippy=yes]
+//! === name: pass|fail|error|caught|kept [tests=N] [ignored=N] [run=FILTER] [says=TEXT].. [lacks=TEXT]..
+//!     [at=TEXT] [edition=YEAR] [flags=..] [clippy=yes]
 //! ```
 //!
 //! `pass` builds without warnings and its tests pass; `fail` builds and a test fails; `error` does
 //! not build. `tests` counts the tests other than `agrees`; each `says` must appear in the errors
-//! or in the output; `at` is the text that an error points at; `flags` go to the compiler; and
+//! or in the output, and no `lacks` may; `at` is the text that an error points at; `flags` go to the compiler; and
 //! `clippy` builds with `clippy::pedantic` on. A `fail` or `error` case needs a `says` that names
 //! its cause, or any other fault would satisfy it. `CASE=a,b` in the environment runs only those
 //! cases or files. Any case fails if it leaves a file called `harm`.
@@ -51,13 +52,17 @@ impl<'a> Case<'a> {
     }
 
     fn check_says(&self, text: &str) -> Result<(), String> {
-        let missing = self.values("says").find(|wanted| !text.to_lowercase().contains(&wanted.to_lowercase()));
+        let has = |words: &&str| text.to_lowercase().contains(&words.to_lowercase());
+        if let Some(unwanted) = self.values("lacks").find(has) {
+            return Err(format!("something says {unwanted:?}:\n{text}"));
+        }
+        let missing = self.values("says").find(|wanted| !has(wanted));
         missing.map_or(Ok(()), |wanted| Err(format!("nothing says {wanted:?}:\n{text}")))
     }
 
     /// Refuses a header that would let the case pass for the wrong reason.
     fn check_header(&self) -> Result<(), String> {
-        const OPTIONS: [&str; 8] = ["tests", "ignored", "run", "says", "at", "edition", "flags", "clippy"];
+        const OPTIONS: [&str; 9] = ["tests", "ignored", "run", "says", "lacks", "at", "edition", "flags", "clippy"];
         if let Some((key, _)) = self.options.iter().find(|(key, _)| !OPTIONS.contains(&key.as_str())) {
             return Err(format!("there is no option `{key}`"));
         }

@@ -7,6 +7,7 @@ mod generated;
 #[expect(dead_code, reason = "no test here lists the tests of a program")]
 mod libtest;
 mod processes;
+mod proofs;
 mod readme;
 mod steady;
 mod table;

@@ -24,7 +24,7 @@ use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
 pub use crate::instrument::ProbeKind;
 use crate::solve::{Facts, Term};
 use crate::source::{Origin, SourceFile};
-use crate::symbolic::{Arguments, Namespace, Substitution, amounts, types};
+use crate::symbolic::{Guesses, Namespace, Substitution, amounts, types};
 use crate::tokens::{bare, is_unit, mentions, parameter};
 
 /// A function to lower, with the options that bear on its meaning.
@@ -32,6 +32,8 @@ use crate::tokens::{bare, is_unit, mentions, parameter};
 pub struct Function<'a> {
     /// The signature.
     pub signature: &'a Signature,
+    /// The `impl` block around it.
+    pub owner: Option<&'a syn::ItemImpl>,
     /// The body.
     pub body: &'a Block,
     /// The type of each parameter, with no `impl Trait`.
@@ -98,6 +100,8 @@ pub struct Lowered {
     pub sources: SourceMap,
     /// The names of the functions and methods that are called and not understood.
     pub callees: Vec<String>,
+    /// What the facts rest on, and the compiler has yet to confirm.
+    pub guesses: Guesses,
 }
 
 /// What a walk takes the function to be.
@@ -115,7 +119,9 @@ enum Reading {
 pub fn lower(function: &Function) -> syn::Result<Lowered> {
     let mut exact = read(function, Reading::Exact)?;
     if exact.oracle.is_some() && !exact.facts.terms.is_exact(exact.facts.disagrees) {
-        exact.presumed_facts = Some(read(function, Reading::Presumed)?.facts);
+        let presumed = read(function, Reading::Presumed)?;
+        exact.presumed_facts = Some(presumed.facts);
+        exact.guesses.merge(presumed.guesses);
     }
     let steps = exact.model.circuits.iter().flat_map(|circuit| &circuit.steps);
     if function.wants_skipped && !exact.model.is_vouched && steps.map(|step| step.force).max() > Some(Force::Freely) {
@@ -151,11 +157,10 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     // A generic parameter shadows the file's names, and brings the methods of its traits.
     let file = (presumes && !is_unsafe && !function.is_generic()).then(function.file).flatten();
     let mut walk = Walk::new(function, is_unsafe, reading);
-    let (mut known, mut arguments, mut shapes, mut blocks) = (Arguments::default(), Vec::new(), Vec::new(), Vec::new());
+    let (mut arguments, mut blocks) = (Vec::new(), Vec::new());
     for ((input, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
-        let (value, shape) = known.argument(walk.eval.values(), ty, types, 0);
-        blocks.push(known.blocks(&mut walk.eval, &value, *source));
-        shapes.push(shape);
+        let value = walk.eval.parameter(arguments.len(), ty);
+        blocks.push(walk.eval.blocks(&value, *source));
         if let Some(source) = source {
             amounts::note_range(&mut walk.eval, &value, source);
         }
@@ -202,15 +207,18 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     }
 
     let Built { mut model, facts, mut sources, callees } = walk.model.finish()?;
-    let (ModelFacts { decisions, points, loops, switches, ends }, (mut terms, settings)) = (facts, walk.eval.finish());
-    let options;
-    (sources.options, options) = settings.into_lists();
+    let ModelFacts { decisions, points, loops, switches, sites, calls, ends } = facts;
+    let shapes = arguments.iter().map(|argument| walk.eval.shape(&argument.value)).collect();
+    let (domain, wishes) = walk.eval.constraints();
+    // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
+    let restraints = if presumes { walk.eval.restraints() } else { Vec::new() };
+    let (values, settings) = walk.eval.finish();
+    let ((mut terms, constants, guesses), options) =
+        (values.into_parts(), settings.options.iter().map(|own| own.1).collect());
+    sources.options = settings.options.into_iter().map(|(predicate, _)| predicate).collect();
     sources.function = signature.ident.to_token_stream();
     model.has_preconditions = admitted != Term::TRUE || assume.is_some();
     model.is_vouched = function.force == Some(true);
-    let (domain, wishes) = known.constraints(&mut terms);
-    // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
-    let restraints = if presumes { known.restraints(&mut terms) } else { Vec::new() };
     let mut behaviour = [&[admitted, terms.not(does.fails)], &result[..]].concat();
     // The evaluator does not follow what is stored through a `&mut`.
     if function.compares_state && arguments.iter().any(|argument| argument.mutable) {
@@ -225,10 +233,14 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         returns: original[1],
         disagrees,
         switches,
+        sites,
+        calls,
         behaviour,
         wishes,
         restraints,
         options,
+        fixed: settings.fixed,
+        constants,
         decisions,
         points,
         loops,
@@ -236,7 +248,19 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         blocks,
     };
     let [mutant_facts, presumed_facts, vouched_facts] = [None, None, None];
-    Ok(Lowered { model, facts, mutant_facts, presumed_facts, vouched_facts, probe, assume, oracle, sources, callees })
+    Ok(Lowered {
+        model,
+        facts,
+        mutant_facts,
+        presumed_facts,
+        vouched_facts,
+        probe,
+        assume,
+        oracle,
+        sources,
+        callees,
+        guesses,
+    })
 }
 
 /// Walks `assume` or the oracle. A path is a call, like any other.

@@ -14,6 +14,7 @@ use crate::attribute::unless_any;
 use crate::attribute::waive::Waivers;
 use crate::lower::{Lowered, SourceMap};
 use crate::solve::{self, Cause, Facts, Remark, World};
+use crate::symbolic::Guess;
 
 /// The most infeasible requirements that one attribute reports. The rest show once those are mended.
 const MAX_ERRORS: usize = 32;
@@ -51,10 +52,28 @@ pub struct TestList {
     pub span: Span,
 }
 
+/// An error that says why a requirement cannot be met.
+pub struct Refusal {
+    /// The user's tokens for the requirement.
+    pub tokens: TokenStream,
+    /// The reason, and a line for each remedy.
+    pub message: String,
+}
+
+/// The tests of one attribute.
+pub struct Listing {
+    /// Those of each criterion.
+    pub lists: Vec<TestList>,
+    /// The guesses that the compiler has to confirm, if a verdict rests on any.
+    pub guesses: Vec<Guess>,
+    /// The errors that hold if it does.
+    pub refusals: Vec<Refusal>,
+}
+
 /// The tests of each criterion in `args`. When `measures`, the criteria are not the user's, so they may ask nothing, and waivers may name nothing.
-pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<Vec<TestList>> {
+pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<Listing> {
     let mut waivers = Waivers::new(&args.waivers);
-    let (mut all, mut errors) = (Vec::new(), Vec::new());
+    let (mut all, mut errors, mut refusals, mut has_verdict) = (Vec::new(), Vec::new(), Vec::new(), false);
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
     for &(criterion, span) in &args.criteria {
         let word = criterion.word();
@@ -66,13 +85,14 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         let Lowered { model, sources, .. } = &*lowered;
         let (plan, mut tests) = (solution.plan, Vec::new());
         for (index, (requirement, remark)) in requirements.iter().zip(&solution.remarks).enumerate() {
+            has_verdict |= !remark.cut_off.is_empty() || plan.entries[index].rests_on_proof();
             let ignored = match &plan.entries[index] {
                 Entry::Panics => continue,
-                Entry::Infeasible(why) if plan.policy == Policy::Error => {
+                Entry::Infeasible(why) if plan.policy == Policy::Error && remark.cause != Cause::Setting => {
                     // Both outcomes of a dead decision, and all of its clauses, have one cause.
                     let about = Some(requirement.about).filter(|_| remark.cause != Cause::Unreachable);
                     if explained.len() < MAX_ERRORS && !explained.contains(&(about, why.clone())) {
-                        errors.push(infeasible(model, sources, criterion, requirement, remark, why));
+                        refusals.push(infeasible(model, sources, criterion, requirement, remark, why));
                         explained.push((about, why.clone()));
                     }
                     None
@@ -98,9 +118,17 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
         }
         all.push(TestList { plan, tests, span });
     }
-    let Lowered { model, facts, presumed_facts, .. } = lowered;
+    let Lowered { model, facts, presumed_facts, guesses, .. } = lowered;
+    let agrees = (args.agrees && !measures && errors.is_empty())
+        .then(|| agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));
+    // Its proof shortens its search.
+    has_verdict |= agrees.as_ref().is_some_and(|own| own.plan.entries[0].rests_on_proof());
+    let guesses = if has_verdict { guesses.all.clone() } else { Vec::new() };
+    if guesses.is_empty() {
+        errors.splice(..0, refusals.drain(..).map(|own| Error::new_spanned(own.tokens, own.message)));
+    }
     if measures {
-        return unless_any(errors, all);
+        return unless_any(errors, Listing { lists: all, guesses, refusals });
     } else if errors.is_empty() && all.iter().all(|list| list.tests.is_empty()) {
         let message = "this function has nothing to cover: the criteria ask nothing of it\n\nhelp: choose another criterion, or put the attribute on the function that decides";
         let panics = all.iter().any(|list| list.plan.entries.contains(&Entry::Panics));
@@ -113,10 +141,8 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<V
     } else if all.len() == args.criteria.len() {
         errors.extend(waivers.stale(model));
     }
-    if args.agrees && errors.is_empty() {
-        all.push(agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));
-    }
-    unless_any(errors, all)
+    all.extend(agrees);
+    unless_any(errors, Listing { lists: all, guesses, refusals })
 }
 
 /// The test that looks for any difference from the oracle. It runs even where there is provably
@@ -141,7 +167,7 @@ fn infeasible(
     requirement: &Requirement,
     remark: &Remark,
     why: &str,
-) -> Error {
+) -> Refusal {
     let mut message = format!("`{}` cannot be met: {why}\n", criterion.word());
     let waiver = match requirement.about {
         About::Condition(..) => format!("clause = {:?}", requirement.about.source(model).0),
@@ -155,7 +181,7 @@ fn infeasible(
         );
     }
     message += &format!("\nhelp: to keep the code, add `waive({waiver}, reason = \"..\")`, or `infeasible = \"skip\"`");
-    Error::new_spanned(sources.tokens(requirement.about), message)
+    Refusal { tokens: sources.tokens(requirement.about).clone(), message }
 }
 
 /// The reason to ignore the `test` that stands for the unseen decisions on `line`.

@@ -4,13 +4,14 @@
 //! [planned](plan), the plans become a [list of tests](list), and all that the tests need becomes their [`suite`].
 
 mod listing;
+mod outside;
 
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
 use logicov_core::suite::{Attribute, Entry, Place, Plan, Policy, Suite};
 use quote::ToTokens;
 use syn::{Error, LitStr};
 
-pub use self::listing::{Ignored, ListedTest, TestList, list};
+pub use self::listing::{Ignored, ListedTest, Listing, Refusal, TestList, list};
 use crate::attribute::args::Args;
 use crate::attribute::blocks::partitions;
 use crate::attribute::checks::checks;
@@ -45,6 +46,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
     let origin = target.file.map(Origin::new).or_else(|| Origin::around(target.signature.ident.span()));
     let mut lowered = lower::lower(&Function {
         signature: target.signature,
+        owner: target.owner,
         body: target.body,
         parameters: &parameters,
         types: &instance.types,
@@ -63,6 +65,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         wants_skipped: args.criteria.iter().any(|(criterion, _)| criterion.strategy().wants_skipped),
         probe,
     })?;
+    lowered.model.outside = outside::read(target, args, origin.as_ref(), &mut lowered);
     lowered.model.partitions = partitions(args, instance)?;
     Ok(lowered)
 }

@@ -22,8 +22,12 @@ pub struct Facts {
     pub returns: Term,
     /// The oracle answers, and the function does not give that answer.
     pub disagrees: Term,
-    /// For each mutant, the variable that turns it on. No other term than `behaviour` has them.
+    /// For each mutant, the variable that turns it on. No other terms than `sites`, `calls` and `behaviour` have them.
     pub switches: Vec<Term>,
+    /// For each mutant, the condition under which the code that it changes is reached.
+    pub sites: Vec<Term>,
+    /// For each call in the body that is not understood, the name that it calls and the condition under which it is made.
+    pub calls: Vec<(String, Term)>,
     /// All that a caller sees: whether the function returns, and the parts of its result.
     pub behaviour: Vec<Term>,
     /// What a good witness satisfies, from the strictest to the most lenient. No proof uses them.
@@ -32,6 +36,10 @@ pub struct Facts {
     pub restraints: Vec<Term>,
     /// The variable of each configuration option that the body tests.
     pub options: Vec<Term>,
+    /// The other settings that it tests.
+    pub fixed: Vec<Fixed>,
+    /// The named constants that it uses: the term, the name and the value of each.
+    pub constants: Vec<(Term, String, String)>,
     /// One entry per decision.
     pub decisions: Vec<DecisionFacts>,
     /// One entry per point.
@@ -42,6 +50,17 @@ pub struct Facts {
     pub ends: Vec<ConditionFacts>,
     /// For each parameter and each block in its list, the condition that the argument is in it.
     pub blocks: Vec<Vec<Term>>,
+}
+
+/// A setting that has one value in every build of the tests, such as a `bool` constant.
+#[derive(Clone, Debug)]
+pub struct Fixed {
+    /// What a reason calls it.
+    pub name: String,
+    /// Its variable.
+    pub variable: Term,
+    /// Its value.
+    pub value: bool,
 }
 
 /// What is known of one loop.
@@ -66,7 +85,7 @@ pub enum Shape {
     Opaque,
     /// An integer, `bool` or `char`.
     Scalar(Term),
-    /// A list or an `Option`: its length or variant, then its parts. A tuple has a constant 0.
+    /// A list or an enum: its length or variant, then its parts. A tuple and a struct have a constant 0.
     Node(Term, Vec<Shape>),
 }
 

@@ -11,6 +11,6 @@ pub mod rows;
 mod sat;
 mod term;
 
-pub use facts::{ConditionFacts, DecisionFacts, Facts, LoopFacts, PointFacts, Shape};
-pub use plan::{Cause, Remark, RowSet, Solution, World, plan};
+pub use facts::{ConditionFacts, DecisionFacts, Facts, Fixed, LoopFacts, PointFacts, Shape};
+pub use plan::{Cause, Remark, RowSet, Solution, World, is_never, plan};
 pub use term::{Term, Terms};

@@ -100,6 +100,17 @@ impl Terms {
         self.intern(Node::Const(sort.truncate(value)), sort)
     }
 
+    /// A constant that is not folded into the terms around it, so that these show where it is used.
+    pub fn named(&mut self, sort: Sort, value: u128) -> Term {
+        let number = self.number(sort, value);
+        self.push(Node::Cast(number), sort, true)
+    }
+
+    /// The bits of `term`, if it is a constant, [`named`](Self::named) or not.
+    pub fn value_of(&self, term: Term) -> Option<u128> {
+        self.as_number(if let Node::Cast(inner) = self.entries[term.0].node { inner } else { term })
+    }
+
     /// The type of `term`.
     pub fn sort(&self, term: Term) -> Sort {
         self.entries[term.0].sort

@@ -4,13 +4,16 @@
 
 mod annotations;
 mod declarations;
+mod declared;
+mod items;
 mod macros;
+mod names;
 mod nearby;
 mod outline;
+mod outside;
 mod scoped;
 #[cfg(test)]
 mod tests;
-mod traits;
 mod tree;
 
 use std::cell::{OnceCell, RefCell};
@@ -22,13 +25,18 @@ use std::time::SystemTime;
 use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
+use self::names::ModuleId;
 use self::scoped::Declarations;
-use self::traits::Enum;
 use self::tree::Crate;
 use crate::tokens::rules::Resolved;
 
 pub use annotations::numbered;
+pub use declared::enum_mark;
+pub(crate) use declared::{Declared, Site, Ty, is_primitive};
+pub(crate) use items::ItemKind;
+pub(crate) use names::{ItemId, Named, Names, Space};
 pub(crate) use outline::{FunctionId, Home, Outline, lexes_alike};
+pub(crate) use outside::outside;
 
 /// The longest file that is read.
 const MAX_BYTES: u64 = 16 << 20;
@@ -41,17 +49,18 @@ pub fn crate_root() -> Option<PathBuf> {
 /// The file of a function, from which the rest of its crate is found. Nothing is read until something is asked.
 pub struct Origin {
     path: PathBuf,
-    file: OnceCell<Option<Rc<SourceFile>>>,
     /// The root of its crate, if that is known.
     root: Option<PathBuf>,
     /// Its crate, and the index of the file in that.
     found: OnceCell<Option<(Rc<Crate>, usize)>>,
+    /// The names of that crate, and the module of the function.
+    site: OnceCell<Option<(Names, ModuleId)>>,
 }
 
 impl Origin {
     /// The file at `path`.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), file: OnceCell::new(), root: None, found: OnceCell::new() }
+        Self { path: path.to_owned(), root: None, found: OnceCell::new(), site: OnceCell::new() }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -59,29 +68,22 @@ impl Origin {
         Some(Self { root: crate_root(), ..Self::new(&span.local_file()?) })
     }
 
-    fn file(&self) -> Option<&SourceFile> {
-        self.file.get_or_init(|| SourceFile::open(&self.path)).as_deref()
-    }
-
     fn found(&self) -> Option<&(Rc<Crate>, usize)> {
         self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()
     }
 
-    /// Whether there is an enum of this `name` in the file or else in its crate, and each such enum derives `PartialEq`
-    /// and has this `variant` without fields.
-    pub(crate) fn derives_equality(&self, name: &str, variant: &str) -> bool {
-        let answer = |file: &SourceFile| {
-            let all = file.text.contains(name).then(|| file.enums.get_or_init(|| traits::enums(&file.text)))?;
-            all.iter().filter(|own| own.name == name).map(|own| own.comparable.iter().any(|own| own == variant)).min()
+    /// The names that the function can use. Its own name stands `at` this place in the file.
+    pub(crate) fn site(&self, at: LineColumn) -> Option<Site<'_>> {
+        let find = || {
+            let (found, index) = self.found()?;
+            let (declarations, offset) =
+                (found.members[*index].file.declarations(), found.members[*index].file.offset(at)?);
+            // A macro may write the function anywhere.
+            let is_in_rules = declarations.macros.iter().any(|own| own.rules.contains(&offset));
+            (!is_in_rules)
+                .then(|| (Names::new(Rc::clone(found)), ModuleId(*index, declarations.items.module_at(offset))))
         };
-        let in_crate = || self.found()?.0.members.iter().filter_map(|member| answer(&member.file)).min();
-        self.file().and_then(answer).or_else(in_crate) == Some(true)
-    }
-
-    /// Whether a trait in the file may give a standard type a method of this `name`, which may hide the standard one.
-    pub(crate) fn adds_method(&self, name: &str) -> bool {
-        let Some(file) = self.file().filter(|file| file.text.contains(&format!("fn {name}"))) else { return false };
-        file.added_methods.get_or_init(|| traits::added_methods(&file.text)).iter().any(|own| own == name)
+        self.site.get_or_init(find).as_ref().map(|(names, module)| (names, *module))
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.
@@ -98,8 +100,6 @@ pub struct SourceFile {
     is_root: bool,
     outline: OnceCell<Outline>,
     declarations: OnceCell<Declarations>,
-    enums: OnceCell<Vec<Enum>>,
-    added_methods: OnceCell<Vec<String>>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
     /// Per item that has any, the offset of each `logic_cover` among its attributes.
@@ -109,8 +109,8 @@ pub struct SourceFile {
 impl SourceFile {
     /// Reads `text`, which is the root of a crate if `is_root`.
     pub fn new(text: String, is_root: bool) -> Self {
-        let (outline, declarations, enums, added_methods, literals, annotations) = Default::default();
-        Self { text, is_root, outline, declarations, enums, added_methods, literals, annotations }
+        let (outline, declarations, literals, annotations) = Default::default();
+        Self { text, is_root, outline, declarations, literals, annotations }
     }
 
     /// The file in which `span` lies, if it is on disk.

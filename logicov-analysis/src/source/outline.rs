@@ -138,6 +138,11 @@ impl Outline {
         self.lines.get(line.wrapping_sub(1)).copied().unwrap_or(usize::MAX)
     }
 
+    /// The line that holds `offset`.
+    pub fn line(&self, offset: usize) -> usize {
+        self.lines.partition_point(|&start| start <= offset)
+    }
+
     fn only(&self, name: &str, fits: impl Fn(&Definition) -> bool) -> Option<FunctionId> {
         let mut fitting = self.functions_named(name).iter().copied().filter(|&function| fits(&self[function]));
         fitting.next().filter(|_| fitting.next().is_none())

@@ -1,4 +1,4 @@
-//! The declarations of a file that reach beyond it: its modules, its imports and its `macro_rules!`.
+//! The declarations of a file that reach beyond it: its items, its imports and its `macro_rules!`.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,9 +7,12 @@ use std::path::PathBuf;
 use logicov_core::logic::Literal;
 use logicov_core::text::{self, Lexeme, lexemes};
 
+use super::items::{self, Item, Items};
+
 /// What one file declares.
 #[derive(Default)]
 pub(super) struct Declarations {
+    pub items: Items,
     pub macros: Vec<MacroItem>,
     /// The modules whose items are in other files.
     pub modules: Vec<ModuleItem>,
@@ -52,6 +55,8 @@ pub(super) struct Import {
 /// What the attributes of an item say.
 #[derive(Default)]
 pub(super) struct Attributes {
+    /// The offset of the first.
+    start: Option<usize>,
     /// Whether it, or what it stands in, is under `cfg`.
     pub is_conditional: bool,
     pub has_macro_use: bool,
@@ -95,12 +100,26 @@ impl Declarations {
         let (mut group, mut outer) = (Group { text: 0..text.len(), ..Group::default() }, Vec::<Group>::new());
         let mut at = 0;
         while at < words.len() {
+            if let Some((kind, name)) = items::head(words[..at].last().unwrap_or(&""), &words[at..]) {
+                let (body, last) = items::extent(kind, &words, &closers, at);
+                let item = Item {
+                    kind,
+                    scope: group.text.start,
+                    text: attributes.start.unwrap_or(offset(at))..(offset(last) + 1).min(text.len()),
+                    keyword: offset(at),
+                    body: offset(body),
+                    is_conditional: attributes.is_conditional || group.is_conditional,
+                    is_in_macro: group.is_transparent,
+                };
+                found.items.add(name, item);
+            }
             let mut taken = || {
                 let own = std::mem::take(&mut attributes);
                 Attributes { is_conditional: own.is_conditional || group.is_conditional, ..own }
             };
             match words[at..] {
                 ["#", "[", ..] => {
+                    attributes.start.get_or_insert(offset(at));
                     attributes.read(&words[at + 2..closers[at + 1]]);
                     at = closers[at + 1];
                 }
@@ -176,6 +195,7 @@ impl Declarations {
                     path.truncate(shared.last().copied().unwrap_or(0));
                 }
                 ":" | "as" => {}
+                "self" if !path.is_empty() => name = path.last().cloned(),
                 _ => {
                     path.extend((words[..at].last() != Some(&"as")).then(|| word.to_owned()));
                     name = Some(word.to_owned());

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::*;
 
 /// A folder of files, which lasts as long as this does.
-struct Folder(PathBuf);
+pub(super) struct Folder(pub PathBuf);
 
 impl Folder {
-    fn new(name: &str, files: &[(&str, &str)]) -> Self {
+    pub fn new(name: &str, files: &[(&str, &str)]) -> Self {
         let folder = Self(std::env::temp_dir().join(format!("logicov-{name}-{}", std::process::id())));
         for (path, text) in files {
             let path = folder.0.join(path);

@@ -24,6 +24,8 @@ pub(super) struct Member {
     path: PathBuf,
     /// Where the files of its modules are.
     folder: PathBuf,
+    /// The index of the file that has its `mod`, and the offset of the semicolon there.
+    pub parent: Option<(usize, usize)>,
     /// The address of its `mod`.
     address: Address,
     /// Where the textual scope of a macro at its top level ends.
@@ -113,6 +115,7 @@ impl Crate {
             file: SourceFile::open(root)?,
             path: root.to_owned(),
             folder: folder_of(root),
+            parent: None,
             address: Vec::new(),
             scope_end: vec![usize::MAX],
             is_conditional: false,
@@ -136,7 +139,8 @@ impl Crate {
                     };
                     let is_conditional =
                         parent.is_conditional || attributes.is_conditional || attributes.paths.len() > 1;
-                    children.push(Member { file, path, folder, address, scope_end, is_conditional });
+                    let parent = Some((next, module.offset));
+                    children.push(Member { file, path, folder, parent, address, scope_end, is_conditional });
                 }
             }
             members.extend(children);

@@ -90,7 +90,7 @@ fn amount(eval: &mut Evaluator, expr: &Expr, excesses: &mut Vec<Excess>) -> Opti
             _ => return None,
         },
     };
-    let (sort, known) = (eval.terms().sort(term), eval.terms().as_number(term));
+    let (sort, known) = (eval.terms().sort(term), eval.terms().value_of(term));
     let [least, most] = [sort.min(), sort.max()].map(|end| sort.extend(known.unwrap_or(end)) as i128);
     let (least, most) = eval.ranges.iter().find(|(own, _)| *own == term).map_or((least, most), |(_, range)| *range);
     Some(Amount(eval.terms().cast(term, WIDE), least, most))

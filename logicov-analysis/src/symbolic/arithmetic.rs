@@ -2,10 +2,10 @@
 
 use logicov_core::logic::{Op, Relation, Sort};
 use quote::ToTokens;
-use syn::{Member, Type, UnOp};
+use syn::{Type, UnOp};
 
 use super::types::sort_of;
-use super::{Comparison, Evaluator, Key, Recipe, Value, presume};
+use super::{Comparison, Evaluator, Key, Recipe, Value, presume, records};
 use crate::solve::{Term, Terms};
 
 /// `a op b`. It cannot panic if it is `constant`, since rustc then evaluates it.
@@ -19,7 +19,7 @@ pub(crate) fn calculate(eval: &mut Evaluator, op: Op, a: &Value, b: &Value, cons
             Some((eval.values.coerce(a, sort), eval.terms().cast(amount, sort)))
         }
         (Op::Shl | Op::Shr, _) => None,
-        _ => eval.values.pair(a, b),
+        _ => eval.values.operands(a, b, eval.premises.presumes),
     };
     if let Some((x, y)) = operands {
         let panics = panics(eval.terms(), op, x, y);
@@ -64,9 +64,12 @@ pub(super) fn panics(terms: &mut Terms, op: Op, x: Term, y: Term) -> Term {
 
 /// `a relation b`.
 pub(crate) fn compare(eval: &mut Evaluator, relation: Relation, a: &Value, b: &Value) -> Term {
-    let (test, negated) = if let Some((a, b)) = eval.values.pair(a, b).or_else(|| presume::pair(eval, a, b)) {
+    let pair = eval.values.operands(a, b, eval.premises.presumes).or_else(|| presume::pair(eval, a, b));
+    let (test, negated) = if let Some((a, b)) = pair {
         return eval.terms().compare(relation, a, b);
-    } else if relation.is_ordering() {
+    } else if let Some(holds) = eval.values.compare_variants(relation, a, b) {
+        return holds;
+    } else if relation.is_ordering() || eval.sort(a).or(eval.sort(b)).is_some() {
         let total = eval.is_integer(a) || eval.is_integer(b);
         let (comparison, negated) = Comparison::new(relation, a.clone(), b.clone(), total);
         (eval.values.keyed_test(Key::Comparison(comparison)), negated)
@@ -78,7 +81,7 @@ pub(crate) fn compare(eval: &mut Evaluator, relation: Relation, a: &Value, b: &V
 
 /// Two integers that are equal, or next to each other, wherever `a` and `b` are, if the types of those are visible.
 pub(crate) fn stand_ins(eval: &mut Evaluator, a: &Value, b: &Value) -> Option<(Term, Term)> {
-    let (Value::Tuple(a), Value::Tuple(b)) = (a, b) else { return eval.values.pair(a, b) };
+    let (Value::Tuple(a), Value::Tuple(b)) = (a, b) else { return eval.values.operands(a, b, eval.premises.presumes) };
     let parts: Vec<_> = a.iter().zip(b.iter()).map(|(a, b)| stand_ins(eval, a, b)).collect::<Option<_>>()?;
     let terms = eval.terms();
     let ([far_below, below, on, above, far_above], is_near) =
@@ -94,7 +97,7 @@ pub(crate) fn stand_ins(eval: &mut Evaluator, a: &Value, b: &Value) -> Option<(T
 
 /// Whether the types allow the first of `operands` to be just below, on and just above the second.
 pub(crate) fn sides(terms: &Terms, operands: Option<(Term, Term)>) -> [bool; 3] {
-    let is_at = |term: Term, end: fn(Sort) -> u128| terms.as_number(term) == Some(end(terms.sort(term)));
+    let is_at = |term: Term, end: fn(Sort) -> u128| terms.value_of(term) == Some(end(terms.sort(term)));
     let [below, above] = operands.map_or([true; 2], |(a, b)| {
         [(a, b), (b, a)].map(|(low, high)| !is_at(low, Sort::max) && !is_at(high, Sort::min))
     });
@@ -115,6 +118,7 @@ pub(crate) fn unary(eval: &mut Evaluator, op: UnOp, value: Value, constant: bool
     match (op, &value) {
         (UnOp::Deref(_), Value::Scalar(_) | Value::List { .. } | Value::Optional(..) | Value::Tuple(_)) => value,
         (UnOp::Deref(_), _) if eval.premises.is_unsafe => eval.fresh(),
+        (UnOp::Deref(_), _) if records::is_final(eval, &value) => value,
         (UnOp::Deref(_), _) => eval.values.keyed(Key::Dereferenced(value), None),
         (UnOp::Not(_), &Value::Scalar(term)) => Value::Scalar(eval.terms().not(term)),
         (UnOp::Not(_), _) if eval.is_integer(&value) => eval.values.recipe(Recipe::Not(value)),
@@ -137,14 +141,6 @@ pub(crate) fn cast(eval: &mut Evaluator, value: Value, ty: &Type, is_literal: bo
     }
 }
 
-/// `base.member`.
-pub(crate) fn field(eval: &mut Evaluator, base: Value, member: &Member) -> Value {
-    match (&base, member) {
-        (Value::Tuple(parts), Member::Unnamed(n)) if let Some(part) = parts.get(n.index as usize) => part.clone(),
-        _ => eval.values.keyed(Key::Field(base, member.to_token_stream().to_string()), None),
-    }
-}
-
 /// `list[index]`.
 pub(crate) fn element(eval: &mut Evaluator, list: &Value, index: &Value) -> Value {
     let key = Key::Element(list.clone(), index.clone());
@@ -161,7 +157,7 @@ pub(crate) fn element(eval: &mut Evaluator, list: &Value, index: &Value) -> Valu
     let index = eval.values.coerce(index, Sort::USIZE);
     let beyond = eval.terms().compare(Relation::AtLeast, index, length);
     eval.fail_if(beyond);
-    match (list, eval.terms().as_number(index)) {
+    match (list, eval.terms().value_of(index)) {
         (Value::Tuple(parts), Some(index)) if index < parts.len() as u128 => parts[index as usize].clone(),
         _ => eval.values.keyed(key, sort),
     }

@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::{Expr, ExprPath, Lit, RangeLimits, UnOp};
 
 use super::types::sort_named;
-use super::{Evaluator, Key, Recipe, Value};
+use super::{Evaluator, Key, Recipe, Value, named};
 use crate::tokens::forms::is_constant_name;
 use crate::tokens::{bare, names, render};
 
@@ -72,25 +72,35 @@ fn literal(eval: &mut Evaluator, literal: &Lit) -> Value {
     }
 }
 
+/// The value of a constant of an integer type, such as `u8::MAX`.
+pub(super) fn of_primitive(path: &syn::Path) -> Option<(Sort, u128)> {
+    let [.., ty, name] = &names(path)[..] else { return None };
+    let sort = sort_named(ty).filter(|sort| ty != "char" && *sort != Sort::BOOL)?;
+    match name.as_str() {
+        "MIN" => Some((sort, sort.min())),
+        "MAX" => Some((sort, sort.max())),
+        "BITS" if !ty.ends_with("size") => Some((Sort::unsigned(32), sort.bits.into())),
+        _ => None,
+    }
+}
+
 fn path(eval: &mut Evaluator, path: &ExprPath) -> Value {
     let is_unsafe = eval.premises.is_unsafe;
+    let is_contested = path.path.get_ident().is_some_and(|ident| eval.scope.is_contested(ident));
     if let Some(binding) = path.path.get_ident().and_then(|ident| eval.scope.read(ident)) {
         // A raw pointer can change a variable behind the borrow checker's back.
         if is_unsafe && binding.is_mutable() {
             binding.forget(&mut eval.values);
         }
-        return binding.value.clone();
+        let value = binding.value.clone();
+        return if is_contested { eval.fresh() } else { value };
+    } else if let Some((sort, bits)) = of_primitive(&path.path) {
+        return Value::Scalar(eval.terms().number(sort, bits));
     }
     let names = names(&path.path);
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     match names[..] {
         ["None"] => return Value::none(),
-        [.., ty, bound @ ("MIN" | "MAX")]
-            if ty != "char"
-                && let Some(sort) = sort_named(ty) =>
-        {
-            return Value::Scalar(eval.terms().number(sort, if bound == "MIN" { sort.min() } else { sort.max() }));
-        }
         // Elsewhere, a constant of a generic type or of a trait may not be nameable on its own.
         [ref owners @ .., name]
             if is_constant_name(name)
@@ -102,7 +112,9 @@ fn path(eval: &mut Evaluator, path: &ExprPath) -> Value {
         }
         _ => {}
     }
-    if is_unsafe || names.len() == 1 && names[0].starts_with(char::is_lowercase) {
+    if let Some(value) = named::value(eval, path).filter(|own| !is_unsafe || !matches!(own, Value::Untyped(_))) {
+        return value;
+    } else if is_unsafe || names.len() == 1 && names[0].starts_with(char::is_lowercase) {
         // It may be a `static mut`, or a variable that a macro has declared.
         return eval.fresh();
     }

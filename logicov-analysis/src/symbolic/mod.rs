@@ -7,30 +7,37 @@ pub(crate) mod amounts;
 mod arguments;
 pub(crate) mod arithmetic;
 pub(crate) mod constants;
+mod guess;
 mod key;
 pub(crate) mod methods;
+mod named;
 mod path;
 pub(crate) mod patterns;
 pub(crate) mod presume;
+pub(crate) mod records;
 mod scope;
 mod settings;
+mod standing;
 pub(crate) mod types;
 mod value;
 
 use std::collections::HashSet;
 
 use logicov_core::logic::Sort;
-use syn::{Attribute, Expr};
+use syn::{Attribute, Expr, ExprPath, Type};
 
-pub(crate) use arguments::Arguments;
+pub use guess::{Claim, Guess, Guesses, Subject};
 pub(crate) use key::{Comparison, Key, Namespace};
 pub(crate) use path::{Branch, PathCondition};
 pub(crate) use scope::{Binding, Mark, Origin, Scope};
 pub(crate) use settings::Settings;
+use standing::Found;
+pub(crate) use standing::{Locals, Standing};
 pub use types::{Substitution, meaning};
 pub(crate) use value::{Epoch, Recipe, Value, ValueId, Values};
 
 use crate::solve::{Term, Terms};
+use crate::source::{Named, Names, Ty};
 use crate::tokens::forms;
 
 /// What stays the same while a function is evaluated.
@@ -42,6 +49,8 @@ pub(crate) struct Premises<'a> {
     pub is_unsafe: bool,
     /// Whether unknown types are [presumed](presume) to behave as standard ones.
     pub presumes: bool,
+    /// Where the code stands in its crate, if that can be read.
+    pub standing: Option<Standing<'a>>,
 }
 
 /// The state of a symbolic run.
@@ -51,7 +60,9 @@ pub(crate) struct Evaluator<'a> {
     scope: Scope,
     path: PathCondition,
     settings: Settings,
-    /// The names that occur only once in the code, and so are no variables.
+    /// What each block around the code declares, the innermost last.
+    locals: Vec<Locals>,
+    /// The names that are no variables in a pattern: those that occur only once in the code, and those of constants.
     lone_names: HashSet<String>,
     /// What has been returned so far.
     result: Value,
@@ -63,8 +74,8 @@ pub(crate) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(premises: Premises<'a>) -> Self {
-        let (values, scope, path, settings, lone_names, result, ranges) = Default::default();
-        Self { premises, values, scope, path, settings, lone_names, result, admitted: Term::TRUE, ranges }
+        let (values, scope, path, settings, locals, lone_names, result, ranges) = Default::default();
+        Self { premises, values, scope, path, settings, locals, lone_names, result, admitted: Term::TRUE, ranges }
     }
 
     /// Starts on the body of a function or of a closure in the attribute.
@@ -91,8 +102,54 @@ impl<'a> Evaluator<'a> {
         (std::mem::take(&mut self.result), self.path.fails(), self.path.overflows())
     }
 
-    pub fn finish(self) -> (Terms, Settings) {
-        (self.values.terms, self.settings)
+    pub fn finish(self) -> (Values, Settings) {
+        (self.values, self.settings)
+    }
+
+    /// Enters a block that declares these `locals`.
+    pub fn enter_block(&mut self, locals: Locals) {
+        self.locals.push(locals);
+    }
+
+    pub fn exit_block(&mut self) {
+        self.locals.pop();
+    }
+
+    /// The names of the crate.
+    pub fn names(&self) -> Option<&'a Names> {
+        Some(self.premises.standing?.site()?.0)
+    }
+
+    /// What `ty` stands for, where the function stands.
+    pub fn ty(&self, ty: &Type) -> Ty {
+        Ty::of(ty, self.premises.types, &|| self.premises.standing?.site())
+    }
+
+    fn has_cfg(&self) -> bool {
+        self.premises.standing.is_some_and(|standing| standing.has_cfg)
+    }
+
+    /// What `path` names, unless it is a variable.
+    fn find(&self, path: &ExprPath) -> Found {
+        let standing = self.premises.standing.filter(|_| path.qself.is_none());
+        standing.map_or(Found::Unknown, |standing| standing.find(&path.path, &self.locals, self.premises.types))
+    }
+
+    /// The name of the enum of which `path` is a variant without fields, if that derives `PartialEq`.
+    pub fn deriving_enum(&self, path: &syn::Path) -> Option<String> {
+        let Found::Beside(Named::Variant(id, index), _) = self.find(&syn::parse_quote!(#path)) else { return None };
+        let declared = self.names()?.declared(id)?;
+        (declared.derives("PartialEq") && !declared.variants[index].1).then(|| declared.name.clone())
+    }
+
+    /// Whether a trait of the crate may hide the standard `method`.
+    pub fn is_hidden(&self, method: &str) -> bool {
+        self.names().is_some_and(|names| names.adds_method(method))
+    }
+
+    /// The condition that a `debug_assert!` is checked. The probe checks it in every build.
+    pub fn checks_debug_assertions(&mut self) -> Term {
+        self.settings.fixed(&mut self.values.terms, "a `debug_assert!`".to_owned(), true)
     }
 
     pub fn premises(&self) -> Premises<'a> {
@@ -192,7 +249,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value of a `cfg` predicate.
     pub fn setting(&mut self, predicate: proc_macro2::TokenStream) -> Term {
-        self.settings.evaluate(&mut self.values.terms, predicate)
+        self.settings.of_cfg(&mut self.values.terms, predicate)
     }
 
     /// The condition under which code with these attributes is compiled, unless it always is.
@@ -204,6 +261,7 @@ impl<'a> Evaluator<'a> {
     pub fn store(&mut self, place: &mut Expr, value: &Value) {
         self.path.forbid_forcing();
         let reached = self.reached();
+        self.scope.forget_namesakes(&mut self.values, place);
         match self.scope.variable_mut(place) {
             Some(binding) => binding.set(self.values.choose(reached, value, &binding.value)),
             None => self.forget_root(place),
@@ -213,6 +271,7 @@ impl<'a> Evaluator<'a> {
     /// Forgets the variable that `place` is a part of.
     pub fn forget_root(&mut self, place: &mut Expr) {
         self.values.next_epoch();
+        self.scope.forget_namesakes(&mut self.values, forms::root(place));
         if let Some(binding) = self.scope.variable_mut(forms::root(place)) {
             binding.forget(&mut self.values);
         }

@@ -6,9 +6,11 @@ use quote::ToTokens;
 use syn::{Expr, Pat, PatIdent};
 
 use super::arithmetic::{compare, in_range};
+use super::standing::Found;
 use super::types::sort_of;
-use super::{Evaluator, Key, Value, constants};
+use super::{Evaluator, Key, Value, constants, records};
 use crate::solve::Term;
+use crate::source::{ItemKind, Named};
 use crate::tokens::patterns::{is_binding, without_bindings};
 use crate::tokens::{leaves, mentions, render};
 
@@ -39,6 +41,12 @@ pub(crate) fn matches(eval: &mut Evaluator, pattern: &Pat, value: &Value, borrow
         Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => matches!(**inner, Pat::Rest(_)),
         _ => matches!(part, Pat::Rest(_)),
     };
+    if let Pat::Ident(own) = pattern
+        && is_binding(own, &eval.lone_names)
+        && names_constant(eval, &own.ident)
+    {
+        eval.lone_names.insert(own.ident.to_string());
+    }
     let parts: Vec<&Pat> = match (pattern, value) {
         (Pat::Wild(_) | Pat::Rest(_), _) => return Term::TRUE,
         (
@@ -48,7 +56,9 @@ pub(crate) fn matches(eval: &mut Evaluator, pattern: &Pat, value: &Value, borrow
             _,
         ) => {
             // `&x` binds what `value` refers to, which for an unknown type is another value.
-            let opaque = matches!(pattern, Pat::Reference(_)) && matches!(value, Value::Foreign { .. });
+            let opaque = matches!(pattern, Pat::Reference(_))
+                && matches!(value, Value::Foreign { .. })
+                && eval.values.record(value).is_none();
             let value = if opaque { eval.values.fresh() } else { value.clone() };
             return matches(eval, pat, &value, borrows);
         }
@@ -88,6 +98,13 @@ pub(crate) fn matches(eval: &mut Evaluator, pattern: &Pat, value: &Value, borrow
                 eval.terms().and(all, matches)
             });
         }
+        (Pat::Struct(own), _) if records::is_struct(eval, value) => {
+            return fields(eval, own.fields.iter().map(|field| (field.member.clone(), &*field.pat)), value, borrows);
+        }
+        (Pat::TupleStruct(own), _) if records::is_struct(eval, value) && !own.elems.iter().any(is_rest) => {
+            let parts = own.elems.iter().enumerate().map(|(index, part)| (index.into(), part));
+            return fields(eval, parts, value, borrows);
+        }
         (
             Pat::Tuple(syn::PatTuple { elems, .. })
             | Pat::Slice(syn::PatSlice { elems, .. })
@@ -106,22 +123,59 @@ pub(crate) fn matches(eval: &mut Evaluator, pattern: &Pat, value: &Value, borrow
         let matches = matches(eval, part, &unknown, borrows);
         inner = eval.terms().and(inner, matches);
     }
-    let mut whole = Term::TRUE;
-    if let (Pat::Slice(_), Value::List { length, .. }) = (pattern, value) {
-        let fixed = parts.iter().filter(|part| !is_rest(part)).count();
-        let relation = if fixed < parts.len() { Relation::AtLeast } else { Relation::Equal };
-        let fixed = eval.terms().number(Sort::USIZE, fixed as u128);
-        whole = eval.terms().compare(relation, *length, fixed);
-        if inner == Term::TRUE {
-            return whole;
+    // What the pattern asks of the value as a whole, if that can be seen.
+    let whole = match (pattern, value) {
+        (Pat::Slice(_), Value::List { length, .. }) => {
+            let fixed = parts.iter().filter(|part| !is_rest(part)).count();
+            let relation = if fixed < parts.len() { Relation::AtLeast } else { Relation::Equal };
+            let fixed = eval.terms().number(Sort::USIZE, fixed as u128);
+            Some(eval.terms().compare(relation, *length, fixed))
         }
+        (Pat::TupleStruct(syn::PatTupleStruct { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }), _) => {
+            records::is_variant(eval, value, path).or(records::is_struct(eval, value).then_some(Term::TRUE))
+        }
+        (Pat::Tuple(_), _) => Some(Term::TRUE),
+        _ => None,
+    };
+    if let Some(whole) = whole.filter(|_| inner == Term::TRUE) {
+        return whole;
     }
     let text = render(without_bindings(pattern, &eval.lone_names).to_token_stream());
     let unknown = eval.values.keyed_test(eval.scope.qualified(Key::Matches(value.clone(), text)));
-    eval.terms().and(whole, unknown)
+    eval.terms().and(whole.unwrap_or(Term::TRUE), unknown)
+}
+
+/// Binds the variables of the pattern for each field of the struct `value`, and returns the condition that all match.
+fn fields<'a>(
+    eval: &mut Evaluator,
+    parts: impl Iterator<Item = (syn::Member, &'a Pat)>,
+    value: &Value,
+    borrows: bool,
+) -> Term {
+    parts.fold(Term::TRUE, |all, (member, part)| {
+        let field = records::field(eval, value.clone(), &member);
+        let matches = matches(eval, part, &field, borrows);
+        eval.terms().and(all, matches)
+    })
+}
+
+/// Whether `name`, which is written as a variable's is, is that of a constant or a variant.
+fn names_constant(eval: &Evaluator, name: &syn::Ident) -> bool {
+    match eval.find(&syn::parse_quote!(#name)) {
+        Found::Local(_) | Found::Beside(Named::Item(ItemKind::Constant, _) | Named::Variant(..), _) => true,
+        Found::Beside(Named::Several(all), _) => {
+            all.iter().all(|own| matches!(own, Named::Item(ItemKind::Constant, _)))
+        }
+        _ => false,
+    }
 }
 
 fn equals_constant(eval: &mut Evaluator, value: &Value, constant: &Expr) -> Term {
+    if let Expr::Path(own) = constant
+        && let Some(is_variant) = records::is_variant(eval, value, &own.path)
+    {
+        return is_variant;
+    }
     let constant = constants::evaluate(eval, constant);
     compare(eval, Relation::Equal, value, &constant)
 }

@@ -191,6 +191,26 @@ impl Scope {
         self.bindings.iter().filter(|binding| binding.name == name).count() == 1
     }
 
+    /// The variables that are spelt like `ident` and declared after its own, or at all if it has none. The tokens of another
+    /// attribute macro have a hygiene of their own and yet mean the user's names, so `ident` may be any of these.
+    fn namesakes(&self, ident: &Ident) -> impl Iterator<Item = usize> {
+        let (start, name) = (self.position(ident).map_or(0, |own| own + 1), Name::of(ident).text);
+        (start..self.bindings.len()).filter(move |&index| self.bindings[index].name.text == name)
+    }
+
+    /// Whether it is not certain which variable `ident` is.
+    pub(super) fn is_contested(&self, ident: &Ident) -> bool {
+        self.namesakes(ident).next().is_some()
+    }
+
+    /// Forgets each other variable that `expr` may be.
+    pub(super) fn forget_namesakes(&mut self, values: &mut Values, expr: &Expr) {
+        let Expr::Path(ExprPath { path, .. }) = bare(expr) else { return };
+        for index in path.get_ident().into_iter().flat_map(|ident| self.namesakes(ident)).collect::<Vec<_>>() {
+            self.bindings[index].forget(values);
+        }
+    }
+
     pub(super) fn variable_mut(&mut self, expr: &Expr) -> Option<&mut Binding> {
         self.position_of(expr).map(|index| &mut self.bindings[index])
     }

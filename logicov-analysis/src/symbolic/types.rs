@@ -11,7 +11,7 @@ use crate::tokens::bare_type;
 pub type Substitution = Vec<(String, Type)>;
 
 /// How deep a type is looked into. It also ends `types(T = Option<T>)`.
-pub(super) const MAX_DEPTH: usize = 6;
+pub(crate) const MAX_DEPTH: usize = 6;
 
 /// The scalar type with this name.
 pub(crate) fn sort_named(name: &str) -> Option<Sort> {
@@ -48,7 +48,7 @@ pub(crate) fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
 }
 
 /// The name of a standard type, and its first type argument.
-pub(super) fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
+fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
     let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
     let (first, last) = (path.segments.first()?, path.segments.last()?);
     let argument = match &last.arguments {

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use logicov_core::logic::{Op, Relation, Sort};
 
+use super::arguments::Variables;
+use super::guess::{Claim, Guesses, Subject};
 use super::key::{Comparison, Key, Namespace};
+use super::records::Known;
 use crate::solve::{Term, Terms};
 
 /// The identity of a value that is no term.
@@ -75,9 +78,37 @@ pub(crate) struct Values {
     by_key: HashMap<(Key, Option<Epoch>), ValueId>,
     typed: HashMap<(ValueId, Sort), Term>,
     epoch: Epoch,
+    pub(super) known: Known,
+    /// Each named constant: its term, its name and its value.
+    constants: Vec<(Term, String, String)>,
 }
 
 impl Values {
+    /// The terms, the named constants among them, and the guesses that they rest on.
+    pub fn into_parts(self) -> (Terms, Vec<(Term, String, String)>, Guesses) {
+        (self.terms, self.constants, self.known.guesses)
+    }
+
+    /// The term of the constant that has this name and value.
+    pub(super) fn named(&mut self, name: &str, sort: Sort, bits: u128) -> Term {
+        let value = if sort.signed { sort.extend(bits).cast_signed().to_string() } else { bits.to_string() };
+        let is_it = |(term, own, text): &&(Term, String, String)| {
+            own == name && *text == value && self.terms.sort(*term) == sort
+        };
+        if let Some((term, ..)) = self.constants.iter().find(is_it) {
+            return *term;
+        }
+        let term = self.terms.named(sort, bits);
+        self.constants.push((term, name.to_owned(), value));
+        term
+    }
+
+    /// The way to name `value` beside the function, if it has no visible type.
+    pub(super) fn subject(&self, value: &Value) -> Option<Rc<Subject>> {
+        let (Value::Untyped(id) | Value::Foreign { id, .. }) = value else { return None };
+        self.known.subjects.get(id).cloned()
+    }
+
     /// An identity that nothing else has.
     pub fn fresh_id(&mut self) -> ValueId {
         self.recipes.push((Recipe::Unknown, false));
@@ -162,7 +193,19 @@ impl Values {
         if let Value::Scalar(term) = value { Some(self.terms.sort(*term)) } else { None }
     }
 
-    /// Two operands of one type as terms, if that type is visible in either.
+    /// The two operands of an operator as terms, if they are integers of one type. An operator may take two types, so
+    /// beside a known type an unknown one is a guess; unless it `presumes`, that needs a subject to confirm it by.
+    pub fn operands(&mut self, a: &Value, b: &Value, presumes: bool) -> Option<(Term, Term)> {
+        let sort = self.sort(a).or(self.sort(b))?;
+        let other = if self.sort(a).is_some() { b } else { a };
+        if matches!(other, Value::Untyped(_)) && !self.is_integer(other) && !presumes {
+            let subject = self.subject(other)?;
+            self.known.guesses.add(&subject, Claim::Scalar(sort));
+        }
+        self.pair(a, b)
+    }
+
+    /// Two values that have one type as terms, if that type is visible in either.
     pub fn pair(&mut self, a: &Value, b: &Value) -> Option<(Term, Term)> {
         let sort = self.sort(a).or(self.sort(b))?;
         let fits = |value: &Value| matches!(value, Value::Untyped(_)) || self.sort(value) == Some(sort);
@@ -228,7 +271,16 @@ impl Values {
     pub fn unknown_like(&mut self, value: &Value) -> Value {
         match *value {
             Value::Scalar(term) => Value::Scalar(self.terms.unknown(self.terms.sort(term))),
-            Value::Foreign { float, .. } => Value::Foreign { id: self.fresh_id(), float },
+            Value::Foreign { float, .. } => {
+                let (subject, record) =
+                    (self.subject(value), self.record(value).map(|own| (own.item, Rc::clone(&own.declared))));
+                let id = match record.filter(|_| subject.is_some()) {
+                    Some((item, declared)) => self.new_record(item, declared, Variables::Unknown, None),
+                    None => self.fresh_id(),
+                };
+                self.known.subjects.extend(subject.map(|subject| (id, subject)));
+                Value::Foreign { id, float }
+            }
             Value::List { element, .. } => {
                 Value::List { id: self.fresh_id(), length: self.terms.unknown(Sort::USIZE), element }
             }
@@ -244,6 +296,8 @@ impl Values {
     pub fn equal(&mut self, a: &Value, b: &Value) -> Term {
         if let Some((a, b)) = self.pair(a, b) {
             return self.terms.binary(Op::Equal, a, b);
+        } else if let Some(same) = self.compare_variants(Relation::Equal, a, b) {
+            return same;
         }
         match (a, b) {
             (Value::Optional(a_is_some, a), Value::Optional(b_is_some, b)) => {

@@ -16,5 +16,5 @@ pub(crate) use depth::{too_many_arms, too_many_clauses};
 pub(crate) use logic::has_decision;
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
-pub use walk::{Node, bare, bare_type, mentions, parameter};
+pub use walk::{Node, bare, bare_type, infer_lifetimes, mentions, parameter};
 pub(crate) use walk::{is_unit, leaves, lone_names, names};

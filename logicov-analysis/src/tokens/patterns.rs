@@ -14,6 +14,18 @@ pub(crate) fn is_binding(pattern: &PatIdent, lone: &HashSet<String>) -> bool {
     !plain || name.starts_with('_') || !name.contains(char::is_uppercase) && !lone.contains(&name)
 }
 
+/// Whether `pattern`, which has no variables, tests nothing, if each path in it but `Some` is that of a struct.
+pub(crate) fn is_irrefutable(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Wild(_) | Pat::Rest(_) => true,
+        Pat::Paren(syn::PatParen { pat, .. }) | Pat::Reference(syn::PatReference { pat, .. }) => is_irrefutable(pat),
+        Pat::Tuple(own) => own.elems.iter().all(is_irrefutable),
+        Pat::TupleStruct(own) => !own.path.is_ident("Some") && own.elems.iter().all(is_irrefutable),
+        Pat::Struct(own) => own.fields.iter().all(|field| is_irrefutable(&field.pat)),
+        _ => false,
+    }
+}
+
 /// The alternatives of `pattern`: those of its outermost `|`, or of its only inner one. Several
 /// inner ones would multiply into combinations that correct code need not reach.
 pub(crate) fn alternatives(pattern: &Pat) -> Vec<Pat> {

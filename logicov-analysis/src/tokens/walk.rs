@@ -139,3 +139,13 @@ pub(crate) fn lone_names(tokens: TokenStream) -> HashSet<String> {
     }
     counts.into_iter().filter_map(|(name, count)| (count == 1).then_some(name)).collect()
 }
+
+/// Makes the lifetimes within `node` inferred, except those of a function type.
+pub fn infer_lifetimes(mut node: Node) {
+    match node {
+        Node::Lifetime(lifetime) => *lifetime = syn::Lifetime::new("'_", proc_macro2::Span::call_site()),
+        Node::Type(syn::Type::TraitObject(_)) => {}
+        _ if node.has_own_lifetimes() => {}
+        _ => node.children(&mut infer_lifetimes),
+    }
+}

@@ -23,7 +23,8 @@ fn the_same_unknown_is_equal_to_itself() {
         &[
             ("let p = t.size; x != p || x == t.size", 'T'),
             ("x != t.size || x == t.other", '?'),
-            ("x != LIMIT || { g(); x == LIMIT }", 'T'),
+            // The constant's type is not known, and so neither is its `==`.
+            ("x != LIMIT || { g(); x == LIMIT }", '?'),
             ("x != a::LIMIT || x == b::LIMIT", '?'),
             ("x != LIMIT || { const LIMIT: u8 = 1; x == LIMIT }", '?'),
             ("fn f(x: u8) -> bool { let p = { const A: u8 = 1; A }; x != p || x == A }", '?'),

@@ -2,6 +2,7 @@
 
 mod callees;
 mod fewest;
+mod methods;
 mod minimum;
 mod order;
 mod predicate;
@@ -16,9 +17,9 @@ use std::rc::Rc;
 
 use logicov_analysis::lower::{Function, Lowered, lower};
 use logicov_analysis::solve::plan;
-use logicov_analysis::source::SourceFile;
+use logicov_analysis::source::{Origin, SourceFile};
 use logicov_analysis::symbolic::Substitution;
-use logicov_core::criteria::{About, Criterion};
+use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
 use predicate::{Arguments, Predicate};
@@ -32,6 +33,8 @@ struct Options {
     oracle: Option<syn::Expr>,
     file: Option<Rc<SourceFile>>,
     types: Substitution,
+    owner: Option<syn::ItemImpl>,
+    origin: Option<Origin>,
 }
 
 fn lowered(source: &str) -> Lowered {
@@ -40,19 +43,24 @@ fn lowered(source: &str) -> Lowered {
 
 fn lowered_with(source: &str, options: &Options) -> Lowered {
     let item: syn::ItemFn = syn::parse_str(source).unwrap();
+    lowered_parts(&item.sig, &item.block, options)
+}
+
+fn lowered_parts(signature: &syn::Signature, body: &syn::Block, options: &Options) -> Lowered {
     let parameters: Vec<_> =
-        item.sig.inputs.iter().map(|argument| logicov_analysis::tokens::parameter(argument).1).collect();
+        signature.inputs.iter().map(|argument| logicov_analysis::tokens::parameter(argument).1).collect();
     let inputs = vec![None; parameters.len()];
     let function = Function {
-        signature: &item.sig,
-        body: &item.block,
+        signature,
+        owner: options.owner.as_ref(),
+        body,
         parameters: &parameters,
         types: &options.types,
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
         file: &|| options.file.clone(),
-        origin: None,
+        origin: options.origin.as_ref(),
         mutates: options.mutates,
         traces: options.traces,
         bounds: true,
@@ -70,6 +78,11 @@ fn planned(lowered: &mut Lowered, criterion: Criterion) -> Plan {
     let requirements = criterion.requirements(&lowered.model).unwrap();
     let waived = vec![false; requirements.len()];
     plan(&lowered.model, &mut lowered.facts, criterion, Policy::Skip, &requirements, &waived).plan
+}
+
+/// The occurrence that `requirement` is about.
+fn major(requirement: &Requirement) -> usize {
+    if let About::Condition(_, occurrence) = requirement.about { occurrence } else { 0 }
 }
 
 fn arguments(hints: &[Hint]) -> Arguments {
@@ -93,8 +106,7 @@ fn a_requirement_is_infeasible_exactly_if_no_arguments_meet_it() {
             let tests: usize = requirements.iter().map(|requirement| requirement.tests.len()).sum();
             assert_eq!(tests, predicate.tests(criterion.word()), "{criterion:?} {predicate}");
             for (requirement, entry) in requirements.iter().zip(&plan.entries) {
-                let major = if let About::Condition(_, occurrence) = requirement.about { occurrence } else { 0 };
-                let name = requirement.tests[0].name();
+                let (major, name) = (major(requirement), requirement.tests[0].name());
                 let meets = |rows: &[Arguments]| predicate.meets(criterion.word(), major, &name, rows);
                 let possible = match requirement.tests.len() {
                     1 => everything.iter().any(|&only| meets(&[only])),

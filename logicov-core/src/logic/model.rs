@@ -27,6 +27,8 @@ pub struct Model {
     pub graph: Graph,
     /// Whether there is an `assume` or an assertion.
     pub has_preconditions: bool,
+    /// What it reads beside its arguments, if the crate's text shows anything.
+    pub outside: Option<String>,
     /// Whether the user vouches, with `force = true`, that its calls are safe on any input.
     pub is_vouched: bool,
     /// The blocks of each parameter, if a criterion combines them.

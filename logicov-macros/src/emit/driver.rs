@@ -1,8 +1,8 @@
 //! The one function through which the runtime builds arguments and calls anything with them.
 
 use logicov_analysis::attribute::target::Target;
-use logicov_analysis::tokens::Node;
-use proc_macro2::{Literal, Span, TokenStream};
+use logicov_analysis::tokens::{Node, infer_lifetimes};
+use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericParam, Safety, Type};
@@ -10,17 +10,7 @@ use syn::{GenericParam, Safety, Type};
 use super::arguments::{Argument, argument, is_scalar, may_borrow};
 use super::probe::lint_levels;
 use super::values::{apply, local, ways};
-use super::{Unit, located};
-
-/// Makes the lifetimes within `node` inferred, except those of a function type.
-fn infer_lifetimes(mut node: Node) {
-    match node {
-        Node::Lifetime(lifetime) => *lifetime = syn::Lifetime::new("'_", Span::call_site()),
-        Node::Type(Type::TraitObject(_)) => {}
-        _ if node.has_own_lifetimes() => {}
-        _ => node.children(&mut infer_lifetimes),
-    }
-}
+use super::{Unit, guesses, located};
 
 /// The statement that hands the runtime a `result` of type `output`.
 fn returned(unit: &Unit, output: &Type, result: &proc_macro2::Ident) -> TokenStream {
@@ -89,33 +79,51 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     });
     let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
     let (oracle, returned) = (oracle(unit, &arguments, &output).into_iter(), returned(unit, &output, &result));
+    let body = quote! {
+        #(#build)*
+        let #result = match #call.begin() {
+            __logicov::Task::Probe => #probe,
+            __logicov::Task::Function => #function,
+            #(__logicov::Task::Oracle => #oracle,)*
+            #(__logicov::Task::Assume => { #call.admit(#assume); return })*
+            _ => { #(#shown)* return }
+        };
+        #returned
+    };
+    instantiated(target, unit, &quote!(__logicov_driver_eq), &quote!((#call: &mut __logicov::Call)), &body)
+}
+
+/// An expression for the function that says whether the guesses of `unit` hold.
+pub fn confirms(target: &Target, unit: &Unit) -> TokenStream {
+    instantiated(
+        target,
+        unit,
+        &quote!(__logicov_confirms),
+        &quote!(() -> __logicov::bool),
+        &guesses::confirmation(unit),
+    )
+}
+
+/// An expression for a function in whose `body` `Self` and the generic parameters are what the attribute says.
+fn instantiated(
+    target: &Target,
+    unit: &Unit,
+    name: &TokenStream,
+    signature: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
     let levels =
         target.owner.map(|owner| lint_levels(&owner.attrs)).into_iter().chain([lint_levels(target.attributes)]);
     let deprecated = target.attributes.iter().any(|attribute| attribute.path().is_ident("deprecated"));
     let levels = levels.chain(deprecated.then(|| quote!(#[allow(deprecated)])));
-    let signature = quote!(fn __logicov_driver_eq(#call: &mut __logicov::Call));
-    let driver = quote! {
-        #(#levels)*
-        #signature {
-            #(#build)*
-            let #result = match #call.begin() {
-                __logicov::Task::Probe => #probe,
-                __logicov::Task::Function => #function,
-                #(__logicov::Task::Oracle => #oracle,)*
-                #(__logicov::Task::Assume => { #call.admit(#assume); return })*
-                _ => { #(#shown)* return }
-            };
-            #returned
-        }
-    };
-    let aliases = &instance.aliases;
-    match instance.types.iter().find(|(name, _)| name == "Self") {
-        None => quote!({ #aliases #driver __logicov_driver_eq }),
+    let (function, aliases) = (quote!(#(#levels)* fn #name #signature { #body }), &unit.instance.aliases);
+    match unit.instance.types.iter().find(|(name, _)| name == "Self") {
+        None => quote!({ #aliases #function #name }),
         Some((_, ty)) => quote!({
             #aliases
-            trait __LogicovDriver { #signature; }
-            impl __LogicovDriver for #ty { #driver }
-            <#ty as __LogicovDriver>::__logicov_driver_eq
+            trait __LogicovDriver { fn #name #signature; }
+            impl __LogicovDriver for #ty { #function }
+            <#ty as __LogicovDriver>::#name
         }),
     }
 }

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod driver;
+mod guesses;
 mod probe;
 pub mod values;
 
@@ -22,8 +23,9 @@ use quote::{quote, quote_spanned};
 use syn::{Attribute, Block, Expr, Path, Stmt};
 
 use logicov_analysis::attribute::target::{Instance, Target};
-use logicov_analysis::pipeline::{Ignored, ListedTest};
+use logicov_analysis::pipeline::{Ignored, ListedTest, Refusal};
 use logicov_analysis::source::{SourceFile, crate_root};
+use logicov_analysis::symbolic::Guess;
 use logicov_analysis::tokens::edition;
 
 /// All that is generated for one attribute.
@@ -48,6 +50,10 @@ pub struct Unit {
     pub suite: Suite,
     /// Per plan, the word that asks for it and its tests.
     pub tests: Vec<(Span, Vec<ListedTest>)>,
+    /// What its verdicts rest on, and the compiler has to confirm.
+    pub guesses: Vec<Guess>,
+    /// The errors that hold if it does.
+    pub refusals: Vec<Refusal>,
 }
 
 /// The macro's own span, shown at `span`.
@@ -89,14 +95,28 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
         let (own, subject) = (unit.condition.iter(), &unit.subject);
         let condition = quote!(#(#[cfg(#own)])*);
         items.extend(beside(target, unit).into_iter().map(|item| quote!(#[cfg(test)] #(#outer)* #condition #item)));
+        if !unit.refusals.is_empty() {
+            // An error that waits for the compiler shows in the same builds as one that does not.
+            let (imports, confirms) = (imports(&unit.krate), driver::confirms(target, unit));
+            items.extend(quote!(#[cfg(not(test))] #(#outer)* #condition const _: () = { #imports _ = #confirms; };));
+        }
         modules.extend(placement(unit, &condition));
         if unit.watched.is_some() {
             let test = measure(target, unit);
             modules.extend(quote!(#condition #test));
             continue;
         }
+        let (stand_in, host) = stand_in(unit).unzip();
+        if let (Some(stand_in), Some(None)) = (&stand_in, host) {
+            let name = Ident::new(
+                &format!("ignored_as_proved{}", &unit.stem[2 + target.module_name().len()..]),
+                Span::call_site(),
+            );
+            modules.extend(quote!(#condition #[::core::prelude::v1::test] fn #name() { #stand_in }));
+        }
         for (index, (plan, (span, tests))) in unit.suite.plans.iter().zip(&unit.tests).enumerate() {
-            let tests = tests.iter().map(|own| test(unit, index, own, *span));
+            let after = |position| stand_in.as_ref().filter(|_| host == Some(Some((index, position))));
+            let tests = tests.iter().enumerate().map(|(position, own)| test(unit, index, own, *span, after(position)));
             modules.extend(match plan.module().map(|name| Ident::new(&name, located(*span))) {
                 Some(name) => quote!(#condition mod #name { use super::#subject; #(#tests)* }),
                 None => quote!(#(#condition #tests)*),
@@ -127,12 +147,31 @@ fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
     quote!(#condition use super::#subject;)
 }
 
-fn test(unit: &Unit, plan: usize, test: &ListedTest, span: Span) -> TokenStream {
+/// The call that does the work of the tests which are ignored on a guess, should that be wrong; and the plan and the position
+/// of the last test that always runs, if there is one.
+fn stand_in(unit: &Unit) -> Option<(TokenStream, Option<(usize, usize)>)> {
+    let plans = unit.tests.iter().enumerate();
+    let all = plans
+        .flat_map(|(plan, (_, tests))| tests.iter().enumerate().map(move |(position, test)| (plan, position, test)));
+    let is_guessed =
+        |own: &Ignored| own.builds.is_none() && matches!(own.outcome, Outcome::Infeasible | Outcome::NotForced);
+    let ignored =
+        all.clone().filter(|(.., test)| !unit.guesses.is_empty() && test.ignored.as_ref().is_some_and(is_guessed));
+    let ids: Vec<_> =
+        ignored.map(|(plan, _, ListedTest { requirement, side, .. })| quote!((#plan, #requirement, #side))).collect();
+    let (subject, host) = (&unit.subject, all.filter(|(.., test)| test.ignored.is_none()).last());
+    (!ids.is_empty())
+        .then(|| (quote!(#subject.stand_in(&[#(#ids),*])), host.map(|(plan, position, _)| (plan, position))))
+}
+
+/// One test, which ends with the call `after` if it has one.
+fn test(unit: &Unit, plan: usize, test: &ListedTest, span: Span, after: Option<&TokenStream>) -> TokenStream {
     let span = located(span);
     let [plan, requirement, side] = [plan, test.requirement, test.side].map(Literal::usize_unsuffixed);
     let (name, subject) = (Ident::new(&test.name, span), &unit.subject);
     let Some(ignored) = &test.ignored else {
-        return quote_spanned!(span=> #[::core::prelude::v1::test] fn #name() { #subject.check(#plan, #requirement, #side) });
+        let after = after.into_iter();
+        return quote_spanned!(span=> #[::core::prelude::v1::test] fn #name() { #subject.check(#plan, #requirement, #side) #(; #after)* });
     };
     let (reason, why) = (&ignored.reason, excuse(test, ignored));
     let ignore = match &ignored.builds {
@@ -166,7 +205,7 @@ fn measure(target: &Target, unit: &Unit) -> TokenStream {
 pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
     let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
-    let subject = subject(target, unit, &quote!(|_| ()));
+    let subject = subject(target, unit, &quote!(|_| ()), None);
     let body = quote! {
         #imports
         static __LOGICOV_WATCHED: __logicov::Subject = #subject;
@@ -176,7 +215,8 @@ pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     Some(Block { brace_token: target.body.brace_token, stmts: vec![Stmt::Expr(Expr::Verbatim(body), None)] })
 }
 
-fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
+fn subject(target: &Target, unit: &Unit, driver: &TokenStream, confirms: Option<TokenStream>) -> TokenStream {
+    let confirms = confirms.map_or(quote!(__logicov::None), |function| quote!(__logicov::Some(#function)));
     let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
     let kind = kind();
     quote!(__logicov::Subject {
@@ -192,6 +232,7 @@ fn subject(target: &Target, unit: &Unit, driver: &TokenStream) -> TokenStream {
             has_debug_assertions: __logicov::cfg!(debug_assertions),
         },
         driver: #driver,
+        confirms: #confirms,
         cache: __logicov::Slot::EMPTY,
     })
 }
@@ -208,7 +249,8 @@ fn beside(target: &Target, unit: &Unit) -> Vec<TokenStream> {
     let Unit { subject, krate, .. } = unit;
     let (imports, probe) = (imports(krate), probe::Probe::new(target, unit));
     let (inner, driver) = (&probe.inner, driver::driver(target, unit, &probe.path));
-    let value = self::subject(target, unit, &driver);
+    let value =
+        self::subject(target, unit, &driver, (!unit.guesses.is_empty()).then(|| driver::confirms(target, unit)));
     let subject = quote! {
         static #subject: #krate::__private::Subject = {
             #imports

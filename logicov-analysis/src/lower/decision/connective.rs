@@ -3,7 +3,9 @@
 use logicov_core::logic::{Connective, Sort};
 use syn::{BinOp, Expr, ExprBinary, Lit, UnOp};
 
+use crate::source::Ty;
 use crate::symbolic::methods::is_standard_test;
+use crate::symbolic::records::field_type;
 use crate::symbolic::{Binding, Evaluator, Value};
 use crate::tokens::bare;
 use crate::tokens::forms::{is_constant, relation};
@@ -27,6 +29,7 @@ pub(in crate::lower) fn is_bool(eval: &Evaluator, expr: &Expr) -> bool {
     match bare(expr) {
         Expr::Lit(literal) => matches!(literal.lit, Lit::Bool(_)),
         Expr::Path(_) => value(expr).is_some_and(|value| eval.sort(value) == Some(Sort::BOOL)),
+        Expr::Field(_) => matches!(field_type(eval, expr), Some(Ty::Scalar(name)) if name == "bool"),
         Expr::Unary(unary) => is_bool(eval, &unary.expr),
         Expr::Binary(ExprBinary { op: BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_), left, right, .. }) => {
             is_bool(eval, right) || is_bool(eval, left)
@@ -36,7 +39,9 @@ pub(in crate::lower) fn is_bool(eval: &Evaluator, expr: &Expr) -> bool {
         Expr::MethodCall(call) => {
             let is_standard = value(&call.receiver).is_some_and(|value| value.is_standard() && *value != Value::Never);
             is_standard_test(&call.method.to_string())
-                && (is_standard || matches!(bare(&call.receiver), Expr::Range(_)))
+                && (is_standard
+                    || field_type(eval, &call.receiver).is_some_and(|ty| !matches!(ty, Ty::Declared(_)))
+                    || matches!(bare(&call.receiver), Expr::Range(_)))
         }
         _ => false,
     }

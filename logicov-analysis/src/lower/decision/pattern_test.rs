@@ -13,7 +13,7 @@ use crate::lower::source_map::Source;
 use crate::lower::walk::Walk;
 use crate::solve::{ConditionFacts, Term};
 use crate::symbolic::patterns;
-use crate::tokens::patterns::{alternatives, without_bindings};
+use crate::tokens::patterns::{alternatives, is_irrefutable, without_bindings};
 use crate::tokens::render;
 
 /// A test of a value against a pattern.
@@ -87,7 +87,11 @@ pub(super) fn add(
             &value,
             present,
         ));
-        operands.push(circuit.push(Step::plain(StepKind::Test, force), Leaf::Test(Box::new(occurrence))));
+        let only_binds = matches == Term::TRUE
+            && alternatives.len() == 1
+            && is_irrefutable(&without_bindings(alternative, walk.eval.lone_names()));
+        let leaf = if only_binds { Leaf::Constant(true) } else { Leaf::Test(Box::new(occurrence)) };
+        operands.push(circuit.push(Step::plain(StepKind::Test, force), leaf));
     }
     circuit.probe.ends(&ends, &tap, (!is_let).then_some(scrutinee));
     patterns::matches(&mut walk.eval, pattern, &value, borrows);

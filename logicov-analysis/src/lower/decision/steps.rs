@@ -164,7 +164,7 @@ fn exit(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, context: Context
     circuit.open = walk.eval.terms().and_not(circuit.open, runs);
     circuit.probe.exit(circuit.next(), &expr);
     (
-        circuit.push(Step::plain(StepKind::Exit(value), Force::Never), Leaf::Exit(value)),
+        circuit.push(Step::plain(StepKind::Exit(value), Force::Never), Leaf::Constant(value)),
         walk.eval.terms().constant(value),
     )
 }

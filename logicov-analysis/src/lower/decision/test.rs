@@ -35,12 +35,19 @@ pub(super) fn test(
 ) -> (Formula, Term) {
     let (tokens, mark) = (expr.to_token_stream(), walk.eval.scope().mark());
     let origin = walk.eval.scope().variable(&expr).and_then(Binding::origin).cloned();
-    let constant = matches!(&expr, Expr::Macro(call) if macros::name(&call.mac) == "cfg");
+    let constant = match &expr {
+        Expr::Macro(call) => macros::name(&call.mac) == "cfg",
+        // In `unsafe` code it may be a `static mut`.
+        Expr::Path(_) => {
+            is_constant(&expr) && walk.eval.scope().variable(&expr).is_none() && !walk.eval.premises().is_unsafe
+        }
+        _ => false,
+    };
     let (written, site) = (render(tokens.clone()), RangeSite::Step(circuit.id, circuit.next()));
     let is_coerced = !matches!(coercion, Coercion::None);
     let (least, checked) = circuit.check(walk, runs, || Checked::clause(walk, &expr, is_coerced));
     let front = if knowledge::stops_mutants(walk) { calls::clause(walk, &expr) } else { Code::default() };
-    let is_configured = mutate::reads_setting(walk, &tokens);
+    let is_configured = constant || mutate::reads_setting(walk, &tokens);
     let Walked { result: Tested { mut step, mut value, operands, form: (form, negated) }, force, mut present } =
         circuit.guarded(walk, runs, least, |walk, probe| {
             walk.unmutated(is_configured, |walk| match &expr {

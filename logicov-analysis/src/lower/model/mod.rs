@@ -25,7 +25,8 @@ pub(super) enum Leaf {
     Test(Box<Occurrence>),
     /// The boolean `let` that has this circuit.
     Folded(usize),
-    Exit(bool),
+    /// It is no clause, and reads as this value: it diverges, or only binds variables.
+    Constant(bool),
 }
 
 /// A circuit with the `let`s that it uses folded in.
@@ -61,6 +62,8 @@ pub(super) struct ModelFacts {
     pub points: Vec<PointFacts>,
     pub loops: BTreeMap<usize, LoopFacts>,
     pub switches: Vec<Term>,
+    pub sites: Vec<Term>,
+    pub calls: Vec<(String, Term)>,
     pub ends: Vec<ConditionFacts>,
 }
 
@@ -152,11 +155,17 @@ impl ModelBuilder {
     }
 
     /// Adds a mutant that changes `site`, and that is on where `switch` holds.
-    pub fn add_mutant(&mut self, site: &TokenStream, mutant: Mutant, switch: Term) -> usize {
+    pub fn add_mutant(&mut self, site: &TokenStream, mutant: Mutant, switch: Term, reached: Term) -> usize {
         self.model.mutants.push(mutant);
         self.sources.mutants.push(site.clone());
         self.facts.switches.push(switch);
+        self.facts.sites.push(reached);
         self.model.mutants.len() - 1
+    }
+
+    /// Notes a call of the function or the macro `name`, which is made where `reached` holds.
+    pub fn add_call(&mut self, name: &str, reached: Term) {
+        self.facts.calls.push((name.to_owned(), reached));
     }
 
     pub fn extent(&self) -> Extent {
@@ -202,7 +211,7 @@ impl ModelBuilder {
         let (mut occurrences, mut uses) = (Vec::<Occurrence>::new(), Vec::new());
         let formula = shape.substitute(&mut |step| match &leaves[step] {
             _ if occurrences.len() > MAX_CLAUSES || self.error.is_some() => Formula::Const(false),
-            Leaf::Exit(value) => Formula::Const(*value),
+            Leaf::Constant(value) => Formula::Const(*value),
             Leaf::Test(occurrence) => {
                 occurrences.push(Occurrence::clone(occurrence));
                 Formula::Var(occurrences.len() - 1)

@@ -7,7 +7,8 @@ use syn::{Expr, Macro};
 
 use super::{Surroundings, Walk};
 use crate::lower::decision::decision;
-use crate::tokens::macros::Assertion;
+use crate::solve::Term;
+use crate::tokens::macros::{self, Assertion};
 use crate::tokens::render;
 
 /// Lowers `call`, which has these arguments. Returns what stands in its place in the probe.
@@ -16,8 +17,11 @@ pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion)
     let inside = Surroundings { role: Role::Precondition, ..walk.around };
     let construct = if is_precondition { "assert" } else { "postcondition" };
     let holds = walk.within(inside, |walk| decision(walk, &mut assertion.condition, construct).value);
+    let is_checked =
+        if macros::name(call).starts_with("debug_") { walk.eval.checks_debug_assertions() } else { Term::TRUE };
+    let fails = walk.eval.terms().and_not(is_checked, holds);
+    let holds = walk.eval.terms().not(fails);
     if !is_precondition {
-        let fails = walk.eval.terms().not(holds);
         walk.eval.fail_if(fails);
         return walk.probe.postcondition(call, &assertion, &text);
     }

@@ -9,7 +9,7 @@ use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
 use crate::solve::Term;
 use crate::symbolic::types::sort_of;
-use crate::symbolic::{Origin, Value, patterns, presume};
+use crate::symbolic::{Locals, Origin, Value, patterns, presume};
 use crate::tokens::forms::{is_conditional, relation, statement_attributes};
 use crate::tokens::rules::Resolved;
 use crate::tokens::{bare, macros, render};
@@ -39,7 +39,9 @@ pub(in crate::lower) fn unit_body(walk: &mut Walk, block: &mut Block) {
 pub(super) fn block(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
     let (mark, outer) = (walk.eval.scope().mark(), walk.eval.scope().namespace());
     let may_have_items = block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_) | Stmt::Macro(_)));
-    if block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
+    let has_items = block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_)));
+    if has_items {
+        walk.eval.enter_block(Locals::of(block));
         let own = walk.eval.values().namespace();
         walk.eval.scope_mut().set_namespace(own);
         items::items(walk, block);
@@ -48,6 +50,9 @@ pub(super) fn block(walk: &mut Walk, block: &mut Block, position: Position) -> V
     let value = walk.scoped(|walk| statements(walk, block, position));
     walk.macros.close(macros);
     walk.eval.scope_mut().set_namespace(outer);
+    if has_items {
+        walk.eval.exit_block();
+    }
     // A constant is reported by the innermost block that can name it.
     if may_have_items {
         instrument::report_constants(block, walk.eval.scope_mut().take_constants(mark));

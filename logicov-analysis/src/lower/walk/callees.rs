@@ -162,7 +162,8 @@ fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
     }
 
     // The callee gets a walk of its own, which is lent the values and whose model is dropped.
-    let function = Function { signature: &signature, body: &body, types: &Vec::new(), ..walk.function.clone() };
+    let origin = walk.function.origin.filter(|_| home.module == callees.home.module);
+    let function = Function { signature: &signature, body: &body, types: &Vec::new(), origin, ..walk.function.clone() };
     let mut inner = Walk::new(&function, false, Reading::Presumed);
     let callers = [&call.callers[..], &[call.callee]].concat();
     inner.callees = Some(Callees { home: home.clone(), namespace, callers, ..callees.clone() });

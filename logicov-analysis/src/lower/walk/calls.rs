@@ -109,13 +109,18 @@ pub(in crate::lower) fn operands(walk: &mut Walk, call: &mut ExprMethodCall) -> 
 /// The result of `call`, whose `operands` have been lowered.
 pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, operands: Operands) -> Value {
     let (Operands { receiver, arguments, mark }, name) = (operands, call.method.to_string());
-    if let Some(value) = methods::modelled_method(&mut walk.eval, &receiver, &name, &arguments) {
+    let is_standard = receiver.is_standard() && !walk.eval.is_hidden(&name);
+    if let Some(value) =
+        is_standard.then(|| methods::modelled_method(&mut walk.eval, &receiver, &name, &arguments)).flatten()
+    {
         if name == "abs" && !walk.function.is_generic() {
             instrument::arithmetic::absolute(&mut call.receiver);
         }
         return value;
     }
-    if let Some(value) = methods::harmless_method(&mut walk.eval, &receiver, &name, &arguments) {
+    if let Some(value) =
+        is_standard.then(|| methods::harmless_method(&mut walk.eval, &receiver, &name, &arguments)).flatten()
+    {
         return value;
     }
     if walk.eval.scope().variable(forms::root(&mut call.receiver)).is_some_and(Binding::is_mutable) {
@@ -136,6 +141,7 @@ pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, op
 
 /// A call of `name` that is not understood. It was handed what the code since `mark` computed.
 fn unknown(walk: &mut Walk, name: &str, mark: Mark, is_harmless: bool) -> Value {
+    walk.note_call(name);
     if !is_harmless {
         walk.model.add_callee(name);
     }

@@ -8,7 +8,7 @@ use syn::{Expr, Pat};
 use super::Walk;
 use crate::instrument::Knowledge;
 use crate::instrument::calls::Announcement;
-use crate::symbolic::types::{plain_name, sort_named};
+use crate::symbolic::types::sort_named;
 use crate::symbolic::{Binding, Value};
 use crate::tokens::{bare, forms, mentions, names, parameter};
 
@@ -23,8 +23,9 @@ impl Knowledge for Walk<'_> {
     }
 
     fn receivers(&self, method: &str) -> Receivers {
-        let is_hidden = || self.function.origin.is_some_and(|origin| origin.adds_method(method));
-        Some(Receivers::with_method(method)).filter(|own| !own.is_empty() && !is_hidden()).unwrap_or_default()
+        Some(Receivers::with_method(method))
+            .filter(|own| !own.is_empty() && !self.eval.is_hidden(method))
+            .unwrap_or_default()
     }
 
     fn is_captured(&self, variable: &Expr) -> bool {
@@ -53,11 +54,7 @@ impl Knowledge for Walk<'_> {
     }
 
     fn deriving_enum(&self, path: &syn::Path) -> Option<String> {
-        let [.., name, variant] = &names(path)[..] else { return None };
-        let name =
-            if name == "Self" { plain_name(&syn::parse_quote!(Self), self.function.types)? } else { name.clone() };
-        let may_be_enum = name.starts_with(char::is_uppercase) && name != "Ordering";
-        (may_be_enum && self.function.origin?.derives_equality(&name, variant)).then_some(name)
+        self.eval.deriving_enum(path)
     }
 }
 

@@ -31,7 +31,7 @@ use super::preconditions::Preconditions;
 use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
-use crate::symbolic::{Evaluator, Mark, Namespace, Premises, Value, patterns};
+use crate::symbolic::{Evaluator, Mark, Namespace, Premises, Standing, Value, patterns};
 use crate::tokens::{bare, forms, has_decision, lone_names, render};
 
 /// Whether an expression's value is the function's result.
@@ -107,9 +107,12 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub fn new(function: &'a Function<'a>, is_unsafe: bool, reading: Reading) -> Self {
         let (mutates, presumes) = (reading == Reading::Mutated, reading == Reading::Presumed);
+        let Function { signature, owner, body, .. } = *function;
+        let has_cfg = render(body.to_token_stream()).contains("#[cfg");
+        let standing = function.origin.map(|origin| Standing { origin, signature, owner, has_cfg });
         Self {
             function,
-            eval: Evaluator::new(Premises { types: function.types, is_unsafe, presumes }),
+            eval: Evaluator::new(Premises { types: function.types, is_unsafe, presumes, standing }),
             model: ModelBuilder::default(),
             probe: Instrumenter::new(&function.probe),
             callees: None,
@@ -231,6 +234,13 @@ impl<'a> Walk<'a> {
             self.model.graph().connect(Next::Exit);
         }
         self.eval.path().jump(false);
+    }
+
+    /// Notes that code of this `name`, which is not understood, is called here.
+    fn note_call(&mut self, name: &str) {
+        if self.around.role == Role::Body {
+            self.model.add_call(name, self.eval.reached());
+        }
     }
 
     /// Adds a point at `tokens`, which is reached where control is here and `condition` holds.

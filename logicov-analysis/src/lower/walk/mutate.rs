@@ -73,8 +73,12 @@ fn describe(site: &TokenStream, operator: &str, change: &str) -> Mutant {
 
 /// Adds that mutant. Returns its number and its switch.
 fn add(walk: &mut Walk, site: &TokenStream, operator: &str, change: &str) -> (usize, Term) {
-    let switch = walk.eval.terms().argument(Sort::BOOL);
-    (walk.model.add_mutant(site, describe(site, operator, change), switch), switch)
+    add_described(walk, site, describe(site, operator, change))
+}
+
+fn add_described(walk: &mut Walk, site: &TokenStream, mutant: Mutant) -> (usize, Term) {
+    let (switch, reached) = (walk.eval.terms().argument(Sort::BOOL), walk.eval.reached());
+    (walk.model.add_mutant(site, mutant, switch, reached), switch)
 }
 
 /// Negated and removed conditionals. `lowered` is a `bool` whose value is `value`.
@@ -244,11 +248,5 @@ pub(in crate::lower) fn connective(
     let Some(site) = site(walk, &quote!(#operator #next)).filter(|_| !is_literal) else { return Term::FALSE };
     let change =
         format!("the `{}` before `{}` is `{swapped}`", operator.to_token_stream(), render(next.to_token_stream()));
-    let switch = walk.eval.terms().argument(Sort::BOOL);
-    walk.model.add_mutant(
-        &site,
-        Mutant { change, swap: Some((circuit, step)), ..describe(&site, "swapped", "") },
-        switch,
-    );
-    switch
+    add_described(walk, &site, Mutant { change, swap: Some((circuit, step)), ..describe(&site, "swapped", "") }).1
 }

@@ -8,7 +8,7 @@ use syn::{Expr, Lit, RangeLimits};
 
 use super::{Walk, block, calls, control, knowledge, loops, macros, mutate, operators};
 use crate::lower::decision::connective::has_connective;
-use crate::symbolic::{Value, arithmetic, constants};
+use crate::symbolic::{Value, arithmetic, constants, records};
 use crate::tokens::forms::{attributes, is_constant};
 use crate::tokens::{bare, leaves, render};
 
@@ -42,7 +42,7 @@ pub(super) fn operand(walk: &mut Walk, expr: &mut Expr) -> Value {
         }
         Expr::Field(field) => {
             let base = walk.expr(&mut field.base);
-            arithmetic::field(&mut walk.eval, base, &field.member)
+            records::field(&mut walk.eval, base, &field.member)
         }
         Expr::Index(element) => {
             let (list, index) = (walk.expr(&mut element.expr), walk.expr(&mut element.index));

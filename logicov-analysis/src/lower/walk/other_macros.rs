@@ -43,6 +43,7 @@ enum Treatment {
 /// Lowers `call` in place.
 pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
     let path: Vec<_> = call.path.segments.iter().map(|segment| segment.ident.unraw().to_string()).collect();
+    walk.note_call(&path[path.len() - 1]);
     // The probe of an oracle gives the expected result, so no text that it quotes may change.
     let resolved = (walk.around.role == Role::Body).then(|| walk.macros.resolve(&path, call.path.span()));
     // The temporaries of `pin!` would not outlive a block around it.

@@ -3,10 +3,13 @@
 use batsat::Lit;
 use logicov_core::logic::{Decision, Link, RowGoal};
 
-use crate::solve::Term;
 use crate::solve::facts::RowTerms;
 use crate::solve::sat::{Answer, Purpose};
 use crate::solve::sat::{RowLiterals, Solver};
+use crate::solve::{Facts, Term};
+
+/// The most constants whose values a reason gives.
+const MAX_CONSTANTS: usize = 6;
 
 /// What kind of thing keeps a goal from being met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +19,8 @@ pub enum Cause {
     Values,
     /// No input gets to the code that it is about, so every other goal about that code has this cause too.
     Unreachable,
+    /// A setting of the build alone does, such as `cfg!(test)`. That is no fault of the code.
+    Setting,
 }
 
 /// Why a goal cannot be met.
@@ -73,6 +78,20 @@ pub(super) fn infeasible(solver: &mut Solver, decision: &Decision, goal: &RowGoa
     Reason::values(text)
 }
 
+/// What to add to a `reason` about the terms `roots`: the values of the constants that it names, or else of all that these
+/// depend on.
+pub(super) fn constants(facts: &Facts, roots: &[Term], reason: &str) -> String {
+    let is_used =
+        |term: Term| roots.iter().any(|&root| root >= term && facts.terms.cone(root, |own| own < term).contains(&term));
+    let mut used: Vec<_> = facts.constants.iter().filter(|(term, ..)| is_used(*term)).collect();
+    if used.iter().any(|(_, name, _)| reason.contains(name)) {
+        used.retain(|(_, name, _)| reason.contains(name));
+    }
+    let values: Vec<_> =
+        used.iter().take(MAX_CONSTANTS).map(|(_, name, value)| format!("`{name}` is {value}")).collect();
+    if values.is_empty() { String::new() } else { format!(" ({})", list(values, "and")) }
+}
+
 enum Obstacle {
     Logic,
     Preconditions,
@@ -125,22 +144,41 @@ impl Inquiry<'_, '_> {
             }
             for &(variable, value) in &spec.values {
                 if self.refutes(&[self.row.present[variable]]) {
-                    return Some(Reason::unreachable(&self.text(variable), ": it is never evaluated without a panic"));
+                    return Some(Reason::unreachable(&self.text(variable), &format!(": {}", self.guard(variable))));
                 }
                 demands.push((self.text(variable), value, self.row.observed(variable, value).into()));
             }
         }
         let (text, value, literals) = demands.into_iter().find(|(_, _, literals)| self.refutes(literals))?;
+        Some(Reason::values(self.never(&text, value, &literals)))
+    }
+
+    /// Why `variable` never has a value.
+    fn guard(&mut self, variable: usize) -> String {
+        for earlier in (0..variable).rev() {
+            let is_evaluated = !self.refutes(&[self.row.present[earlier]]);
+            for value in [true, false].into_iter().filter(|_| is_evaluated) {
+                let literals = self.row.observed(earlier, value);
+                if self.refutes(&literals) {
+                    return self.never(&self.text(earlier), value, &literals);
+                }
+            }
+        }
+        "the clauses before it always settle the result, or else it panics".to_owned()
+    }
+
+    /// Says that `text` never has this `value`, which is what the refuted `literals` say.
+    fn never(&mut self, text: &str, value: bool, literals: &[Lit]) -> String {
         let (given, returns, holds) = (self.row.witnessed[0], self.row.witnessed[3], literals[literals.len() - 1]);
         let (anywhere, by_panic) =
             (self.solver.refutes(&[given, holds]), self.solver.refutes(&[given, returns, holds]));
         let always = format!("{text} is always {}", !value);
-        Some(Reason::values(match obstacle(self.solver, &self.row.witnessed, &literals) {
+        match obstacle(self.solver, &self.row.witnessed, literals) {
             Obstacle::Logic if anywhere => always,
             Obstacle::Logic if !by_panic => format!("{always} where it is evaluated"),
             Obstacle::Preconditions => format!("{always} under the preconditions"),
             Obstacle::Logic | Obstacle::Panic => format!("{always}, unless the function panics or overflows"),
-        }))
+        }
     }
 
     /// The values that one row names exclude each other.

@@ -6,6 +6,7 @@ mod paths;
 mod planner;
 mod realize;
 mod runs;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,7 @@ pub use self::explain::Cause;
 pub use self::fewest::RowSet;
 use self::planner::{Planner, STRUCTURE};
 use crate::solve::facts::RowTerms;
-use crate::solve::{Facts, Term};
+use crate::solve::{Facts, Fixed, Term};
 
 /// The configuration options whose every combination is planned for. Further ones are unknowns.
 const MAX_OPTIONS: usize = 4;
@@ -70,6 +71,7 @@ pub fn plan(
             Goal::Rows(_) => Term::TRUE,
         });
     }
+    let fixed = facts.fixed.clone();
     let worlds = worlds(facts);
     // That the function panics is a difference from its oracle.
     let returns = if criterion.strategy().hunts_disagreement { Term::TRUE } else { facts.returns };
@@ -93,14 +95,26 @@ pub fn plan(
         remarks.push(Remark { cut_off: cut_off.collect(), ..by_world[best].1[index].clone() });
         plan.entries.push(entry(best).clone());
     }
+    let mut plan_freed = |held: &[&Fixed], settled: &[bool]| {
+        let given = settings::given(&mut facts.terms, facts.domain, held.iter().copied());
+        let mut scratch = Plan { criterion, earlier: 0, policy, entries: Vec::new(), seeds: Vec::new() };
+        Planner::new(model, facts, &rows, given, returns).plan(&mut scratch, requirements, &conditions, settled).0
+    };
+    settings::blame(&fixed, &mut plan.entries, &mut remarks, &mut plan_freed);
     // The plan for several configurations mixes their rows.
     let own = |set: &RowSet| RowSet { minimum: set.minimum && worlds.len() == 1, ..*set };
     Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect() }
 }
 
+/// Whether it is proved that `condition` holds on no arguments that the preconditions admit.
+pub fn is_never(model: &Model, facts: &mut Facts, condition: Term) -> bool {
+    let given = settings::given(&mut facts.terms, facts.domain, &facts.fixed);
+    Planner::new(model, facts, &ByView::default(), given, Term::TRUE).satisfy(condition).is_err()
+}
+
 /// Each build configuration, with what holds in it.
 fn worlds(facts: &mut Facts) -> Vec<(World, Term)> {
-    let mut worlds = vec![(World::new(), facts.domain)];
+    let mut worlds = vec![(World::new(), settings::given(&mut facts.terms, facts.domain, &facts.fixed))];
     for &option in facts.options.iter().take(MAX_OPTIONS) {
         let split = |(world, given): (World, Term)| {
             let (on, off) = (facts.terms.and(given, option), facts.terms.and_not(given, option));
@@ -205,8 +219,8 @@ impl Planner<'_> {
     }
 
     fn explain(&mut self, goal: &Goal, condition: Term, solver: usize) -> (Entry, Cause) {
-        let (model, rows, solver) = (self.model, self.rows, self.solver(solver));
-        let (why, decision) = match goal {
+        let (model, facts, rows, solver) = (self.model, self.facts, self.rows, self.solver(solver));
+        let (mut why, decision) = match goal {
             Goal::Rows(goal) => {
                 let why = explain::infeasible(
                     solver,
@@ -221,6 +235,14 @@ impl Planner<'_> {
             }
             Goal::Run(goal) => (runs::explain(solver, model, goal, condition), None),
         };
+        let roots = match goal {
+            Goal::Rows(goal) => {
+                let row = &rows[&(goal.decision, goal.view)];
+                row.variables.iter().map(|own| own.value).chain([row.reached]).collect()
+            }
+            Goal::Run(_) => vec![condition],
+        };
+        why.text += &explain::constants(facts, &roots, &why.text);
         let presumes =
             decision.is_some_and(|index| model.decisions[index].clauses.iter().any(|clause| clause.presumed));
         (if presumes { Entry::Doubtful(why.text) } else { Entry::Infeasible(why.text) }, why.cause)

@@ -106,11 +106,12 @@ fn is_at(terms: &mut Terms, own: ConditionFacts, relation: Option<Relation>, sid
 }
 
 fn kills(facts: &mut Facts, mutant: usize) -> Term {
-    let Facts { terms, behaviour, switches, .. } = facts;
+    let Facts { terms, behaviour, switches, sites, .. } = facts;
     let [original, mutated] = [None, Some(switches[mutant])].map(|on| terms.with_switches(behaviour, switches, on));
     // An unknown may depend on what the mutant changes, so the two versions cannot share one.
     if !original.iter().chain(&mutated).all(|&term| terms.is_exact(term)) {
-        return terms.likely();
+        let (reached, likely) = (terms.with_switches(&[sites[mutant]], switches, None)[0], terms.likely());
+        return terms.and(reached, likely);
     }
     terms.differ(&original, &mutated)
 }

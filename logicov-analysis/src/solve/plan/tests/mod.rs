@@ -40,6 +40,7 @@ fn lowered(body: &str) -> Lowered {
     let parameters: Vec<_> = item.sig.inputs.iter().map(|argument| parameter(argument).1).collect();
     let function = Function {
         signature: &item.sig,
+        owner: None,
         body: &item.block,
         parameters: &parameters,
         types: &Vec::new(),

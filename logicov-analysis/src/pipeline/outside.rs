@@ -1,0 +1,34 @@
+//! Whether trying every argument of a function proves anything.
+
+use logicov_core::text::lexemes;
+use quote::quote;
+
+use crate::attribute::args::Args;
+use crate::attribute::target::Target;
+use crate::lower::Lowered;
+use crate::solve::is_never;
+use crate::source::{Origin, outside};
+
+/// What the function reads beside its arguments, if anything. A call that is never made reads nothing.
+pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowered: &mut Lowered) -> Option<String> {
+    let Lowered { model, facts, mutant_facts, callees, .. } = lowered;
+    if callees.is_empty() && facts.calls.is_empty() && facts.behaviour.iter().all(|&term| facts.terms.is_exact(term)) {
+        return None;
+    }
+    let (body, assume) = (target.body, &args.assume);
+    let code = quote!(#body #assume).to_string();
+    let names = origin.and_then(|origin| origin.site(target.signature.ident.span().start())).map(|(names, _)| names);
+    let all = outside(&code, names, &mut |_| false)?;
+    // Where the user vouches for the calls, skipped ones are made too, and so are those that a mutant leads to.
+    let only_mutates = args.criteria.iter().all(|(criterion, _)| criterion.strategy().mutates);
+    let facts = match mutant_facts {
+        _ if !model.is_vouched => facts,
+        Some(mutated) if only_mutates => mutated,
+        _ => return Some(all),
+    };
+    outside(&code, names, &mut |name| {
+        let sites: Vec<_> = facts.calls.iter().filter(|(own, _)| own == name).map(|(_, reached)| *reached).collect();
+        let is_only_called = !sites.is_empty() && sites.len() == lexemes(&code).filter(|own| own.text == name).count();
+        is_only_called && sites.into_iter().all(|reached| is_never(model, facts, reached))
+    })
+}

@@ -1,0 +1,124 @@
+//! Where the named items of a file stand, and the blocks that hold them. Only their heads are read here.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use logicov_core::text::lexemes;
+use proc_macro2::TokenStream;
+
+use crate::tokens::check_size;
+
+/// The longest item that is parsed.
+const MAX_PARSED: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ItemKind {
+    Module,
+    Struct,
+    Enum,
+    Alias,
+    Trait,
+    /// An `impl` block, whose name is empty.
+    Impl,
+    Constant,
+    Static,
+    Function,
+}
+
+/// One item.
+pub(super) struct Item {
+    pub kind: ItemKind,
+    /// The offset of the brace of the block that it stands in; at the top of the file, 0.
+    pub scope: usize,
+    /// Its text, from its first attribute on.
+    pub text: Range<usize>,
+    /// The offset of its keyword.
+    pub keyword: usize,
+    /// The offset of the brace or the semicolon that follows its head.
+    pub body: usize,
+    /// Whether it is under `cfg`.
+    pub is_conditional: bool,
+    /// Whether it stands in the call of a macro, which may make anything of it.
+    pub is_in_macro: bool,
+}
+
+/// The items of one file, in the order of the text.
+#[derive(Default)]
+pub(super) struct Items {
+    pub all: Vec<Item>,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+impl Items {
+    pub fn add(&mut self, name: &str, item: Item) {
+        self.by_name.entry(name.to_owned()).or_default().push(self.all.len());
+        self.all.push(item);
+    }
+
+    /// Each item of this `name`, with its index.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Item)> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.all[index]))
+    }
+
+    /// The item whose braces open at `scope`, with its index.
+    pub fn block(&self, scope: usize) -> Option<(usize, &Item)> {
+        let index = self.all.partition_point(|item| item.keyword < scope).checked_sub(1)?;
+        Some((index, &self.all[index])).filter(|(_, item)| item.body == scope)
+    }
+
+    /// The scope of the innermost module around `offset`.
+    pub fn module_at(&self, offset: usize) -> usize {
+        let mut before = self.all[..self.all.partition_point(|item| item.keyword < offset)].iter();
+        let around = before.rfind(|item| item.kind == ItemKind::Module && (item.body..item.text.end).contains(&offset));
+        around.map_or(0, |module| module.body)
+    }
+}
+
+/// The kind and the name of the item whose keyword is the first of `words`, if there is one. It follows the word `before`.
+pub(super) fn head<'a>(before: &str, words: &[&'a str]) -> Option<(ItemKind, &'a str)> {
+    Some(match *words {
+        ["mod", name, ";" | "{", ..] | ["mod", "r", "#", name, ";" | "{", ..] => (ItemKind::Module, name),
+        ["struct", name, ..] => (ItemKind::Struct, name),
+        ["enum", name, ..] => (ItemKind::Enum, name),
+        ["type", name, "=" | "<", ..] => (ItemKind::Alias, name),
+        ["trait", name, ..] => (ItemKind::Trait, name),
+        ["impl", ..] if ["", "{", "}", ";", "]", "unsafe"].contains(&before) => (ItemKind::Impl, ""),
+        ["const", name, ":", ..] if !["<", ",", "*"].contains(&before) => (ItemKind::Constant, name),
+        ["static", "mut" | "ref", name, ":", ..] | ["static", name, ":", ..] if before != "'" => {
+            (ItemKind::Static, name)
+        }
+        ["fn", name, "(" | "<", ..] if name != "(" => (ItemKind::Function, name),
+        _ => return None,
+    })
+}
+
+/// The indices of the word that follows the head of an item of this `kind`, and of its last word. Its keyword is at
+/// `start`, and `closers` has the partner of each opening bracket.
+pub(super) fn extent(kind: ItemKind, words: &[&str], closers: &[usize], start: usize) -> (usize, usize) {
+    let has_braces = !matches!(kind, ItemKind::Alias | ItemKind::Constant | ItemKind::Static);
+    let mut at = start;
+    loop {
+        match words.get(at).copied() {
+            None | Some(";" | ")" | "]" | "}") => return (at, at),
+            Some("{") if has_braces => return (at, closers[at]),
+            Some("{" | "(" | "[") => at = closers[at] + 1,
+            _ => at += 1,
+        }
+    }
+}
+
+/// `text` as syntax. Comments and the contents of strings are left out, since rustc would lex them in the macro's edition
+/// and report at the attribute.
+pub(super) fn parse<T: syn::parse::Parse>(text: &str) -> Option<T> {
+    let (mut plain, mut end) = (String::new(), 0);
+    for lexeme in lexemes(text).take_while(|_| text.len() <= MAX_PARSED) {
+        let is_string = lexeme.text.contains('"') && !lexeme.text.ends_with('\'');
+        plain.extend([
+            if lexeme.start > end || is_string { " " } else { "" },
+            if is_string { "\"\"" } else { lexeme.text },
+        ]);
+        end = lexeme.end();
+    }
+    let tokens: TokenStream = plain.parse().ok()?;
+    check_size(tokens.clone(), 0).ok().and_then(|()| syn::parse2(tokens).ok())
+}

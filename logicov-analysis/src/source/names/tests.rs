@@ -1,0 +1,64 @@
+//! What a path names, in crates of several files.
+
+use proc_macro2::LineColumn;
+
+use super::super::tests::Folder;
+use super::super::{Origin, outside};
+use super::{ItemKind, Named, Names, Space};
+
+/// Calls `ask` with the names of the crate that has these `files`, and a way to look up a value where `HERE` stands in the first.
+fn with<T>(name: &str, files: &[(&str, &str)], ask: impl FnOnce(&Names, &dyn Fn(&str) -> Named) -> T) -> T {
+    let folder = Folder::new(name, files);
+    let origin = Origin::new(&folder.0.join(files[0].0));
+    let (names, module) = origin.site(LineColumn { line: 1, column: files[0].1.find("HERE").unwrap() }).unwrap();
+    ask(names, &|path| names.find(module, &path.split("::").map(str::to_owned).collect::<Vec<_>>(), Space::Values))
+}
+
+/// The value of each of the constants at `paths`, or `?` for a path that names no one constant.
+fn values(name: &str, files: &[(&str, &str)], paths: &str) -> String {
+    with(name, files, |names, find| {
+        let value = |path| match find(path) {
+            Named::Item(ItemKind::Constant, id) => names.text(id).rsplit([' ', ';']).nth(1).unwrap().to_owned(),
+            _ => "?".to_owned(),
+        };
+        paths.split(' ').map(value).collect::<Vec<_>>().join(" ")
+    })
+}
+
+#[test]
+fn a_path_is_followed_through_files_imports_and_aliases() {
+    let files = [
+        ("src/a.rs", "use crate::b::{self as other, B as RENAMED}; type T = other::S; const A: u8 = 1; fn HERE() {}"),
+        ("src/lib.rs", "mod a; mod b; const A: u8 = 2;"),
+        ("src/b/mod.rs", "pub const B: u8 = 3; pub struct S; impl S { pub const C: u8 = 4; } pub use super::A as D;"),
+    ];
+    let paths = "A self::A super::A crate::A RENAMED other::B T::C other::D B other::A";
+    assert_eq!(values("paths", &files, paths), "1 1 2 2 3 3 4 2 ? ?");
+}
+
+#[test]
+fn an_item_hides_a_glob_and_a_module_hides_its_parent() {
+    let text = "const A: u8 = 1; const D: u8 = 5; mod m { pub const A: u8 = 2; pub const B: u8 = 3; } \
+        mod n { use crate::m::*; const B: u8 = 4; fn HERE() {} }";
+    assert_eq!(values("globs", &[("src/lib.rs", text)], "A B D"), "2 4 ?");
+}
+
+#[test]
+fn two_candidates_or_a_circle_give_no_answer() {
+    let text = "mod m { pub const A: u8 = 1; pub use crate::n::C; } mod n { pub const A: u8 = 2; pub use crate::m::C; } \
+        use m::*; use n::*; #[cfg(unix)] const B: u8 = 3; #[cfg(not(unix))] const B: u8 = 4; \
+        wrap! { const D: u8 = 5; } fn HERE() { const E: u8 = 6; }";
+    assert_eq!(values("unsure", &[("src/lib.rs", text)], "A B C D E"), "? ? ? ? ?");
+}
+
+#[test]
+fn what_a_callee_reads_is_found() {
+    let text = "use std::env::var; static FIXED: [u8; 1] = [0]; static COUNT: AtomicU8 = AtomicU8::new(0); \
+        fn pure() -> u8 { FIXED[0] + pure() } fn counted() -> u8 { COUNT.load(SeqCst) } fn deep() -> u8 { counted() } \
+        fn set() -> bool { var(\"X\").is_ok() } fn HERE() {}";
+    let reads = with("outside", &[("src/lib.rs", text)], |names, _| {
+        ["pure()", "deep()", "set()", "\"COUNT\".len()"]
+            .map(|code| outside(code, Some(names), &mut |_| false).unwrap_or_default())
+    });
+    assert_eq!(reads, ["", "the static `COUNT`, in `counted`", "the environment, in `set`", ""]);
+}
