@@ -30,6 +30,8 @@ fn only_accepted_rows_are_written() {
     assert_eq!([rows(&package, "admits"), rows(&package, "either")], [1, 3]);
     review("YES\r\ny").exits(0);
     package.cargo_test().exits(0);
+    review("").exits(0).says("no test waits for what is left").says("new guard rows");
+    package.run("review --accept", 0);
     review("").exits(0).says("no rows wait for approval");
 }
 
@@ -102,5 +104,5 @@ fn a_test_with_the_name_of_the_library_has_its_own_tables() {
 fn a_failure_that_approving_cannot_mend_is_said() {
     let wrong = "#[cfg_attr(test, logicov::logic_cover(cc, oracle = |_, member| member))]";
     let package = Package::new("unmended", "dev-dependencies", &format!("{wrong}\n{LIBRARY}"), "");
-    package.run("review --accept", 4).says("Approved 3 changes").says("`admits` disagrees with its oracle");
+    package.run("review --accept", 4).says("Approved 4 changes").says("`admits` disagrees with its oracle");
 }

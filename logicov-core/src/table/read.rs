@@ -27,7 +27,12 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
 /// The name of the function, and the rows.
 fn document(text: &str) -> Result<(Option<String>, Rows), Fault> {
     let root = Document::parse(text).map_err(|error| {
-        (error.span().map_or(0, |span| span.start), format!("this is not TOML: {}", error.message()))
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = text.bytes().take(offset).rposition(|own| own == b'\n').map_or(text, |end| &text[end + 1..]);
+        let is_unseen = |own: &char| !own.is_ascii() && own.escape_debug().len() > 1;
+        let unseen = line.chars().take_while(|&own| own != '\n').find(is_unseen);
+        let hint = unseen.map(|own| format!("; the line has the invisible character U+{:04X}", u32::from(own)));
+        (offset, format!("this is not TOML: {}{}", error.message(), hint.unwrap_or_default()))
     })?;
     let format = root.get("format").ok_or((0, format!("`format = {FORMAT}` is missing")))?;
     let version = count(format)?;

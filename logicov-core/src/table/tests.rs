@@ -172,6 +172,7 @@ fn a_fault_has_its_line() {
         ("format = 2", "format = 3\nnovel = 1", 1, "newer logicov"),
         ("format = 2", "", 1, "`format = 2` is missing"),
         ("result = false\n", "<<<<<<< HEAD\n", 11, "not TOML"),
+        ("result = false\n", "result =\u{a0}false\n", 11, "invisible character U+00A0"),
         ("result = false\n", "reslt = false\n", 11, "unknown key `reslt`"),
         ("arguments = { age = 17, name = \"\" }", "", 9, "no `arguments`"),
         ("result = false\n", "result = { a = 1 }\n", 11, "in quotes"),
