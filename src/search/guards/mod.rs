@@ -81,8 +81,18 @@ fn explore(trials: &mut Trials, known: &Known) -> Cover {
             }
             let (choice, slot) = (base.tape.0[index], slot(&base.tape.0[..index], base.tape.0[index].depth));
             let (base, dictionary, slot) = (&base, &dictionary, id((slot, choice.ty)));
-            let mut part =
-                Part { trials, cover: &mut cover, dictionary, base, flavour, leads: Vec::new(), index, slot, position };
+            let mut part = Part {
+                trials,
+                cover: &mut cover,
+                dictionary,
+                rows: &known.rows,
+                base,
+                flavour,
+                leads: Vec::new(),
+                index,
+                slot,
+                position,
+            };
             match choice.kind {
                 Kind::Text => texts::vary(&mut part),
                 Kind::Length => lists::vary(&mut part),
@@ -104,6 +114,8 @@ struct Part<'a> {
     trials: &'a mut Trials,
     cover: &'a mut Cover,
     dictionary: &'a Dictionary,
+    /// The inputs of the rows that criteria ask for.
+    rows: &'a [&'a Tape],
     base: &'a Rc<Trial>,
     flavour: Flavour,
     /// Further bases that it has come upon.

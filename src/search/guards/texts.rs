@@ -6,8 +6,10 @@ use super::bases::Flavour;
 use super::cover::id;
 use super::edits::{self, Edit};
 use super::line::{self, Line, Mark};
+use super::trial::{Cause, Trial};
 use super::{Part, lists, numbers};
-use crate::input::{Choice, Kind, Tape};
+use crate::input::{Choice, Dictionary, Kind, Tape};
+use crate::search::strategies::near_miss::edits::is_text;
 
 /// The most separators, and the most words of the code, that are tried.
 const MAX_SEPARATORS: usize = 2;
@@ -28,14 +30,19 @@ struct Text<'a> {
 }
 
 pub(super) fn vary(part: &mut Part) {
-    let (tape, index, words) = (&part.base.tape, part.index, part.dictionary.words().0);
-    let character = |unit: u32| char::from_u32(unit).unwrap_or_default();
-    let characters: Vec<_> = tape.0[tape.subtree(index)][1..].iter().map(|unit| character(unit.value as u32)).collect();
-    let lone = words.iter().filter(|word| word.len() == 1).map(|word| character(word[0]));
-    let separators = lone.filter(|own| !own.is_alphanumeric()).take(MAX_SEPARATORS).collect();
-    let text = Text { tape, index, characters, separators };
-    let words: Vec<String> =
-        words.iter().take(MAX_WORDS).map(|word| word.iter().copied().map(character).collect()).collect();
+    let (tape, index) = (&part.base.tape, part.index);
+    let text = Text::at(tape, index, part.dictionary);
+    let words: Vec<String> = part
+        .dictionary
+        .words()
+        .0
+        .iter()
+        .take(MAX_WORDS)
+        .map(|word| word.iter().copied().map(character).collect())
+        .collect();
+    if part.flavour == Flavour::Plain {
+        text.unmask(part, &words);
+    }
     edits::offer(part, text.near_misses(&words), true);
     // A calculation on text has no clause that leads to the words which it treats apart.
     for word in words.iter().filter(|word| !word.is_empty() && part.flavour == Flavour::Plain).take(MAX_LEADS) {
@@ -56,7 +63,54 @@ pub(super) fn vary(part: &mut Part) {
     }
 }
 
-impl Text<'_> {
+fn character(unit: u32) -> char {
+    char::from_u32(unit).unwrap_or_default()
+}
+
+impl<'a> Text<'a> {
+    fn at(tape: &'a Tape, index: usize, dictionary: &Dictionary) -> Self {
+        let characters = tape.0[tape.subtree(index)][1..].iter().map(|unit| character(unit.value as u32)).collect();
+        let lone = dictionary.words().0.iter().filter(|word| word.len() == 1).map(|word| character(word[0]));
+        Self {
+            tape,
+            index,
+            characters,
+            separators: lone.filter(|own| !own.is_alphanumeric()).take(MAX_SEPARATORS).collect(),
+        }
+    }
+
+    /// The causes by which near misses leave the way of `own`, which has this text, and whether the outcome shows each.
+    fn causes(&self, part: &mut Part, own: &Trial, words: &[String]) -> Vec<(Cause, bool)> {
+        let ran = self.near_misses(words).into_iter().map(|edit| part.trials.run(edit.tape));
+        let others = ran.filter(|other| other.is_storable() && !other.has_way_of(own));
+        others.map(|other| (own.cause(&other), other.contrasts_with(own))).collect()
+    }
+
+    /// A clause is *masked* where a later one, which it skips, would give the same outcome. For each such clause of the
+    /// base, this looks for a base in which it decides: this text joined to that of a row, or padded to its length.
+    fn unmask(&self, part: &mut Part, words: &[String]) {
+        let (base, end) = (part.base, self.characters.len());
+        let causes = self.causes(part, base, words);
+        let mut masked: Vec<_> = causes.iter().map(|own| own.0).filter(|own| !causes.contains(&(*own, true))).collect();
+        let is_here = |row: &&&Tape| row.0.get(self.index).is_some_and(|own| own.ty == self.tape.0[self.index].ty);
+        let others = part.rows.iter().filter(is_here).map(|row| Text::at(row, self.index, part.dictionary).characters);
+        let mixed = others.filter(|other| !other.is_empty()).take(MAX_WORDS).flat_map(|other| {
+            let fillers = self.characters.last().map_or("a0A ".to_owned(), char::to_string);
+            let padded = fillers.chars().map(|own| self.with(end..end, &own.to_string().repeat(other.len())));
+            padded.chain([end..end, 0..0].map(|place| self.with(place, &String::from_iter(&other)))).collect::<Vec<_>>()
+        });
+        for tape in mixed.collect::<Vec<_>>() {
+            let Some(lead) = (!masked.is_empty()).then(|| part.trials.run(tape)) else { return };
+            if lead.end != base.end || !lead.tape.0.get(self.index).is_some_and(is_text) {
+                continue;
+            }
+            let (shown, count) =
+                (Text::at(&lead.tape, self.index, part.dictionary).causes(part, &lead, words), masked.len());
+            masked.retain(|own| !shown.contains(&(*own, true)));
+            part.leads.extend((masked.len() < count).then_some((lead, Flavour::Rich)));
+        }
+    }
+
     fn with(&self, range: Range<usize>, new: &str) -> Tape {
         let is_bytes = self.tape.0[self.index].ty.contains("u8");
         let units: Vec<u128> =
