@@ -33,7 +33,7 @@ fn question(unit: &Unit, Guess { subject, claim }: &Guess) -> TokenStream {
         }
         (Claim::Equals(_) | Claim::Follows(_), _) => return quote!(__logicov::guess::Truth::<false>),
         (Claim::Scalar(sort), _) => {
-            let (bits, signed) = (Literal::u32_unsuffixed(sort.bits.into()), sort.signed);
+            let (bits, signed) = (Literal::u32_unsuffixed(sort.bits), sort.signed);
             quote!(Scalar<#bits, #signed>)
         }
         (Claim::Float, _) => quote!(Float),

@@ -151,7 +151,7 @@ fn placement(unit: &Unit, condition: &TokenStream) -> TokenStream {
 /// of the last test that always runs, if there is one.
 fn stand_in(unit: &Unit) -> Option<(TokenStream, Option<(usize, usize)>)> {
     let plans = unit.tests.iter().enumerate();
-    let all = plans
+    let mut all = plans
         .flat_map(|(plan, (_, tests))| tests.iter().enumerate().map(move |(position, test)| (plan, position, test)));
     let is_guessed =
         |own: &Ignored| own.builds.is_none() && matches!(own.outcome, Outcome::Infeasible | Outcome::NotForced);
@@ -159,7 +159,7 @@ fn stand_in(unit: &Unit) -> Option<(TokenStream, Option<(usize, usize)>)> {
         all.clone().filter(|(.., test)| !unit.guesses.is_empty() && test.ignored.as_ref().is_some_and(is_guessed));
     let ids: Vec<_> =
         ignored.map(|(plan, _, ListedTest { requirement, side, .. })| quote!((#plan, #requirement, #side))).collect();
-    let (subject, host) = (&unit.subject, all.filter(|(.., test)| test.ignored.is_none()).last());
+    let (subject, host) = (&unit.subject, all.rfind(|(.., test)| test.ignored.is_none()));
     (!ids.is_empty())
         .then(|| (quote!(#subject.stand_in(&[#(#ids),*])), host.map(|(plan, position, _)| (plan, position))))
 }

@@ -95,12 +95,12 @@ pub fn plan(
         remarks.push(Remark { cut_off: cut_off.collect(), ..by_world[best].1[index].clone() });
         plan.entries.push(entry(best).clone());
     }
-    let mut plan_freed = |held: &[&Fixed], settled: &[bool]| {
+    let plan_freed = |held: &[&Fixed], settled: &[bool]| {
         let given = settings::given(&mut facts.terms, facts.domain, held.iter().copied());
         let mut scratch = Plan { criterion, earlier: 0, policy, entries: Vec::new(), seeds: Vec::new() };
         Planner::new(model, facts, &rows, given, returns).plan(&mut scratch, requirements, &conditions, settled).0
     };
-    settings::blame(&fixed, &mut plan.entries, &mut remarks, &mut plan_freed);
+    settings::blame(&fixed, &mut plan.entries, &mut remarks, plan_freed);
     // The plan for several configurations mixes their rows.
     let own = |set: &RowSet| RowSet { minimum: set.minimum && worlds.len() == 1, ..*set };
     Solution { plan, remarks, row_sets: by_world[0].2.iter().map(own).collect() }

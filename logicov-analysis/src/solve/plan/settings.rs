@@ -21,7 +21,7 @@ pub(super) fn blame(
     settings: &[Fixed],
     entries: &mut [Entry],
     remarks: &mut [Remark],
-    plan: &mut dyn FnMut(&[&Fixed], &[bool]) -> Vec<Entry>,
+    mut plan: impl FnMut(&[&Fixed], &[bool]) -> Vec<Entry>,
 ) {
     let alone = (0..settings.len().min(MAX_ALONE)).map(|index| index..index + 1);
     for free in alone.chain((settings.len() > 1).then_some(0..settings.len())) {
