@@ -32,7 +32,7 @@ use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
 use crate::symbolic::{Evaluator, Mark, Namespace, Premises, Standing, Value, patterns};
-use crate::tokens::{bare, forms, has_decision, lone_names, render};
+use crate::tokens::{bare, forms, has_decision, leaves, lone_names, render};
 
 /// Whether an expression's value is the function's result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +108,8 @@ impl<'a> Walk<'a> {
     pub fn new(function: &'a Function<'a>, is_unsafe: bool, reading: Reading) -> Self {
         let (mutates, presumes) = (reading == Reading::Mutated, reading == Reading::Presumed);
         let Function { signature, owner, body, .. } = *function;
-        let has_cfg = render(body.to_token_stream()).contains("#[cfg");
+        let words: Vec<_> = leaves(body.to_token_stream()).map(|token| token.to_string()).collect();
+        let has_cfg = words.windows(2).any(|pair| pair[0] == "#" && pair[1].starts_with("cfg"));
         let standing = function.origin.map(|origin| Standing { origin, signature, owner, has_cfg });
         Self {
             function,
