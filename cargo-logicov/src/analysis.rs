@@ -85,16 +85,21 @@ impl Analysis {
     pub fn new(target: &Target, mut args: Args) -> syn::Result<Self> {
         let Target { signature, body, .. } = *target;
         check_size(quote!(#signature #body), 1)?;
+        let instance = Self::instance(target, &mut args)?;
+        // A truth table has the rows of `coc`, and so asks for skipped values whatever the attribute's criteria are.
+        args.criteria.push((Criterion::Coc, Span::call_site()));
+        let lowered = pipeline::lower(target, &args, &instance, ProbeKind::default())?;
+        Ok(Self { instance, lowered, args })
+    }
+
+    /// `target` at the types of `args`, which gains an unknown type for each that it lacks.
+    pub fn instance(target: &Target, args: &mut Args) -> syn::Result<Instance> {
         for name in generic_names(target) {
             if args.types.iter().all(|given| given.name != name) {
                 args.types.push(Named { name, value: TypeOrConst(syn::parse_quote!(_)) });
             }
         }
-        let instance = target.instance(&args)?;
-        // A truth table has the rows of `coc`, and so asks for skipped values whatever the attribute's criteria are.
-        args.criteria.push((Criterion::Coc, Span::call_site()));
-        let lowered = pipeline::lower(target, &args, &instance, ProbeKind::default())?;
-        Ok(Self { instance, lowered, args })
+        target.instance(args)
     }
 
     pub fn model(&self) -> &Model {

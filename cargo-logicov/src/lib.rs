@@ -2,10 +2,12 @@
 //!
 //! It is there for the command and for logicov's benchmarks. Any release may change it.
 
+mod advice;
 mod analysis;
 pub mod cargo;
 pub mod commands;
 mod coverage;
+mod findings;
 pub mod index;
 mod render;
 mod terminal;

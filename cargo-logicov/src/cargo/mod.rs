@@ -1,5 +1,6 @@
 //! Calling Cargo on the packages that the user selects: building their tests, and running them.
 
+pub(crate) mod errors;
 pub(crate) mod harness;
 pub mod libtest;
 pub(crate) mod names;
@@ -40,6 +41,13 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
+    /// The same flags for the one package whose manifest is at `path`.
+    pub fn of_package(&self, path: &Path) -> Self {
+        let mut selection = Self { workspace: Default::default(), ..self.clone() };
+        selection.manifest.manifest_path = Some(path.to_owned());
+        selection
+    }
+
     fn flags(&self) -> Vec<OsString> {
         let Self { workspace, features, manifest, .. } = self;
         let switches = [
@@ -71,6 +79,15 @@ pub(crate) fn metadata(manifest: &clap_cargo::Manifest) -> Result<Metadata> {
     }
 }
 
+/// The packages that `workspace` selects by their plain names.
+pub(crate) fn selected<'a>(metadata: &'a Metadata, workspace: &clap_cargo::Workspace) -> Result<Vec<&'a Package>> {
+    let members: Vec<&str> = metadata.workspace_packages().iter().map(|package| package.name.as_str()).collect();
+    if let Some(name) = workspace.package.iter().find(|name| !members.contains(&name.as_str())) {
+        bail!("the workspace has no package `{name}`; it has `{}`", members.join("`, `"));
+    }
+    Ok(workspace.partition_packages(metadata).0)
+}
+
 /// A workspace, and how to run the tests of the selected part.
 pub(crate) struct Project {
     pub metadata: Metadata,
@@ -93,6 +110,11 @@ impl Project {
         Ok(Self { metadata: metadata(&selection.manifest)?, selection: selection.clone(), instrumented: None })
     }
 
+    /// The project as its manifests have it now.
+    pub fn reopened(self) -> Result<Self> {
+        Self::open(&self.selection)
+    }
+
     /// The same project, built so that the macro instruments its functions.
     pub fn instrumented(self) -> Self {
         Self { instrumented: Some(self.metadata.target_directory.join("logicov").join("measure").into()), ..self }
@@ -104,6 +126,11 @@ impl Project {
 
     pub fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
+    }
+
+    /// The selected packages, each of which must be named exactly.
+    pub fn selected(&self) -> Result<Vec<&Package>> {
+        selected(&self.metadata, &self.selection.workspace)
     }
 
     /// The member of the workspace that lives in `folder`.

@@ -1,5 +1,6 @@
 //! The command line: one module for each subcommand, and the exit codes.
 
+mod add;
 mod explain;
 mod measure;
 mod report;
@@ -37,6 +38,8 @@ struct Logicov {
 enum Command {
     /// List the predicates of a codebase, most complex first, without compiling it
     Scan(scan::Scan),
+    /// Write the attributes, derives and dev-dependency that give functions their tests
+    Add(add::Add),
     /// Show the clauses of an expression or a function, and the rows that cover them
     Explain(explain::Explain),
     /// Run the generated tests, and report what they cover
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
     .write_global();
     let result = match command {
         Command::Scan(scan) => scan.run(),
+        Command::Add(add) => add.run(),
         Command::Explain(explain) => explain.run(),
         Command::Report(options) => report::run(&options),
         Command::Review(review) => review.run(),

@@ -42,7 +42,23 @@ pub fn files_of(packages: &[&Package]) -> Files {
     files
 }
 
+/// The nearest `Cargo.toml` at or above `path`.
+pub fn manifest_of(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()?.ancestors().map(|folder| folder.join("Cargo.toml")).find(|own| own.is_file())
+}
+
 impl Files {
+    /// These files, and the others of their packages. What is true of a type may stand in any of those.
+    pub fn with_neighbours(&self) -> BTreeSet<PathBuf> {
+        let mut others = Self::default();
+        for manifest in self.paths.iter().filter_map(|path| manifest_of(path)).collect::<BTreeSet<_>>() {
+            others.walk(&manifest.with_file_name(""), false);
+        }
+        let known: BTreeSet<_> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        others.paths.retain(|path| path.canonicalize().is_ok_and(|path| !known.contains(&path)));
+        &self.paths | &others.paths
+    }
+
     fn walk(&mut self, root: &Path, enters_packages: bool) {
         let is_in_repository =
             root.canonicalize().is_ok_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));

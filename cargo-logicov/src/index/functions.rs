@@ -7,6 +7,7 @@ use std::rc::Rc;
 use logicov_analysis::attribute::target::{self, Target};
 use logicov_analysis::attribute::{Annotation, annotations_of};
 use logicov_analysis::tokens::place;
+use proc_macro2::LineColumn;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
@@ -21,6 +22,12 @@ pub struct Function<'a> {
     pub annotations: Vec<Annotation>,
     /// Whether it is a test, or stands under a `#[cfg(test)]` in its file.
     pub is_test_code: bool,
+    /// The inline modules around it, outermost first.
+    pub modules: Vec<String>,
+    /// Where a new attribute goes.
+    pub anchor: LineColumn,
+    /// Where one goes on its `impl` block or its trait.
+    pub block_anchor: Option<LineColumn>,
     /// The owner of a trait's default method, which is not in the file.
     blanket: Option<Rc<ItemImpl>>,
     /// Whether it stands inside a block.
@@ -64,9 +71,22 @@ impl Function<'_> {
 
 /// Every function of `file`, which is at `path`, that has a body, outer ones first. Macros are not looked into.
 pub fn functions<'a>(path: &'a Path, file: &'a syn::File) -> Vec<Function<'a>> {
-    let mut finder = Finder { path, found: Vec::new(), in_tests: is_for_tests(&file.attrs), in_block: false };
+    let in_tests = is_for_tests(&file.attrs);
+    let mut finder = Finder { path, found: Vec::new(), modules: Vec::new(), in_tests, in_block: false };
     finder.visit_file(file);
     finder.found
+}
+
+/// Where `item` starts, after its `attributes`.
+pub(super) fn after(attributes: &[Attribute], item: &impl ToTokens) -> LineColumn {
+    let outer = attributes.iter().filter(|attribute| matches!(attribute.style, syn::AttrStyle::Outer)).count();
+    item.to_token_stream().into_iter().nth(2 * outer).expect("an item is more than attributes").span().start()
+}
+
+/// The place below the docs of `item` and above its other `attributes`, which could rewrite it before ours has read it.
+fn anchor(attributes: &[Attribute], item: &impl ToTokens) -> LineColumn {
+    let is_other = |own: &&Attribute| matches!(own.style, syn::AttrStyle::Outer) && !own.path().is_ident("doc");
+    attributes.iter().find(is_other).map_or_else(|| after(attributes, item), |own| own.pound_token.span.start())
 }
 
 /// Whether an item with these attributes is a test, or exists only for tests.
@@ -91,6 +111,7 @@ fn implies_test(predicate: &Meta) -> bool {
 struct Finder<'a> {
     path: &'a Path,
     found: Vec<Function<'a>>,
+    modules: Vec<String>,
     in_tests: bool,
     in_block: bool,
 }
@@ -106,6 +127,7 @@ impl<'a> Finder<'a> {
     fn add(
         &mut self,
         (attributes, signature, body): (&'a [Attribute], &'a Signature, &'a Block),
+        (anchor, block_anchor): (LineColumn, Option<LineColumn>),
         owner: Option<&'a ItemImpl>,
         blanket: Option<Rc<ItemImpl>>,
     ) {
@@ -114,6 +136,9 @@ impl<'a> Finder<'a> {
                 target: Target { attributes, signature, body, owner, file: Some(this.path) },
                 annotations: annotations_of(attributes),
                 is_test_code: this.in_tests,
+                modules: this.modules.clone(),
+                anchor,
+                block_anchor,
                 blanket,
                 is_local: this.in_block,
             });
@@ -124,18 +149,31 @@ impl<'a> Finder<'a> {
 
 impl<'a> Visit<'a> for Finder<'a> {
     fn visit_item_mod(&mut self, module: &'a syn::ItemMod) {
+        self.modules.push(module.ident.to_string());
         self.under(&module.attrs, |this| visit::visit_item_mod(this, module));
+        self.modules.pop();
     }
 
     fn visit_item_fn(&mut self, function: &'a syn::ItemFn) {
-        self.add((&function.attrs, &function.sig, &function.block), None, None);
+        self.add(
+            (&function.attrs, &function.sig, &function.block),
+            (anchor(&function.attrs, function), None),
+            None,
+            None,
+        );
     }
 
     fn visit_item_impl(&mut self, owner: &'a ItemImpl) {
+        let block = Some(anchor(&owner.attrs, owner));
         self.under(&owner.attrs, |this| {
             for item in &owner.items {
                 match item {
-                    ImplItem::Fn(method) => this.add((&method.attrs, &method.sig, &method.block), Some(owner), None),
+                    ImplItem::Fn(method) => this.add(
+                        (&method.attrs, &method.sig, &method.block),
+                        (anchor(&method.attrs, method), block),
+                        Some(owner),
+                        None,
+                    ),
                     other => this.visit_impl_item(other),
                 }
             }
@@ -143,11 +181,11 @@ impl<'a> Visit<'a> for Finder<'a> {
     }
 
     fn visit_item_trait(&mut self, owner: &'a syn::ItemTrait) {
-        let blanket = Rc::new(target::blanket(owner));
+        let (blanket, block) = (Rc::new(target::blanket(owner)), Some(anchor(&owner.attrs, owner)));
         self.under(&owner.attrs, |this| {
             for item in &owner.items {
                 if let syn::TraitItem::Fn(syn::TraitItemFn { attrs, sig, default: Some(body), .. }) = item {
-                    this.add((attrs, sig, body), None, Some(Rc::clone(&blanket)));
+                    this.add((attrs, sig, body), (anchor(attrs, item), block), None, Some(Rc::clone(&blanket)));
                 }
             }
         });

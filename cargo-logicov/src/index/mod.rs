@@ -2,14 +2,22 @@
 
 pub(crate) mod files;
 mod functions;
+mod implementation;
 mod outline;
+mod paths;
+mod reliance;
+mod shape;
 pub(crate) mod source;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use proc_macro2::LineColumn;
+
 pub(crate) use self::functions::{Function, functions};
+pub(crate) use self::implementation::{Implementation, Method};
 pub use self::outline::{Definition, Field, Kind, Mention, Outline, mentioned};
+pub use self::shape::Shape;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
 
@@ -37,6 +45,8 @@ pub struct Index {
     modules: BTreeSet<(Option<PathBuf>, String)>,
     /// Each trait with a type that has it.
     implementations: BTreeSet<(String, String)>,
+    /// The file and the start of each type that `unsafe` code may rely on.
+    relied_on: BTreeSet<(PathBuf, LineColumn)>,
 }
 
 impl Index {
@@ -51,7 +61,7 @@ impl Index {
             index.implementations.extend(file.implementations.iter().map(|own| (own.bound.clone(), own.ty.clone())));
             index.files.insert(file.path.clone(), file);
         }
-        index
+        Self { relied_on: reliance::relied_on(&index), ..index }
     }
 
     /// Every definition, in the order of the files.
@@ -64,24 +74,48 @@ impl Index {
         self.implementations.contains(&(bound.to_owned(), ty.to_owned()))
     }
 
-    /// Whether `definition` derives or implements `Input` or `Debug`, as `bound` says.
+    /// Whether `definition` derives or implements the trait `bound`.
     pub fn has(&self, definition: &Definition, bound: &str) -> bool {
         definition.derives.contains(bound) || self.implements(&definition.name, bound)
     }
 
-    /// The types with the trait `bound` that the file at `from` can name.
-    pub fn implementers(&self, bound: &str, from: &Path) -> Vec<&str> {
-        let Some(here) = self.files.get(from) else { return Vec::new() };
-        let is_in_scope = |ty: &str| {
-            ty.starts_with(char::is_lowercase) && ty != "str"
-                || here.imports.contains_key(ty)
-                || here.definitions.iter().any(|definition| definition.name == ty)
-        };
-        let near = self.files.values().filter(|file| file.package == here.package);
-        let all = near.flat_map(|file| &file.implementations);
-        all.filter(|found| found.bound == bound && found.is_nameable && is_in_scope(&found.ty))
-            .map(|found| found.ty.as_str())
-            .collect()
+    /// The files of the package of the file at `from`.
+    fn near<'a>(&'a self, from: &Path) -> impl Iterator<Item = &'a Outline> + use<'a> {
+        let package = self.files.get(from).map(|file| &file.package);
+        self.files.values().filter(move |file| Some(&file.package) == package)
+    }
+
+    /// The `impl` blocks of the package of the file at `from`, other than those for tests.
+    pub(crate) fn blocks<'a>(&'a self, from: &Path) -> impl Iterator<Item = &'a Implementation> + use<'a> {
+        self.near(from).flat_map(|file| &file.implementations).filter(|block| !block.is_for_tests)
+    }
+
+    /// The `impl` blocks for `definition`.
+    pub(crate) fn blocks_of<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = &'a Implementation> {
+        self.blocks(&definition.file).filter(move |block| {
+            let meaning = || self.resolve(std::slice::from_ref(&block.ty), &block.file);
+            block.ty == definition.name && matches!(meaning(), Meaning::Defined(own) if own == definition)
+        })
+    }
+
+    /// Whether the package of the file at `from` declares a trait of this `name`.
+    pub(crate) fn has_trait(&self, name: &str, from: &Path) -> bool {
+        self.near(from).any(|file| file.traits.contains(name))
+    }
+
+    /// Whether a macro of that package has this `name` in it, and so may write an `impl` that is not in sight.
+    pub(crate) fn is_in_macro(&self, name: &str, from: &Path) -> bool {
+        self.near(from).any(|file| file.macro_words.contains(name))
+    }
+
+    /// Whether that package is without the standard prelude in its tests too.
+    pub(crate) fn is_no_std(&self, from: &Path) -> bool {
+        self.near(from).any(|file| file.is_no_std && file.path.ends_with("lib.rs"))
+    }
+
+    /// Whether `unsafe` code may rely on what the fields of `definition` hold.
+    pub(crate) fn is_relied_on(&self, definition: &Definition) -> bool {
+        self.relied_on.contains(&(definition.file.clone(), definition.extent.0))
     }
 
     /// What `path` stands for in the file at `from`.

@@ -4,13 +4,20 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use logicov_analysis::tokens::{mentions, render_type};
-use proc_macro2::LineColumn;
+use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Ident, Type, UseTree};
 
 use super::functions::is_for_tests;
+use super::implementation::Implementation;
+use super::reliance::Routine;
+use super::shape::Shape;
+
+/// The traits whose derives are looked for.
+const DERIVED: [&str; 10] =
+    ["Input", "Debug", "Clone", "Copy", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
 
 /// A type that another type names.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,8 +88,10 @@ pub struct Definition {
     pub kind: Kind,
     /// Its fields, or those of all its variants, other than those with an `#[input]`.
     pub fields: Vec<Field>,
-    /// Which of `Input` and `Debug` it derives.
+    /// Which of `Input` and the standard traits it derives.
     pub derives: BTreeSet<&'static str>,
+    /// What decides how its values are best made.
+    pub shape: Shape,
 }
 
 /// A field of a struct or of a variant.
@@ -96,14 +105,6 @@ pub struct Field {
     pub holds: Vec<Mention>,
 }
 
-/// An `impl Trait for Type`, with the last name of either.
-pub(super) struct Implementation {
-    pub bound: String,
-    pub ty: String,
-    /// Whether that name alone gives the type, outside the tests too.
-    pub is_nameable: bool,
-}
-
 /// What one file declares.
 #[derive(Default)]
 pub struct Outline {
@@ -115,6 +116,16 @@ pub struct Outline {
     pub(super) imports: HashMap<String, Vec<String>>,
     pub(super) modules: BTreeSet<String>,
     pub(super) implementations: Vec<Implementation>,
+    pub(super) routines: Vec<Routine>,
+    pub(super) traits: BTreeSet<String>,
+    /// The modules that it declares without `pub`.
+    pub(super) private_modules: BTreeSet<String>,
+    /// The names that a `pub use` gives, and `*` for a glob.
+    pub(super) exports: BTreeSet<String>,
+    /// The names in the macros that it defines or calls among its items.
+    pub(super) macro_words: BTreeSet<String>,
+    /// Whether it has a plain `#![no_std]`.
+    pub(super) is_no_std: bool,
     /// The inline modules around the item that is being visited.
     within: Vec<String>,
 }
@@ -122,9 +133,10 @@ pub struct Outline {
 impl Outline {
     /// The outline of `file`, which is at `path`. It keeps no syntax, so it can go to another thread.
     pub fn new(path: &Path, file: &syn::File) -> Self {
-        let whole = std::path::absolute(path).unwrap_or_default();
+        let whole = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         let package = whole.ancestors().find(|folder| folder.join("Cargo.toml").exists()).map(Path::to_owned);
-        let mut outline = Self { path: path.to_owned(), package, ..Self::default() };
+        let is_no_std = file.attrs.iter().any(|attribute| attribute.path().is_ident("no_std"));
+        let mut outline = Self { path: path.to_owned(), package, is_no_std, ..Self::default() };
         outline.visit_file(file);
         outline
     }
@@ -155,7 +167,8 @@ impl Outline {
             name: name.to_string(),
             kind,
             fields: fields.into_iter().map(field).collect(),
-            derives: ["Input", "Debug"].into_iter().filter(|word| has_word(attributes, word)).collect(),
+            derives: DERIVED.into_iter().filter(|word| has_word(attributes, word)).collect(),
+            shape: Shape::new(item),
         });
     }
 
@@ -174,7 +187,19 @@ impl Outline {
     }
 }
 
-fn has_word(attributes: &[Attribute], word: &str) -> bool {
+/// The names in `tokens`, each `.` and `*`, and an empty word for each literal.
+pub(super) fn words(tokens: TokenStream) -> Vec<String> {
+    let own = |token| match token {
+        TokenTree::Group(group) => words(group.stream()),
+        TokenTree::Ident(name) => vec![name.to_string()],
+        TokenTree::Punct(sign) if ".*".contains(sign.as_char()) => vec![sign.to_string()],
+        TokenTree::Punct(_) => Vec::new(),
+        TokenTree::Literal(_) => vec![String::new()],
+    };
+    tokens.into_iter().flat_map(own).collect()
+}
+
+pub(super) fn has_word(attributes: &[Attribute], word: &str) -> bool {
     attributes.iter().any(|attribute| mentions(attribute.meta.to_token_stream(), &[word]).is_some())
 }
 
@@ -187,29 +212,45 @@ fn drawn<'a>(prefix: &str, fields: &'a syn::Fields) -> Vec<(String, LineColumn, 
 impl Visit<'_> for Outline {
     fn visit_item(&mut self, item: &syn::Item) {
         match item {
-            syn::Item::Use(it) => self.import(&it.tree, &[]),
+            syn::Item::Use(it) => {
+                self.import(&it.tree, &[]);
+                if !matches!(it.vis, syn::Visibility::Inherited) {
+                    self.exports.extend(words(it.tree.to_token_stream()));
+                }
+            }
             // The names in a test module would hide those that the functions use, but it may hold an `impl Input`.
             syn::Item::Mod(it) if is_for_tests(&it.attrs) => {
                 let mut inner = Self::default();
                 visit::visit_item_mod(&mut inner, it);
-                let hidden = |found| Implementation { is_nameable: false, ..found };
+                let hidden = |found| Implementation { is_for_tests: true, ..found };
                 self.implementations.extend(inner.implementations.into_iter().map(hidden));
             }
             syn::Item::Mod(it) => {
                 self.modules.insert(it.ident.to_string());
+                if matches!(it.vis, syn::Visibility::Inherited) {
+                    self.private_modules.insert(it.ident.to_string());
+                }
                 self.within.push(it.ident.to_string());
                 visit::visit_item_mod(self, it);
                 self.within.pop();
             }
-            syn::Item::Impl(it)
-                if let (Some((bound, _)), Type::Path(ty)) = (&it.trait_, &*it.self_ty)
-                    && let (Some(bound), Some(last)) = (bound.segments.last(), ty.path.segments.last()) =>
-            {
-                self.implementations.push(Implementation {
-                    bound: bound.ident.to_string(),
-                    ty: last.ident.to_string(),
-                    is_nameable: ty.path.get_ident().is_some() && it.generics.params.is_empty(),
-                });
+            syn::Item::Impl(it) => {
+                let found = Implementation::new(it, &self.path, &self.within);
+                self.routines.extend(Routine::of_block(it, &found.ty));
+                self.implementations.push(found);
+            }
+            syn::Item::Fn(it) if !is_for_tests(&it.attrs) => {
+                self.routines.push(Routine::new(
+                    &it.sig,
+                    &it.block,
+                    matches!(it.vis, syn::Visibility::Public(_)),
+                    None,
+                ));
+            }
+            syn::Item::Trait(it) => drop(self.traits.insert(it.ident.to_string())),
+            syn::Item::Macro(it) => {
+                self.macro_words.extend(words(it.mac.tokens.clone()));
+                self.routines.push(Routine::of_macro(it));
             }
             other => self.define(other),
         }

@@ -1,5 +1,7 @@
 //! End-to-end tests of the `cargo-logicov` binary.
 
+mod add;
+mod advice;
 #[cfg(unix)]
 mod chromium;
 mod explain;

@@ -1,5 +1,6 @@
 //! What the docs say that the command prints.
 
+use crate::package::Package;
 use crate::scratch::Scratch;
 
 /// Each example in `docs/scan.md` runs on the page's `rs` block, as `src/lib.rs`.
@@ -14,6 +15,14 @@ fn the_commands_print_what_the_manual_shows() {
         let words = shlex::split(command).unwrap();
         assert_eq!(scratch.run(&words.iter().map(String::as_str).collect::<Vec<_>>(), 0).stdout, shown, "{command}");
     }
+}
+
+#[test]
+fn add_prints_what_the_manual_shows() {
+    let page = include_str!("../../../docs/add.md");
+    let block = |start| page.split("```").find_map(|block| block.strip_prefix(start)).unwrap();
+    let (command, shown) = block("console\n$ cargo logicov ").split_once('\n').unwrap();
+    assert_eq!(Package::new("add_manual", "dev-dependencies", block("rs\n"), "").run(command, 0).stdout, shown);
 }
 
 #[test]

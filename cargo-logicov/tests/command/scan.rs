@@ -8,16 +8,16 @@ use crate::scratch::Scratch;
 
 const BOTH: &str = "fn both(a: bool, b: bool) -> bool { a && b }";
 
-fn scan(scratch: &Scratch, arguments: &[&str]) -> Value {
+pub fn scan(scratch: &Scratch, arguments: &[&str]) -> Value {
     serde_json::from_str(&scratch.run(&[&["scan", "--json"], arguments].concat(), 0).stdout).unwrap()
 }
 
 /// The predicates of one file.
-fn predicates(source: &str) -> Value {
+pub fn predicates(source: &str) -> Value {
     scan(&Scratch::with(&[("lib.rs", source)]), &["lib.rs"])["predicates"].take()
 }
 
-fn column(list: &Value, field: &str) -> Value {
+pub fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
 }
 
@@ -35,7 +35,7 @@ fn the_json_has_the_documented_fields() {
                 "line": 4, "clause": "x > 2", "occurrence": false,
                 "reason": "`x > 2` cannot be false while `x > 9` is true, so it never decides the result",
             }],
-            "unsupported": null,
+            "unsupported": null, "caution": null,
             "attribute": "#[cfg_attr(test, logicov::logic_cover(racc, infeasible = \"relax\"))]",
             "impl_attribute": { "line": 2, "attribute": "#[cfg_attr(test, logicov::logic_cover)]" },
             "derives": [{ "type": "Gate", "file": "lib.rs", "line": 1, "attribute": "#[cfg_attr(test, derive(logicov::Input))]" }],
@@ -165,7 +165,10 @@ fn what_is_proposed_is_what_compiles_in_this_crate() {
 #[test]
 fn types_are_followed_across_files_and_the_rest_is_noted() {
     let scratch = Scratch::with(&[
-        ("lib.rs", "mod a; mod b; use b::Rule as Own; fn f<T: Shape>(r: Own, t: T, x: bool) -> bool { r.on && x }"),
+        (
+            "lib.rs",
+            "mod a; mod b; use b::Rule as Own; fn f<T: geo::Shape>(r: Own, t: T, x: bool) -> bool { r.on && x }",
+        ),
         ("a.rs", "struct Rule; #[derive(logicov::Input)] struct Ready(Rule);"),
         ("b.rs", "struct Rule { on: bool, ready: crate::a::Ready, pattern: regex::Regex }"),
     ]);

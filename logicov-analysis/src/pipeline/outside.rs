@@ -18,7 +18,7 @@ pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowere
     let (body, assume) = (target.body, &args.assume);
     let code = quote!(#body #assume).to_string();
     let names = origin.and_then(|origin| origin.site(target.signature.ident.span().start())).map(|(names, _)| names);
-    let all = outside(&code, names, &mut |_| false)?;
+    let all = outside(&code, names)?;
     // Where the user vouches for the calls, skipped ones are made too, and so are those that a mutant leads to.
     let only_mutates = args.criteria.iter().all(|(criterion, _)| criterion.strategy().mutates);
     let facts = match mutant_facts {
@@ -26,9 +26,20 @@ pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowere
         Some(mutated) if only_mutates => mutated,
         _ => return Some(all),
     };
-    outside(&code, names, &mut |name| {
+    let words: Vec<_> = lexemes(&code).map(|own| own.text).collect();
+    let mut is_dead = |name: &str| {
         let sites: Vec<_> = facts.calls.iter().filter(|(own, _)| own == name).map(|(_, reached)| *reached).collect();
-        let is_only_called = !sites.is_empty() && sites.len() == lexemes(&code).filter(|own| own.text == name).count();
+        let is_only_called = !sites.is_empty() && sites.len() == words.iter().filter(|own| **own == name).count();
         is_only_called && sites.into_iter().all(|reached| is_never(model, facts, reached))
-    })
+    };
+    let live = (0..words.len()).filter(|&at| !is_dead(last_of_path(&words[at..]))).map(|at| words[at]);
+    outside(&live.collect::<Vec<_>>().join(" "), names)
+}
+
+/// The last name of the path that `words` start with.
+fn last_of_path<'a>(mut words: &[&'a str]) -> &'a str {
+    while let [_, ":", ":", rest @ ..] = words {
+        words = rest;
+    }
+    words.first().copied().unwrap_or_default()
 }

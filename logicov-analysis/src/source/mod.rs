@@ -11,6 +11,7 @@ mod names;
 mod nearby;
 mod outline;
 mod outside;
+mod reach;
 mod scoped;
 #[cfg(test)]
 mod tests;
@@ -84,6 +85,12 @@ impl Origin {
                 .then(|| (Names::new(Rc::clone(found)), ModuleId(*index, declarations.items.module_at(offset))))
         };
         self.site.get_or_init(find).as_ref().map(|(names, module)| (names, *module))
+    }
+
+    /// Which of files, processes, the network and the environment some `code` of the file visibly touches, itself or
+    /// through its callees in the crate. `Self` in it is the type named `owner`.
+    pub fn touches(&self, code: &str, owner: Option<&str>) -> Option<String> {
+        outside::touches(code, owner, self.found().map(|(found, _)| Names::new(Rc::clone(found))).as_ref())
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.

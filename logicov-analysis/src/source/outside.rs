@@ -1,31 +1,41 @@
-//! What code depends on beside its arguments. Trying every argument proves nothing about code that has such a thing.
-//!
-//! A call is followed to each function of its name in the crate, so this may find too much. It cannot look into other
-//! crates.
-
-use std::collections::{HashSet, VecDeque};
+//! What code depends on or changes beside its arguments. Trying every argument proves nothing about code that has such a
+//! thing, and may do harm if it is the system. This cannot look into other crates.
 
 use logicov_core::text::lexemes;
 
+use super::reach::reach;
 use super::{ItemKind, Names, is_primitive};
 use crate::tokens::forms::is_constant_name;
 
-/// The standard modules whose functions read the world, and what they read.
+const FILES: &str = "files";
+const ENVIRONMENT: &str = "the environment";
+const NETWORK: &str = "the network";
+const PROCESSES: &str = "other processes";
+const INPUT: &str = "standard input";
+const FOREIGN: &str = "what foreign code reaches";
+
+/// What made-up arguments are not to be let loose on.
+const SYSTEM: [&str; 6] = [FILES, ENVIRONMENT, NETWORK, PROCESSES, INPUT, FOREIGN];
+
+/// The modules and types whose functions reach the world, and what they reach.
 const MODULES: [(&str, &str); 7] = [
-    ("env", "the environment"),
-    ("fs", "files"),
-    ("File", "files"),
-    ("TcpStream", "the network"),
-    ("UdpSocket", "the network"),
+    ("env", ENVIRONMENT),
+    ("fs File OpenOptions DirBuilder tempfile", FILES),
+    ("TcpStream TcpListener UdpSocket UnixStream UnixListener UnixDatagram reqwest ureq", NETWORK),
+    ("process", PROCESSES),
+    ("libc nix rustix winapi windows_sys", FOREIGN),
     ("thread", "the state of its thread"),
     ("ptr", "the address of a value"),
 ];
 
-/// The names of other functions and methods that read more than their arguments' values, and what they read.
-const CALLS: [(&str, &str); 7] = [
+/// The names of other functions and methods that reach more than their arguments' values, and what they reach.
+const CALLS: [(&str, &str); 10] = [
     ("now elapsed", "the time"),
-    ("exists is_file is_dir metadata canonicalize", "files"),
-    ("stdin is_terminal", "standard input"),
+    ("exists try_exists is_file is_dir metadata canonicalize read_dir read_link", FILES),
+    ("remove_file remove_dir remove_dir_all create_dir create_dir_all set_permissions", FILES),
+    ("var_os set_current_dir current_dir temp_dir", ENVIRONMENT),
+    ("to_socket_addrs", NETWORK),
+    ("stdin is_terminal", INPUT),
     ("random thread_rng rng", "random numbers"),
     (
         "is_poisoned try_lock try_read try_write try_borrow try_borrow_mut",
@@ -35,46 +45,40 @@ const CALLS: [(&str, &str); 7] = [
     ("strong_count weak_count try_unwrap upgrade", "how many pointers share a value"),
 ];
 
-/// The most functions that are read. If a body leads to more, nothing is known of the rest.
+/// The most functions that are read for a proof. If a body leads to more, nothing is known of the rest.
 const MAX_FUNCTIONS: usize = 400;
 
 /// What `code` reads beside its arguments, itself or through the functions and macros of the crate that has these `names`.
-/// Its calls of each name that `is_dead` are left out.
-pub(crate) fn outside(code: &str, names: Option<&Names>, is_dead: &mut dyn FnMut(&str) -> bool) -> Option<String> {
-    let (mut waiting, mut seen) = (VecDeque::from([(code, None)]), HashSet::new());
-    for _ in 0..MAX_FUNCTIONS {
-        let (text, callee) = waiting.pop_front()?;
-        let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
-        for at in 0..words.len() {
-            if callee.is_none() && is_dead(last_of_path(&words[at..])) {
-                continue;
-            } else if let Some(what) = read_at(&words[..at], &words[at..], names) {
-                return Some(callee.map_or(what.clone(), |callee| format!("{what}, in `{callee}`")));
-            }
-            // A function may be called, or be handed to another.
-            if let Some(names) = names.filter(|_| words[..at].last() != Some(&"fn") && seen.insert(words[at])) {
-                let functions = names.everywhere(ItemKind::Function, words[at]).map(|id| names.text(id));
-                waiting.extend(functions.chain(names.macro_rules(words[at])).map(|text| (text, Some(words[at]))));
-            }
-        }
-    }
-    Some("more functions than logicov reads".to_owned())
+pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
+    reach(code, None, names).enumerate().find_map(|(count, reached)| match count {
+        MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
+        _ => reads(&reached.words, names).next().map(|what| reached.locate(what)),
+    })
 }
 
-/// The last name of the path that `words` start with.
-fn last_of_path<'a>(mut words: &[&'a str]) -> &'a str {
-    while let [_, ":", ":", rest @ ..] = words {
-        words = rest;
-    }
-    words.first().copied().unwrap_or_default()
+/// What part of the system `code` visibly touches, itself or through its callees. `Self` in it is the type `owner`.
+pub(super) fn touches(code: &str, owner: Option<&str>, names: Option<&Names>) -> Option<String> {
+    reach(code, owner, names).find_map(|reached| {
+        reads(&reached.words, names).find(|what| SYSTEM.contains(&what.as_str())).map(|what| reached.locate(what))
+    })
+}
+
+fn reads(words: &[&str], names: Option<&Names>) -> impl Iterator<Item = String> {
+    (0..words.len()).filter_map(move |at| read_at(&words[..at], &words[at..], names))
+}
+
+fn listed(table: &[(&str, &str)], name: &str) -> Option<String> {
+    table.iter().find(|(all, _)| all.split(' ').any(|own| own == name)).map(|(_, what)| (*what).to_owned())
 }
 
 /// What the first of `words` reads, if anything. It follows the words `before`.
 fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<String> {
-    let of_module = |module: &str| MODULES.iter().find(|(own, _)| *own == module).map(|(_, what)| (*what).to_owned());
+    let of_module = |module: &str| listed(&MODULES, module);
+    let imported = |name| names?.imports_of(name).find_map(|path| path.iter().find_map(|own| of_module(own)));
+    let is_free = !matches!(before, [.., "."] | [.., ":", ":"]);
     match words {
         [module, ":", ":", ..] if of_module(module).is_some() => of_module(module),
-        ["process", ":", ":", "id" | "Command", ..] => Some("other processes".to_owned()),
+        [name, ":", ":", ..] if is_free && imported(name).is_some() => imported(name),
         ["as", "*", ..] | ["&", "raw", ..] => of_module("ptr"),
         ["lock" | "read" | "write", "(", ")", rest @ ..] if !matches!(rest, [".", "unwrap" | "expect", ..]) => {
             Some("whether a lock is poisoned".to_owned())
@@ -91,21 +95,15 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
             may_change.then(|| format!("the static `{name}`"))
         }
         [name, "(", ..] if before.last() != Some(&"fn") => {
-            let known = CALLS
-                .iter()
-                .find(|(all, _)| all.split(' ').any(|own| own == *name))
-                .map(|(_, what)| (*what).to_owned());
-            let is_free = !matches!(before.last(), Some(&"." | &":"));
-            let imported = || names?.imports_of(name).find_map(|path| path.iter().find_map(|own| of_module(own)));
             let is_foreign = || {
                 let mut all = names
                     .into_iter()
                     .flat_map(|names| names.everywhere(ItemKind::Function, name).map(move |id| (names, id)));
                 all.any(|(names, id)| names.text(id).ends_with(';') && names.block_of(id).is_none())
             };
-            known
-                .or_else(|| is_free.then(imported)?)
-                .or_else(|| is_foreign().then(|| format!("what the foreign function `{name}` reads")))
+            listed(&CALLS, name)
+                .or_else(|| is_free.then(|| imported(name))?)
+                .or_else(|| is_foreign().then(|| FOREIGN.to_owned()))
         }
         _ => None,
     }

@@ -54,6 +54,7 @@ impl Types {
                             kind: Kind::Data,
                             fields: Vec::new(),
                             derives: BTreeSet::new(),
+                            shape: Default::default(),
                         });
                     }
                 }

@@ -2,14 +2,9 @@
 
 use anstyle::AnsiColor;
 
-use super::findings::{Findings, Predicate, Skipped};
+use crate::findings::{Findings, Predicate};
 use crate::terminal::BOLD;
-use crate::words::{counted, location, on_one_line};
-
-pub fn skipped(Skipped { file, line, function, reason }: &Skipped) -> String {
-    let function = function.as_ref().map(|name| format!("`{name}` in ")).unwrap_or_default();
-    format!("passed over {function}{}: {reason}", location(file, *line))
-}
+use crate::words::{counted, on_one_line};
 
 pub fn findings(Findings { files, functions, predicates, skipped, .. }: &Findings) -> String {
     let count = |test: fn(&Predicate) -> bool| predicates.iter().filter(|predicate| test(predicate)).count();
@@ -47,6 +42,7 @@ fn entry(predicate: &Predicate) -> String {
     }
     annotations.iter().flat_map(|annotation| &annotation.error).for_each(|error| add(AnsiColor::Red, "error", error));
     advice.unsupported.iter().for_each(|reason| add(AnsiColor::Yellow, "cannot be annotated", reason));
+    advice.caution.iter().for_each(|reason| add(AnsiColor::Yellow, "caution", reason));
     advice.attribute.iter().for_each(|attribute| add(AnsiColor::Green, "paste", attribute));
     if let Some(own) = &advice.impl_attribute {
         add(AnsiColor::Green, &format!("on the block, line {}", own.line), own.attribute);

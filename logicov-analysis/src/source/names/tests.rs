@@ -58,7 +58,29 @@ fn what_a_callee_reads_is_found() {
         fn set() -> bool { var(\"X\").is_ok() } fn HERE() {}";
     let reads = with("outside", &[("src/lib.rs", text)], |names, _| {
         ["pure()", "deep()", "set()", "\"COUNT\".len()"]
-            .map(|code| outside(code, Some(names), &mut |_| false).unwrap_or_default())
+            .map(|code| outside(code, Some(names)).unwrap_or_default())
     });
     assert_eq!(reads, ["", "the static `COUNT`, in `counted`", "the environment, in `set`", ""]);
+}
+
+#[test]
+fn a_call_is_followed_only_where_its_spelling_may_lead() {
+    let text = "use std::process::Command; struct Log; struct Sum; type Other = Log; \
+        impl Log { fn new() { std::fs::write(P, T); } fn run(&self) { Command::new(P); } } \
+        impl Sum { fn new() { now() } fn fresh() { Self::new() } } \
+        macro_rules! call { ($name:ident) => { Log.$name() } } fn HERE() {}";
+    let touched = [
+        ("Log::new()", "files, in `new`"),
+        ("Other::new()", "files, in `new`"),
+        ("T::new()", "files, in `new`"),
+        ("log.run()", "other processes, in `run`"),
+        ("call!(run)", "other processes, in `run`"),
+        ("Sum::fresh(); Vec::new()", ""),
+        ("let run = log.run; x.new()", ""),
+    ];
+    with("touches", &[("src/lib.rs", text)], |names, _| {
+        for (code, what) in touched {
+            assert_eq!(crate::source::outside::touches(code, None, Some(names)).unwrap_or_default(), what, "{code}");
+        }
+    });
 }

@@ -1,5 +1,8 @@
 //! All that a scan finds. The JSON is this model.
 
+mod survey;
+
+use std::fmt;
 use std::path::Path;
 
 use logicov_analysis::tokens::{render, render_type};
@@ -8,11 +11,12 @@ use logicov_core::logic::{PointKind, Role, View};
 use quote::quote;
 use serde::Serialize;
 
-use super::advice::Advice;
+pub use self::survey::{Wanted, survey};
+use crate::advice::Advice;
 use crate::analysis::{Analysis, Redundancy, options, options_for};
 use crate::index::source::SourceError;
 use crate::index::{Function, Index};
-use crate::words::with_help_inline;
+use crate::words::{location, with_help_inline};
 
 /// The version of the JSON. Adding a field does not change it.
 pub const VERSION: u32 = 1;
@@ -38,6 +42,13 @@ pub struct Skipped {
 impl Skipped {
     pub fn new(path: &Path, function: Option<String>, error: SourceError) -> Self {
         Self { file: path.display().to_string(), line: error.line, function, reason: error.message }
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let function = self.function.as_ref().map(|name| format!("`{name}` in ")).unwrap_or_default();
+        write!(f, "passed over {function}{}: {}", location(&self.file, self.line), self.reason)
     }
 }
 
@@ -85,7 +96,13 @@ pub struct Redundant {
 
 impl Predicate {
     /// The entry for `function`, unless it is too simple to list.
-    pub fn new(path: &Path, function: &Function, index: &Index, min_clauses: usize) -> syn::Result<Option<Self>> {
+    pub fn new(
+        path: &Path,
+        function: &Function,
+        index: &Index,
+        min_clauses: usize,
+        namesakes: usize,
+    ) -> syn::Result<Option<Self>> {
         // No option of an annotation takes part, so that what is proved holds for the code as it stands.
         let mut analysis = Analysis::new(&function.target(), options_for(Criterion::BasisPaths))?;
         let proved = analysis.redundancies().into_iter().filter(|found| !found.proof.presumes);
@@ -128,7 +145,7 @@ impl Predicate {
             annotations: annotations.collect(),
             decisions,
             redundant,
-            advice: Advice::new(path, function, index)?,
+            advice: Advice::new(path, function, index, namesakes)?,
         }))
     }
 }

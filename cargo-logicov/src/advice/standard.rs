@@ -1,5 +1,7 @@
 //! Which standard types have the traits that the tests need.
 
+use crate::index::Mention;
+
 /// Defines `INPUTS`, and a test that compiles only if a reference to each type in it has `Input`.
 macro_rules! inputs {
     ($($($module:ident)::+ { $($name:ident $(<$($argument:ty),+>)?),+ })+) => {
@@ -65,4 +67,16 @@ pub fn may_have_input(name: &str) -> bool {
 pub fn is_object_with_debug(ty: &str) -> bool {
     let Some(bounds) = ty.strip_prefix("dyn ") else { return false };
     bounds.split(" + ").any(|bound| matches!(bound.rsplit("::").next(), Some("Any" | "Debug" | "Error")))
+}
+
+/// Whether the macro makes up a parameter of this type by itself. `_` is a generic one that `types` leaves to it.
+pub fn is_made_up(mention: &Mention) -> bool {
+    match mention {
+        Mention::Path(path) => path.last().is_some_and(|name| name == "Formatter"),
+        Mention::Other(ty) => {
+            let object =
+                ty.strip_prefix("dyn ").and_then(|bounds| bounds.split(['(', ' ']).next()?.rsplit("::").next());
+            ty == "_" || matches!(object, Some("Fn" | "FnMut" | "FnOnce" | "Write"))
+        }
+    }
 }

@@ -1,0 +1,133 @@
+//! The `types(..)` of a function: a concrete type for each generic parameter, `impl Trait` and `dyn Trait`.
+
+use logicov_analysis::attribute::target::{Target, name_in_types};
+use logicov_analysis::tokens::{parameter, render_type};
+use syn::visit::Visit;
+use syn::{GenericParam, Pat, Type, TypeParamBound, WherePredicate};
+
+use super::Scope;
+use super::bounds::{Candidate, argument, candidates, is_made_up};
+
+/// The most types that are tried for one parameter.
+const MAX_CANDIDATES: usize = 3;
+
+/// The options that make a function concrete.
+pub struct Choice {
+    /// The text that follows the criterion in the attribute: `, types(T = i32)`.
+    pub options: String,
+    /// The types that may not meet their bounds.
+    pub notes: Vec<String>,
+}
+
+/// A name in `types`, with the types for it, the best first. `None` leaves it to the macro.
+type Slot = (String, Vec<Option<Candidate>>);
+
+/// The choices for `target`, the best first, or why there is none.
+pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
+    let generics: Vec<_> = target.generics().collect();
+    let parameters: Vec<_> = target.signature.inputs.iter().map(parameter).collect();
+    let slot = |name: String, bounds: Vec<&TypeParamBound>, is_parameter: bool| {
+        let method = (name == "Self").then(|| target.signature.ident.to_string());
+        let fitting = candidates(&bounds, method.as_deref(), scope).into_iter().take(MAX_CANDIDATES).map(Some);
+        let all: Vec<_> =
+            (is_parameter && is_made_up(&bounds, scope)).then_some(None).into_iter().chain(fitting).collect();
+        if all.is_empty() {
+            let bounds: Vec<_> = bounds.iter().map(render_type).filter(|own| !own.starts_with('?')).collect();
+            let bounds = bounds.join(" + ");
+            return Err(format!("no type in sight meets `{name}: {bounds}`; name one with `types({name} = ..)`"));
+        }
+        Ok((name, all))
+    };
+    let mut slots: Vec<Slot> = Vec::new();
+    for generic in generics.iter().flat_map(|generics| &generics.params) {
+        match generic {
+            GenericParam::Type(generic) => {
+                let name = name_in_types(&generic.ident).to_string();
+                let is_own = target.signature.generics.type_params().any(|own| own.ident == generic.ident);
+                let is_parameter = is_own && parameters.iter().any(|(_, ty)| render_type(pointee(ty)) == name);
+                slots.push(slot(name, bounds_of(generic, &generics), is_parameter)?);
+            }
+            GenericParam::Const(generic) => {
+                let value = match render_type(&generic.ty).as_str() {
+                    "bool" => "true",
+                    "char" => "'a'",
+                    _ => "4",
+                };
+                slots.push((generic.ident.to_string(), vec![Some(Candidate::plain(value))]));
+            }
+            GenericParam::Lifetime(_) => {}
+        }
+    }
+    // The name of each parameter, with that of the slot which may be its type.
+    let mut keys = Vec::new();
+    for (pattern, ty) in &parameters {
+        let Pat::Ident(syn::PatIdent { ident: name, .. }) = pattern else { continue };
+        let bounds = anonymous_bounds(ty);
+        keys.push((name.to_string(), if bounds.is_some() { name.to_string() } else { render_type(pointee(ty)) }));
+        slots.extend(bounds.map(|bounds| slot(name.to_string(), bounds, true)).transpose()?);
+    }
+    let count = slots.iter().map(|(_, all)| all.len()).max().unwrap_or(1);
+    Ok((0..count).map(|rank| Choice::new(&slots, &keys, rank)).collect())
+}
+
+impl Choice {
+    /// Takes for each slot its candidate of this `rank`, or else its last.
+    fn new(slots: &[Slot], keys: &[(String, String)], rank: usize) -> Self {
+        let chosen: Vec<_> =
+            slots.iter().filter_map(|(name, all)| Some((name, all[rank.min(all.len() - 1)].as_ref()?))).collect();
+        let source = |(name, key): &(String, String)| {
+            let (_, candidate) = chosen.iter().find(|(own, _)| *own == key)?;
+            Some(format!("{name} = {}", candidate.source.as_ref()?))
+        };
+        let inputs: Vec<_> = keys.iter().filter_map(source).collect();
+        let types: Vec<_> = chosen.iter().map(|(name, candidate)| format!("{name} = {}", candidate.ty)).collect();
+        let list =
+            |word, all: &[String]| if all.is_empty() { String::new() } else { format!(", {word}({})", all.join(", ")) };
+        let doubtful = types.iter().zip(&chosen).filter(|(_, (_, candidate))| !candidate.doubts.is_empty());
+        let notes = doubtful.map(|(entry, (_, candidate))| {
+            format!("`{entry}` is a guess: the type has to implement `{}`", candidate.doubts.join("` and `"))
+        });
+        Self { options: list("types", &types) + &list("inputs", &inputs), notes: notes.collect() }
+    }
+}
+
+pub fn pointee(ty: &Type) -> &Type {
+    if let Type::Reference(reference) = ty { &reference.elem } else { ty }
+}
+
+/// The bounds of `generic`, where it is declared and in the `where` clauses of `generics`.
+pub fn bounds_of<'a>(generic: &'a syn::TypeParam, generics: &[&'a syn::Generics]) -> Vec<&'a TypeParamBound> {
+    let name = name_in_types(&generic.ident).to_string();
+    let predicates = generics.iter().flat_map(|generics| &generics.where_clause).flat_map(|all| &all.predicates);
+    let own = predicates.filter_map(move |predicate| match predicate {
+        WherePredicate::Type(bounded) if render_type(&bounded.bounded_ty) == name => Some(&bounded.bounds),
+        _ => None,
+    });
+    generic.bounds.iter().chain(own.flatten()).collect()
+}
+
+/// The bounds of an `impl Trait` in `ty`, or of the `dyn Trait` that it points straight at.
+pub fn anonymous_bounds(ty: &Type) -> Option<Vec<&TypeParamBound>> {
+    struct Opaque<'a>(Option<&'a syn::TypeImplTrait>);
+    impl<'a> Visit<'a> for Opaque<'a> {
+        fn visit_type_impl_trait(&mut self, ty: &'a syn::TypeImplTrait) {
+            self.0.get_or_insert(ty);
+        }
+    }
+    let mut opaque = Opaque(None);
+    opaque.visit_type(ty);
+    if let Some(found) = opaque.0 {
+        return Some(found.bounds.iter().collect());
+    }
+    let target = match ty {
+        Type::Path(path) => path
+            .path
+            .segments
+            .last()
+            .filter(|last| ["Box", "Rc", "Arc"].iter().any(|name| last.ident == name))
+            .and_then(argument)?,
+        other => pointee(other),
+    };
+    let Type::TraitObject(object) = logicov_analysis::tokens::bare_type(target) else { return None };
+    Some(object.bounds.iter().collect())
+}

@@ -1,0 +1,161 @@
+//! What to write so that a function gets its tests. `scan` prints it, and `add` writes it.
+//!
+//! The source is only read, so advice comes as a ranked list wherever the compiler may know better: [`Attempt`]s for a
+//! function, and *ways* for a type. `scan` shows the first of each, and `add` goes on to the next when one is refused.
+
+mod bounds;
+mod constructors;
+mod generics;
+mod needs;
+mod standard;
+mod wants;
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use logicov_analysis::attribute::annotations_of;
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::source::Origin;
+use logicov_core::criteria::Criterion;
+use logicov_core::suite::Entry;
+use proc_macro2::LineColumn;
+use quote::quote;
+use serde::Serialize;
+
+use self::generics::choices;
+pub use self::needs::{Derive, Key, Needs, Refusals};
+pub use self::wants::Wants;
+use crate::analysis::{Analysis, Proof, options};
+use crate::index::{Function, Index};
+
+/// The criteria to propose, from the most wanted on.
+const LADDER: [Criterion; 3] = [Criterion::Racc, Criterion::Cacc, Criterion::Mcdc];
+
+#[derive(Default, Serialize)]
+pub struct Advice {
+    /// Why the function cannot be annotated.
+    pub unsupported: Option<String>,
+    /// Why calling it on made-up arguments may do harm.
+    pub caution: Option<String>,
+    /// The attribute for the function, if it has none.
+    pub attribute: Option<String>,
+    /// The attribute for its `impl` block, if the block has none.
+    pub impl_attribute: Option<ImplAttribute>,
+    pub derives: Vec<Derive>,
+    /// What pasting does not settle.
+    pub notes: Vec<String>,
+    /// The attribute, and those to try if it does not compile.
+    #[serde(skip)]
+    pub attempts: Vec<Attempt>,
+}
+
+/// One attribute for a function.
+pub struct Attempt {
+    pub attribute: String,
+    pub wants: Wants,
+    /// Where it goes.
+    pub anchor: LineColumn,
+    /// The lines of the function.
+    pub lines: RangeInclusive<usize>,
+    /// The name of the module of its tests.
+    pub module: String,
+}
+
+#[derive(Serialize)]
+pub struct ImplAttribute {
+    pub line: usize,
+    pub attribute: &'static str,
+    #[serde(skip)]
+    pub anchor: LineColumn,
+}
+
+/// The place of a function, from which names are looked up.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    index: &'a Index,
+    file: &'a Path,
+    /// The inline modules around it.
+    modules: &'a [String],
+}
+
+impl Advice {
+    /// The advice for `function`. The tests of `namesakes` functions before it would have a module of the same name.
+    pub fn new(path: &Path, function: &Function, index: &Index, namesakes: usize) -> syn::Result<Self> {
+        let target = &function.target();
+        let refuse = |reason: String| Ok(Self { unsupported: Some(reason), ..Self::default() });
+        if let Some(obstacle) = function.obstacle() {
+            return refuse(obstacle);
+        }
+        let bare = target.owner.filter(|owner| annotations_of(&owner.attrs).is_empty());
+        let impl_attribute = bare.zip(function.block_anchor).map(|(owner, anchor)| {
+            let line = owner.impl_token.span.start().line;
+            ImplAttribute { line, attribute: "#[cfg_attr(test, logicov::logic_cover)]", anchor }
+        });
+        if !function.annotations.is_empty() {
+            return Ok(Self { impl_attribute, ..Self::default() });
+        }
+        let choices = match choices(target, Scope { index, file: path, modules: &function.modules }) {
+            Ok(choices) => choices,
+            Err(reason) => return refuse(reason),
+        };
+        let parse = |chosen: &str| options(format!("racc{chosen}").parse()?);
+        let Some(criterion) = criterion(&mut Analysis::new(target, parse(&choices[0].options)?)?) else {
+            return refuse("it has nothing to cover: no decision, or only those that lead to a panic".to_owned());
+        };
+        let (mut module, mut name) = (target.module_name(), String::new());
+        if namesakes > 0 {
+            module = format!("{module}_{}", namesakes + 1);
+            name = format!(", name = {}", module.trim_start_matches("logicov_"));
+        }
+        let mut attempts = Vec::new();
+        for choice in &choices {
+            attempts.push(Attempt {
+                attribute: format!("#[cfg_attr(test, logicov::logic_cover({criterion}{name}{}))]", choice.options),
+                wants: Wants::new(path, &Analysis::instance(target, &mut parse(&choice.options)?)?),
+                anchor: function.anchor,
+                lines: function.lines(),
+                module: module.clone(),
+            });
+        }
+        let needs = Needs::new(&attempts[0].wants, index, &Refusals::new());
+        if let Some(obstacle) = needs.obstacle {
+            return refuse(obstacle);
+        }
+        Ok(Self {
+            unsupported: None,
+            caution: caution(path, target).or(needs.caution),
+            attribute: Some(attempts[0].attribute.clone()),
+            impl_attribute,
+            derives: needs.derives,
+            notes: [choices[0].notes.clone(), needs.notes].concat(),
+            attempts,
+        })
+    }
+}
+
+fn caution(path: &Path, target: &Target) -> Option<String> {
+    let Target { signature, body, owner, .. } = target;
+    if matches!(signature.safety, syn::Safety::Unsafe(_)) {
+        return Some("it is `unsafe`, so `assume` or `inputs` has to state its contract".to_owned());
+    }
+    let owner = owner.and_then(|owner| match &*owner.self_ty {
+        syn::Type::Path(ty) => Some(ty.path.segments.last()?.ident.to_string()),
+        _ => None,
+    });
+    let touched = Origin::new(path).touches(&quote!(#signature #body).to_string(), owner.as_deref())?;
+    Some(format!("it touches {touched}"))
+}
+
+/// The strongest criterion of which nothing is proved infeasible, as it is written in the attribute.
+/// There is none if the function would get no test.
+fn criterion(analysis: &mut Analysis) -> Option<&'static str> {
+    for criterion in LADDER {
+        let entries = analysis.plan(criterion)?.solution.plan.entries;
+        if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
+            return None;
+        } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
+            return Some(criterion.word());
+        }
+    }
+    Some("racc, infeasible = \"relax\"")
+}

@@ -1,0 +1,307 @@
+//! The derives that some [`Wants`] take: `Input` for what is made, and `Debug` for what is shown.
+//!
+//! A type has a list of *ways* to get a trait, the best first. One that `unsafe` code relies on, or whose constructors
+//! guard its private fields, has only ways through those constructors.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use logicov_analysis::source::Origin;
+use proc_macro2::LineColumn;
+use serde::Serialize;
+
+use super::constructors::{Constructor, constructors};
+use super::{Wants, standard};
+use crate::index::{Definition, Index, Kind, Meaning, Mention};
+
+/// The most constructors that one derive names.
+const MAX_CONSTRUCTORS: usize = 4;
+
+/// A trait for a type, by the file and the start of that.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub file: PathBuf,
+    start: LineColumn,
+    bound: &'static str,
+}
+
+/// For each derive, what the compiler has said against its first ways.
+pub type Refusals = BTreeMap<Key, Vec<String>>;
+
+/// An attribute that a type or one of its variants lacks.
+#[derive(Serialize)]
+pub struct Derive {
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub file: String,
+    pub line: usize,
+    pub attribute: String,
+    #[serde(skip)]
+    pub key: Key,
+    /// Where it goes.
+    #[serde(skip)]
+    pub anchor: LineColumn,
+    /// The lines of the type.
+    #[serde(skip)]
+    pub lines: RangeInclusive<usize>,
+    /// The derives of the types that it is made of.
+    #[serde(skip)]
+    pub parts: Vec<Key>,
+}
+
+#[derive(Default)]
+pub struct Needs {
+    pub derives: Vec<Derive>,
+    /// What no derive settles.
+    pub notes: Vec<String>,
+    /// Why the values must not be made at all.
+    pub obstacle: Option<String>,
+    /// Why making them may do harm.
+    pub caution: Option<String>,
+}
+
+/// A type, with the file that names it.
+type Named<'a> = (Mention, &'a Path);
+
+/// One way to derive a trait.
+#[derive(Default)]
+struct Way<'a> {
+    /// The arguments of `#[input(..)]`.
+    options: Vec<String>,
+    /// The variants to leave out.
+    skipped: Vec<&'a (String, (usize, usize))>,
+    /// The types that then need the trait too.
+    parts: Vec<Named<'a>>,
+}
+
+/// What can be told of whether a type has a trait, or can be given it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Prospect {
+    Good,
+    /// It, or a part of it, is not in sight.
+    Unknown,
+    Bad,
+}
+
+enum Standing<'a> {
+    Has,
+    Lacks(&'a Definition),
+    /// No derive can give it the trait. This is its name.
+    Beyond(String, Prospect),
+}
+
+struct Planner<'a> {
+    index: &'a Index,
+    refusals: &'a Refusals,
+    bound: &'static str,
+    /// The prospect of each type that has been asked about. It is good meanwhile, for a type that holds itself.
+    prospects: BTreeMap<Key, Prospect>,
+    seen: BTreeSet<Key>,
+}
+
+impl Needs {
+    pub fn new(wants: &Wants, index: &Index, refusals: &Refusals) -> Self {
+        let mut needs = Self::default();
+        let planner = |bound| Planner { index, refusals, bound, prospects: BTreeMap::new(), seen: BTreeSet::new() };
+        let named = |all: &[Mention]| all.iter().map(|own| (own.clone(), wants.file.as_path())).collect();
+        let (mut input, mut debug) = (planner("Input"), planner("Debug"));
+        for (name, types) in &wants.inputs {
+            let lacking = input.require(named(types), &mut needs);
+            needs.notes.extend(lacking.into_iter().map(|(ty, holder)| match holder {
+                Some(holder) => format!(
+                    "`{holder}` holds `{ty}`, which has no `Input` in sight: give the field `#[input(from = ..)]`, or add `inputs({name} = ..)`"
+                ),
+                None => format!("`{ty}` has no `Input` in sight: add `inputs({name} = ..)`, or the derive if the type is yours"),
+            }));
+        }
+        for (what, types) in [("the result", &wants.result), ("a `&mut` argument", &wants.state)] {
+            let lacking = debug.require(named(types), &mut needs);
+            needs.notes.extend(lacking.iter().map(|(ty, _)| format!("{what} holds `{ty}`, which needs `Debug`")));
+        }
+        let mut said = BTreeSet::new();
+        needs.notes.retain(|note| said.insert(note.clone()));
+        needs
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn key(&self, definition: &Definition) -> Key {
+        Key { file: definition.file.clone(), start: definition.extent.0, bound: self.bound }
+    }
+
+    fn standing(&self, (mention, from): &Named) -> Standing<'a> {
+        let is_debug = self.bound == "Debug";
+        let path = match mention {
+            Mention::Path(path) => path,
+            Mention::Other(ty) if is_debug && standard::is_object_with_debug(ty) => return Standing::Has,
+            Mention::Other(ty) if is_debug && (ty.starts_with('*') || ty.starts_with("fn(")) => return Standing::Has,
+            Mention::Other(ty) if ty.starts_with('*') || ty.starts_with("dyn ") => {
+                return Standing::Beyond(ty.clone(), Prospect::Bad);
+            }
+            Mention::Other(ty) => return Standing::Beyond(ty.clone(), Prospect::Unknown),
+        };
+        match self.index.resolve(path, from) {
+            Meaning::Standard(within) if is_debug || standard::has_input(&within) => Standing::Has,
+            Meaning::Standard(_) => Standing::Beyond(path.join("::"), Prospect::Bad),
+            Meaning::Unknown(name) if standard::may_have_input(&name) => Standing::Has,
+            Meaning::Defined(definition) if self.index.has(definition, self.bound) => Standing::Has,
+            Meaning::Defined(definition) => Standing::Lacks(definition),
+            _ => Standing::Beyond(path.join("::"), Prospect::Unknown),
+        }
+    }
+
+    /// Adds to `needs` a derive for each of the `types`, and of those that they are made of, that lacks the trait. Returns
+    /// the types that cannot be given one, each with its holder.
+    fn require(&mut self, types: Vec<Named<'a>>, needs: &mut Needs) -> Vec<(String, Option<&'a str>)> {
+        let mut pending: Vec<_> = types.into_iter().rev().map(|ty| (ty, None)).collect();
+        let mut lacking = Vec::new();
+        while let Some((ty, mut holder)) = pending.pop() {
+            let definition = match self.standing(&ty) {
+                Standing::Lacks(definition) if self.seen.insert(self.key(definition)) => definition,
+                Standing::Beyond(name, _) => {
+                    lacking.push((name, holder));
+                    continue;
+                }
+                _ => continue,
+            };
+            let Some(way) = self.way(definition) else {
+                let name = &definition.name;
+                match self.refusals.get(&self.key(definition)).and_then(|all| all.last()) {
+                    Some(error) => {
+                        needs.notes.push(format!("`{}` cannot be derived for `{name}`: {error}", self.bound))
+                    }
+                    None if self.bound == "Input" && self.index.is_relied_on(definition) => {
+                        needs.obstacle.get_or_insert(format!(
+                            "`unsafe` code relies on `{name}`, which has no safe constructor that logicov can call; \
+                             give it `#[input(from = ..)]` with a closure that makes only valid values"
+                        ));
+                    }
+                    None => lacking.push((name.clone(), holder)),
+                }
+                continue;
+            };
+            if definition.kind != Kind::Alias {
+                self.write(definition, &way, needs);
+                holder = Some(definition.name.as_str());
+            }
+            pending.extend(way.parts.into_iter().rev().map(|part| (part, holder)));
+        }
+        lacking
+    }
+
+    fn write(&self, definition: &'a Definition, way: &Way, needs: &mut Needs) {
+        let part = |ty| if let Standing::Lacks(part) = self.standing(ty) { Some(self.key(part)) } else { None };
+        let derive = |ty: String, line, anchor: (usize, usize), attribute: &str| Derive {
+            ty,
+            file: definition.file.display().to_string(),
+            line,
+            attribute: format!("#[cfg_attr(test, {attribute})]"),
+            key: self.key(definition),
+            anchor: LineColumn { line: anchor.0, column: anchor.1 },
+            lines: definition.extent.0.line..=definition.extent.1.line,
+            parts: way.parts.iter().filter_map(part).collect(),
+        };
+        let (name, options) = (&definition.name, way.options.join(", "));
+        let attribute = match self.bound {
+            "Input" if options.is_empty() => "derive(logicov::Input)".to_owned(),
+            "Input" => format!("derive(logicov::Input), input({options})"),
+            bound => format!("derive({bound})"),
+        };
+        needs.derives.push(derive(name.clone(), definition.line, definition.shape.anchor, &attribute));
+        let skip =
+            |(variant, at): &&(String, (usize, usize))| derive(format!("{name}::{variant}"), at.0, *at, "input(skip)");
+        needs.derives.extend(way.skipped.iter().map(skip));
+        if self.bound == "Input" && needs.caution.is_none() {
+            let mut drops = self.index.blocks_of(definition).filter(|block| block.bound == "Drop");
+            let touched =
+                drops.find_map(|block| Origin::new(&block.file).touches(&block.lifecycle.first()?.body, Some(name)));
+            needs.caution = touched.map(|what| format!("dropping a `{name}` touches {what}"));
+        }
+    }
+
+    /// The best way for `definition` that the compiler has not refused.
+    fn way(&mut self, definition: &'a Definition) -> Option<Way<'a>> {
+        let refused = self.refusals.get(&self.key(definition)).map_or(0, Vec::len);
+        self.ways(definition).into_iter().nth(refused)
+    }
+
+    fn ways(&mut self, definition: &'a Definition) -> Vec<Way<'a>> {
+        let blind = fields(definition, Vec::new());
+        match definition.kind {
+            Kind::Alias => return vec![blind],
+            Kind::Union if self.bound == "Debug" => return Vec::new(),
+            _ if self.bound == "Debug" => return vec![blind],
+            _ => {}
+        }
+        let mut all = constructors(definition, self.index);
+        // Text that parses is hard to come by, so `FromStr` counts as a guard only where there is no other door.
+        let has_door = all.iter().any(|own| !own.parses() && !own.takes_nothing());
+        let has_check = all.iter().any(|own| own.checks && !own.takes_nothing() && !(own.parses() && has_door));
+        all.retain(|own| self.prospect_of(&taken(own)) != Prospect::Bad);
+        all.sort_by_cached_key(|own| self.prospect_of(&taken(own)));
+        all.truncate(MAX_CONSTRUCTORS);
+        let through = |some: &[Constructor<'a>]| Way {
+            options: some.iter().map(|own| format!("from = {}", own.from)).collect(),
+            parts: some.iter().flat_map(taken).collect(),
+            ..Way::default()
+        };
+        let sure = all.iter().take_while(|own| self.prospect_of(&taken(own)) == Prospect::Good).count();
+        let together = (sure > 1).then(|| through(&all[..sure]));
+        let constructed = together.into_iter().chain(all.chunks(1).map(through));
+        let is_guarded =
+            has_check && !definition.shape.private_fields.is_empty() && all.iter().any(|own| !own.takes_nothing());
+        if is_guarded || definition.kind == Kind::Union || self.index.is_relied_on(definition) {
+            return constructed.collect();
+        }
+        let mut ways: Vec<Way> = Vec::new();
+        for worst in [Prospect::Unknown, Prospect::Good] {
+            let is_awkward = |(name, _): &&(String, _)| {
+                let own = definition.fields.iter().filter(|field| field.name.split('.').next() == Some(name));
+                own.flat_map(|field| &field.holds).any(|ty| self.prospect(&(ty.clone(), &definition.file)) > worst)
+            };
+            let skipped: Vec<_> = definition.shape.variants.iter().filter(is_awkward).collect();
+            if !skipped.is_empty()
+                && skipped.len() < definition.shape.variants.len()
+                && ways.iter().all(|own| own.skipped != skipped)
+            {
+                ways.push(fields(definition, skipped));
+            }
+        }
+        ways.extend(constructed);
+        // A field without `Input` may still be made in some other way, which only the compiler can tell.
+        let place = if self.prospect_of(&blind.parts) == Prospect::Bad { ways.len() } else { 0 };
+        ways.insert(place, blind);
+        ways
+    }
+
+    fn prospect_of(&mut self, types: &[Named<'a>]) -> Prospect {
+        types.iter().map(|ty| self.prospect(ty)).max().unwrap_or(Prospect::Good)
+    }
+
+    fn prospect(&mut self, ty: &Named<'a>) -> Prospect {
+        let definition = match self.standing(ty) {
+            Standing::Has => return Prospect::Good,
+            Standing::Beyond(_, prospect) => return prospect,
+            Standing::Lacks(definition) => definition,
+        };
+        let key = self.key(definition);
+        if !self.prospects.contains_key(&key) {
+            self.prospects.insert(key.clone(), Prospect::Good);
+            let prospect = self.way(definition).map_or(Prospect::Bad, |way| self.prospect_of(&way.parts));
+            self.prospects.insert(key.clone(), prospect);
+        }
+        self.prospects[&key]
+    }
+}
+
+/// The way that fills each field of `definition`, other than those of the `skipped` variants.
+fn fields<'a>(definition: &'a Definition, skipped: Vec<&'a (String, (usize, usize))>) -> Way<'a> {
+    let is_kept = |name: &str| skipped.iter().all(|(variant, _)| name.split('.').next() != Some(variant));
+    let held = definition.fields.iter().filter(|field| is_kept(&field.name)).flat_map(|field| &field.holds);
+    Way { parts: held.map(|ty| (ty.clone(), definition.file.as_path())).collect(), skipped, options: Vec::new() }
+}
+
+fn taken<'a>(constructor: &Constructor<'a>) -> Vec<Named<'a>> {
+    constructor.takes.iter().map(|ty| (ty.clone(), constructor.block.file.as_path())).collect()
+}

@@ -1,0 +1,79 @@
+//! What the index keeps of an `impl` block. Syntax is kept as text, which can go to another thread.
+
+use std::path::{Path, PathBuf};
+
+use logicov_analysis::tokens::{mentions, render_type};
+use quote::ToTokens;
+use syn::{ImplItem, ItemImpl, ReturnType, Type, Visibility};
+
+use super::functions::is_for_tests;
+use super::shape::generic_name;
+
+/// One `impl` block.
+pub(crate) struct Implementation {
+    pub file: PathBuf,
+    /// The inline modules around it, outermost first.
+    pub modules: Vec<String>,
+    /// The last name of its trait, or nothing.
+    pub bound: String,
+    /// The last name of its type, or the whole type if that is no path.
+    pub ty: String,
+    /// Its type as it is written.
+    pub written_ty: String,
+    /// Its generic parameters, a lifetime with its tick.
+    pub generics: Vec<String>,
+    pub is_for_tests: bool,
+    /// The names of its functions.
+    pub functions: Vec<String>,
+    /// Those that take no `self` and may give a value of the type, and `drop`.
+    pub lifecycle: Vec<Method>,
+}
+
+/// A function that makes a value or ends it.
+pub(crate) struct Method {
+    pub signature: String,
+    pub body: String,
+    /// Whether it is plainly `pub` or belongs to a trait, and is not hidden from the docs.
+    pub is_public: bool,
+    /// Whether it has no `pub` of any kind, and belongs to no trait.
+    pub is_private: bool,
+}
+
+impl Implementation {
+    pub(super) fn new(block: &ItemImpl, file: &Path, modules: &[String]) -> Self {
+        let last = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+        let (written_ty, bound) = (render_type(&block.self_ty), block.trait_.as_ref().map(|(path, _)| path));
+        let ty = if let Type::Path(ty) = &*block.self_ty { last(&ty.path) } else { written_ty.clone() };
+        let functions = block.items.iter().filter_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
+        let is_lifecycle = |function: &&syn::ImplItemFn| match &function.sig.output {
+            ReturnType::Default => bound.is_some_and(|bound| last(bound) == "Drop"),
+            ReturnType::Type(_, result) => {
+                let is_unusual = |own: &syn::Attribute| own.path().is_ident("cfg") || own.path().is_ident("deprecated");
+                function.sig.receiver().is_none()
+                    && mentions(result.to_token_stream(), &["Self", &ty]).is_some()
+                    && !block.attrs.iter().chain(&function.attrs).any(is_unusual)
+            }
+        };
+        let method = |function: &syn::ImplItemFn| {
+            let is_hidden = |own: &syn::Attribute| mentions(own.to_token_stream(), &["hidden"]).is_some();
+            Method {
+                signature: function.sig.to_token_stream().to_string(),
+                body: function.block.to_token_stream().to_string(),
+                is_public: (bound.is_some() || matches!(function.vis, Visibility::Public(_)))
+                    && !function.attrs.iter().any(is_hidden),
+                is_private: bound.is_none() && matches!(function.vis, Visibility::Inherited),
+            }
+        };
+        Self {
+            file: file.to_owned(),
+            modules: modules.to_vec(),
+            bound: bound.map(last).unwrap_or_default(),
+            generics: block.generics.params.iter().map(generic_name).collect(),
+            is_for_tests: is_for_tests(&block.attrs),
+            functions: functions.clone().map(|function| function.sig.ident.to_string()).collect(),
+            lifecycle: functions.filter(is_lifecycle).map(method).collect(),
+            ty,
+            written_ty,
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The path by which one module can name a type of another. Modules are taken to lie where their names say.
+
+use std::path::Path;
+
+use super::{Definition, Index, Outline};
+
+/// The folder of the root of the crate of `file`, and the path of its module in that.
+fn module_of(file: &Path) -> (&Path, Vec<String>) {
+    let has_root = |folder: &&Path| ["lib.rs", "main.rs"].iter().any(|root| folder.join(root).exists());
+    let Some(root) = file.ancestors().skip(1).find(has_root) else { return (file, Vec::new()) };
+    let inside = file.strip_prefix(root).unwrap_or(file).with_extension("");
+    let mut names: Vec<_> = inside.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+    if names == ["lib"] || names == ["main"] || inside.ends_with("mod") {
+        names.pop();
+    }
+    (root, names)
+}
+
+impl Index {
+    /// How the code in the inline `modules` of the file at `from` can name `definition`, if it can.
+    pub(crate) fn path_to(&self, definition: &Definition, from: &Path, modules: &[String]) -> Option<String> {
+        let name = &definition.name;
+        let is_imported = || {
+            let is_meant = matches!(self.resolve(std::slice::from_ref(name), from), super::Meaning::Defined(own) if own == definition);
+            is_meant
+                && definition.file != from
+                && self.files.get(from).is_some_and(|own| own.imports.contains_key(name))
+        };
+        if definition.file == from && definition.modules == modules || modules.is_empty() && is_imported() {
+            return Some(name.clone());
+        }
+        let ((root, here), (other_root, there)) = (module_of(from), module_of(&definition.file));
+        if root != other_root {
+            return None;
+        }
+        let (here, there) = ([&here, modules].concat(), [there, definition.modules.clone()].concat());
+        // The file that holds the module at `path`, as its own or as an inline one.
+        let file_of = |path: &[String]| -> Option<&Outline> {
+            let around = self.files.values().map(|file| (module_of(&file.path), file));
+            let around = around.filter(|((folder, own), _)| *folder == root && path.starts_with(own));
+            around.max_by_key(|((_, own), _)| own.len()).map(|(_, file)| file)
+        };
+        let is_reachable = |depth: &usize| {
+            (0..*depth).all(|step| {
+                here.starts_with(&there[..step])
+                    || file_of(&there[..step]).is_some_and(|file| !file.private_modules.contains(&there[step]))
+            })
+        };
+        let offers = |depth: &usize| match there.get(*depth) {
+            None => !definition.shape.is_private || here.starts_with(&there),
+            Some(inner) => file_of(&there[..*depth]).is_some_and(|file| {
+                file.exports.contains(name) || file.exports.contains("*") && file.exports.contains(inner)
+            }),
+        };
+        let depth = (0..=there.len()).rev().filter(offers).find(is_reachable)?;
+        Some([&["crate".to_owned()], &there[..depth], std::slice::from_ref(name)].concat().join("::"))
+    }
+}

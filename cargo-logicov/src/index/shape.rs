@@ -1,0 +1,67 @@
+//! What the declaration of a type says about who can make its values.
+
+use logicov_analysis::tokens::mentions;
+use proc_macro2::LineColumn;
+use quote::ToTokens;
+use syn::{GenericParam, Item, Visibility};
+
+use super::functions::after;
+use super::outline::has_word;
+
+/// The outside of a struct or an enum.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape {
+    /// Where a new attribute goes, as a line and a column.
+    pub(crate) anchor: (usize, usize),
+    /// Whether it is plainly `pub`.
+    pub(crate) is_public: bool,
+    /// Whether it has no `pub` of any kind.
+    pub(crate) is_private: bool,
+    /// The names of the fields that are not plainly `pub`.
+    pub(crate) private_fields: Vec<String>,
+    /// Its variants, each with the place for a new attribute, other than those that have an `#[input]`.
+    pub(crate) variants: Vec<(String, (usize, usize))>,
+    /// Its generic parameters, a lifetime with its tick.
+    pub(crate) generics: Vec<String>,
+}
+
+impl Shape {
+    pub(super) fn new(item: &Item) -> Self {
+        let pair = |place: LineColumn| (place.line, place.column);
+        let mut shape = Self::default();
+        let (attributes, visibility, generics) = match item {
+            Item::Struct(it) => {
+                let is_private = |field: &syn::Field| {
+                    !matches!(field.vis, Visibility::Public(_))
+                        && mentions(field.ty.to_token_stream(), &["PhantomData"]).is_none()
+                };
+                let private = it.fields.members().zip(&it.fields).filter(|(_, field)| is_private(field));
+                shape.private_fields = private.map(|(name, _)| name.to_token_stream().to_string()).collect();
+                (&it.attrs, &it.vis, &it.generics)
+            }
+            Item::Enum(it) => {
+                let drawn = it.variants.iter().filter(|own| !has_word(&own.attrs, "input"));
+                shape.variants = drawn.map(|own| (own.ident.to_string(), pair(own.ident.span().start()))).collect();
+                (&it.attrs, &it.vis, &it.generics)
+            }
+            Item::Union(it) => (&it.attrs, &it.vis, &it.generics),
+            Item::Type(it) => (&it.attrs, &it.vis, &it.generics),
+            _ => return shape,
+        };
+        Self {
+            anchor: pair(after(attributes, item)),
+            is_public: matches!(visibility, Visibility::Public(_)),
+            is_private: matches!(visibility, Visibility::Inherited),
+            generics: generics.params.iter().map(generic_name).collect(),
+            ..shape
+        }
+    }
+}
+
+pub(crate) fn generic_name(generic: &GenericParam) -> String {
+    match generic {
+        GenericParam::Lifetime(own) => own.lifetime.to_string(),
+        GenericParam::Type(own) => own.ident.to_string(),
+        GenericParam::Const(own) => own.ident.to_string(),
+    }
+}

@@ -1,0 +1,133 @@
+//! What `scan` advises for generic parameters, and for types with invariants.
+
+use serde_json::{Value, json};
+
+use crate::scan::{column, predicates, scan};
+use crate::scratch::Scratch;
+
+/// The options after the criterion, or why there are none.
+fn options(predicate: &Value) -> &str {
+    let attribute = predicate["attribute"].as_str().and_then(|own| own.split_once("(racc")?.1.strip_suffix("))]"));
+    attribute.or(predicate["unsupported"].as_str()).unwrap().trim_start_matches(", ")
+}
+
+#[test]
+fn types_meet_their_bounds() {
+    let items = "use std::{borrow::Cow, fmt, io::{self, Read}}; trait Shape {} trait Unmet {}
+        struct Dot; impl Shape for Dot {} #[derive(Clone)] struct Ring(u8); impl Shape for Ring {} struct Sink<W>(W);";
+    for (signature, expected) in [
+        ("<T: Read>(t: T", "types(T = &'static [u8])"),
+        ("<T: io::Write + Default>(t: T", "types(T = Vec<u8>)"),
+        ("<T: fmt::Write>(t: Sink<T>", "types(T = String)"),
+        ("<'a, T: Into<Cow<'a, str>>>(t: T", "types(T = String)"),
+        ("<T: AsRef<[u8]> + Copy>(t: T", "types(T = &'static [u8])"),
+        ("<'a>(t: impl IntoIterator<Item = &'a str>", "types(t = Vec<&'static str>)"),
+        ("<T: Shape>(t: T", "types(T = Dot)"),
+        ("<T: Shape + Clone>(t: T", "types(T = Ring)"),
+        ("<T: Unmet>(t: T", "no type in sight meets `T: Unmet`; name one with `types(T = ..)`"),
+        ("<T: io::Write, F: Fn(u8) -> bool>(t: &mut T, f: F, g: &mut dyn fmt::Write", ""),
+    ] {
+        let found = predicates(&format!("{items} fn f{signature}, a: bool, b: bool) -> bool {{ a && b }}"));
+        assert_eq!((options(&found[0]), &found[0]["notes"]), (expected, &json!([])), "{signature}");
+    }
+}
+
+#[test]
+fn an_implementor_is_named_by_a_path_that_reaches_it() {
+    let user = |bound| format!("fn f<T: crate::{bound}>(t: T, a: bool, b: bool) -> bool {{ a && b }}");
+    let scratch = Scratch::with(&[
+        ("Cargo.toml", ""),
+        ("src/lib.rs", "mod a; mod b; mod c; mod shapes; trait A {} trait B {} trait C {}"),
+        (
+            "src/shapes/mod.rs",
+            "mod round; pub use round::Ring; pub struct Dot; struct Hidden;
+            impl crate::A for Dot {} impl crate::C for Hidden {}",
+        ),
+        ("src/shapes/round.rs", "pub struct Ring; impl crate::B for Ring {}"),
+        ("src/a.rs", &user("A")),
+        ("src/b.rs", &user("B")),
+        ("src/c.rs", &user("C")),
+    ]);
+    let advice = |file| options(&scan(&scratch, &[file])["predicates"][0]).to_owned();
+    assert_eq!(advice("src/a.rs"), "types(T = crate::shapes::Dot)");
+    assert_eq!(advice("src/b.rs"), "types(T = crate::shapes::Ring)");
+    assert!(advice("src/c.rs").starts_with("no type in sight"));
+}
+
+/// The attributes advised for the types in `items`, when a function takes a `T`; or why there are none.
+fn derives(items: &str) -> String {
+    let found = predicates(&format!("{items} pub fn f(t: &T, a: bool, b: bool, c: bool) -> bool {{ a && b && c }}"));
+    let all = found[0]["derives"].as_array().unwrap().iter().map(|own| own["attribute"].as_str().unwrap());
+    let all: Vec<_> =
+        all.map(|own| own["#[cfg_attr(test, ".len()..own.len() - 2].replace("derive(logicov::Input)", "D")).collect();
+    found[0]["unsupported"].as_str().map_or(all.join(" | "), str::to_owned)
+}
+
+#[test]
+fn private_fields_that_a_constructor_guards_are_not_filled_blindly() {
+    let checked = "pub fn new(n: u8) -> Result<Self, E> { g(n) }";
+    for (fields, functions, expected) in [
+        ("u8", checked, "D, input(from = |n: u8| Self::new(n).ok())"),
+        ("pub u8", checked, "D"),
+        ("u8", "pub fn new(n: u8) -> Self { Self(n) }", "D"),
+        ("u8", "pub fn new(n: impl Into<u8>) -> T { T(n.into().min(9)) }", "D, input(from = |n: u8| Self::new(n))"),
+        (
+            "u8",
+            &format!("pub fn zero() -> Self {{ Self(0) }} {checked} fn raw(n: u8) -> Self {{ Self(n) }}"),
+            "D, input(from = |n: u8| Self::new(n).ok(), from = || Self::zero())",
+        ),
+        ("u8", "pub fn load(path: &str) -> Option<Self> { g(std::fs::read(path)) }", "D"),
+    ] {
+        assert_eq!(derives(&format!("pub struct T({fields}); impl T {{ {functions} }}")), expected, "{functions}");
+    }
+}
+
+#[test]
+fn what_unsafe_code_relies_on_is_never_derived_blindly() {
+    let get = "pub fn get(&self) -> u8 { unsafe { *TABLE.get_unchecked(self.0) } }";
+    let made = format!("pub struct T(usize); impl T {{ pub fn of(n: u8) -> Self {{ Self(n.into()) }} {get} }}");
+    assert_eq!(derives(&made), "D, input(from = |n: u8| Self::of(n))");
+    for items in [
+        format!("pub struct T(usize); impl T {{ pub unsafe fn of(n: usize) -> Self {{ Self(n) }} {get} }}"),
+        format!("pub struct T(usize); impl T {{ fn of(n: usize) -> Self {{ Self(n) }} {get} }}"),
+        format!("pub struct T(Inner); struct Inner(usize); impl Inner {{ {get} }}"),
+        format!("pub struct T(usize); pub struct Outer(T); impl Outer {{ {get} }}"),
+        "pub struct T(usize); fn raw(n: usize) { unsafe { g(n) } } impl T { pub fn get(&self) { raw(self.0) } }"
+            .to_owned(),
+        "pub struct T(usize); macro_rules! raw { ($n:expr) => { unsafe { g($n) } } } fn get(t: T) { raw!(t.0) }"
+            .to_owned(),
+    ] {
+        assert!(derives(&items).starts_with("`unsafe` code relies on"), "{items}: {}", derives(&items));
+    }
+    assert_eq!(derives(&format!("pub struct T(usize); pub struct Other(usize); impl Other {{ {get} }}")), "D");
+}
+
+#[test]
+fn a_variant_that_cannot_be_made_is_skipped() {
+    assert_eq!(derives("enum T { Byte(u8), File(std::fs::File) }"), "D | input(skip)");
+}
+
+#[test]
+fn tests_whose_modules_would_collide_get_a_name() {
+    let method = |name| format!("fn {name}(a: bool, b: bool) -> bool {{ a && b }}");
+    let found = predicates(&format!("impl User {{ {} }} impl UserRole {{ {} }}", method("role_is"), method("is")));
+    assert_eq!([options(&found[0]), options(&found[1])], ["", "name = user_role_is_2"]);
+}
+
+#[test]
+fn what_may_do_harm_is_said() {
+    let found = predicates(
+        "struct Folder(String); impl Drop for Folder { fn drop(&mut self) { std::fs::remove_dir_all(&self.0); } }
+        fn held(f: Folder, a: bool, b: bool) -> bool { a && b }
+        fn deep(a: bool, b: bool) -> bool { a && set() } fn set() -> bool { std::env::var(N).is_ok() }
+        unsafe fn raw(a: bool, b: bool) -> bool { a && b }
+        fn pure(a: bool, b: bool) -> bool { a && b }",
+    );
+    let expected = json!([
+        "dropping a `Folder` touches files",
+        "it touches the environment, in `set`",
+        "it is `unsafe`, so `assume` or `inputs` has to state its contract",
+        null
+    ]);
+    assert_eq!(column(&found, "caution"), expected);
+}
