@@ -4,18 +4,22 @@ use logicov_analysis::tokens::{Node, infer_lifetimes, mentions, render_type};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, PathSegment, Type, TypeParamBound};
 
+use super::generics::{bounds_of, constant};
 use super::{Needs, Refusals, Scope, Wants};
 use crate::index::{Definition, Implementation, Meaning, Mention, mentioned};
 
 /// What nearly every type has.
 const AUTOMATIC: &str = "Any RefUnwindSafe Send Sized Sync Unpin UnwindSafe";
 /// What most standard values have beside that.
-const VALUE: &str = "Clone Debug Default Eq Hash Ord PartialEq PartialOrd ToOwned";
+const VALUE: &str =
+    "Clone Debug Default Deserialize DeserializeOwned Eq Hash Ord PartialEq PartialOrd Serialize ToOwned";
 /// The traits of all numbers: the standard ones, and those of `num-traits`.
 const NUMBER: &str = "Add AddAssign Clone Copy Debug Default Display Div DivAssign From FromStr Mul MulAssign PartialEq \
-    PartialOrd Product Rem RemAssign Sub SubAssign Sum ToOwned ToString Bounded Euclid Num NumCast One ToPrimitive Zero";
+    PartialOrd Product Rem RemAssign Sub SubAssign Sum ToOwned ToString Bounded Euclid Num NumCast One ToPrimitive Zero \
+    Deserialize DeserializeOwned FromPrimitive NumAssign Serialize";
 const INTEGER: &str = "Binary BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Eq Hash LowerHex Not Octal Ord Shl \
-    ShlAssign Shr ShrAssign TryFrom UpperHex PrimInt";
+    ShlAssign Shr ShrAssign TryFrom UpperHex CheckedAdd CheckedDiv CheckedMul CheckedSub Integer PrimInt";
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 const ITERATOR: &str = "Clone Debug DoubleEndedIterator FusedIterator IntoIterator Iterator";
 
 /// Standard types for the traits that need no argument: each with its traits, and how to make one if it has no `Input`.
@@ -86,6 +90,7 @@ struct Bound<'a> {
     name: String,
     /// Whether the package declares it.
     is_own: bool,
+    is_standard: bool,
     /// Whether types may have it without that being in sight.
     is_open: bool,
 }
@@ -94,20 +99,23 @@ fn traits<'a>(bounds: &[&'a TypeParamBound], scope: Scope) -> Vec<Bound<'a>> {
     let read = |bound: &&'a TypeParamBound| {
         let TypeParamBound::Trait(syn::TraitBound { path, .. }) = bound else { return None };
         let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
-        let (last, mut name) = (path.segments.last()?, names.last()?.clone());
+        let last = path.segments.last()?;
+        let mut name = match &names[..] {
+            [only] => scope.index.declared_name(only, scope.file).to_owned(),
+            _ => last.ident.to_string(),
+        };
         let meaning = scope.index.resolve(&names, scope.file);
         let is_own =
             !matches!(meaning, Meaning::Standard(_) | Meaning::Foreign) && scope.index.has_trait(&name, scope.file);
         let is_blanket = |block: &Implementation| block.bound == name && block.generics.contains(&block.ty);
-        let is_open = match is_own {
-            true => scope.index.is_in_macro(&name, scope.file) || scope.index.blocks(scope.file).any(is_blanket),
-            false => matches!(meaning, Meaning::Foreign),
-        };
-        if name == "Write" && !is_own && !is_open {
+        let is_written = !scope.index.in_macros_with(&name, scope.file).is_empty();
+        let is_open = is_own && (is_written || scope.index.blocks(scope.file).any(is_blanket));
+        let is_standard = !is_own && !matches!(meaning, Meaning::Foreign);
+        if name == "Write" && is_standard {
             let is_fmt = matches!(&meaning, Meaning::Standard(path) if path[0] == "fmt") || names[0] == "fmt";
             name = format!("{}::Write", if is_fmt { "fmt" } else { "io" });
         }
-        Some(Bound { last, name, is_own, is_open })
+        Some(Bound { last, name, is_own, is_standard, is_open })
     };
     bounds.iter().filter_map(read).filter(|bound| !has_word(AUTOMATIC, &bound.name)).collect()
 }
@@ -127,16 +135,15 @@ pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope
     let bounds = traits(bounds, scope);
     let overrides = |block: &Implementation| block.functions.iter().any(|own| Some(own.as_str()) == method);
     let implementors = |bound: &Bound| {
-        let name = bound.last.ident.to_string();
-        let blocks = scope.index.blocks(scope.file).filter(|block| block.bound == name && !overrides(block));
-        let mut all: Vec<_> = blocks.filter_map(|block| implementor(block, scope)).collect();
+        let blocks = scope.index.blocks(scope.file).filter(|block| block.bound == bound.name && !overrides(block));
+        let mut all: Vec<_> = blocks.filter_map(|block| implementor(block, bound.last, scope)).collect();
         all.sort_by_key(|(candidate, is_doubtful)| (*is_doubtful, candidate.ty != "i32"));
-        all.into_iter().map(|(candidate, _)| candidate).collect::<Vec<_>>()
+        let written =
+            scope.index.in_macros_with(&bound.name, scope.file).into_iter().filter(|word| has_word(PRIMITIVES, word));
+        all.into_iter().map(|(candidate, _)| candidate).chain(written.map(Candidate::named)).collect::<Vec<_>>()
     };
-    let offered: Vec<Vec<_>> = bounds
-        .iter()
-        .map(|bound| if bound.is_own || bound.is_open { implementors(bound) } else { suited(bound) })
-        .collect();
+    let offered: Vec<Vec<_>> =
+        bounds.iter().map(|bound| if bound.is_standard { suited(bound) } else { implementors(bound) }).collect();
     let mut order: Vec<_> = bounds.iter().zip(&offered).collect();
     order.sort_by_key(|(bound, _)| !bound.is_own);
     let is_no_std = scope.index.is_no_std(scope.file);
@@ -178,20 +185,42 @@ fn takes_argument(bound: &Bound) -> bool {
     argument(bound.last).is_some() && bound.name.ends_with("Iterator")
 }
 
+/// The type of `block` where it implements the `wanted` trait, with a type or a value for each of its generic parameters.
+fn instance(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Option<(Type, Vec<(Vec<String>, String)>)> {
+    let head: syn::ItemImpl = syn::parse_str(&block.head).ok()?;
+    let arguments = |segment: &PathSegment| match &segment.arguments {
+        PathArguments::AngleBracketed(list) => list.args.iter().cloned().collect(),
+        _ => Vec::new(),
+    };
+    let given: Vec<_> =
+        arguments(head.trait_.as_ref()?.0.segments.last()?).into_iter().zip(arguments(wanted)).collect();
+    let mut values = Vec::new();
+    for generic in head.generics.type_params() {
+        let passed = given.iter().find_map(|(own, wanted)| match wanted {
+            GenericArgument::Type(ty) if generic.ident == render_type(own) => Some(with_static(ty)),
+            _ => None,
+        });
+        let bounds = traits(&bounds_of(generic, &[&head.generics]), Scope { file: &block.file, ..scope });
+        let is_met = |own: &Candidate| bounds.iter().all(|bound| !bound.is_own && has_word(&own.traits, &bound.name));
+        let plain = || Candidate::general().find(is_met).map(|own| own.ty);
+        values.push((vec![generic.ident.to_string()], passed.or_else(plain)?));
+    }
+    values.extend(head.generics.const_params().map(|own| (vec![own.ident.to_string()], constant(own).to_owned())));
+    Some((*head.self_ty, values))
+}
+
 /// The type of `block` as `scope` names it, and whether its values may be beyond making.
-fn implementor(block: &Implementation, scope: Scope) -> Option<(Candidate, bool)> {
-    let mut ty: Type = syn::parse_str(&block.written_ty).ok()?;
-    let generics: Vec<_> = block.generics.iter().map(String::as_str).collect();
-    if mentions(ty.to_token_stream(), &generics).is_some() || matches!(ty, Type::Slice(_)) || block.ty == "str" {
+fn implementor(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Option<(Candidate, bool)> {
+    let (mut ty, mut paths) = instance(block, wanted, scope)?;
+    if block.generics.contains(&block.ty) || matches!(ty, Type::Slice(_)) || block.ty == "str" {
         return None;
     }
-    let mentioned = mentioned(&ty, &[]);
+    let mentioned = mentioned(&ty, &block.generics);
     let mut own: Option<&Definition> = None;
-    let mut paths = Vec::new();
     for mention in &mentioned {
         let Mention::Path(path) = mention else { return None };
         paths.push((
-            path,
+            path.clone(),
             match scope.index.resolve(path, &block.file) {
                 Meaning::Defined(definition) => {
                     own = own.or(Some(definition).filter(|own| own.name == block.ty));
@@ -204,7 +233,7 @@ fn implementor(block: &Implementation, scope: Scope) -> Option<(Candidate, bool)
         ));
     }
     rename(Node::Type(&mut ty), &paths);
-    let mut candidate = Candidate::named(&with_static(&ty));
+    let mut candidate = Candidate::named(&with_static(&syn::parse2(ty.to_token_stream()).ok()?));
     if let Some(definition) = own {
         let implemented = scope.index.blocks_of(definition).map(|block| block.bound.as_str());
         candidate.traits = definition.derives.iter().copied().chain(implemented).collect::<Vec<_>>().join(" ");
@@ -213,17 +242,30 @@ fn implementor(block: &Implementation, scope: Scope) -> Option<(Candidate, bool)
     (needs.obstacle.is_none() && needs.caution.is_none()).then_some((candidate, !needs.notes.is_empty()))
 }
 
-/// Writes each of the first `paths` within `node` as the second.
-fn rename(mut node: Node, paths: &[(&Vec<String>, String)]) {
-    if let Node::Type(Type::Path(syn::TypePath { path, .. })) = &mut node
-        && let Some((_, new)) = paths.iter().find(|(old, _)| path.segments.iter().map(|own| &own.ident).eq(old.iter()))
-        && let Ok(mut new) = syn::parse_str::<syn::Path>(new)
-        && let Some((last, old)) = new.segments.last_mut().zip(path.segments.last())
-    {
-        last.arguments = old.arguments.clone();
-        *path = new;
-    }
+/// Writes each of the first `paths` within `node` as the second, which is a path, a type or a constant.
+fn rename(mut node: Node, paths: &[(Vec<String>, String)]) {
     node.children(&mut |child| rename(child, paths));
+    let renamed = |path: &syn::Path| {
+        let (_, new) = paths.iter().find(|(old, _)| path.segments.iter().map(|own| &own.ident).eq(old))?;
+        format!("{new} {}", path.segments.last()?.arguments.to_token_stream()).parse().ok()
+    };
+    match node {
+        Node::Type(ty) => {
+            if let Type::Path(old) = ty
+                && let Some(new) = renamed(&old.path)
+            {
+                *ty = Type::Verbatim(new);
+            }
+        }
+        Node::Expr(value) => {
+            if let syn::Expr::Path(old) = value
+                && let Some(new) = renamed(&old.path)
+            {
+                *value = syn::Expr::Verbatim(new);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// `ty` with `'static` for each lifetime, since the attribute cannot name those of the function.

@@ -41,7 +41,8 @@ impl Constructor<'_> {
 /// The constructors of `definition`, those first that reach most values most directly.
 pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Constructor<'a>> {
     let blocks = index.blocks_of(definition);
-    let blocks = blocks.filter(|block| ["", "Default", "From", "FromStr", "TryFrom"].contains(&block.bound.as_str()));
+    let blocks = blocks
+        .filter(|block| ["", "Default", "From", "FromIterator", "FromStr", "TryFrom"].contains(&block.bound.as_str()));
     let methods = blocks.flat_map(|block| block.lifecycle.iter().map(move |method| (block, method)));
     let mut all: Vec<_> = methods.filter_map(|(block, method)| constructor(definition, block, method, index)).collect();
     // What others cannot call may leave the checks to its callers, and is then no better than filling the fields.
@@ -108,6 +109,7 @@ fn constructor<'a>(
     let library = if index.is_no_std(&block.file) { "core" } else { "std" };
     let callee = match block.bound.as_str() {
         "FromStr" => format!("<Self as {library}::str::FromStr>::from_str"),
+        "FromIterator" => format!("<Self as {library}::iter::FromIterator<_>>::from_iter"),
         "TryFrom" => format!("<Self as {library}::convert::TryFrom<_>>::try_from"),
         _ => format!("Self::{name}"),
     };

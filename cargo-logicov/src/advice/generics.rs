@@ -48,12 +48,7 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
                 slots.push(slot(name, bounds_of(generic, &generics), is_parameter)?);
             }
             GenericParam::Const(generic) => {
-                let value = match render_type(&generic.ty).as_str() {
-                    "bool" => "true",
-                    "char" => "'a'",
-                    _ => "4",
-                };
-                slots.push((generic.ident.to_string(), vec![Some(Candidate::plain(value))]));
+                slots.push((generic.ident.to_string(), vec![Some(Candidate::plain(constant(generic)))]));
             }
             GenericParam::Lifetime(_) => {}
         }
@@ -88,6 +83,15 @@ impl Choice {
             format!("`{entry}` is a guess: the type has to implement `{}`", candidate.doubts.join("` and `"))
         });
         Self { options: list("types", &types) + &list("inputs", &inputs), notes: notes.collect() }
+    }
+}
+
+/// A value for a constant parameter.
+pub fn constant(generic: &syn::ConstParam) -> &'static str {
+    match render_type(&generic.ty).as_str() {
+        "bool" => "true",
+        "char" => "'a'",
+        _ => "4",
     }
 }
 

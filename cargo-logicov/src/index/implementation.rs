@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use logicov_analysis::tokens::{mentions, render_type};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, ReturnType, Type, Visibility};
 
 use super::functions::is_for_tests;
@@ -18,8 +18,8 @@ pub(crate) struct Implementation {
     pub bound: String,
     /// The last name of its type, or the whole type if that is no path.
     pub ty: String,
-    /// Its type as it is written.
-    pub written_ty: String,
+    /// The block without its items.
+    pub head: String,
     /// Its generic parameters, a lifetime with its tick.
     pub generics: Vec<String>,
     pub is_for_tests: bool,
@@ -42,8 +42,9 @@ pub(crate) struct Method {
 impl Implementation {
     pub(super) fn new(block: &ItemImpl, file: &Path, modules: &[String]) -> Self {
         let last = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
-        let (written_ty, bound) = (render_type(&block.self_ty), block.trait_.as_ref().map(|(path, _)| path));
-        let ty = if let Type::Path(ty) = &*block.self_ty { last(&ty.path) } else { written_ty.clone() };
+        let (bound, self_ty, generics) = (block.trait_.as_ref().map(|(path, _)| path), &block.self_ty, &block.generics);
+        let (written, clause) = (bound.map(|path| quote!(#path for)), &generics.where_clause);
+        let ty = if let Type::Path(ty) = &*block.self_ty { last(&ty.path) } else { render_type(self_ty) };
         let functions = block.items.iter().filter_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
         let is_lifecycle = |function: &&syn::ImplItemFn| match &function.sig.output {
             ReturnType::Default => bound.is_some_and(|bound| last(bound) == "Drop"),
@@ -73,7 +74,7 @@ impl Implementation {
             functions: functions.clone().map(|function| function.sig.ident.to_string()).collect(),
             lifecycle: functions.filter(is_lifecycle).map(method).collect(),
             ty,
-            written_ty,
+            head: quote!(impl #generics #written #self_ty #clause {}).to_string(),
         }
     }
 }

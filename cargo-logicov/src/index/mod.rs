@@ -103,9 +103,18 @@ impl Index {
         self.near(from).any(|file| file.traits.contains(name))
     }
 
-    /// Whether a macro of that package has this `name` in it, and so may write an `impl` that is not in sight.
-    pub(crate) fn is_in_macro(&self, name: &str, from: &Path) -> bool {
-        self.near(from).any(|file| file.macro_words.contains(name))
+    /// The words in the rules and the calls of each macro of that package that has this `name` in it. Such a macro may
+    /// write an `impl` that is not in sight.
+    pub(crate) fn in_macros_with(&self, name: &str, from: &Path) -> Vec<&str> {
+        let all = || self.near(from).flat_map(|file| &file.macros);
+        let with: BTreeSet<_> =
+            all().filter(|(_, words)| words.iter().any(|own| own == name)).map(|(own, _)| own).collect();
+        all().filter(|(own, _)| with.contains(own)).flat_map(|(_, words)| words).map(String::as_str).collect()
+    }
+
+    /// The name under which the item is declared that the file at `from` calls `name`.
+    pub(crate) fn declared_name<'a>(&'a self, name: &'a str, from: &Path) -> &'a str {
+        self.files.get(from).and_then(|file| file.imports.get(name)?.last()).map_or(name, String::as_str)
     }
 
     /// Whether that package is without the standard prelude in its tests too.

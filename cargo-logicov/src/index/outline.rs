@@ -122,8 +122,8 @@ pub struct Outline {
     pub(super) private_modules: BTreeSet<String>,
     /// The names that a `pub use` gives, and `*` for a glob.
     pub(super) exports: BTreeSet<String>,
-    /// The names in the macros that it defines or calls among its items.
-    pub(super) macro_words: BTreeSet<String>,
+    /// The name of each macro that it defines or calls among its items, with the words in that.
+    pub(super) macros: Vec<(String, Vec<String>)>,
     /// Whether it has a plain `#![no_std]`.
     pub(super) is_no_std: bool,
     /// The inline modules around the item that is being visited.
@@ -249,7 +249,8 @@ impl Visit<'_> for Outline {
             }
             syn::Item::Trait(it) => drop(self.traits.insert(it.ident.to_string())),
             syn::Item::Macro(it) => {
-                self.macro_words.extend(words(it.mac.tokens.clone()));
+                let name = it.ident.as_ref().or(it.mac.path.segments.last().map(|last| &last.ident));
+                self.macros.extend(name.map(|name| (name.to_string(), words(it.mac.tokens.clone()))));
                 self.routines.push(Routine::of_macro(it));
             }
             other => self.define(other),

@@ -124,6 +124,14 @@ fn the_next_run_undoes_what_a_killed_one_has_written() {
 }
 
 #[test]
+fn the_dependency_has_the_features_for_the_crates_that_the_package_uses() {
+    let package = without_logicov("add_features", BOTH);
+    let more = "[workspace.dependencies]\nlogicov = \"0.1\"\n[dependencies]\narbitrary = \"1\"\nshlex = \"1\"\n";
+    package.write("Cargo.toml", &(package.read("Cargo.toml") + more));
+    package.run("add -n", 0).prints("logicov = { workspace = true, features = [\"arbitrary\"] }");
+}
+
+#[test]
 fn a_place_that_names_nothing_is_an_error() {
     let package = without_logicov("add_places", BOTH);
     package.run("add src/lib.rs:9 -n", 1).says("line 9 of src/lib.rs is in no function");

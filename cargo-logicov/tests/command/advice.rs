@@ -14,7 +14,9 @@ fn options(predicate: &Value) -> &str {
 #[test]
 fn types_meet_their_bounds() {
     let items = "use std::{borrow::Cow, fmt, io::{self, Read}}; trait Shape {} trait Unmet {}
-        struct Dot; impl Shape for Dot {} #[derive(Clone)] struct Ring(u8); impl Shape for Ring {} struct Sink<W>(W);";
+        struct Dot; impl Shape for Dot {} #[derive(Clone)] struct Ring(u8); impl Shape for Ring {} struct Sink<W>(W);
+        trait Store<T> {} struct Row<T, const N: usize>([T; N]); impl<U, const N: usize> Store<U> for Row<U, N> {}
+        trait Len {} macro_rules! lens { ($($t:ty),*) => { $(impl Len for $t {})* } } lens!(u16, u8); use Shape as Form;";
     for (signature, expected) in [
         ("<T: Read>(t: T", "types(T = &'static [u8])"),
         ("<T: io::Write + Default>(t: T", "types(T = Vec<u8>)"),
@@ -24,6 +26,11 @@ fn types_meet_their_bounds() {
         ("<'a>(t: impl IntoIterator<Item = &'a str>", "types(t = Vec<&'static str>)"),
         ("<T: Shape>(t: T", "types(T = Dot)"),
         ("<T: Shape + Clone>(t: T", "types(T = Ring)"),
+        ("<T: Form>(t: T", "types(T = Dot)"),
+        ("<T: Store<bool>>(t: T", "types(T = Row<bool, 4>)"),
+        ("<T: Len>(t: T", "types(T = u16)"),
+        ("<T: serde::Serialize>(t: T", "types(T = i32)"),
+        ("<T: geo::Area>(t: T", "no type in sight meets `T: geo::Area`; name one with `types(T = ..)`"),
         ("<T: Unmet>(t: T", "no type in sight meets `T: Unmet`; name one with `types(T = ..)`"),
         ("<T: io::Write, F: Fn(u8) -> bool>(t: &mut T, f: F, g: &mut dyn fmt::Write", ""),
     ] {

@@ -167,7 +167,7 @@ fn types_are_followed_across_files_and_the_rest_is_noted() {
     let scratch = Scratch::with(&[
         (
             "lib.rs",
-            "mod a; mod b; use b::Rule as Own; fn f<T: geo::Shape>(r: Own, t: T, x: bool) -> bool { r.on && x }",
+            "mod a; mod b; use b::Rule as Own; trait Shape {} impl<T: Copy> Shape for T {} fn f<T: Shape>(r: Own, t: T, x: bool) -> bool { r.on && x }",
         ),
         ("a.rs", "struct Rule; #[derive(logicov::Input)] struct Ready(Rule);"),
         ("b.rs", "struct Rule { on: bool, ready: crate::a::Ready, pattern: regex::Regex }"),

@@ -40,11 +40,31 @@ impl Source {
             None => {}
         }
         let manifest = package.manifest_path.canonicalize()?;
-        let entry = self.entry(&manifest.with_file_name(""), root)?;
+        let mut entry = self.entry(&manifest.with_file_name(""), root)?;
+        let features = self.features_for(package);
+        if !features.is_empty() {
+            entry.insert("features", Value::from_iter(features));
+            entry.fmt();
+        }
         let line = format!("{}: logicov = {entry}", package.name);
         let text =
             with_entry(&read(&manifest)?, entry).with_context(|| format!("cannot edit {}", manifest.display()))?;
         Ok(Some(Dependency { manifest, text, line }))
+    }
+
+    /// The folder of logicov's source. For a repository, the one that the command was built from stands in.
+    fn folder(&self) -> PathBuf {
+        self.logicov_path.clone().unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""))
+    }
+
+    /// The features of logicov that give values for the types of a crate that `package` depends on.
+    fn features_for(&self, package: &Package) -> Vec<String> {
+        let manifest = read(&self.folder().join("Cargo.toml")).ok().and_then(|text| text.parse::<DocumentMut>().ok());
+        let offered = manifest.iter().filter_map(|own| own.get("features")?.as_table_like()).flat_map(|all| all.iter());
+        let is_used = |name: &&str| {
+            package.dependencies.iter().any(|own| own.name == *name && own.kind == DependencyKind::Normal)
+        };
+        offered.map(|(name, _)| name).filter(is_used).map(str::to_owned).collect()
     }
 
     /// The value of the dependency for the package in `home`.
@@ -54,9 +74,8 @@ impl Source {
         let (key, value): (_, Value) = match (&self.logicov_git, &self.logicov_path) {
             (Some(url), _) => ("git", url.into()),
             (None, None) if shared.is_some() => ("workspace", true.into()),
-            (None, given) => {
-                let built_from = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
-                let folder = given.as_ref().unwrap_or(&built_from);
+            (None, _) => {
+                let folder = self.folder();
                 let is_logicov = |folder: &PathBuf| folder.join("logicov-macros").is_dir();
                 let Some(whole) = folder.canonicalize().ok().filter(is_logicov) else {
                     bail!(

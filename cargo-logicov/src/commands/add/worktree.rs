@@ -44,6 +44,8 @@ impl Worktree {
         if is_new {
             // Whether the tree is clean is asked after this, and must not turn on the lock.
             fs::write(target.join(".gitignore"), "*\n")?;
+            // Cargo marks the folder as a cache only if it has made it.
+            fs::write(target.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")?;
         }
         let lock = File::create(journal.with_extension("lock"))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
