@@ -19,7 +19,7 @@ const NUMBER: &str = "Add AddAssign Clone Copy Debug Default Display Div DivAssi
     Deserialize DeserializeOwned FromPrimitive NumAssign Serialize";
 const INTEGER: &str = "Binary BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Eq Hash LowerHex Not Octal Ord Shl \
     ShlAssign Shr ShrAssign TryFrom UpperHex CheckedAdd CheckedDiv CheckedMul CheckedSub Integer PrimInt";
-const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+pub const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 const ITERATOR: &str = "Clone Debug DoubleEndedIterator FusedIterator IntoIterator Iterator";
 
 /// Standard types for the traits that need no argument: each with its traits, and how to make one if it has no `Input`.

@@ -1,5 +1,7 @@
 //! The functions through which values of a type can be made, as arguments of `#[input(from = ..)]`.
 
+use std::path::Path;
+
 use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::{Node, infer_lifetimes, mentions, parameter, render_type};
 use logicov_core::text::lexemes;
@@ -7,7 +9,7 @@ use quote::ToTokens;
 use syn::{GenericParam, Pat, ReturnType, Signature, Type};
 
 use super::Scope;
-use super::bounds::{argument, standard_for};
+use super::bounds::{PRIMITIVES, argument, standard_for};
 use super::generics::{anonymous_bounds, bounds_of, pointee};
 use crate::index::{Definition, Implementation, Index, Mention, Method, mentioned};
 
@@ -15,13 +17,19 @@ use crate::index::{Definition, Implementation, Index, Mention, Method, mentioned
 const CHECKS: &str = "assert assert_eq assert_ne debug_assert panic unwrap expect if match % clamp min max \
     sort sort_unstable dedup rem_euclid";
 
+/// The most setters that one constructor calls.
+const MAX_SETTERS: usize = 12;
+
 /// A safe function that gives a value of the type, and touches nothing else.
 pub struct Constructor<'a> {
     /// The closure that calls it.
     pub from: String,
     /// The types that it takes.
     pub takes: Vec<Mention>,
-    pub block: &'a Implementation,
+    /// The file that names those.
+    pub file: &'a Path,
+    /// The name of its trait, or nothing.
+    bound: &'a str,
     /// Whether it refuses or changes some arguments.
     pub checks: bool,
     is_public: bool,
@@ -30,7 +38,7 @@ pub struct Constructor<'a> {
 
 impl Constructor<'_> {
     pub fn parses(&self) -> bool {
-        self.block.bound == "FromStr"
+        self.bound == "FromStr"
     }
 
     pub fn takes_nothing(&self) -> bool {
@@ -45,6 +53,18 @@ pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Con
         .filter(|block| ["", "Default", "From", "FromIterator", "FromStr", "TryFrom"].contains(&block.bound.as_str()));
     let methods = blocks.flat_map(|block| block.lifecycle.iter().map(move |method| (block, method)));
     let mut all: Vec<_> = methods.filter_map(|(block, method)| constructor(definition, block, method, index)).collect();
+    if definition.derives.contains("Default") {
+        let (from, takes) = ("|| Self::default()".to_owned(), Vec::new());
+        all.push(Constructor {
+            from,
+            takes,
+            file: &definition.file,
+            bound: "Default",
+            checks: false,
+            is_public: true,
+            arity: 0,
+        });
+    }
     // What others cannot call may leave the checks to its callers, and is then no better than filling the fields.
     let has_public = all.iter().any(|own| own.is_public && !own.takes_nothing());
     all.retain(|own| {
@@ -52,10 +72,48 @@ pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Con
             || own.is_public && definition.shape.is_public
             || own.checks && (own.is_public || !has_public)
     });
-    all.sort_by_key(|own| {
-        (own.takes_nothing(), own.parses(), !own.block.bound.is_empty(), std::cmp::Reverse(own.arity))
-    });
+    all.sort_by_key(|own| (own.takes_nothing(), own.parses(), !own.bound.is_empty(), std::cmp::Reverse(own.arity)));
+    if let Some(first) = all.first().filter(|own| own.takes_nothing() && !own.from.ends_with(".ok()")) {
+        all.splice(..0, with_setters(first, definition, index));
+    }
     all
+}
+
+/// The constructor that calls `start`, which takes nothing, and then each public method that only sets plain values.
+fn with_setters<'a>(start: &Constructor<'a>, definition: &'a Definition, index: &'a Index) -> Option<Constructor<'a>> {
+    let (mut parameters, mut calls) = (Vec::new(), String::new());
+    for block in index.blocks_of(definition).filter(|block| block.bound.is_empty()) {
+        for method in block.lifecycle.iter().filter(|method| method.is_public && definition.shape.is_public) {
+            let Ok(signature) = syn::parse_str::<Signature>(&method.signature) else { continue };
+            let types: Vec<_> = signature.inputs.iter().map(|input| render_type(&parameter(input).1)).collect();
+            let name = &signature.ident;
+            if let [receiver, ty] = &types[..]
+                && receiver == "&mut Self"
+                && PRIMITIVES.split(' ').any(|own| own == ty)
+                && is_callable(&signature)
+                && parameters.len() < MAX_SETTERS
+                && Origin::new(&block.file).touches(&method.body, Some(&definition.name)).is_none()
+            {
+                parameters.push(format!("{name}: {ty}"));
+                calls += &format!("made.{name}({name}); ");
+            }
+        }
+    }
+    let from =
+        format!("|{}| {{ let mut made = {}; {calls}made }}", parameters.join(", "), start.from.strip_prefix("|| ")?);
+    (!parameters.is_empty()).then(|| Constructor {
+        from,
+        takes: Vec::new(),
+        checks: false,
+        arity: parameters.len(),
+        ..*start
+    })
+}
+
+fn is_callable(signature: &Signature) -> bool {
+    matches!(signature.safety, syn::Safety::Default)
+        && signature.asyncness.is_none()
+        && !signature.ident.to_string().contains("unchecked")
 }
 
 fn constructor<'a>(
@@ -69,9 +127,8 @@ fn constructor<'a>(
     let is_beside = block.file == definition.file && block.modules == definition.modules;
     // An `impl` for one choice of the type's parameters cannot make the others.
     let count = |generics: &[String]| generics.iter().filter(|own| !own.starts_with('\'')).count();
-    if !matches!(signature.safety, syn::Safety::Default)
-        || signature.asyncness.is_some()
-        || name.contains("unchecked")
+    if !is_callable(&signature)
+        || signature.receiver().is_some()
         || method.is_private && !is_beside
         || count(&block.generics) != count(&definition.shape.generics)
         || mentions(signature.inputs.to_token_stream(), &["Self", &definition.name]).is_some()
@@ -116,7 +173,8 @@ fn constructor<'a>(
     Some(Constructor {
         from: format!("|{}| {callee}({}){ending}", parameters.join(", "), arguments.join(", ")),
         takes,
-        block,
+        file: &block.file,
+        bound: &block.bound,
         checks: is_fallible || lexemes(&method.body).any(|word| CHECKS.split(' ').any(|own| own == word.text)),
         is_public: method.is_public,
         arity: arguments.len(),

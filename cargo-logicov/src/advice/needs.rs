@@ -303,5 +303,5 @@ fn fields<'a>(definition: &'a Definition, skipped: Vec<&'a (String, (usize, usiz
 }
 
 fn taken<'a>(constructor: &Constructor<'a>) -> Vec<Named<'a>> {
-    constructor.takes.iter().map(|ty| (ty.clone(), constructor.block.file.as_path())).collect()
+    constructor.takes.iter().map(|ty| (ty.clone(), constructor.file)).collect()
 }

@@ -25,11 +25,11 @@ pub(crate) struct Implementation {
     pub is_for_tests: bool,
     /// The names of its functions.
     pub functions: Vec<String>,
-    /// Those that take no `self` and may give a value of the type, and `drop`.
+    /// Those whose result names the type, and the methods that have no result.
     pub lifecycle: Vec<Method>,
 }
 
-/// A function that makes a value or ends it.
+/// A function that may make, change or end a value.
 pub(crate) struct Method {
     pub signature: String,
     pub body: String,
@@ -46,14 +46,13 @@ impl Implementation {
         let (written, clause) = (bound.map(|path| quote!(#path for)), &generics.where_clause);
         let ty = if let Type::Path(ty) = &*block.self_ty { last(&ty.path) } else { render_type(self_ty) };
         let functions = block.items.iter().filter_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
-        let is_lifecycle = |function: &&syn::ImplItemFn| match &function.sig.output {
-            ReturnType::Default => bound.is_some_and(|bound| last(bound) == "Drop"),
-            ReturnType::Type(_, result) => {
-                let is_unusual = |own: &syn::Attribute| own.path().is_ident("cfg") || own.path().is_ident("deprecated");
-                function.sig.receiver().is_none()
-                    && mentions(result.to_token_stream(), &["Self", &ty]).is_some()
-                    && !block.attrs.iter().chain(&function.attrs).any(is_unusual)
-            }
+        let is_usual = |function: &&syn::ImplItemFn| {
+            let is_unusual = |own: &syn::Attribute| own.path().is_ident("cfg") || own.path().is_ident("deprecated");
+            !block.attrs.iter().chain(&function.attrs).any(is_unusual) || function.sig.ident == "drop"
+        };
+        let is_lifecycle = |function: &&syn::ImplItemFn| match (&function.sig.output, function.sig.receiver()) {
+            (ReturnType::Type(_, result), _) => mentions(result.to_token_stream(), &["Self", &ty]).is_some(),
+            (ReturnType::Default, receiver) => receiver.is_some(),
         };
         let method = |function: &syn::ImplItemFn| {
             let is_hidden = |own: &syn::Attribute| mentions(own.to_token_stream(), &["hidden"]).is_some();
@@ -72,7 +71,7 @@ impl Implementation {
             generics: block.generics.params.iter().map(generic_name).collect(),
             is_for_tests: is_for_tests(&block.attrs),
             functions: functions.clone().map(|function| function.sig.ident.to_string()).collect(),
-            lifecycle: functions.filter(is_lifecycle).map(method).collect(),
+            lifecycle: functions.filter(is_usual).filter(is_lifecycle).map(method).collect(),
             ty,
             head: quote!(impl #generics #written #self_ty #clause {}).to_string(),
         }

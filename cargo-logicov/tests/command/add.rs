@@ -30,7 +30,7 @@ fn what_compiles_is_kept_and_nothing_else_changes() {
     let original = format!("\u{feff}{}", BARE.replace('\n', "\r\n"));
     let package = without_logicov("add_kept", &original);
     let manifest = package.read("Cargo.toml");
-    package.run("add --dry-run", 0).prints("would add step  src/lib.rs:22").prints("it touches files, in `size`");
+    package.run("add --dry-run", 0).prints("would add step  src/lib.rs:23").prints("it touches files, in `size`");
     assert_eq!((package.read("src/lib.rs"), package.read("Cargo.toml")), (original.clone(), manifest.clone()));
 
     let mut add = package.command("add --allow-no-vcs --json --logicov-path");
@@ -46,6 +46,7 @@ fn what_compiles_is_kept_and_nothing_else_changes() {
         "{written}"
     );
     assert!(written.contains("input(from = |n: u8| Self::new(n).ok()))]\r\npub struct Percent"), "{written}");
+    assert!(written.contains("made.set(set)"), "{written}");
     let with_dependency = package.read("Cargo.toml");
     assert!(with_dependency.starts_with(&manifest) && with_dependency.contains("[dev-dependencies]\nlogicov = { path"));
 

@@ -94,6 +94,11 @@ fn what_unsafe_code_relies_on_is_never_derived_blindly() {
     let get = "pub fn get(&self) -> u8 { unsafe { *TABLE.get_unchecked(self.0) } }";
     let made = format!("pub struct T(usize); impl T {{ pub fn of(n: u8) -> Self {{ Self(n.into()) }} {get} }}");
     assert_eq!(derives(&made), "D, input(from = |n: u8| Self::of(n))");
+    let set = "pub fn set(&mut self, n: u8) -> &mut Self { self.0 = n.into(); self } fn raw(&mut self, n: usize) { self.0 = n }";
+    assert_eq!(
+        derives(&format!("#[derive(Default)] pub struct T(usize); impl T {{ {set} {get} }}")),
+        "D, input(from = |set: u8| { let mut made = Self::default(); made.set(set); made }, from = || Self::default())"
+    );
     for items in [
         format!("pub struct T(usize); impl T {{ pub unsafe fn of(n: usize) -> Self {{ Self(n) }} {get} }}"),
         format!("pub struct T(usize); impl T {{ fn of(n: usize) -> Self {{ Self(n) }} {get} }}"),

@@ -101,13 +101,7 @@ impl Add {
             self.allowed.check(project.root())?;
         }
         for (package, jobs, targets) in work {
-            if !self.package(package, jobs, &targets, &index, worktree.as_mut(), &mut summary)? {
-                terminal::error(format!(
-                    "the tests of `{}` do not build as they are, so it is unchanged",
-                    package.name
-                ));
-                summary.has_broken_package = true;
-            }
+            self.package(package, jobs, &targets, &index, worktree.as_mut(), &mut summary)?;
         }
         summary.functions.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         let text = if self.json { serde_json::to_string_pretty(&summary)? } else { summary.text() };
@@ -128,20 +122,29 @@ impl Add {
         index: &Index,
         worktree: Option<&mut Worktree>,
         summary: &mut Summary,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let project = Project::open(&self.selection.of_package(package.manifest_path.as_std_path()))?;
         let dependency = self.source.added_to(package, project.root())?;
         let Some(worktree) = worktree else {
             summary.functions.extend(jobs.iter().map(|job| job.foreseen(index)));
             summary.dependencies.extend(dependency.map(|own| own.line));
-            return Ok(true);
+            return Ok(());
         };
         let targets: Vec<_> = targets.iter().map(String::as_str).collect();
         let trial = Trial::new(&project, &targets, index, worktree, dependency.as_ref());
-        let Some(entries) = trial.run(jobs)? else { return Ok(false) };
+        let Some(entries) = trial.run(jobs)? else {
+            let mut message =
+                format!("the tests of `{}` do not build even without new attributes, so it is unchanged", package.name);
+            if dependency.is_some() {
+                message += "\n\nhelp: if `cargo test` builds, `Cargo.lock` has crates that are too old beside logicov's; run `cargo update`";
+            }
+            terminal::error(message);
+            summary.has_broken_package = true;
+            return Ok(());
+        };
         summary.dependencies.extend(dependency.filter(|_| entries.iter().any(Entry::has_tests)).map(|own| own.line));
         summary.functions.extend(entries);
-        Ok(true)
+        Ok(())
     }
 }
 
