@@ -221,5 +221,5 @@ fn concrete(ty: &Type, signature: &Signature, scope: Scope) -> Option<Type> {
     infer_lifetimes(Node::Type(&mut concrete));
     let is_generic =
         mentions(concrete.to_token_stream(), &names.iter().map(String::as_str).collect::<Vec<_>>()).is_some();
-    (!is_generic).then(|| syn::parse_str(&render_type(&concrete).replace("&'_ ", "&")).ok())?
+    (!is_generic).then(|| syn::parse_str(&render_type(&concrete).replace("&'_ ", "&").replace("&'_", "&")).ok())?
 }

@@ -26,7 +26,7 @@ use self::generics::choices;
 pub use self::needs::{Derive, Key, Needs, Refusals};
 pub use self::wants::Wants;
 use crate::analysis::{Analysis, Proof, options};
-use crate::index::{Function, Index};
+use crate::index::{Function, Index, module_of};
 
 /// The criteria to propose, from the most wanted on.
 const LADDER: [Criterion; 3] = [Criterion::Racc, Criterion::Cacc, Criterion::Mcdc];
@@ -57,7 +57,7 @@ pub struct Attempt {
     pub anchor: LineColumn,
     /// The lines of the function.
     pub lines: RangeInclusive<usize>,
-    /// The name of the module of its tests.
+    /// The path of the module of its tests, if its file lies where the name of its module says.
     pub module: String,
 }
 
@@ -114,7 +114,7 @@ impl Advice {
                 wants: Wants::new(path, &Analysis::instance(target, &mut parse(&choice.options)?)?),
                 anchor: function.anchor,
                 lines: function.lines(),
-                module: module.clone(),
+                module: [&module_of(path).1, &function.modules, std::slice::from_ref(&module)].concat().join("::"),
             });
         }
         let needs = Needs::new(&attempts[0].wants, index, &Refusals::new());
@@ -127,7 +127,7 @@ impl Advice {
             attribute: Some(attempts[0].attribute.clone()),
             impl_attribute,
             derives: needs.derives,
-            notes: [choices[0].notes.clone(), needs.notes].concat(),
+            notes: [choices[0].notes.clone(), needs.notes, needs.warnings].concat(),
             attempts,
         })
     }

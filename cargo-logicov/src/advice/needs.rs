@@ -55,6 +55,8 @@ pub struct Needs {
     pub derives: Vec<Derive>,
     /// What no derive settles.
     pub notes: Vec<String>,
+    /// What may fail the tests although they compile.
+    pub warnings: Vec<String>,
     /// Why the values must not be made at all.
     pub obstacle: Option<String>,
     /// Why making them may do harm.
@@ -212,6 +214,16 @@ impl<'a> Planner<'a> {
         let skip =
             |(variant, at): &&(String, (usize, usize))| derive(format!("{name}::{variant}"), at.0, *at, "input(skip)");
         needs.derives.extend(way.skipped.iter().map(skip));
+        let is_pointer = |(ty, _): &Named| match ty {
+            Mention::Path(path) => path.last().is_some_and(|last| last == "NonNull"),
+            Mention::Other(ty) => ty.starts_with('*') || ty.starts_with("fn("),
+        };
+        if self.bound == "Debug" && way.parts.iter().any(is_pointer) {
+            needs.warnings.push(format!(
+                "a derived `Debug` shows addresses in `{name}`, which no approved table can hold: write one that shows \
+                 what they point to, or add `ignore(..)`"
+            ));
+        }
         if self.bound == "Input" && needs.caution.is_none() {
             let mut drops = self.index.blocks_of(definition).filter(|block| block.bound == "Drop");
             let touched =

@@ -17,6 +17,7 @@ use proc_macro2::LineColumn;
 pub(crate) use self::functions::{Function, functions};
 pub(crate) use self::implementation::{Implementation, Method};
 pub use self::outline::{Definition, Field, Kind, Mention, Outline, mentioned};
+pub(crate) use self::paths::module_of;
 pub use self::shape::Shape;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Definition, Index, Outline};
 
 /// The folder of the root of the crate of `file`, and the path of its module in that.
-fn module_of(file: &Path) -> (&Path, Vec<String>) {
+pub(crate) fn module_of(file: &Path) -> (&Path, Vec<String>) {
     let has_root = |folder: &&Path| ["lib.rs", "main.rs"].iter().any(|root| folder.join(root).exists());
     let Some(root) = file.ancestors().skip(1).find(has_root) else { return (file, Vec::new()) };
     let inside = file.strip_prefix(root).unwrap_or(file).with_extension("");

@@ -35,7 +35,7 @@ fn what_compiles_is_kept_and_nothing_else_changes() {
 
     let mut add = package.command("add --allow-no-vcs --json --logicov-path");
     let ran = Ran::of(add.arg(repository()), "").exits(0).prints("`Hook`");
-    let rest = "fires taken_back, is_big left_out, elsewhere taken_back";
+    let rest = "fires taken_back, is_big left_out, step taken_back";
     assert_eq!(outcomes(&ran), format!("Percent::is_low added, step added, has_byte added, {rest}"));
     let written = package.read("src/lib.rs");
     let (new, old): (Vec<_>, Vec<_>) = written.split_inclusive('\n').partition(|line| line.contains("cfg_attr(test"));
@@ -130,6 +130,16 @@ fn the_dependency_has_the_features_for_the_crates_that_the_package_uses() {
     let more = "[workspace.dependencies]\nlogicov = \"0.1\"\n[dependencies]\narbitrary = \"1\"\nshlex = \"1\"\n";
     package.write("Cargo.toml", &(package.read("Cargo.toml") + more));
     package.run("add -n", 0).prints("logicov = { workspace = true, features = [\"arbitrary\"] }");
+}
+
+#[test]
+fn state_that_shows_addresses_is_noted() {
+    let library =
+        "pub struct Cursor(*const u8); impl Cursor { pub fn new(text: &'static str) -> Self { Self(text.as_ptr()) }
+        pub fn skip(&mut self, a: bool, b: bool) { if a && b { self.0 = self.0.wrapping_add(1) } } }";
+    without_logicov("add_addresses", library)
+        .run("add -n", 0)
+        .prints("note: a derived `Debug` shows addresses in `Cursor`");
 }
 
 #[test]

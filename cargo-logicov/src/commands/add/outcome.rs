@@ -3,7 +3,7 @@
 use anstyle::AnsiColor;
 use serde::Serialize;
 
-use crate::advice::{Attempt, Derive};
+use crate::advice::{Attempt, Derive, Needs};
 use crate::findings::Predicate;
 use crate::terminal::BOLD;
 use crate::words::{counted, on_one_line};
@@ -97,16 +97,34 @@ pub struct Entry {
     module: Option<String>,
     derives: Vec<Derive>,
     caution: Option<String>,
+    /// What may fail its new tests.
+    notes: Vec<String>,
 }
 
 impl Entry {
     pub fn new(Predicate { file, line, function, advice, .. }: &Predicate, outcome: Outcome) -> Self {
         let (file, function, caution) = (file.clone(), function.clone(), advice.caution.clone());
-        Self { file, line: *line, function, outcome, attribute: None, module: None, derives: Vec::new(), caution }
+        Self {
+            file,
+            line: *line,
+            function,
+            outcome,
+            attribute: None,
+            module: None,
+            derives: Vec::new(),
+            caution,
+            notes: Vec::new(),
+        }
     }
 
-    pub fn with(self, attempt: &Attempt, derives: Vec<Derive>) -> Self {
-        Self { attribute: Some(attempt.attribute.clone()), module: Some(attempt.module.clone()), derives, ..self }
+    pub fn with(self, attempt: &Attempt, Needs { derives, warnings: notes, .. }: Needs) -> Self {
+        Self {
+            attribute: Some(attempt.attribute.clone()),
+            module: Some(attempt.module.clone()),
+            derives,
+            notes,
+            ..self
+        }
     }
 
     pub fn has_tests(&self) -> bool {
@@ -132,7 +150,7 @@ impl Summary {
 
     pub fn text(&self) -> String {
         let (mut text, mut shown) = (String::new(), Vec::new());
-        for Entry { file, line, function, outcome, attribute, derives, caution, .. } in &self.functions {
+        for Entry { file, line, function, outcome, attribute, derives, caution, notes, .. } in &self.functions {
             let ((label, colour), mut lines) = (outcome.label(), Vec::from_iter(attribute.clone()));
             for Derive { ty, attribute, key, .. } in derives {
                 if !shown.contains(&(key, ty)) {
@@ -145,6 +163,7 @@ impl Summary {
                 lines.extend(next.iter().map(|step| format!("next: {step}")));
             } else {
                 lines.extend(caution.iter().map(|reason| format!("caution: {reason}")));
+                lines.extend(notes.iter().map(|note| format!("note: {note}")));
             }
             let style = colour.on_default();
             text += &format!("{style}{label}{style:#} {BOLD}{function}{BOLD:#}  {file}:{line}\n");

@@ -43,7 +43,7 @@ impl<'a> Job<'a> {
     /// What a dry run says of it.
     pub fn foreseen(&self, index: &Index) -> Entry {
         let needs = Needs::new(&self.attempt().wants, index, &Refusals::new());
-        Entry::new(self.predicate, Outcome::WouldAdd).with(self.attempt(), needs.derives)
+        Entry::new(self.predicate, Outcome::WouldAdd).with(self.attempt(), needs)
     }
 
     fn is_at(&self, file: &Path, spot: &Spot) -> bool {
@@ -117,30 +117,46 @@ impl<'a> Trial<'a> {
                 _ => {}
             }
         }
-        let added = |job: Job| Entry::new(job.predicate, Outcome::Added).with(job.attempt(), job.needs.derives);
+        let added = |job: Job| Entry::new(job.predicate, Outcome::Added).with(job.attempt(), job.needs);
         Ok(result?.then(|| self.kept.into_iter().map(added).chain(self.taken_back).collect()))
     }
 
     fn try_all(&mut self, jobs: Vec<Job<'a>>) -> Result<bool> {
         self.write(&[])?;
         let Some(built) = self.project.build(self.targets)? else { return Ok(false) };
+        let before = self.test_modules(&built.targets)?;
         self.settle(jobs)?;
         if self.kept.is_empty() {
             return Ok(true);
         }
         self.confirm()?;
         // What `cfg` leaves out compiles whatever is written on it, so only its tests show that an attribute was tried.
-        let mut list = self.project.test();
-        list.args(self.targets.iter().filter(|own| built.targets.contains("--tests") || built.targets.contains(**own)));
-        let names = if built.targets.is_empty() { Vec::new() } else { harness::list(list)? };
-        let modules: BTreeSet<_> = names.iter().flat_map(|name| name.split("::")).collect();
-        let unbuilt: Vec<_> =
-            self.kept.extract_if(.., |job| !modules.contains(job.attempt().module.as_str())).collect();
+        let new = &self.test_modules(&built.targets)? - &before;
+        let expected: BTreeSet<_> = self.kept.iter().map(|job| job.attempt().module.clone()).collect();
+        // A `#[path]` puts tests elsewhere than expected.
+        let is_built = |module: &str| {
+            new.contains(module)
+                || new.difference(&expected).any(|own| own.rsplit("::").next() == module.rsplit("::").next())
+        };
+        let unbuilt: Vec<_> = self.kept.extract_if(.., |job| !is_built(&job.attempt().module)).collect();
         if !unbuilt.is_empty() {
             self.taken_back.extend(unbuilt.iter().map(|job| Entry::new(job.predicate, Outcome::not_built())));
             self.confirm()?;
         }
         Ok(true)
+    }
+
+    /// The path of each module that holds tests, in those targets that have the `standard` harness.
+    fn test_modules(&self, standard: &BTreeSet<String>) -> Result<BTreeSet<String>> {
+        let flags: Vec<_> =
+            self.targets.iter().filter(|own| standard.contains("--tests") || standard.contains(**own)).collect();
+        if flags.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let mut list = self.project.test();
+        list.args(flags);
+        let names = harness::list(list)?;
+        Ok(names.iter().flat_map(|name| name.match_indices("::").map(|(end, _)| name[..end].to_owned())).collect())
     }
 
     /// Leaves the files with just the kept jobs, and makes sure that they build.
