@@ -83,6 +83,9 @@ impl Candidate {
     }
 }
 
+/// A path, and the path, the type or the constant to write in its place.
+type Renaming = (Vec<String>, String);
+
 /// One trait that a type must have.
 struct Bound<'a> {
     last: &'a PathSegment,
@@ -186,7 +189,7 @@ fn takes_argument(bound: &Bound) -> bool {
 }
 
 /// The type of `block` where it implements the `wanted` trait, with a type or a value for each of its generic parameters.
-fn instance(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Option<(Type, Vec<(Vec<String>, String)>)> {
+fn instance(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Option<(Type, Vec<Renaming>)> {
     let head: syn::ItemImpl = syn::parse_str(&block.head).ok()?;
     let arguments = |segment: &PathSegment| match &segment.arguments {
         PathArguments::AngleBracketed(list) => list.args.iter().cloned().collect(),
@@ -242,8 +245,7 @@ fn implementor(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Op
     (needs.obstacle.is_none() && needs.caution.is_none()).then_some((candidate, !needs.notes.is_empty()))
 }
 
-/// Writes each of the first `paths` within `node` as the second, which is a path, a type or a constant.
-fn rename(mut node: Node, paths: &[(Vec<String>, String)]) {
+fn rename(mut node: Node, paths: &[Renaming]) {
     node.children(&mut |child| rename(child, paths));
     let renamed = |path: &syn::Path| {
         let (_, new) = paths.iter().find(|(old, _)| path.segments.iter().map(|own| &own.ident).eq(old))?;

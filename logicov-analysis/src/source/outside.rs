@@ -74,9 +74,15 @@ fn listed(table: &[(&str, &str)], name: &str) -> Option<String> {
 /// What the first of `words` reads, if anything. It follows the words `before`.
 fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<String> {
     let of_module = |module: &str| listed(&MODULES, module);
-    let imported = |name| names?.imports_of(name).find_map(|path| path.iter().find_map(|own| of_module(own)));
+    let imported = |name| {
+        let paths = names.filter(|_| !is_inert(name))?.imports_of(name);
+        paths.flatten().find_map(|own| of_module(own))
+    };
     let is_free = !matches!(before, [.., "."] | [.., ":", ":"]);
     match words {
+        [module, ":", ":", name, ..] if of_module(module).is_some() && (is_inert(name) || is_constant_name(name)) => {
+            None
+        }
         [module, ":", ":", ..] if of_module(module).is_some() => of_module(module),
         [name, ":", ":", ..] if is_free && imported(name).is_some() => imported(name),
         ["as", "*", ..] | ["&", "raw", ..] => of_module("ptr"),
@@ -107,6 +113,11 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
         }
         _ => None,
     }
+}
+
+/// Whether `name` is one in those modules that reaches nothing. To end the process is an outcome like any other.
+fn is_inert(name: &str) -> bool {
+    ["abort", "consts", "exit", "ExitCode", "ExitStatus"].contains(&name) || name.starts_with("c_")
 }
 
 /// Whether the static with this text has a value that never changes.

@@ -75,6 +75,7 @@ fn a_call_is_followed_only_where_its_spelling_may_lead() {
         ("T::new()", "files, in `new`"),
         ("log.run()", "other processes, in `run`"),
         ("call!(run)", "other processes, in `run`"),
+        ("std::process::exit(libc::EINTR as libc::c_int)", ""),
         ("Sum::fresh(); Vec::new()", ""),
         ("let run = log.run; x.new()", ""),
     ];
