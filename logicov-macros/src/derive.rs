@@ -3,7 +3,7 @@
 use darling::FromAttributes;
 use darling::util::PreservedStrExpr;
 use logicov_analysis::source::enum_mark;
-use logicov_analysis::tokens::{edition, mentions, render};
+use logicov_analysis::tokens::{Node, edition, infer_lifetimes, mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -37,6 +37,7 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
         item: &item,
         krate: options.krate.unwrap_or_else(|| syn::parse_quote!(::logicov)),
         bounds: Vec::new(),
+        twinned: Vec::new(),
     };
     let (source, index) = (local("__source"), local("__index"));
     let variants = match (&item.data, options.from.map(Expr::from)) {
@@ -95,6 +96,8 @@ struct Derive<'a> {
     krate: Path,
     /// The types that have to be inputs.
     bounds: Vec<TokenStream>,
+    /// The types, with no lifetimes, that occur with several.
+    twinned: Vec<String>,
 }
 
 impl Derive<'_> {
@@ -123,7 +126,18 @@ impl Derive<'_> {
         let used = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect::<Vec<_>>();
         let nested =
             render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
-        if nested || mentions(tokens.clone(), &[&own, "Self"]).is_some() {
+        // rustc cannot choose between two bounds that differ only in their lifetimes.
+        let erased = |tokens: &TokenStream| {
+            let mut ty: syn::Type = syn::parse2(tokens.clone()).ok()?;
+            infer_lifetimes(Node::Type(&mut ty));
+            Some(render(ty.to_token_stream()))
+        };
+        let is_twin =
+            |bound: &TokenStream| render(bound.clone()) != render(tokens.clone()) && erased(bound) == erased(&tokens);
+        let twins = self.bounds.extract_if(.., |bound| is_twin(bound)).count();
+        self.twinned.extend(erased(&tokens).filter(|_| twins > 0));
+        let has_twin = erased(&tokens).is_some_and(|text| self.twinned.contains(&text));
+        if nested || has_twin || mentions(tokens.clone(), &[&own, "Self"]).is_some() {
             self.bounds.extend(used.iter().map(ToTokens::to_token_stream));
         } else if !used.is_empty() {
             self.bounds.push(tokens);

@@ -39,6 +39,11 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
     for ((annotation, args), attribute) in annotations.into_iter().zip(&parsed).zip(attributes) {
         let built = args.clone().and_then(|mut args| {
             args.inherit(parsed.iter().flatten());
+            let first = parsed.iter().flatten().find_map(|other| other.name.as_ref());
+            if let Some((name, first)) = args.name.as_ref().zip(first).filter(|(name, first)| name != first) {
+                let message = format!("the tests of this function are already named `{first}`; give `name` only once");
+                return Err(Error::new(name.span(), message));
+            }
             let question = |args: &Args| {
                 let Args { oracle, compare, effects, ignored, assume, inputs, types, .. } = args;
                 let ignored = ignored.iter().map(|StatePath { parameter, fields }| quote!(#parameter #(.#fields)*));
@@ -105,7 +110,7 @@ fn unit(
     unless_any(wrong.into_iter().flatten().collect(), ())?;
 
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
-    let stem = format!("__{}{suffix}", target.module_name());
+    let stem = format!("__{}{suffix}", args.module_name(target));
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
     let lower = |subject, watches| pipeline::lower(target, &args, &instance, ProbeKind { subject, watches });
     let mut lowered = lower(quote!(#subject), false)?;

@@ -92,6 +92,15 @@ impl Evaluator {
         matches!(how, How::Evaluated | How::Forced)
     }
 
+    /// Whether `step` is the next that the function itself evaluates.
+    pub fn evaluates(&self, step: usize) -> bool {
+        let state = &mut *self.state.borrow_mut();
+        state.end_forced();
+        !state.finished
+            && step >= state.offered
+            && self.program.resume(&mut state.machine, &state.steps, step) == Some(step)
+    }
+
     /// Whether the checked copy of the running step is to stand in for it.
     pub fn is_checked(&self) -> bool {
         self.state.borrow().is_checked

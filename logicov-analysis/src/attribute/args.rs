@@ -11,10 +11,11 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Ident, LitStr, Member, Meta, Path, Token, Type};
 
+use super::target::Target;
 use crate::tokens::fragments::parenthesized;
 use crate::tokens::{bare, render};
 
-const OPTIONS: [&str; 14] = [
+const OPTIONS: [&str; 15] = [
     "oracle",
     "compare",
     "effects",
@@ -28,6 +29,7 @@ const OPTIONS: [&str; 14] = [
     "agrees",
     "tries",
     "force",
+    "name",
     "crate",
 ];
 
@@ -62,6 +64,8 @@ pub struct Args {
     pub tries: Option<usize>,
     /// Whether all clauses that the function skips may be evaluated, or none, if the user says.
     pub force: Option<bool>,
+    /// What the tests and the table are named after, in place of the function.
+    pub name: Option<Ident>,
     /// The path of the `logicov` crate.
     pub krate: Option<Path>,
 }
@@ -148,6 +152,7 @@ impl Args {
             agrees: true,
             tries: None,
             force: None,
+            name: None,
             krate: None,
         };
         let mut errors = Vec::new();
@@ -186,11 +191,17 @@ impl Args {
                     (self.effects, self.ignored) = (other.effects, other.ignored.clone());
                 }
             }
+            self.name = self.name.take().or(other.name.clone());
             self.krate = self.krate.take().or(other.krate.clone());
             if self.types.is_empty() {
                 self.types.clone_from(&other.types);
             }
         }
+    }
+
+    /// The module of the tests of `target`.
+    pub fn module_name(&self, target: &Target) -> String {
+        self.name.as_ref().map_or_else(|| target.module_name(), |name| format!("logicov_{}", name.unraw()))
     }
 
     /// Whether what a call leaves in its arguments is compared.
@@ -225,6 +236,7 @@ impl Args {
                 )
             }
             "force" => self.force = Some(from_meta(meta).map_err(|_| usage(meta, "force = true"))?),
+            "name" => self.name = Some(from_meta(meta).map_err(|_| usage(meta, "name = admin_role"))?),
             "crate" => self.krate = Some(from_meta(meta).map_err(|_| usage(meta, "crate = path::to::logicov"))?),
             _ => match (Criterion::from_word(word), meta) {
                 (Some(criterion), Meta::Path(path)) => self.criteria.push((criterion, path.segments[0].ident.span())),

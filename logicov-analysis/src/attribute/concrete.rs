@@ -22,11 +22,21 @@ pub(super) struct Concrete<'a> {
     pub aliases: Vec<TokenStream>,
     /// The owners whose bounds are being rewritten, the outermost first.
     owners: Vec<Ident>,
+    /// Whether the signature of a function type is being rewritten, in which an elided lifetime is a parameter.
+    is_in_signature: bool,
 }
 
 impl<'a> Concrete<'a> {
     pub fn new(block: Option<&'a ItemImpl>, generics: Vec<&'a Generics>) -> Self {
-        Self { block, generics, opaque: None, has_opaque: false, aliases: Vec::new(), owners: Vec::new() }
+        Self {
+            block,
+            generics,
+            opaque: None,
+            has_opaque: false,
+            aliases: Vec::new(),
+            owners: Vec::new(),
+            is_in_signature: false,
+        }
     }
 
     /// With `all_static`, the outermost reference is `'static` as well.
@@ -106,15 +116,18 @@ impl<'a> Concrete<'a> {
             Node::Type(ty) => self.replace(ty),
             Node::Lifetime(lifetime) => {
                 let mut declared = self.generics.iter().flat_map(|generics| generics.lifetimes());
-                if lifetime.ident == "_" || declared.any(|declared| declared.lifetime.ident == lifetime.ident) {
+                if lifetime.ident == "_" && !self.is_in_signature
+                    || declared.any(|declared| declared.lifetime.ident == lifetime.ident)
+                {
                     **lifetime = Lifetime::new("'static", Span::call_site());
                 }
             }
             _ => {}
         }
-        if !node.has_own_lifetimes() {
-            node.children(&mut |child| self.rewrite(child));
-        }
+        let outer = self.is_in_signature;
+        self.is_in_signature |= node.has_own_lifetimes();
+        node.children(&mut |child| self.rewrite(child));
+        self.is_in_signature = outer;
     }
 
     /// Rewrites `ty` itself, and nothing inside it.
@@ -139,7 +152,9 @@ impl<'a> Concrete<'a> {
             }
             _ => {}
         }
-        if let Type::Reference(reference) = ty {
+        if let Type::Reference(reference) = ty
+            && !self.is_in_signature
+        {
             reference.lifetime.get_or_insert_with(|| Lifetime::new("'static", Span::call_site()));
         }
     }

@@ -99,7 +99,7 @@ impl Target<'_> {
         }
     }
 
-    /// The module of the tests: `logicov_<type>_<trait>_<function>`.
+    /// The module of the tests, unless the attribute names it: `logicov_<type>_<trait>_<function>`.
     pub fn module_name(&self) -> String {
         let mut words = vec!["logicov".to_owned()];
         if let Some(owner) = self.owner {

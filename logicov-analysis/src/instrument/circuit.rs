@@ -8,17 +8,23 @@
 //!
 //! and the runtime, which knows the structure, takes those that Rust would evaluate and, to learn a
 //! skipped value, some more, each through its [checked copy](super::checked). No closure is involved, so moves and borrows are as in the original.
+//!
+//! The temporaries of an operand of `&` or `|` live on while the next is evaluated, which they would not in an `if` of its
+//! own. Where that may matter, such operands also stand side by side in one tuple, for the runs that evaluate them.
 
 use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Expr, Lit, Pat};
 
 use super::order::PatternEnd;
 use super::tree::{self, Code, number};
 use super::{Checked, Tap};
-use crate::tokens::bare;
+use crate::tokens::{bare, leaves};
+
+/// The most tokens of operands that are repeated side by side. That doubles the probe for each such group within another.
+const MAX_REPEATED: usize = 1 << 14;
 
 /// What makes an operand a plain `bool`.
 #[derive(Clone, Copy)]
@@ -51,9 +57,29 @@ pub(crate) struct Look {
     pub is_unsafe: bool,
 }
 
+/// The code of one step, or of several that belong together.
+struct Piece {
+    /// Statements that do what the runtime says.
+    offered: TokenStream,
+    /// Elements of a tuple that do the same where Rust evaluates all of it, and keep its temporaries alive.
+    straight: Option<TokenStream>,
+}
+
+impl From<TokenStream> for Piece {
+    fn from(offered: TokenStream) -> Self {
+        Self { offered, straight: None }
+    }
+}
+
+impl ToTokens for Piece {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.offered.to_tokens(tokens);
+    }
+}
+
 /// The statements of a circuit that wait while those of a guard are added.
 pub(crate) struct Aside {
-    code: TokenStream,
+    code: Vec<Piece>,
     ends: TokenStream,
 }
 
@@ -64,7 +90,7 @@ pub(crate) struct CircuitProbe {
     /// The local variable that holds the evaluation.
     circuit: Ident,
     /// The statements for the steps so far.
-    code: TokenStream,
+    code: Vec<Piece>,
     /// The conjuncts of the let chain so far.
     chain: Vec<TokenStream>,
     /// The statements that report the ends of ranges, for the pattern that is added next.
@@ -75,13 +101,7 @@ impl CircuitProbe {
     pub(super) fn new(subject: &TokenStream, circuit: usize) -> Self {
         let index = number(circuit);
         let enter = quote!(#subject.enter(#index));
-        Self {
-            enter,
-            circuit: tree::local("__circuit"),
-            code: TokenStream::new(),
-            chain: Vec::new(),
-            ends: TokenStream::new(),
-        }
+        Self { enter, circuit: tree::local("__circuit"), code: Vec::new(), chain: Vec::new(), ends: TokenStream::new() }
     }
 
     /// Adds a step that is a test. `front` goes before the lowered `operand`.
@@ -93,7 +113,31 @@ impl CircuitProbe {
             checked.block(&quote!(#circuit.test(#value);))
         });
         let either = self.either(copy, quote!(#front #circuit.test(#operand);));
-        self.code.extend(quote!(if #circuit.runs(#step) { #either }));
+        let straight = Some(quote!(#circuit.runs(#step), { #front }, #circuit.test(#operand),));
+        self.code.push(Piece { offered: quote!(if #circuit.runs(#step) { #either }), straight });
+    }
+
+    /// The place at which the code of the next step begins.
+    pub fn mark(&self) -> usize {
+        self.code.len()
+    }
+
+    /// Says that the steps since `mark` are operands of `&&` or `||`, which may be skipped one by one.
+    pub fn lazy(&mut self, mark: usize) {
+        self.code.iter_mut().skip(mark).for_each(|piece| piece.straight = None);
+    }
+
+    /// Keeps the temporaries of the steps since `mark` alive until all have run. Rust evaluates all or none of them, and
+    /// `first` is the first.
+    pub fn keep_temporaries(&mut self, mark: usize, first: usize) {
+        let pieces = self.code.get(mark..).unwrap_or_default();
+        let element = |piece: &Piece| piece.straight.clone().unwrap_or_else(|| quote!({ #piece },));
+        let (circuit, first, straight) =
+            (&self.circuit, number(first), pieces.iter().map(element).collect::<TokenStream>());
+        if pieces.len() > 1 && leaves(straight.clone()).nth(MAX_REPEATED).is_none() {
+            let offered = quote!(if #circuit.evaluates(#first) { let _ = (#straight); } else { #(#pieces)* });
+            self.code.splice(mark.., [Piece { offered, straight: Some(straight) }]);
+        }
     }
 
     /// The statements of a step, or its checked `copy` where that has to stand in for them.
@@ -108,12 +152,12 @@ impl CircuitProbe {
     /// Adds a step that diverges.
     pub fn exit(&mut self, step: usize, operand: &Expr) {
         let (circuit, step) = (&self.circuit, number(step));
-        self.code.extend(quote!(if #circuit.runs(#step) { #operand; }));
+        self.code.push(quote!(if #circuit.runs(#step) { #operand; }).into());
     }
 
     /// Keeps a variable used that is no step.
     pub fn mention(&mut self, variable: &Expr) {
-        self.code.extend(quote!(let _ = &#variable;));
+        self.code.push(quote!(let _ = &#variable;).into());
     }
 
     /// Logs the lowered `operand` as one `side` of a comparison. Returns what has to go in front of the comparison.
@@ -182,7 +226,7 @@ impl CircuitProbe {
         if let Some((pattern, before)) = guarded {
             let guard = std::mem::replace(&mut self.code, before.code);
             ends = before.ends;
-            arms.extend(quote!(#pattern if { #guard false } => __logicov::never(),));
+            arms.extend(quote!(#pattern if { #(#guard)* false } => __logicov::never(),));
         }
         let tries = self.tries(first..first + alternatives.len());
         let copy = checked.filter(|checked| checked.has_checks).map(|checked| {
@@ -190,7 +234,7 @@ impl CircuitProbe {
             checked.block(&quote!(match (#value) { #arms _ => {} };))
         });
         let either = self.either(copy, quote!(#ends match (#scrutinee) { #arms _ => {} }));
-        self.code.extend(quote!(if #tries { #either }));
+        self.code.push(quote!(if #tries { #either }).into());
     }
 
     fn tries(&self, steps: Range<usize>) -> TokenStream {
@@ -219,7 +263,7 @@ impl CircuitProbe {
         let (circuit, first) = (&self.circuit, number(first));
         let front = tap.apply(scrutinee, quote!(#look #circuit.tried();));
         self.chain.extend([
-            quote!({ #code #circuit.proceeds(#first) }),
+            quote!({ #(#code)* #circuit.proceeds(#first) }),
             quote!({ #front true }),
             quote!(let #pattern = (#scrutinee)),
         ]);
@@ -242,9 +286,9 @@ impl CircuitProbe {
     pub fn expression(&self) -> Expr {
         let Self { enter, circuit, code, chain, .. } = self;
         if chain.is_empty() {
-            tree::block(quote!(let #circuit = #enter; #code #circuit.decide()))
+            tree::block(quote!(let #circuit = #enter; #(#code)* #circuit.decide()))
         } else {
-            Expr::Verbatim(quote!(let #circuit = #enter && #(#chain &&)* { #code #circuit.decide() }))
+            Expr::Verbatim(quote!(let #circuit = #enter && #(#chain &&)* { #(#code)* #circuit.decide() }))
         }
     }
 }

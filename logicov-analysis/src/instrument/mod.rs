@@ -99,6 +99,13 @@ impl<'a> Instrumenter<'a> {
         }
     }
 
+    /// Takes out an `item` that the function's own body already gives to the whole crate.
+    pub fn leave_out(&self, item: &mut syn::Item) {
+        if !self.kind.watches {
+            *item = syn::Item::Verbatim(TokenStream::new());
+        }
+    }
+
     /// Keeps a `call` that would end the process from being made.
     pub fn abandon(&self, call: &mut ExprCall) {
         if !self.kind.watches {

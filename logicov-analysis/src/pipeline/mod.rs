@@ -125,7 +125,7 @@ pub fn suite(
     let file = (!lowered.callees.is_empty()).then(|| SourceFile::around(name)).flatten();
     Ok(Suite {
         function: target.display_name(),
-        module: target.module_name(),
+        module: args.module_name(target),
         line: name.start().line,
         extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
         places: lowered.sources.places(),

@@ -1,9 +1,10 @@
 //! What the form of an expression tells, with no knowledge of types or variables.
 
 use logicov_core::logic::{Op, Relation};
+use quote::ToTokens;
 use syn::{BinOp, Expr, ExprUnary, Stmt, UnOp};
 
-use super::{bare, macros};
+use super::{Node, bare, macros, render};
 
 /// The attributes of an expression of any kind that the probe rewrites.
 pub(crate) fn attributes(expr: &mut Expr) -> Option<&mut Vec<syn::Attribute>> {
@@ -106,6 +107,46 @@ pub(crate) fn root(mut expr: &mut Expr) -> &mut Expr {
         expr = inner;
     }
     expr
+}
+
+/// Whether a `let` that has `expr` for its value may keep a temporary within that alive to the end of its block.
+pub(crate) fn extends_temporaries(expr: &Expr) -> bool {
+    let tail = |block: &syn::Block| match block.stmts.last() {
+        Some(syn::Stmt::Expr(last, None)) => extends_temporaries(last),
+        last => matches!(last, Some(syn::Stmt::Macro(_))),
+    };
+    let has_borrow = || render(expr.to_token_stream()).contains('&');
+    match bare(expr) {
+        Expr::Reference(own) => !matches!(root(&mut own.expr.clone()), Expr::Path(_) | Expr::Lit(_)),
+        Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) if has_borrow() => true,
+        Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            elems.iter().any(extends_temporaries)
+        }
+        Expr::Struct(own) => own.fields.iter().any(|field| extends_temporaries(&field.expr)),
+        // Only the compiler knows a constructor from a function.
+        Expr::Call(call) => {
+            let is_constructor = |last: &syn::PathSegment| !last.ident.to_string().starts_with(char::is_lowercase);
+            matches!(bare(&call.func), Expr::Path(own) if own.path.segments.last().is_some_and(is_constructor))
+                && call.args.iter().any(extends_temporaries)
+        }
+        Expr::Cast(own) => extends_temporaries(&own.expr),
+        Expr::Block(syn::ExprBlock { block, .. }) | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => tail(block),
+        Expr::If(own) => tail(&own.then_branch) || own.else_branch.iter().any(|(_, other)| extends_temporaries(other)),
+        Expr::Match(own) => own.arms.iter().any(|arm| extends_temporaries(&arm.body)),
+        Expr::Macro(call) => ["pin", "format_args"].contains(&macros::name(&call.mac).as_str()),
+        _ => false,
+    }
+}
+
+/// Whether there is a call within `node`, other than `node` itself.
+pub(crate) fn has_inner_call(mut node: Node) -> bool {
+    let mut found = false;
+    node.children(&mut |child| {
+        found = found
+            || matches!(child, Node::Expr(Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_)))
+            || has_inner_call(child);
+    });
+    found
 }
 
 pub(crate) fn relation(op: BinOp) -> Option<Relation> {

@@ -109,7 +109,7 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
         let (stand_in, host) = stand_in(unit).unzip();
         if let (Some(stand_in), Some(None)) = (&stand_in, host) {
             let name = Ident::new(
-                &format!("ignored_as_proved{}", &unit.stem[2 + target.module_name().len()..]),
+                &format!("ignored_as_proved{}", &unit.stem[2 + unit.suite.module.len()..]),
                 Span::call_site(),
             );
             modules.extend(quote!(#condition #[::core::prelude::v1::test] fn #name() { #stand_in }));
@@ -123,7 +123,7 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
             });
         }
     }
-    let module = Ident::new(&target.module_name(), located(target.signature.ident.span()));
+    let module = Ident::new(&units[0].suite.module, located(target.signature.ident.span()));
     quote!(#items #[cfg(test)] #(#outer)* mod #module { #modules })
 }
 

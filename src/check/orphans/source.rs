@@ -57,25 +57,37 @@ impl Functions {
         // The head of the item at hand, and per open brace that of the item that it belongs to.
         let (mut head, mut open) = (Vec::<&str>::new(), Vec::<Vec<&str>>::new());
         let (mut brackets, mut is_annotated, mut line, mut counted) = (0_usize, false, 1, 0);
+        // The last two lexemes of an attribute, its open parentheses, and the `name` that it gives to the tests.
+        let (mut before, mut parentheses, mut given) = (["", ""], 0, None);
         for lexeme in lexemes(text).filter(|lexeme| lexeme.text != "r" || !text[lexeme.end()..].starts_with('#')) {
             match (lexeme.text, brackets) {
                 ("[", _) => brackets += 1,
                 ("]", _) => brackets = brackets.saturating_sub(1),
-                (word, 1..) => is_annotated |= word == "logic_cover",
+                ("(", 1..) => parentheses += 1,
+                (")", 1..) => parentheses -= 1,
+                ("logic_cover", 1..) => (is_annotated, parentheses) = (true, 0),
+                (word, 1..) => {
+                    if is_annotated && parentheses == 1 && before == ["name", "="] {
+                        given = Some(word.trim_matches('"'));
+                    }
+                    before = [before[1], word];
+                }
                 ("{" | "}" | ";", _) => {
                     match (lexeme.text, std::mem::take(&mut head)) {
                         ("{", head) => open.push(head),
                         ("}", _) => _ = open.pop(),
                         _ => {}
                     }
-                    is_annotated = false;
+                    (is_annotated, given) = (false, None);
                 }
                 (name, _) if lexeme.is_word() => {
                     if head.last() == Some(&"fn") && std::mem::take(&mut is_annotated) {
                         line += text[counted..lexeme.start].matches('\n').count();
                         counted = lexeme.start;
                         let place = (line, text[..lexeme.start].chars().rev().take_while(|own| *own != '\n').count());
-                        self.0.entry(name.to_owned()).or_default().push(Function::new(file, place, &folders, &open));
+                        let mut function = Function::new(file, place, &folders, &open);
+                        function.owner.take_if(|_| given.is_some());
+                        self.0.entry(given.unwrap_or(name).to_owned()).or_default().push(function);
                     }
                     head.push(name);
                 }
@@ -140,6 +152,9 @@ mod tests {
             #[cfg(a)] mod tests { #[logic_cover] impl<T> Rule for BigDoor<T> { fn other() {} #[logic_cover] fn opens() {} } }";
         functions.add(Path::new(""), Path::new("src/rules/mod.rs"), text);
         functions.add(Path::new(""), Path::new("src/bin/my-tool.rs"), "#[logic_cover(racc)] fn f() {}");
+        let named = "impl A { #[logic_cover(pc, name = given, inputs(name = other))] fn own() {} }";
+        functions.add(Path::new(""), Path::new("src/lib.rs"), named);
+        assert_eq!(["app.given", "app.a_own", "app.other"].map(|stem| functions.fitting(stem).count()), [1, 0, 0]);
         let lines = |stem| functions.fitting(stem).map(|function| function.place.0).collect::<Vec<_>>();
         let fitting = ["app.rules.may_go", "app.rules.tests.big_door_t_rule_opens", "bin-my_tool.f", "a~1~_opens"];
         assert_eq!(fitting.map(lines), [[2], [3], [1], [3]]);

@@ -19,7 +19,7 @@ use super::walk::{Walk, graph, operators};
 use crate::instrument::{Code, flow, tree};
 use crate::solve::Term;
 use crate::symbolic::{Binding, Origin, Scope, Value};
-use crate::tokens::{Node, bare, render};
+use crate::tokens::{Node, bare, forms, render};
 
 /// A lowered condition.
 #[derive(Default)]
@@ -39,7 +39,9 @@ pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Dec
     let tokens = bare(expr).to_token_stream();
     let ((fold, value), front) = match expr {
         Expr::Let(test) if construct != "guard" => lone_let(walk, &test.pat, &mut test.expr, tokens),
-        _ if matches!(construct, "ensure" | "macro") => (whole(walk, expr, tokens, steps::ARGUMENT), Code::default()),
+        _ if matches!(construct, "assert" | "postcondition" | "ensure" | "macro") => {
+            (whole(walk, expr, tokens, steps::ARGUMENT), Code::default())
+        }
         _ => (whole(walk, expr, tokens, steps::WHOLE), Code::default()),
     };
     Decided { value, index: register(walk, fold, construct), front }
@@ -60,8 +62,7 @@ pub(super) fn let_else(walk: &mut Walk, pattern: &Pat, scrutinee: &mut Expr, oth
     let (tokens, mark) = (quote!(#pattern = #scrutinee), walk.eval.scope().mark());
     let fork = graph::fork(walk, || quote!(let #tokens));
     // A tap would cut short the life of the temporaries in `(&a(), &b())`.
-    let keeps_temporaries = matches!(bare(scrutinee), Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_))
-        && render(scrutinee.to_token_stream()).contains('&');
+    let keeps_temporaries = forms::extends_temporaries(forms::root(scrutinee));
     let (((fold, matches), front), [on_match, on_mismatch]) = if keeps_temporaries {
         let mut circuit = Circuit::begin(walk);
         let test = PatternTest { alternatives: vec![pattern.clone()], ..PatternTest::of_let(pattern, scrutinee) };

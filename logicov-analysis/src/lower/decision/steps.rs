@@ -14,7 +14,8 @@ use crate::lower::model::Leaf;
 use crate::lower::walk::{Walk, mutate};
 use crate::solve::Term;
 use crate::symbolic::{Binding, Origin};
-use crate::tokens::forms::diverges;
+use crate::tokens::Node;
+use crate::tokens::forms::{diverges, has_inner_call};
 use crate::tokens::macros::Matches;
 use crate::tokens::patterns::alternatives;
 
@@ -101,6 +102,7 @@ pub(super) fn steps(walk: &mut Walk, circuit: &mut Circuit, expr: Expr, context:
 /// Adds the steps of `expr`, whose operator is the gate `own`.
 fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, context: Context) -> (Formula, Term) {
     let Gate { connective, lazy, negated, inverts } = own;
+    let (mark, first) = (circuit.probe.mark(), circuit.next());
     // A long chain leans left, and is taken apart without recursion.
     let mut operands = Vec::new();
     while let Expr::Binary(binary) = &mut expr
@@ -113,6 +115,9 @@ fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, con
     let is_fixed =
         |operand: &Expr| matches!(operand, Expr::Let(_) | Expr::Lit(_)) || mutate::reads_setting(walk, operand);
     let may_swap = !operands.iter().any(|(_, operand)| is_fixed(operand));
+
+    // The last operand comes first here, and nothing is evaluated after it.
+    let has_temporaries = !lazy && operands[1..].iter_mut().any(|(_, operand)| has_inner_call(Node::Expr(operand)));
 
     let chained = context.chained && lazy && connective == Connective::And;
     let mut inner = Context { connective, by_reference: !lazy, chained, ..context };
@@ -133,6 +138,11 @@ fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, con
         let swapped = if swap == Term::FALSE { result } else { terms.join(connective.opposite(), result, value) };
         let joined = terms.join(connective, result, value);
         result = terms.choose(swap, swapped, joined);
+    }
+    if lazy {
+        circuit.probe.lazy(mark);
+    } else if has_temporaries {
+        circuit.probe.keep_temporaries(mark, first);
     }
     let formula = Formula::Gate { connective, lazy, operands: formulas };
     (formula.negated_if(negated), if negated { walk.eval.terms().not(result) } else { result })

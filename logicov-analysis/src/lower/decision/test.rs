@@ -23,6 +23,8 @@ struct Tested {
     operands: Option<(Term, Term)>,
     /// Its text in a normal form, and whether it is the negation of that.
     form: (Form, bool),
+    /// The statements that look at its sides. In a block with them, it would lose its temporaries early.
+    looks: Code,
 }
 
 /// Adds a clause, or a variable that holds a boolean `let`. Rust evaluates it where `runs` holds.
@@ -48,7 +50,7 @@ pub(super) fn test(
     let (least, checked) = circuit.check(walk, runs, || Checked::clause(walk, &expr, is_coerced));
     let front = if knowledge::stops_mutants(walk) { calls::clause(walk, &expr) } else { Code::default() };
     let is_configured = constant || mutate::reads_setting(walk, &tokens);
-    let Walked { result: Tested { mut step, mut value, operands, form: (form, negated) }, force, mut present } =
+    let Walked { result: Tested { mut step, mut value, operands, form: (form, negated), looks }, force, mut present } =
         circuit.guarded(walk, runs, least, |walk, probe| {
             walk.unmutated(is_configured, |walk| match &expr {
                 Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
@@ -60,7 +62,13 @@ pub(super) fn test(
                         if is_contains { ranges::contains(walk, probe, site, &mut expr) } else { walk.expr(&mut expr) };
                     let step = Step::plain(StepKind::Test, Force::Freely);
                     let value = walk.eval.values().coerce(&value, Sort::BOOL);
-                    Tested { step, value, operands: None, form: (Form::Whole(written.clone()), false) }
+                    Tested {
+                        step,
+                        value,
+                        operands: None,
+                        form: (Form::Whole(written.clone()), false),
+                        looks: Code::default(),
+                    }
                 }
             })
         });
@@ -87,7 +95,7 @@ pub(super) fn test(
             spelling: walk.eval.scope().immutable_reads(mark).map(|reads| (Spelling { form, reads }, negated)),
         }))
     };
-    circuit.probe.test(circuit.next(), front, &expr, checked.map(|checked| (checked, coercion)));
+    circuit.probe.test(circuit.next(), front.then(looks), &expr, checked.map(|checked| (checked, coercion)));
     (circuit.push(step, leaf), value)
 }
 
@@ -116,11 +124,10 @@ fn comparison(walk: &mut Walk, probe: &CircuitProbe, expr: &mut Expr, relation: 
     if let Some(pairing) = pairing {
         pairing.put_around(expr);
     }
-    Code::then(first, second).put_before(expr);
     let operands = arithmetic::stand_ins(&mut walk.eval, &a, &b);
     let sides = if has_boundary { arithmetic::sides(walk.eval.terms(), operands) } else { [false; 3] };
     let (form, negated) =
         Comparison::new(relation, left_text, right_text, walk.eval.is_integer(&a) || walk.eval.is_integer(&b));
     let step = Step { relation: Some(relation), sides, constant, ..Step::plain(StepKind::Test, Force::Freely) };
-    Tested { step, value, operands, form: (Form::Comparison(form), negated) }
+    Tested { step, value, operands, form: (Form::Comparison(form), negated), looks: first.then(second) }
 }

@@ -11,7 +11,7 @@ use super::{Position, Walk, block, control, graph};
 use crate::instrument::{self, flow};
 use crate::symbolic::patterns;
 use crate::symbolic::types::sort_of;
-use crate::tokens::{Node, mentions, parameter};
+use crate::tokens::{Node, leaves, mentions, parameter};
 
 /// A function with a body, in an item of a block.
 struct Nested<'a> {
@@ -60,7 +60,11 @@ pub(super) fn items(walk: &mut Walk, block: &mut Block) {
     walk.nested.extend(items_of(block).flat_map(functions).map(|own| own.signature.ident.to_string()));
     for item in items_of(block) {
         walk.macros.define(item);
-        match item {
+        match &mut *item {
+            Item::Impl(own) if is_outer(walk.function.body, own) => {
+                let syn::ItemImpl { impl_token, self_ty, items, .. } = own;
+                walk.unseen(&quote!(#(#items)*), &quote!(#impl_token #self_ty));
+            }
             // The probe's names do not reach into a module.
             Item::Mod(syn::ItemMod { mod_token, ident, content: Some((_, items)), .. }) => {
                 walk.unseen(&quote!(#(#items)*), &quote!(#mod_token #ident));
@@ -70,9 +74,31 @@ pub(super) fn items(walk: &mut Walk, block: &mut Block) {
             }
             other => functions(other).into_iter().for_each(|own| function(walk, own)),
         }
+        leave_out_outer_impls(walk, Node::Item(item));
     }
     walk.macros.close(macros);
     walk.nested.truncate(outer);
+}
+
+/// Whether `block` names no type or trait that `body` declares. It then holds for the whole crate, and cannot exist twice.
+fn is_outer(body: &Block, block: &syn::ItemImpl) -> bool {
+    let words: Vec<_> = leaves(body.to_token_stream()).map(|token| token.to_string()).collect();
+    let declarations = words.windows(2).filter(|pair| ["struct", "enum", "union", "trait"].contains(&pair[0].as_str()));
+    let declared: Vec<_> = declarations.map(|pair| pair[1].as_str()).collect();
+    let (ty, implemented) = (&block.self_ty, block.trait_.as_ref().map(|(path, _)| path));
+    mentions(quote!(#ty #implemented), &declared).is_none()
+}
+
+/// Keeps the probe from repeating the [outer](is_outer) `impl` blocks in `node`.
+fn leave_out_outer_impls(walk: &Walk, mut node: Node) {
+    match &mut node {
+        Node::Item(item) if matches!(&**item, Item::Impl(own) if is_outer(walk.function.body, own)) => {
+            walk.probe.leave_out(item);
+        }
+        // Its own blocks have been lowered.
+        Node::Item(Item::Fn(_) | Item::Impl(_) | Item::Trait(_)) => {}
+        _ => node.children(&mut |child| leave_out_outer_impls(walk, child)),
+    }
 }
 
 /// The tokens of the closures in `node`.
