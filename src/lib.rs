@@ -63,14 +63,14 @@ pub mod __private {
     pub use std::marker::{PhantomData, Sized};
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::bool;
-    pub use std::string::String;
+    pub use std::string::{String, ToString};
     pub use std::vec::Vec;
     pub use std::{cfg, module_path, option_env};
 
     pub use logicov_core::logic::Op;
 
     pub use crate::check::Site;
-    pub use crate::exec::{Call, Lease, Task, once};
+    pub use crate::exec::{Call, Items, Lease, Task, block_on, once};
     pub use crate::input::{Constructor, Field, Form, Input, Lent, Source, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, altered, amounts_to, constant, debugged, exit, is, may_exit, may_pass, negatable, never,
@@ -89,6 +89,7 @@ pub mod __private {
 
     /// The traits whose methods generated code calls. None has a name that could meet a user's.
     pub mod methods {
+        pub use crate::exec::{IsFuture as _, IsNoFuture as _, TakenAsItIs as _, TakenByItems as _, TakenByText as _};
         pub use crate::guess::{Answer as _, Otherwise as _};
         pub use crate::input::{FromArbitrary as _, FromInput as _, FromNowhere as _, FromText as _};
         pub use crate::probe::{DebugFallback as _, Derefs as _, HasDebug as _, Peek as _, TakingPart as _};

@@ -7,7 +7,7 @@ use logicov_core::record::Event;
 
 use crate::check::{self, Harness, Ignored, Site, TestId};
 use crate::exec::{Driver, process};
-use crate::measure::{self, Sightings, Watch};
+use crate::measure::{self, Paused, Sightings, Watch};
 use crate::probe::{Evaluator, Trace};
 
 /// One function under one attribute.
@@ -103,7 +103,22 @@ impl Subject {
         (!Trace::is_watching(self.suite)).then(|| self.watch())
     }
 
-    /// Makes each poll of one of its `async` blocks such a call.
+    /// Makes all the polls of `body` one call of an `async` function that is being measured.
+    pub async fn watch_call<F: Future>(&self, body: F) -> F::Output {
+        let (mut body, mut paused) = (std::pin::pin!(body), Paused::default());
+        let poll = |context: &mut std::task::Context| {
+            let watch = self.watch();
+            paused.resume(&watch);
+            let polled = body.as_mut().poll(context);
+            if polled.is_pending() {
+                paused.pause(watch);
+            }
+            polled
+        };
+        std::future::poll_fn(poll).await
+    }
+
+    /// Makes each poll of one of its `async` blocks a call as [`watch_closure`](Self::watch_closure) begins it.
     pub async fn watch_future<F: Future>(&self, future: F) -> F::Output {
         let mut future = std::pin::pin!(future);
         let poll = |context: &mut std::task::Context| {

@@ -105,6 +105,7 @@ fn unit(
         ("oracle", &args.oracle, instance.parameters.len(), parameters.as_str()),
         ("assume", &args.assume, instance.parameters.len(), &parameters),
         ("compare", &args.compare, 2, "references to the function's result and to the oracle's: `|got, want|`"),
+        ("block_on", &args.block_on, 1, "the future to run: `|future|`"),
     ];
     let wrong = closures.map(|(word, callable, count, takes)| wrong_arity(word, callable.as_ref()?, count, takes));
     unless_any(wrong.into_iter().flatten().collect(), ())?;
@@ -130,6 +131,7 @@ fn unit(
         compares_state: args.compares_state(),
         ignored: args.ignored,
         compare: args.compare,
+        block_on: args.block_on,
         oracle: lowered.oracle.or(args.oracle),
         assume: lowered.assume,
         suite,

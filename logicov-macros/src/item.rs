@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
 
+use crate::async_trait;
 use crate::expand::{self, Expansion};
 use logicov_analysis::attribute::target::{Target, blanket};
 use logicov_analysis::tokens::edition;
@@ -72,7 +73,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
         Item::Impl(mut item) => {
             let mut all = std::mem::take(&mut item.items);
             let mut members = all.iter_mut().filter_map(|member| match member {
-                ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) => Some((&attrs[..], &*sig, block)),
+                ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) => Some((&attrs[..], sig, block)),
                 _ => None,
             });
             let (is_instrumented, generated) = methods("`impl`", arguments, &item, &mut members)?;
@@ -86,7 +87,7 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
             }
             let owner = blanket(&item);
             let mut members = item.items.iter_mut().filter_map(|member| match member {
-                TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) => Some((&attrs[..], &*sig, default.as_mut()?)),
+                TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) => Some((&attrs[..], sig, default.as_mut()?)),
                 _ => None,
             });
             let (is_instrumented, generated) = methods("trait", arguments, &owner, &mut members)?;
@@ -104,7 +105,7 @@ fn methods(
     kind: &str,
     arguments: TokenStream,
     owner: &ItemImpl,
-    members: &mut dyn Iterator<Item = (&[Attribute], &Signature, &mut Block)>,
+    members: &mut dyn Iterator<Item = (&[Attribute], &mut Signature, &mut Block)>,
 ) -> syn::Result<(bool, TokenStream)> {
     if !arguments.is_empty() {
         let message = format!(
@@ -118,10 +119,15 @@ fn methods(
         if annotations.is_empty() {
             continue;
         }
-        let target = Target { attributes, signature, body: block, owner: Some(owner), file: None };
+        let original = async_trait::original(signature, block);
+        let (written, body) = original.as_ref().map_or((&*signature, &*block), |(signature, body)| (signature, body));
+        let target = Target { attributes, signature: written, body, owner: Some(owner), file: None };
         let Expansion { items, body } = expand::function(&target, annotations);
         generated.extend(items);
-        if let Some(body) = body {
+        if let Some(mut body) = body {
+            if let Some((written, _)) = original {
+                (signature.inputs, body) = (written.inputs, async_trait::boxed(&body));
+            }
             (*block, is_instrumented) = (body, true);
         }
     }

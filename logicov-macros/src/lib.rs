@@ -1,5 +1,6 @@
 //! The procedural macros of [logicov](https://docs.rs/logicov), which documents and re-exports them.
 
+mod async_trait;
 mod derive;
 mod emit;
 mod expand;

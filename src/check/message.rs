@@ -22,6 +22,9 @@ pub(crate) struct Message {
 pub(super) fn result_text(result: &Result<Returned, Stop>) -> String {
     match result {
         Ok(returned) => returned.text(),
+        Err(stop @ Stop::Panic(message)) if stop.lacks_runtime() => {
+            format!("{message}; if it needs a runtime, name a function that runs it with `block_on = ..`")
+        }
         Err(Stop::Panic(message)) => format!("panics: {message}"),
         Err(Stop::Fatal(Fate::Abort(status))) => format!("aborts ({status})"),
         Err(Stop::Fatal(Fate::Exit(code))) => format!("exits the process with code {code}"),

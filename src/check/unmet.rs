@@ -6,7 +6,7 @@ use logicov_core::record::Outcome;
 use logicov_core::suite::{Entry, Policy};
 
 use super::checker::Checker;
-use super::message::Message;
+use super::message::{Message, result_text};
 use crate::input::Tape;
 use crate::search::{Ending, simplify_miss};
 
@@ -61,6 +61,8 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
     let parameter = if let [only] = &test.harness.function.suite.parameters[..] { only } else { "parameter" };
     let advice = if proved {
         "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
+    } else if let Some(stall) = test.runner.function.callee.stall.get() {
+        format!("a call gave no result: {}", result_text(&Err(stall.clone())))
     } else if matches!(ending, Ending::Enumerated(_)) {
         "pass what it reads in as a parameter, to a function that has the attribute instead".to_owned()
     } else {

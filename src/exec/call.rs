@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 
 use logicov_core::suite::Suite;
 
@@ -48,6 +49,8 @@ pub(crate) struct Callee {
     suite: &'static Suite,
     /// Per parameter, the paths within it that are left out, or `None` if all of it is.
     ignored: Vec<Option<Vec<String>>>,
+    /// The first stop for the lack of a runtime.
+    pub stall: OnceLock<Stop>,
 }
 
 impl Callee {
@@ -59,7 +62,7 @@ impl Callee {
         };
         let compares_state = !suite.checks.ignores_effects;
         let ignored = suite.parameters.iter().enumerate().map(|own| paths(own).filter(|_| compares_state)).collect();
-        Self { driver, suite, ignored }
+        Self { driver, suite, ignored, stall: OnceLock::new() }
     }
 }
 

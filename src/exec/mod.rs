@@ -7,7 +7,11 @@ mod bounding;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod call;
 mod function;
+#[expect(missing_docs, reason = "public only for generated code")]
+mod future;
 mod invoke;
+#[expect(missing_docs, reason = "public only for generated code")]
+mod items;
 mod pinned;
 pub(crate) mod process;
 mod returned;
@@ -16,6 +20,8 @@ mod sample;
 
 pub use call::{Call, Driver, Lease, Task, once};
 pub(crate) use function::Function;
+pub use future::{IsFuture, IsNoFuture, block_on};
+pub use items::{Items, TakenAsItIs, TakenByItems, TakenByText};
 pub(crate) use pinned::{Unpinnable, pinned};
 pub(crate) use returned::Returned;
 pub(crate) use runner::Runner;

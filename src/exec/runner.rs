@@ -384,6 +384,11 @@ impl Runner {
             self.calls += RESTART_COST;
             self.timeouts += usize::from(*fate == Fate::Time);
         }
+        if let Some(stop) = reply.result.as_ref().err().filter(|stop| stop.lacks_runtime()) {
+            // What the function does on this input is not known, so trying every input proves nothing.
+            (self.partial, self.timeouts) = (true, self.timeouts + 1);
+            self.function.callee.stall.get_or_init(|| stop.clone());
+        }
         self.has_state = self.has_state || reply.result.as_ref().is_ok_and(Returned::has_state);
         // The checks of a test still look, since they make few calls.
         if !self.has_state && reply.result.as_ref().is_ok_and(Returned::has_bulky_glimpse) {

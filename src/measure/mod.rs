@@ -11,8 +11,8 @@ use logicov_core::logic::{Goal, Pool, Row, RunGoal, View};
 use logicov_core::record::{self, Event, Log, Observed, Outcome, TestRun};
 use logicov_core::suite::Entry;
 
-pub(crate) use watch::Sightings;
 pub use watch::Watch;
+pub(crate) use watch::{Paused, Sightings};
 
 use crate::check::{Done, FOLDER, Harness, Ignored, TestId, excused, explain, finish, isolated};
 use crate::exec::Runner;

@@ -39,6 +39,31 @@ impl Watch {
     }
 }
 
+/// What a call of an `async` function has done so far, while it waits. One that is cancelled is not recorded.
+#[derive(Default)]
+pub(crate) struct Paused(Option<Trace>);
+
+// SAFETY: the `Rc`s of a watching trace are shared only within it, so they all move together.
+#[expect(unsafe_code)]
+unsafe impl Send for Paused {}
+// SAFETY: no method takes `&self`.
+#[expect(unsafe_code)]
+unsafe impl Sync for Paused {}
+
+impl Paused {
+    /// Goes on within a watch that has just begun.
+    pub fn resume(&mut self, _: &Watch) {
+        if let Some(trace) = self.0.take() {
+            Trace::swap(Some(trace));
+        }
+    }
+
+    /// Ends a watch, which then has nothing to record.
+    pub fn pause(&mut self, _: Watch) {
+        self.0 = Trace::swap(None);
+    }
+}
+
 impl Drop for Watch {
     #[inline]
     fn drop(&mut self) {

@@ -39,7 +39,7 @@ pub(crate) use order::{ArmReading, Compared, MAX_ARM_READINGS, Order};
 pub use order::{HasEnds, HasOrder, Pair, PairFallback, PointsToEnds, Reading, arm_end, view};
 pub use overflow::{Check, negatable};
 pub use path::{amounts_to, may_pass, pass, pass_instead, until};
-pub(crate) use quiet::{Fate, Stop, catch, sparing_locks};
+pub(crate) use quiet::{Fate, STALLED, Stop, catch, sparing_locks};
 pub(crate) use setup::Setup;
 pub use types::{Derefs, conjure, type_at, type_named};
 

@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use logicov_core::enums;
 use logicov_core::wire::Wire;
 
+/// What a call panics with if its future cannot go on.
+pub(crate) const STALLED: &str = "the future never finishes, since nothing wakes it";
+
 /// Why a call gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
@@ -51,6 +54,11 @@ impl Stop {
     /// Whether the call has panicked or ended its process, which a correct function does on no input.
     pub fn is_failure(&self) -> bool {
         matches!(self, Self::Panic(_) | Self::Fatal(Fate::Abort(_) | Fate::Exit(_)))
+    }
+
+    /// Whether the call waits for something that only a runtime would do. It then says nothing of the function.
+    pub fn lacks_runtime(&self) -> bool {
+        matches!(self, Self::Panic(message) if message.starts_with(STALLED) || message.contains("context of a Tokio"))
     }
 
     /// The file and the line of a panic.

@@ -2,6 +2,7 @@
 //! package for each.
 
 use std::collections::BTreeMap;
+use std::env::consts::DLL_SUFFIX;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,19 +16,24 @@ use crate::libtest::{self, TestStatus};
 /// When a test binary is taken to hang. None needs more than a few seconds.
 const HANG: Duration = Duration::from_secs(90);
 
-/// The arguments that make logicov and `arbitrary` available to rustc.
+/// The arguments that make logicov and the crates that cases use available to rustc. An example needs them all built.
 static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let arguments = ["build", "--package=logicov", "--features=arbitrary", "--message-format=json"];
+    let arguments =
+        ["build", "--package=logicov", "--example=division", "--features=arbitrary", "--message-format=json"];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages: Vec<Value> = json_lines(&built.stdout).collect();
     let library = |name: &str| {
         let artifacts = messages.iter().filter(|message| message["target"]["name"] == name);
         let mut files = artifacts.flat_map(|artifact| artifact["filenames"].as_array().into_iter().flatten());
-        files.find_map(|file| file.as_str().filter(|file| file.ends_with(".rlib"))).unwrap()
+        files
+            .find_map(|file| file.as_str().filter(|file| file.ends_with(".rlib") || file.ends_with(DLL_SUFFIX)))
+            .unwrap()
     };
     let folder = Path::new(library("arbitrary")).parent().unwrap().display();
-    let mut arguments = ["logicov", "arbitrary"].map(|name| format!("--extern={name}={}", library(name))).to_vec();
+    let mut arguments = ["logicov", "arbitrary", "async_trait", "tokio"]
+        .map(|name| format!("--extern={name}={}", library(name)))
+        .to_vec();
     arguments.push(format!("-Ldependency={folder}"));
     arguments
 });

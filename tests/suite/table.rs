@@ -1,5 +1,7 @@
 //! The approved table, through the life of a function.
 
+mod signatures;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

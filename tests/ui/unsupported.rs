@@ -1,8 +1,5 @@
 use logicov::logic_cover;
 
-#[logic_cover(racc, oracle = |a| a)]
-async fn later(a: bool) -> bool { a }
-
 #[logic_cover(racc, oracle = |_| ())]
 fn no_result(a: bool) { if a {} }
 

@@ -121,7 +121,7 @@ impl Predicate {
         let annotated = !function.annotations.is_empty();
         let arms = model.points.iter().filter(|point| point.role == Role::Body && point.kind == PointKind::Arm).count();
         // Nearly every function has a `match`, so arms count only where the result is a `bool`.
-        let size = clauses + if render_type(&analysis.instance.output) == "bool" { arms } else { 0 };
+        let size = clauses + if render_type(&analysis.instance.output.compared) == "bool" { arms } else { 0 };
         if size < min_clauses && !annotated && redundant.is_empty() {
             return Ok(None);
         }

@@ -58,3 +58,23 @@ fn a_weaker_pair_is_not_counted_as_mcdc() {
                    #[test]\nfn extremes() { assert!(both(true, true) && !both(false, false)); }";
     Package::new("weaker", "dependencies", library, "").run("measure", 0).prints("0 of 2 met, 2 missing");
 }
+
+#[test]
+fn a_call_of_an_async_function_is_one_run_however_often_it_waits() {
+    let library = r#"use std::task::{Context, Poll, Waker};
+        async fn later(value: bool) -> bool {
+            let mut waits = true;
+            std::future::poll_fn(|_| if std::mem::take(&mut waits) { Poll::Pending } else { Poll::Ready(value) }).await
+        }
+        #[logicov::logic_cover(racc)]
+        pub async fn both(n: u8, b: bool) -> bool { let is_large = n > 3; is_large && later(b).await }
+        #[test]
+        fn interleaved() {
+            fn sent<F: Send>(future: F) -> F { future }
+            let mut calls = Vec::from([(4, true), (4, false), (3, true)].map(|(n, b)| Box::pin(sent(both(n, b)))));
+            while !calls.is_empty() {
+                calls.retain_mut(|call| call.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+            }
+        }"#;
+    Package::new("waiting", "dependencies", library, "").run("measure", 0).prints("2 of 2 met, 0 missing");
+}

@@ -203,10 +203,10 @@ fn only_a_trait_object_that_may_lack_debug_is_noted() {
 #[test]
 fn what_cannot_be_annotated_says_why() {
     let found = predicates(
-        "async fn waits(a: bool, b: bool) -> bool { a && b }
+        "fn hides(a: bool, b: bool) -> impl Copy { a && b }
         fn acts(a: bool, b: bool) { fn inner(a: bool, b: bool) -> bool { a && b } if a && b { act() } }",
     );
-    let expected = [("acts", "returns nothing"), ("waits", "`async`"), ("inner", "inside a body")];
+    let expected = [("acts", "returns nothing"), ("hides", "`impl Trait`"), ("inner", "inside a body")];
     assert_eq!(column(&found, "function"), json!(expected.map(|(name, _)| name)));
     for (predicate, (_, why)) in found.as_array().unwrap().iter().zip(expected) {
         assert!(

@@ -15,7 +15,7 @@ use super::target::Target;
 use crate::tokens::fragments::parenthesized;
 use crate::tokens::{bare, render};
 
-const OPTIONS: [&str; 15] = [
+const OPTIONS: [&str; 16] = [
     "oracle",
     "compare",
     "effects",
@@ -29,6 +29,7 @@ const OPTIONS: [&str; 15] = [
     "agrees",
     "tries",
     "force",
+    "block_on",
     "name",
     "crate",
 ];
@@ -64,6 +65,8 @@ pub struct Args {
     pub tries: Option<usize>,
     /// Whether all clauses that the function skips may be evaluated, or none, if the user says.
     pub force: Option<bool>,
+    /// What runs a future to its end, in place of logicov's own executor.
+    pub block_on: Option<Expr>,
     /// What the tests and the table are named after, in place of the function.
     pub name: Option<Ident>,
     /// The path of the `logicov` crate.
@@ -152,6 +155,7 @@ impl Args {
             agrees: true,
             tries: None,
             force: None,
+            block_on: None,
             name: None,
             krate: None,
         };
@@ -191,6 +195,7 @@ impl Args {
                     (self.effects, self.ignored) = (other.effects, other.ignored.clone());
                 }
             }
+            self.block_on = self.block_on.take().or(other.block_on.clone());
             self.name = self.name.take().or(other.name.clone());
             self.krate = self.krate.take().or(other.krate.clone());
             if self.types.is_empty() {
@@ -236,6 +241,9 @@ impl Args {
                 )
             }
             "force" => self.force = Some(from_meta(meta).map_err(|_| usage(meta, "force = true"))?),
+            "block_on" => {
+                self.block_on = Some(callable(word, meta).map_err(|_| usage(meta, "block_on = path::to::function"))?)
+            }
             "name" => self.name = Some(from_meta(meta).map_err(|_| usage(meta, "name = admin_role"))?),
             "crate" => self.krate = Some(from_meta(meta).map_err(|_| usage(meta, "crate = path::to::logicov"))?),
             _ => match (Criterion::from_word(word), meta) {

@@ -79,7 +79,7 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
     let is_compared = |index: usize| {
         may_hold_state(&instance.parameters[index].ty, &instance.types) && !ignored.contains(&(index, Vec::new()))
     };
-    let returns_nothing = is_unit(&instance.output);
+    let returns_nothing = is_unit(&instance.output.compared);
     let lack = if !returns_nothing {
         None
     } else if !instance.parameters.iter().any(|parameter| may_hold_state(&parameter.ty, &instance.types)) {

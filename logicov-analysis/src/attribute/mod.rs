@@ -5,6 +5,7 @@ pub mod args;
 pub(crate) mod blocks;
 pub mod checks;
 mod concrete;
+pub mod output;
 pub mod target;
 pub mod waive;
 

@@ -9,6 +9,7 @@ use syn::{Attribute, Block, Error, GenericParam, Ident, ItemImpl, Pat, ReturnTyp
 use super::args::{Args, suggestion};
 use super::checks::is_plain;
 use super::concrete::Concrete;
+use super::output::{Output, Taken};
 use crate::symbolic::{Substitution, meaning};
 use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
 
@@ -50,8 +51,10 @@ pub struct Instance {
     pub types: Substitution,
     /// Items that give the generic parameters their meaning.
     pub aliases: TokenStream,
-    /// The type of the result.
-    pub output: Type,
+    /// What a call gives.
+    pub output: Output,
+    /// The type of the body's value, or `_` if that is not what is compared.
+    pub returned: Type,
 }
 
 impl Instance {
@@ -119,20 +122,15 @@ impl Target<'_> {
     /// Whether its result is `()`, and its signature shows that it can change none of its arguments.
     pub fn shows_nothing(&self) -> bool {
         let is_fixed = |input: &syn::FnArg| matches!(input, syn::FnArg::Typed(typed) if is_plain(&typed.ty));
-        !matches!(&self.signature.output, ReturnType::Type(_, ty) if !is_unit(ty))
-            && self.signature.inputs.iter().all(is_fixed)
+        is_unit(&Output::of(self.signature).compared) && self.signature.inputs.iter().all(is_fixed)
     }
 
     /// Refuses what no attribute can test.
     pub fn check(&self) -> syn::Result<()> {
-        let Signature { asyncness, variadic, output, inputs, .. } = self.signature;
+        let Signature { variadic, output, inputs, .. } = self.signature;
         let refuse = |tokens: &dyn ToTokens, message: &str| Err(Error::new_spanned(tokens, message));
         let configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
         match output {
-            _ if asyncness.is_some() => refuse(
-                asyncness,
-                "`async` functions are not supported; move the decision into a plain function, and annotate that",
-            ),
             _ if variadic.is_some() => refuse(
                 variadic,
                 "variadic functions are not supported; move the decision into a plain function, and annotate that",
@@ -145,10 +143,14 @@ impl Target<'_> {
                 ty,
                 "this function never returns, so nothing can be compared; move the decision into a function that returns it",
             ),
-            ReturnType::Type(_, ty) if mentions(ty.to_token_stream(), &["impl"]).is_some() => refuse(
-                ty,
-                "results of an `impl Trait` type cannot be compared; move the decision into a function that returns a type with `PartialEq`",
-            ),
+            ReturnType::Type(_, ty)
+                if mentions(Output::of(self.signature).compared.to_token_stream(), &["impl"]).is_some() =>
+            {
+                refuse(
+                    ty,
+                    "results of an `impl Trait` type cannot be compared, other than `Iterator<Item = ..>`, `Future<Output = ..>` and `Display`; move the decision into a function that returns a type with `PartialEq`",
+                )
+            }
             _ => Ok(()),
         }
     }
@@ -249,12 +251,14 @@ impl Target<'_> {
         );
         errors.extend(args.inputs.iter().filter_map(|entry| unknown(&entry.name, "parameter", &names)));
         concrete.opaque = None;
-        let output = match &self.signature.output {
-            ReturnType::Type(_, ty) => concrete.ty(ty, true),
-            ReturnType::Default => syn::parse_quote!(()),
-        };
+        let mut output = Output::of(self.signature);
+        output.compared = concrete.ty(&output.compared, true);
+        let is_whole = output.taken == Taken::Whole;
+        output.expected = if is_whole { output.compared.clone() } else { concrete.ty(&output.expected, true) };
+        let is_returned = is_whole && output.is_future == self.signature.asyncness.is_some();
+        let returned = if is_returned { output.compared.clone() } else { syn::parse_quote!(_) };
         aliases.extend(concrete.aliases);
-        super::unless_any(errors, Instance { parameters, types, aliases, output })
+        super::unless_any(errors, Instance { parameters, types, aliases, output, returned })
     }
 }
 

@@ -57,7 +57,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         file: &|| SourceFile::around(target.signature.ident.span()),
         origin: origin.as_ref(),
         mutates: mutants.is_some(),
-        output: &instance.output,
+        output: &instance.returned,
         bounds: args.criteria.iter().any(|(criterion, _)| *criterion == Criterion::Boundary),
         traces: args.criteria.iter().any(|(criterion, _)| criterion.follows_flow()),
         inputs: &inputs,

@@ -17,4 +17,4 @@ pub(crate) use logic::has_decision;
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
 pub use walk::{Node, bare, bare_type, infer_lifetimes, mentions, parameter};
-pub(crate) use walk::{is_unit, leaves, lone_names, names};
+pub(crate) use walk::{is_unit, leaves, lone_names, names, type_arguments};

@@ -71,6 +71,18 @@ pub fn bare_type(mut ty: &Type) -> &Type {
     ty
 }
 
+/// The last name of the path `ty`, and the types in its angle brackets.
+pub(crate) fn type_arguments(ty: &Type) -> Option<(&Ident, Vec<&Type>)> {
+    let Type::Path(syn::TypePath { qself: None, path, .. }) = bare_type(ty) else { return None };
+    let last = path.segments.last()?;
+    let list = if let syn::PathArguments::AngleBracketed(list) = &last.arguments { Some(&list.args) } else { None };
+    let types = list
+        .into_iter()
+        .flatten()
+        .filter_map(|own| if let syn::GenericArgument::Type(ty) = own { Some(ty) } else { None });
+    Some((&last.ident, types.collect()))
+}
+
 /// Whether `ty` is `()`.
 pub(crate) fn is_unit(ty: &Type) -> bool {
     matches!(bare_type(ty), Type::Tuple(tuple) if tuple.elems.is_empty())

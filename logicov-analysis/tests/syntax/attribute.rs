@@ -136,13 +136,17 @@ fn what_cannot_be_tested_is_refused() {
         refusal,
         &[
             ("fn f(#[allow(unused)] x: u8) -> bool {}", ""),
-            ("async fn f() -> bool {}", "`async` functions are not supported"),
+            ("async fn f() -> bool {}", ""),
+            ("fn f() -> io::Result<(u8, impl Iterator<Item = impl Display>)> {}", ""),
             ("unsafe extern \"C\" fn f(x: u8, ...) -> bool {}", "variadic functions are not supported"),
             ("fn f(#[cfg(unix)] x: u8) -> bool {}", "a parameter under `#[cfg]` is not supported"),
             ("fn f() {}", ""),
             ("fn f() -> () {}", ""),
             ("fn f() -> ! {}", "this function never returns, so nothing can be compared"),
-            ("fn f() -> Option<impl Copy> {}", "results of an `impl Trait` type cannot be compared"),
+            (
+                "fn f() -> Option<impl Copy> {}",
+                "results of an `impl Trait` type cannot be compared, other than `Iterator<Item = ..>`, `Future<Output = ..>` and `Display`",
+            ),
         ],
     );
 }
@@ -155,8 +159,12 @@ fn a_signature_is_rewritten_to_stand_outside_its_function() {
             let source = own.source.iter().map(|source| format!(" from {}", text(source))).collect::<String>();
             format!("{}: {}{source}, ", own.name, text(&own.ty))
         });
-        let all =
-            format!("{} {}-> {}", text(&instance.aliases), parameters.collect::<String>(), text(&instance.output));
+        let all = format!(
+            "{} {}-> {}",
+            text(&instance.aliases),
+            parameters.collect::<String>(),
+            text(&instance.output.compared)
+        );
         all.replace(" < ", "<").replace(" >", ">").trim().to_owned()
     };
     table(
@@ -192,7 +200,7 @@ fn a_signature_is_rewritten_to_stand_outside_its_function() {
 fn an_associated_type_is_found_through_an_alias_with_the_bounds_of_its_owner() {
     let aliased = |source: &str| {
         let instance = with_target("pc, types(T = A, U = B)", source, |target, args| target.instance(args)).unwrap();
-        let all = format!("{} {}", text(&instance.aliases), text(&instance.output));
+        let all = format!("{} {}", text(&instance.aliases), text(&instance.output.compared));
         let all = all.replace("__LogicovAssociated", "N").replace("__LogicovOwner", "O");
         all.replace(" < ", "<").replace(" >", ">").replace("type T = A; type U = B; ", "")
     };

@@ -3,51 +3,19 @@
 use logicov_analysis::attribute::target::Target;
 use logicov_analysis::tokens::{Node, infer_lifetimes};
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{GenericParam, Safety, Type};
+use quote::quote;
+use syn::{GenericParam, Safety};
 
-use super::arguments::{Argument, argument, is_scalar, may_borrow};
+use super::arguments::{Argument, argument};
 use super::probe::lint_levels;
-use super::values::{apply, local, ways};
-use super::{Unit, guesses, located};
-
-/// The statement that hands the runtime a `result` of type `output`.
-fn returned(unit: &Unit, output: &Type, result: &proc_macro2::Ident) -> TokenStream {
-    let (call, span, ways) = (local("__call"), located(output.span()), ways(output, output.span()));
-    let keep = if may_borrow(output) { quote!(returned) } else { quote!(returned_owned) };
-    if is_scalar(output) {
-        quote!(#call.returned_scalar::<#output>(#result);)
-    } else if unit.oracle.is_none() {
-        quote_spanned!(span=> #call.returned_text::<#output>(&#result);)
-    } else if unit.compare.is_some() {
-        quote_spanned!(span=> #call.#keep(#result, __logicov::if_any(#ways));)
-    } else {
-        quote_spanned!(span=> #call.#keep(#result, __logicov::for_result(#ways));)
-    }
-}
-
-/// The code that calls the oracle. With `compare`, it hands the runtime that result itself, whose type only rustc knows.
-fn oracle(unit: &Unit, arguments: &[TokenStream], output: &Type) -> Option<TokenStream> {
-    let oracle = unit.oracle.as_ref()?;
-    let Some(compare) = &unit.compare else { return Some(apply(oracle, arguments, &quote!(#output))) };
-    let [call, got, want, ways] = ["__call", "__got", "__want", "__ways"].map(local);
-    let (value, accepts) = (
-        apply(oracle, arguments, &quote!(_)),
-        apply(compare, &[quote!(#got), quote!(#want)], &quote!(__logicov::bool)),
-    );
-    Some(quote!({
-        let #want = #value;
-        let #ways = __logicov::if_any((&&&&__logicov::Type::of(&#want)).__logicov_ways());
-        return #call.expected(#want, #ways, |#got: &#output, #want| #accepts);
-    }))
-}
+use super::results::Results;
+use super::values::{apply, local};
+use super::{Unit, guesses};
 
 /// An expression for the driver. `probe` is the path of the probe.
 pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream {
     let Unit { instance, assume, .. } = unit;
-    let (call, result, mut output) = (local("__call"), local("__result"), instance.output.clone());
-    infer_lifetimes(Node::Type(&mut output));
+    let (call, result, results) = (local("__call"), local("__result"), Results::new(unit));
     let (mut build, mut shown, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     for index in 0..instance.parameters.len() {
         let (Argument { build: own, passed, shown: show }, index) =
@@ -75,10 +43,14 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     };
     let [probe, function] = [probe, &function].map(|path| {
         let call = quote!(#path #generics(#(#arguments),*));
-        if matches!(target.signature.safety, Safety::Unsafe(_)) { quote!(unsafe { #call }) } else { call }
+        results.of(&if matches!(target.signature.safety, Safety::Unsafe(_)) {
+            quote!((unsafe { #call }))
+        } else {
+            call
+        })
     });
     let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
-    let (oracle, returned) = (oracle(unit, &arguments, &output).into_iter(), returned(unit, &output, &result));
+    let (oracle, returned) = (results.oracle(&arguments).into_iter(), results.returned(&result));
     let body = quote! {
         #(#build)*
         let #result = match #call.begin() {

@@ -10,6 +10,7 @@ mod arguments;
 mod driver;
 mod guesses;
 mod probe;
+mod results;
 pub mod values;
 
 use std::sync::OnceLock;
@@ -43,6 +44,7 @@ pub struct Unit {
     pub watched: Option<Block>,
     pub oracle: Option<Expr>,
     pub compare: Option<Expr>,
+    pub block_on: Option<Expr>,
     /// Whether what a call leaves in its arguments is compared, except for what is `ignored`.
     pub compares_state: bool,
     pub ignored: Vec<StatePath>,
@@ -206,11 +208,18 @@ pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
     let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
     let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
     let subject = subject(target, unit, &quote!(|_| ()), None);
+    let watched = if target.signature.asyncness.is_some() {
+        // An `async` block has no declared type, which its `return`s would need to coerce their values.
+        let (ty, value) = (results::nameable(&target.signature.output), values::local("__value"));
+        let hint = quote!(if let __logicov::Some(#value) = __logicov::None::<#ty> { return #value; });
+        quote!(__LOGICOV_WATCHED.watch_call(async move { #hint #(#statements)* }).await)
+    } else {
+        quote!(let #watch = __LOGICOV_WATCHED.watch(); #(#statements)*)
+    };
     let body = quote! {
         #imports
         static __LOGICOV_WATCHED: __logicov::Subject = #subject;
-        let #watch = __LOGICOV_WATCHED.watch();
-        #(#statements)*
+        #watched
     };
     Some(Block { brace_token: target.body.brace_token, stmts: vec![Stmt::Expr(Expr::Verbatim(body), None)] })
 }

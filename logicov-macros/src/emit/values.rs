@@ -150,6 +150,15 @@ fn block_value(ty: &TokenStream, block: &Expr, coerces: bool) -> TokenStream {
 /// A call of `callable`. The parameters of a closure become `let`s, which gives them their types
 /// without annotations.
 pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -> TokenStream {
+    inline(callable, arguments, output, true)
+}
+
+/// The same as all the contents of an `async` block, which a `return` in a closure then leaves.
+pub fn apply_in_future(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -> TokenStream {
+    inline(callable, arguments, output, false)
+}
+
+fn inline(callable: &Expr, arguments: &[TokenStream], output: &TokenStream, contains_returns: bool) -> TokenStream {
     let Expr::Closure(closure) = callable else {
         let callee = if matches!(callable, Expr::Path(_)) { quote!(#callable) } else { quote!((#callable)) };
         return quote_spanned!(located(callable.span())=> #callee(#(#arguments),*));
@@ -164,7 +173,7 @@ pub fn apply(callable: &Expr, arguments: &[TokenStream], output: &TokenStream) -
         other => quote!((#other)),
     };
     let (span, value) = (located(callable.span()), local("__value"));
-    let call = match may_return(body.clone()) {
+    let call = match contains_returns && may_return(body.clone()) {
         true => quote_spanned!(span=> __logicov::once(move || -> #output { #(let #patterns = #names;)* { #body } })),
         // A closure costs rustc far more than a block.
         false => quote_spanned!(span=> #(let #patterns = #names;)* let #value: #output = { #body }; #value),
