@@ -17,6 +17,8 @@ mod scalars;
 mod source;
 pub(crate) mod spelling;
 #[expect(missing_docs, reason = "public only for generated code")]
+pub(crate) mod stand_in;
+#[expect(missing_docs, reason = "public only for generated code")]
 mod supply;
 mod tape;
 mod text;

@@ -163,6 +163,12 @@ impl Source {
         self.recorded.0.len()
     }
 
+    /// The choices from `position` on, as a tape of their own.
+    pub(super) fn choices_since(&self, position: usize) -> Tape {
+        let raised = |choice: &Choice| Choice { depth: choice.depth - self.depth, ..*choice };
+        Tape(self.recorded.0[position..].iter().map(raised).collect())
+    }
+
     /// Forgets the choices from `position` on.
     fn forget(&mut self, position: usize) {
         self.recorded.0.truncate(position);

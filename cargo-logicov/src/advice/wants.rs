@@ -39,7 +39,7 @@ impl Wants {
             }
             inputs.push((parameter.name.clone(), made));
         }
-        let result = match bare_type(&instance.output) {
+        let result = match bare_type(&instance.output.compared) {
             // What an iterator yields is the result.
             Type::ImplTrait(opaque) => {
                 let traits = opaque.bounds.iter().filter_map(|own| match own {

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, Generics, Ident, ItemImpl, Lifetime, PathArguments, Type, TypeParamBound};
 
-use crate::tokens::{Node, bare_type, render};
+use crate::tokens::{Node, bare_type, mentions, render};
 
 /// How many associated types may each stand in the bounds of the last one's owner.
 const MAX_DEPTH: usize = 3;
@@ -24,6 +24,8 @@ pub(super) struct Concrete<'a> {
     owners: Vec<Ident>,
     /// Whether the signature of a function type is being rewritten, in which an elided lifetime is a parameter.
     is_in_signature: bool,
+    /// Whether the type is that of an alias, which stands outside the `impl`.
+    is_aliased: bool,
 }
 
 impl<'a> Concrete<'a> {
@@ -36,6 +38,7 @@ impl<'a> Concrete<'a> {
             aliases: Vec::new(),
             owners: Vec::new(),
             is_in_signature: false,
+            is_aliased: false,
         }
     }
 
@@ -51,6 +54,14 @@ impl<'a> Concrete<'a> {
             }
             other => self.rewrite(Node::Type(other)),
         }
+        ty
+    }
+
+    /// What a generic parameter that is given `ty` stands for.
+    pub fn aliased(&mut self, ty: &Type) -> Type {
+        self.is_aliased = true;
+        let ty = self.ty(ty, true);
+        self.is_aliased = false;
         ty
     }
 
@@ -145,8 +156,9 @@ impl<'a> Concrete<'a> {
             // An alias stands outside the `impl`.
             Type::Path(syn::TypePath { qself: None, path, .. })
                 if path.is_ident("Self")
-                    && !self.owners.is_empty()
-                    && let Some(owner) = self.block =>
+                    && (self.is_aliased || !self.owners.is_empty())
+                    && let Some(owner) = self.block
+                    && mentions(owner.self_ty.to_token_stream(), &["Self"]).is_none() =>
             {
                 *ty = (*owner.self_ty).clone();
             }

@@ -6,6 +6,7 @@ pub(crate) mod blocks;
 pub mod checks;
 mod concrete;
 pub mod output;
+pub mod stand_in;
 pub mod target;
 pub mod waive;
 

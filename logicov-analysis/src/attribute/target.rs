@@ -10,6 +10,8 @@ use super::args::{Args, suggestion};
 use super::checks::is_plain;
 use super::concrete::Concrete;
 use super::output::{Output, Taken};
+use super::stand_in::StandIn;
+use crate::source::Origin;
 use crate::symbolic::{Substitution, meaning};
 use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
 
@@ -37,8 +39,10 @@ pub struct Parameter {
     pub tokens: TokenStream,
     /// Where its values come from, if the attribute says.
     pub source: Option<syn::Expr>,
-    /// The type behind it, if it is a reference to a `dyn Trait` for which `types` names one.
+    /// The type behind it, if it is a reference to a `dyn Trait` for which `types` names one, or to a `dyn Write`.
     pub implementor: Option<Type>,
+    /// How it is made, if neither the attribute nor its type says.
+    pub stand_in: Option<StandIn>,
     /// Whether it is a reference that the function may store where it outlives the call and its result.
     pub escapes: bool,
 }
@@ -114,6 +118,11 @@ impl Target<'_> {
         format!("{}_{}", words.join("_"), self.signature.ident.unraw())
     }
 
+    /// The way to the rest of its crate.
+    pub(crate) fn origin(&self) -> Option<Origin> {
+        self.file.map(Origin::new).or_else(|| Origin::around(self.signature.ident.span()))
+    }
+
     /// The generics of its `impl` block, then its own.
     pub fn generics(&self) -> impl Iterator<Item = &syn::Generics> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
@@ -183,7 +192,7 @@ impl Target<'_> {
                 GenericParam::Lifetime(_) => continue,
             };
             let key = name_in_types(name).unraw().to_string();
-            let Some(value) = given(&key) else {
+            let Some(value) = given(&key).cloned().or_else(|| self.generic_stand_in(name)) else {
                 if name == IMPLEMENTOR {
                     let message = "a trait's default method is tested through a type that implements the trait\n\n\
                                    help: add `types(Self = ..)` to the attribute, with a type whose `impl` does not override it";
@@ -196,7 +205,7 @@ impl Target<'_> {
                 continue;
             };
             // The alias is the macro's, so that no lint asks whether it is used.
-            let (alias, value) = (Ident::new(&name.unraw().to_string(), Span::call_site()), concrete.ty(value, true));
+            let (alias, value) = (Ident::new(&name.unraw().to_string(), Span::call_site()), concrete.aliased(&value));
             aliases.extend(match generic {
                 GenericParam::Const(syn::ConstParam { ty, .. }) => quote!(const #alias: #ty = #value;),
                 _ => quote!(type #alias = #value;),
@@ -213,7 +222,8 @@ impl Target<'_> {
                 Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
                 other => render(other.to_token_stream()),
             };
-            (concrete.opaque, concrete.has_opaque) = (given(&name).cloned(), false);
+            (concrete.opaque, concrete.has_opaque) =
+                (given(&name).cloned().or_else(|| self.opaque_stand_in(&ty)), false);
             let ty = concrete.ty(&ty, false);
             if concrete.has_opaque {
                 known.push(name.clone());
@@ -230,9 +240,16 @@ impl Target<'_> {
                 known.push(name.clone());
                 implementor = (source.is_none() && matches!(ty, Type::Reference(_))).then(|| concrete.clone());
                 source = source.or(Some(object));
+            } else if let Some(writer) = self.object_writer(&ty).filter(|_| source.is_none()) {
+                match ty {
+                    Type::Reference(_) => implementor = Some(writer),
+                    // A pattern has no name, so a table spells the writer as if it had no box.
+                    _ => source = Some(syn::parse_quote!(|(__value): #writer| __logicov::Box::new(__value))),
+                }
             }
+            let stand_in = source.is_none().then(|| self.stand_in(&ty, &types)).flatten();
             let (tokens, escapes) = (argument.to_token_stream(), self.may_escape(argument));
-            parameters.push(Parameter { name, ty, tokens, source, implementor, escapes });
+            parameters.push(Parameter { name, ty, tokens, source, implementor, stand_in, escapes });
         }
 
         if let Some((tokens, _)) = missing.first() {

@@ -19,7 +19,7 @@ use crate::attribute::target::{Instance, Target};
 use crate::attribute::waive::Waivers;
 use crate::lower::{self, Function, Lowered, ProbeKind};
 use crate::solve::{self, Solution};
-use crate::source::{Origin, SourceFile};
+use crate::source::SourceFile;
 use crate::tokens::place;
 
 /// What is planned for one criterion.
@@ -43,7 +43,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
     }
     let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
     let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
-    let origin = target.file.map(Origin::new).or_else(|| Origin::around(target.signature.ident.span()));
+    let origin = target.origin();
     let mut lowered = lower::lower(&Function {
         signature: target.signature,
         owner: target.owner,

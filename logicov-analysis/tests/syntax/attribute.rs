@@ -197,6 +197,29 @@ fn a_signature_is_rewritten_to_stand_outside_its_function() {
 }
 
 #[test]
+fn writers_and_functions_need_no_types() {
+    let standing_in = |source: &str| {
+        let has = |target: &Target, name| target.has_stand_in(&syn::parse_str(name).unwrap());
+        with_target("pc", source, |target, _| {
+            ["T", "p"].into_iter().filter(|name| has(target, name)).collect::<String>()
+        })
+    };
+    table(
+        standing_in,
+        &[
+            ("fn f<T: io::Write + ?Sized>(p: &mut T) {}", "T"),
+            ("fn f<T>(p: Option<&T>) where for<'a> T: Fn(&'a u8) + Copy {}", "T"),
+            ("impl<T: Write> Own<T> { fn f(&self, p: &mut dyn fmt::Write) {} }", "Tp"),
+            ("fn f<T>(p: Box<impl FnOnce() -> T>) {}", "p"),
+            ("fn f(p: &dyn Fn()) {}", "p"),
+            ("fn f<T: Write + Seek>(p: impl other::Write) {}", ""),
+            ("impl<T: Fn()> Own<T> { fn f(&self, p: Vec<impl Fn()>) {} }", ""),
+            ("fn f<T: Fn() -> !>(p: &dyn Own) {}", ""),
+        ],
+    );
+}
+
+#[test]
 fn an_associated_type_is_found_through_an_alias_with_the_bounds_of_its_owner() {
     let aliased = |source: &str| {
         let instance = with_target("pc, types(T = A, U = B)", source, |target, args| target.instance(args)).unwrap();

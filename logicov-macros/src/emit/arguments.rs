@@ -1,16 +1,17 @@
 //! The code that builds one argument, and lends it to the call.
 
 use logicov_analysis::attribute::checks::is_plain;
+use logicov_analysis::attribute::stand_in::StandIn;
 use logicov_analysis::attribute::target::Parameter;
 use logicov_analysis::symbolic::meaning;
 use logicov_analysis::tokens::render;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
 use super::values::{announce, announce_pointers, draw, local, needs_coercion, ways};
-use super::{Unit, located};
+use super::{Unit, located, stand_in};
 
 /// The code for one parameter.
 pub struct Argument {
@@ -20,6 +21,8 @@ pub struct Argument {
     pub passed: TokenStream,
     /// An expression for it to show, unless building it does that.
     pub shown: Option<TokenStream>,
+    /// If it exists only within a closure: the function that calls that, and the closure's parameter.
+    pub scope: Option<(TokenStream, Ident)>,
 }
 
 /// Whether a type is certainly `Input`, `PartialEq` and `Debug`, so that rustc need not look for other ways.
@@ -37,6 +40,13 @@ pub fn may_borrow(ty: &Type) -> bool {
 pub fn argument(unit: &Unit, index: usize) -> Argument {
     let (parameter, types) = (&unit.instance.parameters[index], &unit.instance.types);
     let (call, source, name) = (local("__call"), local("__source"), local(&format!("__argument{index}")));
+    match &parameter.stand_in {
+        Some(StandIn::Formatter) => return stand_in::formatter(&name),
+        Some(StandIn::Function(signature, wrappers)) => {
+            return stand_in::function(&name, &parameter.ty, signature, wrappers);
+        }
+        None => {}
+    }
     let span = parameter.tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
     let ignored = unit.ignored.iter().filter(|path| path.parameter.unraw() == parameter.name);
     let is_compared = unit.compares_state && ignored.clone().all(|path| !path.fields.is_empty());
@@ -55,7 +65,7 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
         let build =
             build(&parameter.ty.to_token_stream(), &parameter.ty, needs_coercion(meaning(&parameter.ty, types)));
         let shown = (parameter.source.is_some() || !is_scalar(&parameter.ty)).then(|| quote!(#name));
-        return Argument { build, passed: quote!(#name), shown };
+        return Argument { build, passed: quote!(#name), shown, scope: None };
     };
 
     let (target, mutability) = (meaning(&reference.elem, types), reference.mutability.map(|_| quote!(mut)));
@@ -80,7 +90,7 @@ pub fn argument(unit: &Unit, index: usize) -> Argument {
         (if mutability.is_some() { quote!(lend_mut) } else { quote!(lend) }, is_pointer.then(|| quote!(*)));
     build.extend(quote!(let #name = #call.#lend(#name, #ways, #lease);));
     build.extend(parameter.implementor.as_ref().map(|_| quote!(let #name: &#mutability (#target) = #name;)));
-    Argument { build, passed: quote!(&#mutability *#place #name), shown: Some(quote!(&*#place #name)) }
+    Argument { build, passed: quote!(&#mutability *#place #name), shown: Some(quote!(&*#place #name)), scope: None }
 }
 
 /// The type that owns what a reference to `target` refers to, and whether that is a pointer to it.

@@ -16,11 +16,12 @@ use super::{Unit, guesses};
 pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream {
     let Unit { instance, assume, .. } = unit;
     let (call, result, results) = (local("__call"), local("__result"), Results::new(unit));
-    let (mut build, mut shown, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut build, mut shown, mut arguments, mut scopes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for index in 0..instance.parameters.len() {
-        let (Argument { build: own, passed, shown: show }, index) =
+        let (Argument { build: own, passed, shown: show, scope }, index) =
             (argument(unit, index), Literal::usize_unsuffixed(index));
         build.push(own);
+        scopes.extend(scope);
         shown.extend(show.map(|show| quote!(#call.show(#index, (&__logicov::Shown(&#show)).__logicov_debug());)));
         arguments.push(passed);
     }
@@ -51,8 +52,7 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
     });
     let assume = assume.iter().map(|assume| apply(assume, &arguments, &quote!(__logicov::bool)));
     let (oracle, returned) = (results.oracle(&arguments).into_iter(), results.returned(&result));
-    let body = quote! {
-        #(#build)*
+    let task = quote! {
         let #result = match #call.begin() {
             __logicov::Task::Probe => #probe,
             __logicov::Task::Function => #function,
@@ -62,6 +62,8 @@ pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream 
         };
         #returned
     };
+    let task = scopes.iter().fold(task, |task, (lend, parameter)| quote!(#lend(|#parameter| { #task });));
+    let body = quote!(#(#build)* #task);
     instantiated(target, unit, &quote!(__logicov_driver_eq), &quote!((#call: &mut __logicov::Call)), &body)
 }
 

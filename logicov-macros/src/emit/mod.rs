@@ -11,6 +11,7 @@ mod driver;
 mod guesses;
 mod probe;
 mod results;
+mod stand_in;
 pub mod values;
 
 use std::sync::OnceLock;
