@@ -104,8 +104,11 @@ fn a_comparison_shows_its_operands_without_moving_or_borrowing_more() {
         "pc",
         false,
         &[
-            ("x < g()", "{ circuit.side_at(0, &(x)); x < circuit.side(1, g()) }"),
-            ("t.size < *t", "{ circuit.side_at(0, &(t.size).peek()); circuit.side_at(1, &(*t)); t.size < *t }"),
+            ("x < g()", "circuit.side_at(0, &(x)); circuit.test(x < circuit.side(1, g()));"),
+            (
+                "t.size < *t",
+                "circuit.side_at(0, &(t.size).peek()); circuit.side_at(1, &(*t)); circuit.test(t.size < *t);",
+            ),
             ("g().size < 1", "(match (g()) { value => { circuit.side_at(0, &(value.size).peek()); value } }).size <"),
             (
                 "(*g()).size < 1",
@@ -130,7 +133,7 @@ fn a_comparison_shows_its_operands_without_moving_or_borrowing_more() {
             ("v[g()] < h()", "circuit.side_at(0,"),
             ("o == None", "o == *circuit.side_at(1, &None)"),
             ("unsafe {} x == COUNT", "no circuit.side_at(1,"),
-            ("v == b\"ab\"", "circuit.side_at(1, &b\"ab\"[..]); v == b\"ab\""),
+            ("v == b\"ab\"", "circuit.side_at(1, &b\"ab\"[..]); circuit.test(v == b\"ab\");"),
         ],
     );
 }

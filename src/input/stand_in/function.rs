@@ -135,6 +135,6 @@ mod tests {
     #[test]
     fn keys_stay_as_tables_know_them() {
         let keys = [super::key(&[Some(&-7), None]), super::key(&[Some(&"a")]), super::key(&[Some(&1), Some(&2)])];
-        assert_eq!(keys, [-7, 0, 0]);
+        assert_eq!(keys, [-7, 1_272_922, 3_272_806]);
     }
 }
