@@ -76,5 +76,5 @@ fn a_call_of_an_async_function_is_one_run_however_often_it_waits() {
                 calls.retain_mut(|call| call.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
             }
         }"#;
-    Package::new("waiting", "dependencies", library, "").run("measure", 0).prints("2 of 2 met, 0 missing");
+    Package::new("waiting", "dependencies", library, "").run("measure", 0).prints("100.0% (2 of 2 met;");
 }
