@@ -1,14 +1,14 @@
 //! `#[derive(Input)]`.
 
 use darling::FromAttributes;
-use darling::util::PreservedStrExpr;
+use darling::util::{Flag, PreservedStrExpr};
 use logicov_analysis::source::enum_mark;
-use logicov_analysis::tokens::{Node, edition, infer_lifetimes, mentions, render};
+use logicov_analysis::tokens::{Node, bare, edition, infer_lifetimes, mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path};
+use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path, Variant};
 
 use crate::emit::imports;
 use crate::emit::values::{announce_pointers, draw, draw_field, label, local, needs_coercion};
@@ -19,7 +19,8 @@ const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
 #[derive(FromAttributes)]
 #[darling(attributes(input))]
 struct OnType {
-    from: Option<PreservedStrExpr>,
+    #[darling(multiple)]
+    from: Vec<PreservedStrExpr>,
     #[darling(rename = "crate")]
     krate: Option<Path>,
 }
@@ -27,7 +28,16 @@ struct OnType {
 #[derive(FromAttributes)]
 #[darling(attributes(input))]
 struct OnField {
-    from: Option<PreservedStrExpr>,
+    #[darling(multiple)]
+    from: Vec<PreservedStrExpr>,
+}
+
+#[derive(FromAttributes)]
+#[darling(attributes(input))]
+struct OnVariant {
+    skip: Flag,
+    #[darling(multiple)]
+    from: Vec<PreservedStrExpr>,
 }
 
 pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
@@ -39,50 +49,81 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
         bounds: Vec::new(),
         twinned: Vec::new(),
     };
-    let (source, index) = (local("__source"), local("__index"));
-    let variants = match (&item.data, options.from.map(Expr::from)) {
-        (_, Some(from)) => {
-            if let Expr::Closure(closure) = &from {
-                let typed = closure
-                    .inputs
-                    .iter()
-                    .filter_map(|pattern| if let syn::Pat::Type(typed) = pattern { Some(&*typed.ty) } else { None });
-                for ty in typed {
-                    derive.require(ty);
+    let all: Vec<_> = options.from.into_iter().map(Expr::from).collect();
+    let body = match &item.data {
+        _ if !all.is_empty() => {
+            let closures = all.iter().filter_map(|from| if let Expr::Closure(own) = from { Some(own) } else { None });
+            for pattern in closures.flat_map(|closure| &closure.inputs) {
+                if let syn::Pat::Type(typed) = pattern {
+                    derive.require(&typed.ty);
                 }
             }
-            return Ok(derive.implementation(draw(&quote!(Self), Some(&from), false, from.span())));
+            draw_from(&quote!(Self), &all, false)
         }
-        (Data::Struct(data), _) => vec![derive.construct(quote!(Self), &data.fields)?],
-        (Data::Enum(data), _) => {
-            let construct = |syn::Variant { ident, fields, attrs, .. }: &syn::Variant| match attrs
-                .iter()
-                .find(|attribute| attribute.path().is_ident("input"))
-            {
-                Some(attribute) => Err(Error::new_spanned(
-                    attribute,
-                    "`#[input(from = ..)]` goes on the type or on a field, not on a variant",
-                )),
-                None => derive.construct(quote!(Self::#ident), fields),
-            };
-            data.variants.iter().map(construct).collect::<syn::Result<_>>()?
+        Data::Struct(data) => {
+            one_of("Struct", vec![(names(&item.ident, &data.fields), derive.construct(quote!(Self), &data.fields)?)])
         }
-        (Data::Union(data), _) => {
+        Data::Enum(data) => derive.variants(data)?,
+        Data::Union(data) => {
             return Err(Error::new_spanned(
                 data.union_token,
                 "logicov cannot make up a union; say how with `#[input(from = |n: u32| ..)]`",
             ));
         }
     };
-    let (count, indices) =
-        (Literal::usize_unsuffixed(variants.len()), (0..variants.len()).map(Literal::usize_unsuffixed));
-    let label = match &item.data {
-        Data::Struct(data) => label("Struct", [names(&item.ident, &data.fields)]),
-        Data::Enum(data) => label("Enum", data.variants.iter().map(|variant| names(&variant.ident, &variant.fields))),
-        Data::Union(_) => TokenStream::new(),
-    };
-    let chosen = quote!(match #index { #(#indices => __logicov::Some(#variants),)* _ => __logicov::None });
-    Ok(derive.implementation(quote!(#source.variant(#count, |#source, #index| { #label #chosen }))))
+    Ok(derive.implementation(body))
+}
+
+/// A choice of this `form` among `alternatives`, each with its names and an expression for an `Option` of the value.
+fn one_of(form: &str, alternatives: Vec<((String, Vec<String>), TokenStream)>) -> TokenStream {
+    let (source, index) = (local("__source"), local("__index"));
+    let (names, values): (Vec<_>, Vec<_>) = alternatives.into_iter().unzip();
+    let (count, indices) = (Literal::usize_unsuffixed(values.len()), (0..values.len()).map(Literal::usize_unsuffixed));
+    let label = label(form, names);
+    quote!(#source.variant(#count, |#source, #index| {
+        #label
+        match #index { #(#indices => #values,)* _ => __logicov::None }
+    }))
+}
+
+/// An `Option<ty>` from any one of `all` the `from`s of a type or a field.
+fn draw_from(ty: &TokenStream, all: &[Expr], coerces: bool) -> TokenStream {
+    let value = |from: &Expr| draw(ty, Some(from), coerces, from.span());
+    if let [only] = all {
+        return value(only);
+    }
+    let names: Vec<_> = all.iter().map(|from| constructor_name(from).unwrap_or_else(|| "from".to_owned())).collect();
+    let alternatives = names.iter().zip(all).enumerate().map(|(index, (name, from))| {
+        let name = match names[..index].iter().filter(|earlier| *earlier == name).count() {
+            0 => name.clone(),
+            repeats => format!("{name}-{}", repeats + 1),
+        };
+        ((name, Vec::new()), value(from))
+    });
+    one_of("Constructors", alternatives.collect())
+}
+
+/// What a table calls one of several `from`s: the function or the constant that it names or calls. Unlike a position,
+/// that outlives the addition of another.
+fn constructor_name(from: &Expr) -> Option<String> {
+    match bare(from) {
+        Expr::Path(path) => Some(path.path.segments.last()?.ident.unraw().to_string()),
+        Expr::Closure(closure) => constructor_name(&closure.body).filter(|_| !matches!(*closure.body, Expr::Path(_))),
+        Expr::Call(call) => constructor_name(&call.func),
+        Expr::MethodCall(call) if matches!(*call.receiver, Expr::Path(_)) => Some(call.method.unraw().to_string()),
+        Expr::MethodCall(call) => constructor_name(&call.receiver),
+        _ => None,
+    }
+}
+
+fn is_skipped(variant: &Variant) -> syn::Result<bool> {
+    let options = OnVariant::from_attributes(&variant.attrs)?;
+    match variant.attrs.iter().find(|attribute| attribute.path().is_ident("input") && !options.from.is_empty()) {
+        Some(attribute) => {
+            Err(Error::new_spanned(attribute, "`#[input(from = ..)]` goes on the type or on a field, not on a variant"))
+        }
+        None => Ok(options.skip.is_present()),
+    }
 }
 
 /// The name of a struct or a variant, and those of its fields.
@@ -101,21 +142,39 @@ struct Derive<'a> {
 }
 
 impl Derive<'_> {
+    fn variants(&mut self, data: &syn::DataEnum) -> syn::Result<TokenStream> {
+        let mut kept = Vec::new();
+        for variant @ Variant { ident, fields, .. } in &data.variants {
+            if !is_skipped(variant)? {
+                kept.push((names(ident, fields), self.construct(quote!(Self::#ident), fields)?));
+            }
+        }
+        if kept.len() == data.variants.len() {
+            return Ok(one_of("Enum", kept));
+        } else if kept.is_empty() {
+            let remedy = "keep one, or say how to build the type with `#[input(from = ..)]`";
+            return Err(Error::new_spanned(&self.item.ident, format!("every variant is skipped; {remedy}")));
+        }
+        let (source, value) = (local("__source"), one_of("Enum", kept));
+        Ok(quote!(#source.restricted(); #value))
+    }
+
+    /// An `Option` of the struct or the variant at `path`.
     fn construct(&mut self, path: TokenStream, fields: &Fields) -> syn::Result<TokenStream> {
         let (mut values, mut pointers) = (Vec::new(), TokenStream::new());
         for (field, member) in fields.iter().zip(fields.members()) {
-            let from = OnField::from_attributes(&field.attrs)?.from.map(Expr::from);
-            if from.is_none() {
+            let all: Vec<_> = OnField::from_attributes(&field.attrs)?.from.into_iter().map(Expr::from).collect();
+            let value = if all.is_empty() {
                 self.require(&field.ty);
-            }
-            let value = match &from {
-                Some(from) => draw(&field.ty.to_token_stream(), Some(from), needs_coercion(&field.ty), from.span()),
-                None => draw_field(&field.ty),
+                pointers.extend(announce_pointers(&field.ty, None));
+                draw_field(&field.ty)
+            } else {
+                pointers.extend(all.iter().map(|from| announce_pointers(&field.ty, Some(from))));
+                draw_from(&field.ty.to_token_stream(), &all, needs_coercion(&field.ty))
             };
-            pointers.extend(announce_pointers(&field.ty, from.as_ref()));
             values.push(quote!(#member: #value?));
         }
-        Ok(quote!({ #pointers #path { #(#values),* } }))
+        Ok(quote!(__logicov::Some({ #pointers #path { #(#values),* } })))
     }
 
     /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom

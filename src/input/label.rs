@@ -16,6 +16,8 @@ pub enum Form {
     Listed,
     /// An enum of the standard library.
     StandardEnum,
+    /// One of several `from`s, each named after its constructor.
+    Constructors,
     /// One of the values of a list that is not written out. Its name is its `Debug` text.
     Among,
     /// A tuple or an array.

@@ -136,7 +136,7 @@ impl Source {
         })
     }
 
-    /// Says that the value being drawn comes from the user's own `inputs`.
+    /// Says that the user has left out some values of the type that is being drawn.
     #[doc(hidden)]
     pub fn restricted(&mut self) -> &mut Self {
         self.partial = true;

@@ -96,6 +96,7 @@ pub struct Same;
 pub struct Converted;
 pub struct Borrowed;
 pub struct Maybe<Way>(PhantomData<Way>);
+pub struct Fallible<Way>(PhantomData<Way>);
 
 /// A value of the user's that can serve as a `T`.
 #[diagnostic::on_unimplemented(
@@ -176,27 +177,35 @@ macro_rules! texts {
 }
 texts!(String, std::path::Path);
 
-/// What the user's closure returns: something that can serve as a `T`, or an `Option` of it.
+/// What the user's closure returns: something that can serve as a `T`, or an `Option` or a `Result` of it.
+///
+/// An `Err` is no rejection unless `ERR_REJECTS`. Where a `Result` is wanted, `|e| Err(e)` would else be ambiguous.
 #[diagnostic::on_unimplemented(
     message = "a closure that returns `{Self}` cannot serve as inputs here",
-    label = "expected the parameter's type or its owned form, or an `Option` of that",
-    note = "turn a `Result` into an `Option` with `.ok()`"
+    label = "expected the parameter's type or its owned form, or an `Option` or a `Result` of that"
 )]
-pub trait Yields<T, Way> {
+pub trait Yields<T, Way, const ERR_REJECTS: bool> {
     fn yielded(self) -> Option<T>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, Way, V: Supplies<T, Way>> Yields<T, (Way,)> for V {
+impl<T, Way, V: Supplies<T, Way>, const ERR_REJECTS: bool> Yields<T, (Way,), ERR_REJECTS> for V {
     fn yielded(self) -> Option<T> {
         Some(self.supply())
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, Way, V: Supplies<T, Way>> Yields<T, Maybe<Way>> for Option<V> {
+impl<T, Way, V: Supplies<T, Way>, const ERR_REJECTS: bool> Yields<T, Maybe<Way>, ERR_REJECTS> for Option<V> {
     fn yielded(self) -> Option<T> {
         self.map(V::supply)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, Way, V: Supplies<T, Way>, E> Yields<T, Fallible<Way>, true> for Result<V, E> {
+    fn yielded(self) -> Option<T> {
+        self.ok().map(V::supply)
     }
 }
 

@@ -15,8 +15,11 @@ struct NoValues { token: Token }
 #[derive(logicov::Input)]
 struct WrongValues {
     #[input(from = ["one"])] listed: u8,
-    #[input(from = |text: &str| text.parse::<u8>())] parsed: u8,
+    #[input(from = |text: &str| text.parse::<u16>())] parsed: u8,
     #[input(from = String::new()..)] ranged: String,
 }
+
+#[derive(logicov::Input)]
+enum Nothing { #[input(skip)] One }
 
 fn main() {}

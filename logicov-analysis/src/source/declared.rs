@@ -112,6 +112,7 @@ impl Declared {
                 let variant = |own: &syn::Variant| (own.ident.unraw().to_string(), !matches!(own.fields, Fields::Unit));
                 own.variants = data.variants.iter().map(variant).collect();
                 own.mark = enum_mark(&item.ident, &data.variants, line);
+                own.has_plain_input &= !data.variants.iter().any(|own| has(&own.attrs, "input", "skip"));
                 own.is_in_order = data.variants.iter().all(|own| own.discriminant.is_none());
             }
             _ => return None,

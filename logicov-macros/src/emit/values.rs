@@ -115,7 +115,8 @@ fn yielded(ty: &TokenStream, value: TokenStream, coerces: bool, span: Span) -> T
     if coerces {
         quote!(__logicov::Some::<#ty>(#value))
     } else {
-        quote_spanned!(span=> __logicov::Yields::<#ty, _>::yielded(#value))
+        let rejects = mentions(ty.clone(), &["Result"]).is_none();
+        quote_spanned!(span=> __logicov::Yields::<#ty, _, #rejects>::yielded(#value))
     }
 }
 

@@ -56,6 +56,7 @@ fn listed(source: &str) -> Datum {
 fn text_below<'a>(built: &Built, index: usize, position: usize, text: Option<&'a str>) -> Option<&'a str> {
     match built.form(index) {
         _ if built.tape.0[index].depth == 0 => text,
+        Some(Form::Constructors) => text,
         // What a constructor is given is no part of what it makes.
         Some(Form::Parts) => text.filter(|_| built.form(index + 1) == Some(Form::Among)),
         _ => entry(text?, built.fields(index).get(position).copied(), position),

@@ -126,7 +126,7 @@ impl Round<'_> {
                 let Datum::Bool(truth) = datum else { return Err(misfit(place, datum, "true or false")) };
                 self.next.push(choice.with((*truth).into()));
             }
-            (_, Some(Form::Enum | Form::StandardEnum)) => self.variant(place, datum)?,
+            (_, Some(Form::Enum | Form::StandardEnum | Form::Constructors)) => self.variant(place, datum)?,
             (_, Some(Form::Listed)) => self.listed(place, datum)?,
             (_, Some(Form::Among)) => match place.text.map(argument_text) {
                 Some(text) if !datum.stands_for(&text) => self.try_next(place, datum, "one of its `inputs`")?,

@@ -45,6 +45,23 @@ struct Odd {
     parsed: Digit,
 }
 
+#[derive(Debug, Input)]
+#[input(crate = crate, from = Self::empty, from = Self::of, from = |n: u8| Self::of(vec![n; 2]), from = Self::KNOWN)]
+#[expect(dead_code)]
+struct Stack(Vec<u8>, bool);
+
+impl Stack {
+    const KNOWN: [Self; 2] = [Self(Vec::new(), false), Self(Vec::new(), true)];
+
+    fn empty() -> Self {
+        Self(Vec::new(), false)
+    }
+
+    fn of(items: Vec<u8>) -> Result<Self, ()> {
+        if items.is_empty() { Err(()) } else { Ok(Self(items, true)) }
+    }
+}
+
 #[derive(Debug)]
 #[expect(dead_code)]
 struct Digit(u8);
@@ -103,6 +120,7 @@ fn what_is_written_reads_as_the_same_value() {
     round_trips::<(Vec<Tier>, [Option<Cents>; 3], Result<(u8,), Ordering>, Bound<Vec<Vec<u8>>>)>();
     round_trips::<(Duration, SocketAddr, BTreeMap<String, bool>, Cow<str>, std::ops::Range<u8>)>();
     round_trips::<(Vec<Odd>, Option<Window>)>();
+    round_trips::<Vec<Stack>>();
 }
 
 #[test]
@@ -116,6 +134,7 @@ fn values_are_spelt_as_serde_would() {
     );
     respelt::<(Cents, f32, u64, char, Duration)>(r#"[30, 0.1, "18446744073709551615", "é", { secs = 1, nanos = 5 }]"#);
     respelt::<Odd>(r#"{ odd = { n = 3 }, listed = 15, among = "c", ratio = 1.5, parsed = "7" }"#);
+    respelt::<Vec<Stack>>(r#"[{ empty = {} }, { of = [7] }, { of-2 = { n = 1 } }, { KNOWN = "Stack([], true)" }]"#);
     respelt::<Window>(r#"{ built-from = "0(2 1(0(1)))", shown-as = "Window(2, [true])" }"#);
     respelt::<String>(r#"{ length = 70000, start = "xy", end = "z" }"#);
     respelt::<([u8; 100], Vec<i8>)>("[{ start = [0, 1] }, { length = 60, start = [-1] }]");

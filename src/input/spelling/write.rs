@@ -40,7 +40,7 @@ impl Writer<'_> {
             (Kind::Length | Kind::Text, ..) | (_, Some(Form::Tuple), _) => self.list(index, text),
             (_, None, _) if choice.ty == "bool" && is_leaf => Datum::Bool(choice.value == 1),
             (_, Some(Form::Enum | Form::StandardEnum), _) if is_leaf => Datum::Text(name.to_owned()),
-            (_, Some(Form::Enum | Form::StandardEnum), _) => {
+            (_, Some(Form::Enum | Form::StandardEnum | Form::Constructors), _) => {
                 Datum::Table(vec![(name.to_owned(), self.parts(index, text))])
             }
             (_, Some(Form::Listed), _) if is_leaf => listed(name),
