@@ -37,7 +37,8 @@ pub use input::{Input, Scalar, Source};
 /// [`inputs`](macro@logic_cover#inputs) takes, and may repeat; `#[input(skip)]`, which leaves out a
 /// variant; and `#[input(crate = path)]` for a renamed dependency.
 ///
-/// A field's values come from its type's `Input`, else its `Arbitrary`, else its `FromStr`.
+/// A field's values come from its type's `Input`, else its `Arbitrary`, else its `FromStr`, its
+/// `FromIterator`, its `From` of a standard type or, last, its `Default`.
 ///
 /// **A derive fills private fields blindly.** If the type has an invariant, build it through its
 /// constructor. That is a must where `unsafe` code relies on the invariant.

@@ -6,6 +6,7 @@ use logicov_core::record::{Obstacle, Uncompared};
 use super::checker::Checker;
 use super::compared;
 use super::message::{Message, result_text};
+use super::unbuilt::Unbuilt;
 use crate::exec::Task;
 use crate::input::Tape;
 use crate::probe::Stop;
@@ -25,6 +26,7 @@ pub(super) fn agrees(test: &mut Checker) -> Result<(), Message> {
     let ended = retry(test, findings)?;
     count_uncompared(test, findings, &ended);
     if findings.corpus.is_empty() && ended.is_empty() {
+        Unbuilt::find(test).failure(test).map_or(Ok(()), Err)?;
         let why = "on every input tried, a precondition failed, the oracle panicked, a call ran too long, \
             or no arguments could be built";
         let message = test.harness.message("could not be compared with its oracle", 0).finding("found", why);

@@ -12,6 +12,7 @@ mod orphans;
 mod recorder;
 mod site;
 mod table;
+mod unbuilt;
 mod unmet;
 mod verdicts;
 mod worker;

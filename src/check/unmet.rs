@@ -7,6 +7,7 @@ use logicov_core::suite::{Entry, Policy};
 
 use super::checker::Checker;
 use super::message::{Message, result_text};
+use super::unbuilt::Unbuilt;
 use crate::input::Tape;
 use crate::search::{Ending, simplify_miss};
 
@@ -28,11 +29,18 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
         let message = test.message("needs the value of a call that it skips").finding("not forced", &finding);
         return Err(message.section("").field("help", VOUCH).field("or waive it", &waiver));
     }
+    let unbuilt = (!proved && matches!(ending, Ending::Spent(_) | Ending::RanOut(_))).then(|| Unbuilt::find(test));
+    if let Some(failure) = unbuilt.as_ref().and_then(|unbuilt| unbuilt.failure(test)) {
+        return Err(failure);
+    }
     let mut message = if proved {
         test.message("cannot meet a requirement").finding("infeasible", &finding)
     } else {
         test.message("has a requirement for which arguments were not found").finding("not found", &finding)
     };
+    if let Some(unbuilt) = &unbuilt {
+        message = unbuilt.add_to(message);
+    }
     let goal = test.plan.usable(test.requirement).last().map(|rung| &rung.goal);
     if let (Some(tape), Some(goal), About::Decision(index) | About::Condition(index, _)) =
         (nearest, goal, test.requirement.about)
@@ -65,6 +73,8 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
         format!("a call gave no result: {}", result_text(&Err(stall.clone())))
     } else if matches!(ending, Ending::Enumerated(_)) {
         "pass what it reads in as a parameter, to a function that has the attribute instead".to_owned()
+    } else if matches!(ending, Ending::RanOut(_)) {
+        format!("supply values that meet it with `inputs({parameter} = [..])`")
     } else {
         format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
     };

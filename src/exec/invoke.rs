@@ -8,7 +8,7 @@ use logicov_core::{enums, structs};
 use super::call::{Call, Callee, Finished, Observed, Task};
 use super::process::{Patience, scout, timed};
 use super::returned::{Returned, Values};
-use crate::input::{Bounds, Chance, Labels, Source, Tape};
+use crate::input::{Bounds, Chance, Labels, Place, Source, Tape};
 use crate::probe::{self, Stop, Trace};
 
 /// A call to make.
@@ -39,6 +39,8 @@ pub(super) struct Reply {
     pub shown: BTreeMap<usize, String>,
     /// After [`Task::Show`], the names of the choices.
     pub labels: Labels,
+    /// After [`Task::Show`], the values that were rejected.
+    pub rejected: Vec<Place>,
     /// What the call did. A task that calls nothing leaves the state as it was built.
     pub result: Result<Returned, Stop>,
 }
@@ -46,7 +48,8 @@ pub(super) struct Reply {
 /// Does what `request` asks. No other place calls the user's function, oracle or inputs.
 pub(super) fn invoke(callee: &'static Callee, request: Request) -> Reply {
     if let Some((stop, tape)) = scout::objection(&request) {
-        return Reply { tape, partial: false, shown: BTreeMap::new(), labels: Labels::new(), result: Err(stop) };
+        let (partial, shown, labels, rejected) = Default::default();
+        return Reply { tape, partial, shown, labels, rejected, result: Err(stop) };
     }
     let reply = call_here(callee, request, &|_| ());
     if let Err(Stop::Panic(message)) = &reply.result {
@@ -84,7 +87,12 @@ fn call(callee: &'static Callee, request: Request, prepare: &dyn Fn(&mut Source)
     let make = || Call::make(callee, task, source, observed);
     let Finished { mut source, shown, values, may_borrow, result } =
         timed(patience, || if Trace::may_stray() { probe::sparing_locks(make) } else { make() });
-    let labels = source.labels.take().unwrap_or_default();
+    if result == Err(Stop::NoArguments) {
+        // A constructor that panics has not said so itself.
+        source.reject();
+    }
+    let (labels, rejected) = (source.labels.take().unwrap_or_default(), std::mem::take(&mut source.rejected));
     let (tape, partial) = source.finish();
-    (Reply { tape, partial, shown, labels, result: result.map(|()| Returned::default()) }, values, may_borrow)
+    let result = result.map(|()| Returned::default());
+    (Reply { tape, partial, shown, labels, rejected, result }, values, may_borrow)
 }

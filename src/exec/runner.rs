@@ -210,8 +210,8 @@ impl Runner {
             bounds: Bounds::default(),
             patience: Patience::FULL,
         };
-        let Reply { tape, shown: texts, labels, result, .. } = invoke(&self.function.callee, request);
-        Built { tape, labels, texts, is_whole: result.is_ok() }
+        let Reply { tape, shown: texts, labels, rejected, result, .. } = invoke(&self.function.callee, request);
+        Built { tape, labels, texts, is_whole: result.is_ok(), rejected }
     }
 
     /// Runs the probe on `tape`, forcing only what calls nothing.

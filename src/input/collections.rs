@@ -38,6 +38,20 @@ macro_rules! converted {
 }
 pub(super) use converted;
 
+/// As `converted`, for a conversion that does not give every value of its type.
+macro_rules! constructed {
+    ($([$($generics:tt)*] $target:ty = $from:ty => $convert:expr;)*) => {$(
+        impl<$($generics)*> Input for $target {
+            #[inline]
+            fn draw(source: &mut Source) -> Option<Self> {
+                source.label($crate::input::Form::Parts, &[]);
+                source.draw::<$from>().map($convert)
+            }
+        }
+    )*};
+}
+pub(super) use constructed;
+
 converted! {
     [T: Input] VecDeque<T> = Vec<T> => Self::from;
     [T: Input] LinkedList<T> = Vec<T> => Self::from_iter;

@@ -8,10 +8,14 @@
 
 mod aliases;
 pub(crate) mod bounds;
+mod calendar;
 mod collections;
 mod constants;
 mod dictionary;
+mod fallback;
+mod iterators;
 mod label;
+mod notation;
 mod pointers;
 mod scalars;
 mod source;
@@ -28,7 +32,7 @@ mod wrappers;
 pub(crate) use bounds::{Bounds, TINY};
 pub(crate) use dictionary::Dictionary;
 pub use label::Form;
-pub(crate) use label::{Built, Labels};
+pub(crate) use label::{Built, Labels, Place};
 pub use scalars::Scalar;
 pub(crate) use source::Chance;
 pub use source::Source;

@@ -10,7 +10,8 @@ use logicov_core::logic::Random;
 
 use super::aliases::Aliases;
 use super::label::{Alternative, Label};
-use super::{Bounds, Choice, Dictionary, Form, Input, Kind, Labels, Scalar, Tape};
+use super::notation::Notation;
+use super::{Bounds, Choice, Dictionary, Form, Input, Kind, Labels, Place, Scalar, Tape};
 use crate::value::Ways;
 
 /// The longest list.
@@ -39,6 +40,10 @@ pub struct Source {
     partial: bool,
     /// The names of the choices that were used, if they are wanted.
     pub(crate) labels: Option<Labels>,
+    /// The values that were rejected, if labels are wanted.
+    pub(crate) rejected: Vec<Place>,
+    /// Whether a value has been rejected since the last choice. Those around it then fail through no fault of their own.
+    is_rejecting: bool,
     pub(crate) aliases: Aliases,
     bounds: Bounds,
     /// What is told of each choice as it is made, with its position.
@@ -57,6 +62,8 @@ impl Source {
             invented: Vec::new(),
             partial: false,
             labels: None,
+            rejected: Vec::new(),
+            is_rejecting: false,
             aliases: Aliases::default(),
             bounds,
             narrator: None,
@@ -124,6 +131,14 @@ impl Source {
         self.variant(1, |source, _| build(source))
     }
 
+    /// A value that `make` builds from one other, and that is spelt as that one.
+    pub(super) fn made_of<Part: Input, T>(&mut self, make: impl Fn(Part) -> Option<T>) -> Option<T> {
+        self.custom(|source| {
+            source.label(Form::Parts, &[]);
+            make(source.draw()?)
+        })
+    }
+
     /// One of the values of a list that is not written out in the attribute.
     #[doc(hidden)]
     pub fn among<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
@@ -146,9 +161,28 @@ impl Source {
     /// Says what the last choice builds, and names its alternatives.
     #[doc(hidden)]
     pub fn label(&mut self, form: Form, alternatives: &'static [Alternative]) {
+        self.attach(Label { form, alternatives, notation: None });
+    }
+
+    /// Says that the value which the last choice builds is written in this `notation`.
+    pub(super) fn notate(&mut self, notation: &'static Notation) {
+        self.attach(Label { form: Form::Parts, alternatives: &[], notation: Some(notation) });
+    }
+
+    fn attach(&mut self, label: Label) {
         if let Some(labels) = &mut self.labels {
             labels.resize(self.recorded.0.len() - 1, None);
-            labels.push(Some(Label { form, alternatives }));
+            labels.push(Some(label));
+        }
+    }
+
+    /// Notes that the value which is being built has been rejected.
+    pub(crate) fn reject(&mut self) {
+        if let Some(labels) = &self.labels
+            && !std::mem::replace(&mut self.is_rejecting, true)
+            && let Some(index) = self.recorded.0.iter().rposition(|own| own.depth < self.depth)
+        {
+            self.rejected.push(Place::of(&self.recorded.0[..=index], labels));
         }
     }
 
@@ -171,6 +205,7 @@ impl Source {
 
     /// Forgets the choices from `position` on.
     fn forget(&mut self, position: usize) {
+        self.is_rejecting = false;
         self.recorded.0.truncate(position);
         self.aliases.forget(position);
         if let Some(labels) = &mut self.labels {
@@ -180,7 +215,7 @@ impl Source {
 
     /// Records a choice within the bounds of `allowed`, and says whether it was replayed.
     pub(super) fn choose(&mut self, mut allowed: Choice) -> (Choice, bool) {
-        allowed.depth = self.depth;
+        (allowed.depth, self.is_rejecting) = (self.depth, false);
         let upcoming = self.upcoming();
         let choice = if let Some(old) = &upcoming {
             self.cursor += 1;
@@ -217,9 +252,11 @@ impl Source {
         let (choice, replayed) = self.choose(Choice::between(Kind::Variant, 0, last as u128, ty));
         self.depth += 1;
         if replayed && self.depth < MAX_DEPTH {
-            build(self, choice.value as usize);
+            if !build(self, choice.value as usize) {
+                self.reject();
+            }
         } else if self.depth >= MAX_DEPTH || self.is_runaway(ty, count) {
-            self.partial = true;
+            (self.partial, self.is_rejecting) = (true, true);
         } else {
             // Nobody asked for this alternative in particular, so another will do if it fails.
             self.invented.push(if count > 1 { ty } else { "" });
@@ -231,6 +268,7 @@ impl Source {
                 if build(self, index) {
                     break;
                 }
+                self.reject();
             }
             self.invented.pop();
         }

@@ -7,10 +7,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Form, Input, Source};
+use super::{Input, Source};
 
-/// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, then `Arbitrary`, then `FromStr`
-/// if the `Place` is a [`Field`], and then fails.
+/// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, and then `Arbitrary`. If the `Place` is a [`Field`],
+/// it goes on to `FromStr` and each [`Fallback`](super::fallback::Fallback).
 pub struct Wanted<T, Place>(pub PhantomData<(T, Place)>);
 
 pub struct Field;
@@ -51,10 +51,7 @@ pub trait FromText<T> {
 
 impl<T: std::str::FromStr> FromText<T> for &Wanted<T, Field> {
     fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
-        source.custom(|source| {
-            source.label(Form::Parts, &[]);
-            source.draw::<String>()?.parse().ok()
-        })
+        source.made_of(|text: String| text.parse().ok())
     }
 }
 
@@ -67,7 +64,7 @@ pub trait FromNowhere<T> {
     }
 }
 
-impl<T, Place> FromNowhere<T> for Wanted<T, Place> {}
+impl<T> FromNowhere<T> for Wanted<T, ()> {}
 
 /// What a `&T` parameter borrows from, when its values are the user's own.
 pub struct Lent<T: ?Sized>(Box<dyn Borrow<T>>);

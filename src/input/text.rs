@@ -7,6 +7,9 @@ use super::{Built, Choice, Form, Kind, Tape};
 
 /// The subtree at `index`, as much like a derived `Debug` as its choices allow.
 pub(super) fn describe(built: &Built, index: usize) -> String {
+    if let Some(written) = built.written(index) {
+        return written;
+    }
     let tape = &built.tape;
     let (choice, children) = (&tape.0[index], tape.children(Some(index)));
     let char_at = |index: usize| char::from_u32(tape.0[index].value as u32).unwrap_or_default();

@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
+use std::hash::{BuildHasherDefault, RandomState};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::num::{Saturating, Wrapping};
 use std::ops::{Bound, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::pin::Pin;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::collections::converted;
+use super::collections::{constructed, converted};
 use super::{Form, Input, Source};
 
 /// Implements [`Input`] for an enum or a struct, given the names in each variant and how to build it from `$source`.
@@ -77,6 +80,13 @@ converted! {
     [T: Input] RangeToInclusive<T> = T => |end| ..=end;
     [] Ipv4Addr = [u8; 4] => Self::from;
     [] Ipv6Addr = [u16; 8] => Self::from;
-    [] std::str::Chars<'_> = &'static str => str::chars;
-    [] std::str::Bytes<'_> = &'static str => str::bytes;
+}
+
+/// A `RandomState` cannot be seeded, and a function and its oracle have to be given equal ones.
+static RANDOM_STATE: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
+constructed! {
+    [T: Input] MaybeUninit<T> = T => Self::new;
+    [] RandomState = () => |()| RANDOM_STATE.clone();
+    [H] BuildHasherDefault<H> = () => |()| Self::new();
 }

@@ -10,7 +10,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use logicov_core::logic::{Side, Sort};
 
@@ -112,6 +112,11 @@ fn integer<T>(signed: bool, bits: u128) -> Operand {
     Operand::Integer(sort, sort.truncate(bits))
 }
 
+/// The operand of a value that is so many of its smallest steps away from a zero.
+fn signed(steps: i128) -> Operand {
+    Operand::Ordinal(steps.cast_unsigned() ^ 1 << 127)
+}
+
 fn bytes(bytes: &[u8]) -> Operand {
     Operand::Text(bytes.iter().take(MAX_TEXT).map(|&byte| u32::from(byte)).collect())
 }
@@ -122,6 +127,10 @@ readable! {
     f32, f64 => |value| Operand::Float(*value as _, size_of::<Self>() == 4);
     char => |value| Operand::Ordinal((*value).into());
     Duration => |value| Operand::Ordinal(value.as_nanos());
+    SystemTime => |value| signed(match value.duration_since(UNIX_EPOCH) {
+        Ok(after) => after.as_nanos().cast_signed(),
+        Err(before) => -before.duration().as_nanos().cast_signed(),
+    });
     Ipv4Addr, Ipv6Addr => |value| bytes(&value.octets());
     &str, String, Box<str>, Cow<'_, str> => |value| Operand::Text(value.chars().take(MAX_TEXT).map(u32::from).collect());
     &[u8], Vec<u8>, [u8; 2], [u8; 3], [u8; 4], [u8; 6], [u8; 8], [u8; 16], [u8; 32] => |value| bytes(&value[..]);
@@ -179,7 +188,7 @@ static READERS: LazyLock<[Vec<Reader>; 256]> = LazyLock::new(|| {
         )*};
     }
     register!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, char);
-    register!(Duration, Ipv4Addr, Ipv6Addr, &str, String, Box<str>, Cow<str>, &[u8], Vec<u8>);
+    register!(Duration, SystemTime, Ipv4Addr, Ipv6Addr, &str, String, Box<str>, Cow<str>, &[u8], Vec<u8>);
     register!([u8; 2], [u8; 3], [u8; 4], [u8; 6], [u8; 8], [u8; 16], [u8; 32]);
     register!(Option<u8>, Option<u16>, Option<u32>, Option<u64>, Option<usize>, Option<i32>, Option<i64>);
     register!(Option<&u8>, Option<char>, Option<&str>);

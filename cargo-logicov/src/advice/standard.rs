@@ -10,6 +10,8 @@ macro_rules! inputs {
 
         #[test]
         fn each_listed_type_has_input() {
+            type Letters = std::str::Chars<'static>;
+            type Items = std::slice::Iter<'static, u8>;
             fn has_input<T: logicov::Input>() {}
             $({
                 use std::$($module)::+ as module;
@@ -25,7 +27,12 @@ inputs! {
     cell { Cell<u8>, RefCell<u8> }
     cmp { Ordering, Reverse<u8> }
     collections { BTreeMap<u8, u8>, BTreeSet<u8>, BinaryHeap<u8>, HashMap<u8, u8>, HashSet<u8>, LinkedList<u8>, VecDeque<u8> }
+    collections::hash_map { RandomState }
     ffi { CStr, CString, OsStr, OsString }
+    hash { BuildHasherDefault<u8>, RandomState }
+    iter { Chain<Letters, Letters>, Empty<u8>, Enumerate<Letters>, Fuse<Letters>, Once<u8>, Peekable<Letters> }
+    iter { Cloned<Items>, Copied<Items>, Rev<Letters>, Skip<Letters>, Take<Letters>, Zip<Letters, Letters> }
+    mem { MaybeUninit<u8> }
     net { IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6 }
     num { NonZero<u8>, Saturating<u8>, Wrapping<u8> }
     num { NonZeroI8, NonZeroI16, NonZeroI32, NonZeroI64, NonZeroI128, NonZeroIsize }
@@ -37,12 +44,13 @@ inputs! {
     primitive { bool, char, f32, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize }
     rc { Rc<u8> }
     result { Result<u8, u8> }
-    str { Bytes, Chars }
+    slice { Iter<u8> }
+    str { Bytes, CharIndices, Chars, Lines, SplitWhitespace }
     string { String }
     sync { Arc<u8>, Mutex<u8>, RwLock<u8> }
     sync::atomic { AtomicBool, AtomicI32, AtomicI64, AtomicU8, AtomicU32, AtomicU64, AtomicUsize }
-    time { Duration }
-    vec { Vec<u8> }
+    time { Duration, SystemTime }
+    vec { IntoIter<u8>, Vec<u8> }
 }
 
 /// Whether the type at `path` inside the standard library has `Input`. `cmp::Ordering` does, and

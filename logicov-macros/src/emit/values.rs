@@ -105,7 +105,8 @@ pub fn announce_pointers(ty: &syn::Type, inputs: Option<&Expr>) -> TokenStream {
     all.iter().map(announce).collect()
 }
 
-/// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed.
+/// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed, collected,
+/// converted or left at its default.
 pub fn draw_field(ty: &syn::Type) -> TokenStream {
     let source = local("__source");
     quote_spanned!(located(ty.span())=> (&&&&__logicov::Wanted::<#ty, __logicov::Field>(__logicov::PhantomData)).__logicov_draw(#source))

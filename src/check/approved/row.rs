@@ -8,8 +8,8 @@ use super::relevance::Relevance;
 use crate::check::message::result_text;
 use crate::check::site::Site;
 use crate::exec::{Function, Runner, Task, Unpinnable, pinned};
+use crate::input::Tape;
 use crate::input::spelling::{self, Read};
-use crate::input::{Built, Form, Tape};
 use crate::probe::Stop;
 
 /// A stored row, and what it comes to now.
@@ -97,7 +97,7 @@ impl Replayer {
             let is_idle = &mut |index| (resets || tape.is_simplest(index)) && relevance.is_idle(index);
             let arguments = named(spelling::spell(&built, is_idle));
             if let Ok(Read { built: read, .. }) = self.read(&arguments)
-                && (is_same(&built, &read.tape) || resets && relevance.is_alike(&read.tape))
+                && (built.is_same(&read) || resets && relevance.is_alike(&read.tape))
             {
                 return Ok((read.tape, row(arguments)));
             }
@@ -163,13 +163,6 @@ impl Replayer {
         });
         replayed(Some((tape, now)), Ok(change))
     }
-}
-
-/// Whether `tape` builds the arguments that were `built`.
-fn is_same(built: &Built, tape: &Tape) -> bool {
-    let mut pairs = built.tape.0.iter().zip(&tape.0).enumerate();
-    built.tape.0.len() == tape.0.len()
-        && pairs.all(|(index, (own, read))| own == read || built.form(index) == Some(Form::NonZero) && read.bits() == 1)
 }
 
 /// How what the function does `now` differs from what `row` says, and why, unless it does not.

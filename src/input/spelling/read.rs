@@ -114,6 +114,10 @@ impl Round<'_> {
         self.last = Some((place.path.to_owned(), None));
         if let Some(choices) = datum.get(CHOICES) {
             return self.opaque(place, choices, datum.get(SHOWN));
+        } else if let Some(notation) = self.built.label(place.index).and_then(|label| label.notation) {
+            let choices = notation.choices(&datum.to_debug(), choice.depth);
+            self.next.extend(choices.ok_or_else(|| misfit(place, datum, notation.expected))?);
+            return Ok(());
         }
         match (choice.kind, form) {
             (kind, _) if kind.is_scalar() => {

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::num::NonZero;
 use std::ops::Bound;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use logicov_core::logic::Random;
 use logicov_core::table::{Datum, Table};
@@ -92,7 +92,7 @@ fn build<T: Input + Debug>(tape: &Tape, seed: Option<u64>) -> Built {
     source.next_argument();
     let texts: BTreeMap<_, _> = source.draw::<T>().map(|value| (0, format!("{value:?}"))).into_iter().collect();
     let labels = source.labels.take().unwrap();
-    Built { tape: source.finish().0, labels, is_whole: !texts.is_empty(), texts }
+    Built { tape: source.finish().0, labels, is_whole: !texts.is_empty(), texts, rejected: Vec::new() }
 }
 
 fn datum(spelt: &str) -> Datum {
@@ -121,6 +121,7 @@ fn what_is_written_reads_as_the_same_value() {
     round_trips::<(Duration, SocketAddr, BTreeMap<String, bool>, Cow<str>, std::ops::Range<u8>)>();
     round_trips::<(Vec<Odd>, Option<Window>)>();
     round_trips::<Vec<Stack>>();
+    round_trips::<(Vec<SystemTime>, std::iter::Take<std::vec::IntoIter<u8>>, std::iter::Peekable<std::str::Chars>)>();
 }
 
 #[test]
@@ -135,6 +136,7 @@ fn values_are_spelt_as_serde_would() {
     respelt::<(Cents, f32, u64, char, Duration)>(r#"[30, 0.1, "18446744073709551615", "é", { secs = 1, nanos = 5 }]"#);
     respelt::<Odd>(r#"{ odd = { n = 3 }, listed = 15, among = "c", ratio = 1.5, parsed = "7" }"#);
     respelt::<Vec<Stack>>(r#"[{ empty = {} }, { of = [7] }, { of-2 = { n = 1 } }, { KNOWN = "Stack([], true)" }]"#);
+    respelt::<[SystemTime; 2]>(r#"["2024-02-29T23:59:30Z", "1969-12-31T00:00:00.25Z"]"#);
     respelt::<Window>(r#"{ built-from = "0(2 1(0(1)))", shown-as = "Window(2, [true])" }"#);
     respelt::<String>(r#"{ length = 70000, start = "xy", end = "z" }"#);
     respelt::<([u8; 100], Vec<i8>)>("[{ start = [0, 1] }, { length = 60, start = [-1] }]");
@@ -146,6 +148,8 @@ fn a_value_may_be_typed_in_other_ways() {
     assert_eq!(typed::<(u8, Vec<u8>, u64)>("[0xff, 'hi', '1_000']"), "(255, [104, 105], 1000)");
     assert_eq!(typed::<Tier>("'Member'"), "Member { years: 0, sponsor: None }");
     assert_eq!(typed::<Tier>("{ Pair = [[7]] }"), "Pair([7], false)");
+    let day = format!("{:?}", std::time::UNIX_EPOCH + Duration::from_secs(86_400));
+    assert_eq!(typed::<[SystemTime; 2]>("[1970-01-02, 1970-01-02 00:00:00Z]"), format!("[{day}, {day}]"));
     // The simplest `odd` and `parsed` are rejected, so others are found.
     assert!(typed::<Odd>("{ listed = 100 }").contains("listed: 100, among: \"a\", ratio: 1.0"));
 }
@@ -175,6 +179,8 @@ fn a_value_that_does_not_fit_says_what_would() {
         (typed::<Odd>("{ listed = 50 }"), "one of `0`, `10..20`, `100..`"),
         (typed::<Odd>("{ among = 'd' }"), "one of its `inputs`"),
         (typed::<Odd>("{ ratio = 3 }"), "a number from 1.0 to 2.0"),
+        (typed::<SystemTime>("'2026-02-29'"), "a time in UTC, as in"),
+        (typed::<SystemTime>("2026-02-01T00:00:00+01:00"), "a time in UTC, as in"),
         (typed::<Window>("3"), "built-from"),
         (typed::<Vec<u8>>("{ length = 9999999999 }"), "too long"),
     ] {

@@ -33,6 +33,9 @@ impl Writer<'_> {
     /// The value whose first choice is at `index`, and which has this `Debug` text.
     fn value(&mut self, index: usize, text: Option<&str>) -> Datum {
         let (built, choice) = (self.built, &self.built.tape.0[index]);
+        if let Some(written) = built.written(index) {
+            return Datum::Text(written);
+        }
         let (name, is_leaf) = (built.chosen(index).unwrap_or_default().0, built.tape.subtree(index).len() == 1);
         match (choice.kind, built.form(index), text) {
             (_, Some(Form::NonZero), _) if choice.bits() == 0 => Datum::Integer(1),
@@ -45,7 +48,7 @@ impl Writer<'_> {
             }
             (_, Some(Form::Listed), _) if is_leaf => listed(name),
             (_, Some(Form::Among), Some(text)) => Datum::of_debug_unquoted(&argument_text(text)),
-            (_, Some(Form::Struct | Form::Parts | Form::Listed), _) => self.parts(index, text),
+            (_, Some(Form::Struct | Form::Parts | Form::Default | Form::Listed), _) => self.parts(index, text),
             _ => opaque(built, index, text),
         }
     }
