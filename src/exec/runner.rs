@@ -278,6 +278,13 @@ impl Runner {
         self.attempt(trace, tape.clone(), None).trace.constants.unwrap_or_default()
     }
 
+    /// Forces all pending steps of `sample`.
+    pub fn force_all(&mut self, sample: &mut Sample) {
+        for index in 0..if sample.is_valid() { sample.observations.len() } else { 0 } {
+            self.force(sample, index);
+        }
+    }
+
     /// Fills in the pending steps of an observation.
     pub fn force(&mut self, sample: &mut Sample, observation: usize) {
         let observation = &mut sample.observations[observation];

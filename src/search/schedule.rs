@@ -85,7 +85,7 @@ pub(crate) fn among(function: &'static Function, index: usize, tapes: &[&Tape]) 
         for (index, &tape) in tapes.iter().enumerate() {
             let mut sample = survey.runner.unbounded(|runner| runner.run(tape.clone()));
             reruns.note(index, &sample);
-            survey.force_all(&mut sample);
+            survey.runner.force_all(&mut sample);
             survey.learn(sample);
         }
         if survey.needs().wanted().next().is_none() || !reruns.are_promising() || survey.runner.is_exhausted() {

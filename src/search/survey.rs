@@ -146,13 +146,6 @@ impl Survey {
         self.learn(sample)
     }
 
-    /// Forces all pending steps of `sample`.
-    pub fn force_all(&mut self, sample: &mut Sample) {
-        for index in 0..if sample.is_valid() { sample.observations.len() } else { 0 } {
-            self.runner.force(sample, index);
-        }
-    }
-
     /// Offers `sample` to the corpus and to the needs.
     pub fn learn(&mut self, sample: Sample) -> Rc<Sample> {
         let whole = Rc::new(sample);

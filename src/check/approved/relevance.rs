@@ -42,7 +42,9 @@ impl<'a> Relevance<'a> {
 
     /// What a run on `tape` shows, unless that builds no arguments.
     fn behaviour(&mut self, tape: Tape) -> Option<Behaviour> {
-        let sample = Some(self.runner.run(tape)).filter(|own| own.result != Err(Stop::NoArguments))?;
+        let mut sample = Some(self.runner.run(tape)).filter(|own| own.result != Err(Stop::NoArguments))?;
+        // A field may be read by nothing but a skipped call.
+        self.runner.force_all(&mut sample);
         let seen = sample.observations.iter().flat_map(|observation| &observation.conditions);
         let course =
             format!("{:?}", (seen.map(|seen| (seen.value, &seen.operands)).collect::<Vec<_>>(), &sample.points));

@@ -47,7 +47,7 @@ impl Enumerator {
             all.gave_up |= sample.result.as_ref().is_err_and(|stop| *stop == Stop::OutOfFuel || stop.is_costly())
                 || sample.observations.len() >= MAX_KEPT
                 || sample.arms.len() >= MAX_ARM_READINGS;
-            survey.force_all(&mut sample);
+            survey.runner.force_all(&mut sample);
             next = survey.learn(sample).tape.successor();
             // The size of the domain was weighed as one call per input.
             survey.runner.refund_since(calls);
