@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::checker::Checker;
 use super::message::Message;
-use crate::input::{Built, Form, Kind, Place, Tape};
+use crate::input::{Built, Form, Kind, Place, Tape, missing_feature};
 
 /// The random arguments that are built to see what is rejected; and the most of the search's own that are looked at.
 const SAMPLES: usize = 64;
@@ -85,7 +85,9 @@ fn finished(built: &Built) -> impl Iterator<Item = usize> {
 }
 
 fn remedy(place: &Place, parameters: &[String]) -> String {
-    if place.steps.is_empty() {
+    if let Some(feature) = missing_feature(place.ty) {
+        format!("turn on logicov's `{feature}` feature, or say where its values come from with `#[input(from = ..)]`")
+    } else if place.steps.is_empty() {
         format!("say where its values come from with `inputs({} = ..)`", parameters[place.argument])
     } else {
         "say where its values come from with `#[input(from = ..)]` on the field".to_owned()

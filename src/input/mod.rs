@@ -11,6 +11,7 @@ pub(crate) mod bounds;
 mod calendar;
 mod collections;
 mod constants;
+mod crates;
 mod dictionary;
 mod fallback;
 mod iterators;
@@ -30,6 +31,7 @@ mod wire;
 mod wrappers;
 
 pub(crate) use bounds::{Bounds, TINY};
+pub(crate) use crates::missing_feature;
 pub(crate) use dictionary::Dictionary;
 pub use label::Form;
 pub(crate) use label::{Built, Labels, Place};
@@ -68,6 +70,7 @@ pub(crate) use text::{from_replay_text, replay_text};
     label = "no values of this type",
     note = "add `#[cfg_attr(test, derive(logicov::Input))]` to the type, or implement `logicov::Input` for it",
     note = "or say where the values come from: `inputs(parameter = [..])` or `inputs(parameter = |n: u8| ..)` in the attribute, `#[input(from = ..)]` on a field",
+    note = "or, for a type of chrono, time, uuid, rust_decimal, url, bytes, smallvec, arrayvec, heapless, indexmap or serde_json, turn on logicov's feature of that name",
     note = "or implement `arbitrary::Arbitrary` for it, and turn on logicov's `arbitrary` feature"
 )]
 pub trait Input: Sized {

@@ -15,7 +15,7 @@ use super::{Bounds, Choice, Dictionary, Form, Input, Kind, Labels, Place, Scalar
 use crate::value::Ways;
 
 /// The longest list.
-const MAX_LENGTH: u128 = 1 << 20;
+const MAX_LENGTH: usize = 1 << 20;
 /// Of a long list, only this many elements at each end are choices. The others are the simplest.
 pub(super) const CHOSEN_ELEMENTS: usize = 600;
 /// How often a random value that its constructor rejects is drawn again.
@@ -108,13 +108,20 @@ impl Source {
     }
 
     /// A list, for an `element` that makes exactly one choice at its own depth, and can make a [run](Self::run).
-    pub(super) fn elements<T>(
+    pub(super) fn elements<T>(&mut self, kind: Kind, element: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        self.at_most(MAX_LENGTH, kind, element)
+    }
+
+    /// As [`elements`](Self::elements), for a list that holds no more than `most`.
+    pub(super) fn at_most<T>(
         &mut self,
+        most: usize,
         kind: Kind,
         mut element: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
         let mut list = Vec::new();
-        let is_built = self.repeat(kind, type_name::<[T]>(), &mut |source, count| {
+        let lengths = Choice::between(kind, 0, most.min(MAX_LENGTH) as u128, type_name::<[T]>());
+        let is_built = self.repeat(lengths, &mut |source, count| {
             match count {
                 1 => list.extend(element(source)),
                 _ => _ = source.run(&mut list, count, &mut element),
@@ -190,6 +197,19 @@ impl Source {
     #[doc(hidden)]
     pub fn announce<P, Has>(&mut self, ways: Ways<P, Has>) {
         self.aliases.announce::<P>(ways.0);
+    }
+
+    /// Mostly has the text that is drawn next be one of the code's, if the tape leaves that to chance.
+    #[cfg(any(feature = "serde_json", feature = "url"))]
+    pub(super) fn suggest_fragment(&mut self) {
+        if self.upcoming().is_none()
+            && let Some((random, dictionary)) = &mut self.chance
+            && let Some(units) = dictionary.fragment(random).filter(|_| !random.one_in(4))
+        {
+            let characters = units.iter().map(|&unit| Choice::loose(unit.into(), self.depth + 1));
+            let choices = [Choice::loose(units.len() as u128, self.depth)].into_iter().chain(characters);
+            self.replay.0.splice(self.cursor..self.cursor, choices);
+        }
     }
 
     /// How many choices have been used.
@@ -283,9 +303,9 @@ impl Source {
 
     /// Makes the elements of a list, leaves out those that are rejected, and says whether there is a list.
     /// `add` tries to add so many equal elements to the list, and returns its length.
-    fn repeat(&mut self, kind: Kind, ty: &'static str, add: &mut dyn FnMut(&mut Self, usize) -> usize) -> bool {
+    fn repeat(&mut self, lengths: Choice, add: &mut dyn FnMut(&mut Self, usize) -> usize) -> bool {
         let position = self.recorded.0.len();
-        let (choice, replayed) = self.choose(Choice::between(kind, 0, MAX_LENGTH, ty));
+        let (choice, replayed) = self.choose(lengths);
         // Lists within made-up lists get shorter, so that a recursive type ends.
         let nesting = self.invented.iter().filter(|&&outer| outer == "[]").count();
         let length = if replayed {

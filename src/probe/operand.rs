@@ -3,6 +3,8 @@
 //! Operands are recognised by their `TypeId`, not through a trait: a trait would have to be chosen
 //! where the probe is written, which in a generic function is before the type is known.
 
+mod crates;
+
 use std::any::TypeId;
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -176,22 +178,28 @@ fn bucket(id: TypeId) -> usize {
     byte.0 as usize
 }
 
+type Readers = [Vec<Reader>; 256];
+
+/// Adds the reader of a type, and of one and two references to it.
+fn register<T: Readable + 'static>(readers: &mut Readers) {
+    for (references, id) in [(0, TypeId::of::<T>()), (1, TypeId::of::<&T>()), (2, TypeId::of::<&&T>())] {
+        readers[bucket(id)].push(Reader { id, references, cast: |pointer| pointer.cast::<T>() });
+    }
+}
+
 /// The reader of each readable type, and of one and two references to it. Each operand of each run is looked up here,
 /// and in an unoptimised `HashMap` that would be a quarter of a search.
-static READERS: LazyLock<[Vec<Reader>; 256]> = LazyLock::new(|| {
+static READERS: LazyLock<Readers> = LazyLock::new(|| {
     let mut readers = [const { Vec::new() }; 256];
     macro_rules! register {
-        ($($ty:ty),*) => {$(
-            for (references, id) in [(0, TypeId::of::<$ty>()), (1, TypeId::of::<&$ty>()), (2, TypeId::of::<&&$ty>())] {
-                readers[bucket(id)].push(Reader { id, references, cast: |pointer| pointer.cast::<$ty>() });
-            }
-        )*};
+        ($($ty:ty),*) => { $(register::<$ty>(&mut readers);)* };
     }
     register!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, char);
     register!(Duration, SystemTime, Ipv4Addr, Ipv6Addr, &str, String, Box<str>, Cow<str>, &[u8], Vec<u8>);
     register!([u8; 2], [u8; 3], [u8; 4], [u8; 6], [u8; 8], [u8; 16], [u8; 32]);
     register!(Option<u8>, Option<u16>, Option<u32>, Option<u64>, Option<usize>, Option<i32>, Option<i64>);
     register!(Option<&u8>, Option<char>, Option<&str>);
+    crates::REGISTRARS.iter().for_each(|register| register(&mut readers));
     readers
 });
 

@@ -16,10 +16,14 @@ use crate::libtest::{self, TestStatus};
 /// When a test binary is taken to hang. None needs more than a few seconds.
 const HANG: Duration = Duration::from_secs(90);
 
-/// The arguments that make logicov and the crates that cases use available to rustc. An example needs them all built.
+/// The crates that a case may use.
+const CRATES: &str =
+    "logicov arbitrary arrayvec async_trait bytes chrono heapless indexmap rust_decimal serde_json smallvec time tokio url uuid";
+
+/// The arguments that make those available to rustc.
 static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let arguments =
-        ["build", "--package=logicov", "--example=division", "--features=arbitrary", "--message-format=json"];
+    // With an example, the dependencies get the features that they have in these tests, and are not built again.
+    let arguments = ["build", "--package=logicov", "--all-features", "--example=leap_year", "--message-format=json"];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages: Vec<Value> = json_lines(&built.stdout).collect();
@@ -31,9 +35,7 @@ static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
             .unwrap()
     };
     let folder = Path::new(library("arbitrary")).parent().unwrap().display();
-    let mut arguments = ["logicov", "arbitrary", "async_trait", "tokio"]
-        .map(|name| format!("--extern={name}={}", library(name)))
-        .to_vec();
+    let mut arguments: Vec<_> = CRATES.split(' ').map(|name| format!("--extern={name}={}", library(name))).collect();
     arguments.push(format!("-Ldependency={folder}"));
     arguments
 });

@@ -464,3 +464,28 @@ fn a_row_spells_the_ends_of_a_large_array() {
     package.passes();
     package.edit(&source.replace("== 7", "== 8")).fails(&["2 changed outcomes"]);
 }
+
+#[test]
+fn a_table_pins_the_boundaries_of_dates_and_decimals() {
+    const SOURCE: &str = "use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
+        use rust_decimal::Decimal;
+        #[derive(Debug, logicov::Input)]
+        pub struct Order { placed: NaiveDate, total: Decimal, pub id: uuid::Uuid }
+        #[logic_cover(racc, force = true)]
+        pub fn f(order: &Order, sent: DateTime<Utc>, now: DateTime<Utc>) -> bool {
+            order.placed >= NaiveDate::from_ymd_opt(2031, 3, 1).unwrap()
+                && order.total > Decimal::new(4999, 2)
+                && now - sent <= TimeDelta::days(30)
+        }";
+    let mut package = Package::approved("dates", SOURCE);
+    let table = package.table();
+    for spelt in [r#"placed = "2031-03-01""#, r#"placed = "2031-02-28""#, r#"total = "49.99""#, r#"now = "2026-01-"#] {
+        assert!(table.contains(spelt) && !table.contains("id =") && !table.contains("built-from"), "{table}");
+    }
+    for (right, wrong) in
+        [(">= Naive", "> Naive"), ("3, 1)", "2, 28)"), ("> Dec", ">= Dec"), ("4999", "5000"), ("<=", "<")]
+    {
+        package = package.edit(&SOURCE.replace(right, wrong));
+        assert!(!package.build.run(&["::agrees"]).succeeded, "{wrong}\n{table}");
+    }
+}

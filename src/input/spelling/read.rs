@@ -264,7 +264,9 @@ impl Round<'_> {
             whole => items(whole).map(|all| (all.len(), all, Vec::new()))?,
         };
         let is_too_long = length > 2 * CHOSEN_ELEMENTS && start.len().max(end.len()) > CHOSEN_ELEMENTS;
-        if head.kind.is_list() && (is_too_long || length as u128 > head.max) {
+        if head.kind.is_list() && !is_too_long && length as u128 > head.max && head.max <= CHOSEN_ELEMENTS as u128 {
+            return Err(format!("`{}` is too long; expected at most {} elements", place.path, head.max));
+        } else if head.kind.is_list() && (is_too_long || length as u128 > head.max) {
             let ends =
                 format!("`{{ {LENGTH} = .., {START} = .., {END} = .. }}`, with at most {CHOSEN_ELEMENTS} at each end");
             return Err(format!("`{}` is too long; expected {ends} and {} in all", place.path, head.max));

@@ -101,17 +101,22 @@ fn datum(spelt: &str) -> Datum {
 }
 
 /// The `Debug` text of the value that is spelt so, or why there is none.
-fn typed<T: Input + Debug>(spelt: &str) -> String {
+pub fn typed<T: Input + Debug>(spelt: &str) -> String {
     read(&[("x", Some(&datum(spelt)))], &build::<T>).map_or_else(|why| why, |read| read.built.texts[&0].clone())
 }
 
-fn round_trips<T: Input + Debug>() {
+pub fn round_trips<T: Input + Debug>() {
     let all: Vec<_> = (0..60).map(|seed| build::<T>(&Tape::default(), Some(seed))).filter(|own| own.is_whole).collect();
     assert!(all.len() > 20, "{}", all.len());
     for built in all {
         let spelt = spell(&built, &mut |_| false).remove(0).to_string();
         assert_eq!(typed::<T>(&spelt), built.texts[&0], "{spelt}");
     }
+}
+
+pub fn respelt<T: Input + Debug>(spelt: &str) {
+    let read = read(&[("x", Some(&datum(spelt)))], &build::<T>).unwrap();
+    assert_eq!(spell(&read.built, &mut |_| false)[0].to_string(), spelt);
 }
 
 #[test]
@@ -126,10 +131,6 @@ fn what_is_written_reads_as_the_same_value() {
 
 #[test]
 fn values_are_spelt_as_serde_would() {
-    fn respelt<T: Input + Debug>(spelt: &str) {
-        let read = read(&[("x", Some(&datum(spelt)))], &build::<T>).unwrap();
-        assert_eq!(spell(&read.built, &mut |_| false)[0].to_string(), spelt);
-    }
     respelt::<Vec<Tier>>(
         r#"["Free", { Timed = 3 }, { Pair = [[1], true] }, { Member = { years = 3, sponsor = "None" } }]"#,
     );
