@@ -51,8 +51,7 @@ impl Unbuilt {
         let path = |place: &Place| format!("`{}{}`", names[place.argument], place.steps.concat());
         rejected.retain(|key, (_, count)| *count >= MIN_REJECTIONS && !seen.contains(key));
         let rejected = rejected.into_values().map(|(place, _)| {
-            let why = "its constructor, `inputs` or `FromStr` rejected all that was tried";
-            (format!("no value could be built for {}: {why}", path(&place)), remedy(&place, names))
+            (format!("no value could be built for {}, of type `{}`", path(&place), place.ty), remedy(&place, names))
         });
         let defaults = defaults.into_values().filter(|_| has_arguments).map(|place| {
             (

@@ -3,6 +3,7 @@
 //! Each rank dereferences to the next, so method resolution stops at the first whose bound the type meets. Stored rows
 //! hold what that rank is given, so a new one can only go last.
 
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::net::IpAddr;
 use std::ops::Deref;
@@ -63,7 +64,10 @@ impl<T: Default> Fallback<T, DEFAULT> {
     pub fn __logicov_draw(&self, source: &mut Source) -> Option<T> {
         source.custom(|source| {
             source.label(Form::Default, &[]);
-            Some(T::default())
+            // The derive refuses a raw pointer that it can see. An alias may hide one, and null is no safe guess.
+            let is_raw =
+                ["*const ", "*mut ", "::NonNull<", "::AtomicPtr<"].iter().any(|own| type_name::<T>().contains(own));
+            (!is_raw).then(T::default)
         })
     }
 }

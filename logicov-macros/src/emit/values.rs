@@ -108,7 +108,14 @@ pub fn announce_pointers(ty: &syn::Type, inputs: Option<&Expr>) -> TokenStream {
 /// An `Option<ty>` for a field without `from`. Unlike a parameter's, its type may also be parsed, collected,
 /// converted or left at its default.
 pub fn draw_field(ty: &syn::Type) -> TokenStream {
-    let source = local("__source");
+    // The default of a raw pointer is null, which the other fields would contradict.
+    let (source, text) = (local("__source"), render(ty.to_token_stream()));
+    if text.contains("*const")
+        || text.contains("*mut")
+        || mentions(ty.to_token_stream(), &["NonNull", "AtomicPtr"]).is_some()
+    {
+        return draw(&ty.to_token_stream(), None, false, ty.span());
+    }
     quote_spanned!(located(ty.span())=> (&&&&__logicov::Wanted::<#ty, __logicov::Field>(__logicov::PhantomData)).__logicov_draw(#source))
 }
 
