@@ -16,14 +16,23 @@ use crate::libtest::{self, TestStatus};
 /// When a test binary is taken to hang. None needs more than a few seconds.
 const HANG: Duration = Duration::from_secs(90);
 
-/// The crates that a case may use.
-const CRATES: &str =
-    "logicov arbitrary arrayvec async_trait bytes chrono heapless indexmap rust_decimal serde_json smallvec time tokio url uuid";
+/// The crates of the features, which a case gets only if it names one. With serde_json, fewer comparisons can be inferred.
+const OPTIONAL: &str = "arrayvec bytes chrono heapless indexmap rust_decimal serde_json smallvec time url uuid";
 
-/// The arguments that make those available to rustc.
-static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
+static USUAL: LazyLock<Vec<String>> = LazyLock::new(|| dependencies("arbitrary"));
+static ALL: LazyLock<Vec<String>> = LazyLock::new(|| dependencies(&format!("arbitrary {OPTIONAL}")));
+
+/// Whether a path in `source` starts with an optional crate.
+fn names_optional_crate(source: &str) -> bool {
+    let paths = source.split(|character: char| !character.is_alphanumeric() && !"_:".contains(character));
+    paths.filter_map(|path| path.split_once("::")).any(|(first, _)| OPTIONAL.split(' ').any(|name| name == first))
+}
+
+/// The arguments that give rustc logicov with these `features`, and their crates.
+fn dependencies(features: &str) -> Vec<String> {
     // With an example, the dependencies get the features that they have in these tests, and are not built again.
-    let arguments = ["build", "--package=logicov", "--all-features", "--example=leap_year", "--message-format=json"];
+    let arguments =
+        ["build", "--package=logicov", "--features", features, "--example=leap_year", "--message-format=json"];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages: Vec<Value> = json_lines(&built.stdout).collect();
@@ -35,10 +44,11 @@ static DEPENDENCIES: LazyLock<Vec<String>> = LazyLock::new(|| {
             .unwrap()
     };
     let folder = Path::new(library("arbitrary")).parent().unwrap().display();
-    let mut arguments: Vec<_> = CRATES.split(' ').map(|name| format!("--extern={name}={}", library(name))).collect();
+    let mut arguments: Vec<_> =
+        features.split(' ').chain(["logicov", "async_trait", "tokio"]).map(|name| format!("--extern={name}={}", library(name))).collect();
     arguments.push(format!("-Ldependency={folder}"));
     arguments
-});
+}
 
 fn json_lines(output: &[u8]) -> impl Iterator<Item = Value> {
     output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
@@ -103,8 +113,9 @@ impl Build {
         let import = if source.contains("#[logic_cover") { "\nuse logicov::logic_cover;\n" } else { "" };
         std::fs::write(folder.join("case.rs"), format!("{source}{import}")).unwrap();
         let edition = (!flags.iter().any(|flag| flag.starts_with("--edition"))).then_some("--edition=2024");
+        let dependencies = if names_optional_crate(source) { &*ALL } else { &*USUAL };
         let mut command = Command::new(compiler);
-        command.args(["case.rs", "--test", "--error-format=json"]).args(edition).args(&*DEPENDENCIES).args(flags);
+        command.args(["case.rs", "--test", "--error-format=json"]).args(edition).args(dependencies).args(flags);
         let done = command.current_dir(&folder).output().unwrap();
         let diagnostics = json_lines(&done.stderr).map(|json| Diagnostic::new(&json)).collect();
         Self { folder, succeeded: done.status.success(), diagnostics }
