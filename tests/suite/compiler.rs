@@ -44,8 +44,11 @@ fn dependencies(features: &str) -> Vec<String> {
             .unwrap()
     };
     let folder = Path::new(library("arbitrary")).parent().unwrap().display();
-    let mut arguments: Vec<_> =
-        features.split(' ').chain(["logicov", "async_trait", "tokio"]).map(|name| format!("--extern={name}={}", library(name))).collect();
+    let mut arguments: Vec<_> = features
+        .split(' ')
+        .chain(["logicov", "async_trait", "tokio"])
+        .map(|name| format!("--extern={name}={}", library(name)))
+        .collect();
     arguments.push(format!("-Ldependency={folder}"));
     arguments
 }

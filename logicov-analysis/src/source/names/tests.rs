@@ -57,8 +57,7 @@ fn what_a_callee_reads_is_found() {
         fn pure() -> u8 { FIXED[0] + pure() } fn counted() -> u8 { COUNT.load(SeqCst) } fn deep() -> u8 { counted() } \
         fn set() -> bool { var(\"X\").is_ok() } fn HERE() {}";
     let reads = with("outside", &[("src/lib.rs", text)], |names, _| {
-        ["pure()", "deep()", "set()", "\"COUNT\".len()"]
-            .map(|code| outside(code, Some(names)).unwrap_or_default())
+        ["pure()", "deep()", "set()", "\"COUNT\".len()"].map(|code| outside(code, Some(names)).unwrap_or_default())
     });
     assert_eq!(reads, ["", "the static `COUNT`, in `counted`", "the environment, in `set`", ""]);
 }
