@@ -10,7 +10,7 @@ use std::ops::Deref;
 use super::{Input, Source};
 
 /// A type to draw. Method resolution on `&&&&Wanted` tries `Input`, and then `Arbitrary`. If the `Place` is a [`Field`],
-/// it goes on to `FromStr` and each [`Fallback`](super::fallback::Fallback).
+/// it goes on to `FromStr` and each `Fallback`.
 pub struct Wanted<T, Place>(pub PhantomData<(T, Place)>);
 
 pub struct Field;

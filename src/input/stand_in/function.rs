@@ -10,7 +10,7 @@ use super::{locked, watched};
 use crate::debug::{debug_text, lasting};
 use crate::input::{Bounds, Form, Input, Kind, Source, Tape};
 
-/// A pure function: the [key] of its arguments picks one of its results.
+/// A pure function: the key of its arguments picks one of its results.
 pub struct Rule<R> {
     results: Vec<R>,
     answers: Answers,
