@@ -75,7 +75,7 @@ pub struct Checks {
 /// What the file around a function shows of the code that it calls. It is empty if the function calls none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Nearby {
-    /// The literals of the callees, and of the constants that those name.
+    /// The literals of the callees, and of the constants that those name; then examples of the formats that are parsed.
     pub called: Vec<Literal>,
     /// The literals that stand nearest to the function. A trait's method may hold them, which no name leads to.
     pub around: Vec<Literal>,

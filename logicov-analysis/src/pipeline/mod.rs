@@ -6,6 +6,8 @@
 mod listing;
 mod outside;
 
+use std::rc::Rc;
+
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
 use logicov_core::suite::{Attribute, Entry, Place, Plan, Policy, Suite};
 use quote::ToTokens;
@@ -123,6 +125,9 @@ pub fn suite(
 ) -> syn::Result<Suite> {
     let (name, end) = (target.signature.ident.span(), target.body.brace_token.span.close().end());
     let file = (!lowered.callees.is_empty()).then(|| SourceFile::around(name)).flatten();
+    let nearby = |file: Rc<SourceFile>| {
+        file.nearby(name.start().line, &target.body.to_token_stream().to_string(), &lowered.callees)
+    };
     Ok(Suite {
         function: target.display_name(),
         module: args.module_name(target),
@@ -131,7 +136,7 @@ pub fn suite(
         places: lowered.sources.places(),
         parameters: instance.names(),
         model: lowered.model.clone(),
-        nearby: file.map(|file| file.nearby(name.start().line, &lowered.callees)).unwrap_or_default(),
+        nearby: file.map(nearby).unwrap_or_default(),
         assumes: args.assume.is_some(),
         checks: checks(target, args, instance)?,
         table: args.oracle.is_none().then_some(attribute),

@@ -5,6 +5,7 @@
 mod annotations;
 mod declarations;
 mod declared;
+mod formats;
 mod items;
 mod macros;
 mod names;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use logicov_core::suite::Nearby;
 use logicov_core::text::{self, lexemes};
 
-use super::SourceFile;
+use super::{SourceFile, formats};
 
 /// The most names of functions that are followed.
 const MAX_FUNCTIONS: usize = 64;
@@ -15,8 +15,8 @@ const MAX_FUNCTIONS: usize = 64;
 const MAX_LITERALS: usize = 512;
 
 impl SourceFile {
-    /// What the file offers the tests of the function on `line`, which calls functions with these `names`.
-    pub fn nearby(&self, line: usize, names: &[String]) -> Nearby {
+    /// What the file offers the tests of the function on `line`, whose `body` calls functions with these `names`.
+    pub fn nearby(&self, line: usize, body: &str, names: &[String]) -> Nearby {
         let mut reach = Reach { file: self, items: Vec::new(), seen: Vec::new() };
         for name in names {
             reach.follow(name);
@@ -26,8 +26,11 @@ impl SourceFile {
         let called = reach.items.iter().flat_map(|item| &all[before(item.start)..before(item.end)]);
         let here = before(self.outline().offset(line));
         let around = &all[here.saturating_sub(MAX_LITERALS)..all.len().min(here + MAX_LITERALS)];
+        let bodies = reach.items.iter().filter_map(|item| self.text[item.clone()].split_once('{')).map(|(_, own)| own);
+        let words: Vec<_> = bodies.chain([body]).flat_map(lexemes).map(|lexeme| lexeme.text).collect();
+        let called = called.take(MAX_LITERALS).map(|(_, literal)| literal.clone());
         Nearby {
-            called: called.take(MAX_LITERALS).map(|(_, literal)| literal.clone()).collect(),
+            called: called.chain(formats::examples(&words)).collect(),
             around: around.iter().map(|(_, literal)| literal.clone()).collect(),
         }
     }
@@ -75,7 +78,7 @@ mod tests {
         let callees =
             "const LIMIT: Limit = Limit { most: 77 }; const fn far(n: u8) -> bool { n < LIMIT.most && n != 5 }";
         let file = SourceFile::new(format!("{callees}\n{others}fn f() {{}}\n{others}"), true);
-        let nearby = file.nearby(2 * MAX_LITERALS + 2, &["far".to_owned()]);
+        let nearby = file.nearby(2 * MAX_LITERALS + 2, "", &["far".to_owned()]);
         assert_eq!(nearby.called, [Integer(5), Integer(77)]);
         assert_eq!(nearby.around, vec![Integer(1); 2 * MAX_LITERALS]);
     }
