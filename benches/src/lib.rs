@@ -4,6 +4,7 @@ pub mod cargo;
 pub mod harness;
 pub mod plan;
 pub mod process;
+pub mod published;
 #[expect(missing_docs, reason = "only the benchmarks use it")]
 pub mod rules;
 pub mod scratch;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::cargo;
 
@@ -52,11 +52,6 @@ impl Scratch {
 
     /// Builds the tests, and returns their program.
     pub fn build(&self) -> Result<PathBuf> {
-        let mut build = cargo::build_tests(&self.package, &self.target)?;
-        let Some(program) = build.programs.pop() else {
-            let errors: String = build.errors.into_iter().filter_map(|error| error.rendered).collect();
-            bail!("cannot build the tests:\n{errors}{}", build.log);
-        };
-        Ok(program)
+        cargo::build_tests(&self.package, &self.target)?.program()
     }
 }

@@ -1,4 +1,4 @@
-//! An attribute that puts the probe in place of every body in an item, for `corpus --probes`.
+//! An attribute that puts the probe in place of every body in an item, for the `probes` benchmark.
 //!
 //! Rewriting the source as text would lose the hygiene and the edition of the probe's own tokens.
 

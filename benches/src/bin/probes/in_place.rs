@@ -10,6 +10,7 @@ use cargo_logicov::cargo::libtest::{self, TestStatus};
 use logicov_benches::cargo::{self, Build};
 use logicov_benches::process;
 
+use crate::items;
 use crate::package::{Insertion, Package};
 
 /// Between them, these have all the code that any probe has.
@@ -38,10 +39,14 @@ pub fn check(package: &Package, slow: &[String], limit: Duration) -> Result<usiz
 
 /// Builds every test program that can be built, and counts the probes in them.
 fn build(package: &Package, mode: Option<&str>) -> Result<(Build, usize)> {
-    let items = package.items.functions.iter().map(|own| own.owner.as_ref().map_or(&own.place, |owner| &owner.place));
-    let attribute = mode.map(|mode| format!("#[::logicov_in_place::probed({mode})]"));
-    package
-        .write(&items.filter_map(|item| Some(Insertion::new(&item.file, item.start, attribute.as_ref()?))).collect())?;
+    let mut insertions = BTreeSet::new();
+    if let Some(mode) = mode {
+        let attribute = format!("#[::logicov_in_place::probed({mode})]");
+        for (file, parsed) in package.sources() {
+            insertions.extend(items::starts(&parsed.items).into_iter().map(|at| Insertion::new(file, at, &attribute)));
+        }
+    }
+    package.write(&insertions)?;
     let log = package.copy.join("probed.log");
     fs::write(&log, "")?;
     let mut command = cargo::cargo(&package.copy);

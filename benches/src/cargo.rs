@@ -1,13 +1,11 @@
 //! Getting published crates, and building the tests of scratch ones.
 
-pub mod diagnostic;
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{CompilerMessage, Message, MetadataCommand};
 
@@ -75,6 +73,22 @@ pub struct Build {
     pub warnings: Vec<Diagnostic>,
     /// What Cargo itself said.
     pub log: String,
+}
+
+impl Build {
+    /// The last program, or what kept it from being built.
+    pub fn program(mut self) -> Result<PathBuf> {
+        let Some(program) = self.programs.pop() else {
+            let errors: String = self.errors.into_iter().filter_map(|error| error.rendered).collect();
+            bail!("the build failed:\n{errors}{}", self.log);
+        };
+        Ok(program)
+    }
+}
+
+/// Builds `cargo-logicov` as `cargo install` does, and returns its program.
+pub fn command() -> Result<PathBuf> {
+    build(cargo(logicov_root()).args(["build", "--release", "--package=cargo-logicov"]), &scratch("")?)?.program()
 }
 
 /// Builds the unit tests of the library in `package`. Packages that share `target` build logicov once.
