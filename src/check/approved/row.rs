@@ -81,7 +81,8 @@ impl Replayer {
     /// The row for `tape`, with the choices that it builds; or why there is none.
     pub fn row_for(self, tape: Tape, is_guard: bool) -> Result<(Tape, StoredRow), String> {
         let (tape, pinned) = self.run(tape)?;
-        let (built, mut relevance) = (self.runner().build(&tape, None), Relevance::new(self.function, &tape));
+        let built = self.runner().build(&tape, None);
+        let mut relevance = Relevance::new(self.function, &built.tape);
         let named = |data: Vec<Datum>| self.names().into_iter().zip(data).collect::<Fields>();
         let row = |arguments| StoredRow {
             attribute: self.attribute,
@@ -94,7 +95,7 @@ impl Replayer {
         // is what a guard row has its values for.
         let may_reset = self.function.suite.model.mutants.is_empty() && !is_guard;
         for resets in [true, false].into_iter().filter(|&resets| may_reset || !resets) {
-            let is_idle = &mut |index| (resets || tape.is_simplest(index)) && relevance.is_idle(index);
+            let is_idle = &mut |index| (resets || built.tape.is_simplest(index)) && relevance.is_idle(index);
             let arguments = named(spelling::spell(&built, is_idle));
             if let Ok(Read { built: read, .. }) = self.read(&arguments)
                 && (built.is_same(&read) || resets && relevance.is_alike(&read.tape))
@@ -104,7 +105,7 @@ impl Replayer {
         }
         // Two inputs of a list may print alike.
         let text = |number| built.texts.get(&number).map(String::as_str);
-        let roots = tape.children(None).into_iter().enumerate();
+        let roots = built.tape.children(None).into_iter().enumerate();
         let arguments = named(roots.map(|(number, root)| spelling::opaque(&built, root + 1, text(number))).collect());
         Ok((built.tape, row(arguments)))
     }
