@@ -22,6 +22,9 @@ pub struct Published {
     /// Parts of the names of its own tests that take minutes when every call is recorded.
     #[serde(default)]
     pub slow: Vec<String>,
+    /// Whether its lints are no more than warnings, as they are for a dependency.
+    #[serde(default)]
+    caps_lints: bool,
 }
 
 /// The listed crates with these names, or all of them if there is no name.
@@ -54,6 +57,9 @@ impl Published {
             }
         }
         contents.remove(Path::new("Cargo.lock"));
+        if self.caps_lints {
+            contents.insert(".cargo/config.toml".into(), br#"build.rustflags = ["--cap-lints=warn"]"#.into());
+        }
         let manifest = contents.remove(Path::new("Cargo.toml")).context("the crate has no manifest")?;
         let library = contents.iter().filter(|(file, _)| file.starts_with("src"));
         let library: String = library.map(|(_, content)| String::from_utf8_lossy(content)).collect();
@@ -92,10 +98,14 @@ fn trimmed(mut manifest: Table, library: &str) -> Table {
     if let Some(Value::Table(own)) = manifest.get_mut("dev-dependencies") {
         own.retain(|name, _| is_named(&name.replace('-', "_")));
     }
+    // The search counts its work, so optimising it changes only how long it takes.
     manifest.extend(toml::toml! {
         [workspace]
         [profile.dev]
         debug = false
+        package.logicov.opt-level = 1
+        package.logicov-core.opt-level = 1
+        package.logicov-analysis.opt-level = 1
     });
     manifest
 }
