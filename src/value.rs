@@ -8,6 +8,8 @@ use std::any::{TypeId, type_name};
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
 
+use crate::debug::Targets;
+
 /// A type. Method resolution on `&&&&Type` finds the most ways in which it can be compared.
 pub struct Type<T>(pub PhantomData<T>);
 
@@ -137,6 +139,8 @@ pub(crate) struct Value {
     id: TypeId,
     pub type_name: &'static str,
     table: Table,
+    /// What the arguments of its call point to.
+    pub targets: Targets,
 }
 
 impl Value {
@@ -149,7 +153,14 @@ impl Value {
             drop(unsafe { Box::from_raw(pointer.cast::<T>()) });
         }
         let pointer = Box::into_raw(Box::new(value)).cast();
-        Self { pointer, free: Some(free::<T>), id: typeid::of::<T>(), type_name: type_name::<T>(), table }
+        Self {
+            pointer,
+            free: Some(free::<T>),
+            id: typeid::of::<T>(),
+            type_name: type_name::<T>(),
+            table,
+            targets: Targets::default(),
+        }
     }
 
     /// A value that borrows nothing.

@@ -1,6 +1,7 @@
 //! `Debug` texts of a bounded length, and in a form that is the same on every run.
 
 pub(crate) mod fields;
+mod targets;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,8 @@ use std::fmt::{self, Debug, Write};
 use std::sync::LazyLock;
 
 use logicov_core::text::{lexemes, literal};
+
+pub(crate) use self::targets::Targets;
 
 /// The most bytes of a `Debug` text. All of it may never end, as for a graph with a cycle.
 pub(crate) const MAX_TEXT: usize = 1 << 14;

@@ -143,6 +143,7 @@ impl<'a> Call<'a> {
                 Err(_) if task == Task::Assume => Err(Stop::Inadmissible),
                 ended => ended,
             };
+        call.values.point_into(&call.source.aliases.targets);
         Finished { source: call.source, shown: call.shown, values: call.values, may_borrow: call.may_borrow, result }
     }
 
@@ -240,7 +241,8 @@ impl<'a> Call<'a> {
 
     /// Takes the argument with this index, if its type has a `Debug`.
     pub fn show(&mut self, index: usize, value: Option<&dyn Debug>) {
-        self.shown.extend(value.map(|value| (index, debug_text(value))));
+        let text = value.map(|value| self.source.aliases.targets.relative(debug_text(value)));
+        self.shown.extend(text.map(|text| (index, text)));
     }
 
     pub fn admit(&mut self, admitted: bool) {
@@ -250,7 +252,8 @@ impl<'a> Call<'a> {
     /// Takes a result that is compared by its text alone, as a table does.
     pub fn returned_text<R: Storable>(&mut self, value: &R) {
         if self.observed != Observed::Nothing {
-            self.returned_scalar(Text(value.text()));
+            let text = self.source.aliases.targets.relative(value.text());
+            self.returned_scalar(Text(text));
         }
     }
 

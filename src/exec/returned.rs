@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::process::{Patience, timed};
 use crate::debug::fields::{Difference, differences};
-use crate::debug::{MAX_GLIMPSE, debug_text, glimpse, whole_text};
+use crate::debug::{MAX_GLIMPSE, Targets, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
 
@@ -73,6 +73,16 @@ pub(super) struct Values {
     pub lent: Vec<Value>,
 }
 
+impl Values {
+    /// Tells those that are compared what the arguments point to.
+    pub fn point_into(&mut self, targets: &Targets) {
+        if !targets.is_empty() {
+            let compared = self.result.iter_mut().chain(self.states.iter_mut().map(|state| &mut state.value));
+            compared.for_each(|value| value.targets = targets.clone());
+        }
+    }
+}
+
 impl Drop for Values {
     fn drop(&mut self) {
         _ = guarded(|| {
@@ -100,20 +110,25 @@ fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Stop> {
 
 /// The text by which `value` is compared.
 fn text_of(value: &Value) -> Option<String> {
-    guarded(|| whole_text(value.debug()?)).ok()?
+    guarded(|| whole_text(value.debug()?)).ok()?.map(|text| value.targets.relative(text))
 }
 
 pub(super) fn glimpse_of(value: &Value) -> Option<String> {
     guarded(|| value.debug().map(glimpse)).ok()?
 }
 
-/// Whether two values are equal by `PartialEq`. Where there is none, or neither equals itself since it holds a NaN,
-/// they are equal if they print alike.
+/// Whether `value` prints an address within the arguments, which no other call shares.
+fn shows_address(value: &Value) -> bool {
+    !value.targets.is_empty() && text_of(value) != guarded(|| whole_text(value.debug()?)).ok().flatten()
+}
+
+/// Whether two values are equal by `PartialEq`. Where there is none, where neither equals itself since it holds a NaN,
+/// or where they hold addresses, they are equal if they print alike.
 fn are_equal(a: &Value, b: &Value) -> bool {
     let equals = |a: &Value, b: &Value| guarded(|| a.equals(b)).unwrap_or(Some(false));
     match equals(a, b) {
         Some(true) => true,
-        Some(false) if equals(a, a) == Some(true) || equals(b, b) == Some(true) => false,
+        Some(false) if (equals(a, a) == Some(true) || equals(b, b) == Some(true)) && !shows_address(a) => false,
         _ => text_of(a).is_some_and(|text| Some(text) == text_of(b)),
     }
 }
@@ -183,7 +198,8 @@ impl Returned {
     /// The text of the result.
     pub fn text(&self) -> String {
         let Some(value) = self.values.as_ref().and_then(|values| values.result.as_ref()) else { return String::new() };
-        guarded(|| value.debug().map(debug_text)).ok().flatten().unwrap_or_else(|| unprintable(value))
+        let text = guarded(|| value.debug().map(debug_text)).ok().flatten();
+        text.map_or_else(|| unprintable(value), |text| value.targets.relative(text))
     }
 
     /// Whether the two have the same result, or why `compare` has not said.

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::fmt;
 
+use crate::debug::Targets;
 use crate::value::{Table, Value};
 
 /// What is known of the argument that is being drawn.
@@ -14,6 +15,8 @@ pub(crate) struct Aliases {
     pub cells: usize,
     /// How many references and shared pointers have been drawn, in any argument.
     pub borrows: usize,
+    /// What the references among them point to.
+    pub targets: Targets,
     /// Whether code of the user's has built a part of it, which may hold a cell that was not drawn as one.
     pub is_custom: bool,
     /// How to compare each type of pointer that generated code has announced.

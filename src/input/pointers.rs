@@ -31,7 +31,9 @@ where
     Box<T>: Input,
 {
     let position = source.position();
-    let address = Box::into_raw(source.draw()?);
+    let target: Box<T> = source.draw()?;
+    source.aliases.targets.add(&*target);
+    let address = Box::into_raw(target);
     source.aliases.borrows += 1;
     source.aliases.forget(position);
     // SAFETY: the box is leaked, and a `*mut T` has the layout of a `&mut T`.
@@ -63,7 +65,8 @@ macro_rules! pointers {
             source;
             [$($generics)*] Rc<$target> = shared::<$owned, _>(source, Self::from);
             [$($generics)*] Arc<$target> = shared::<$owned, _>(source, Self::from);
-            [$($generics)*] &$target = shared(source, |boxed: Box<$target>| &*Box::leak(boxed));
+            [$($generics)*] &$target = shared(source, |boxed: Box<$target>| &*Box::leak(boxed))
+                .inspect(|target| source.aliases.targets.add(*target));
             [$($generics)*] &mut $target = exclusive(source);
         }
     )*};

@@ -39,6 +39,7 @@ variants! {
     source;
     [] (): Tuple = 0 "" [] ();
     [T: ?Sized] PhantomData<T>: Parts = 0 "" [] Self;
+    [] std::fmt::Error: Parts = 0 "" [] Self;
     [T: Input] Option<T>: StandardEnum = 0 "None" [] None, 1 "Some" [] Some(source.draw()?);
     [T: Input, E: Input] Result<T, E>: StandardEnum = 0 "Ok" [] Ok(source.draw()?), 1 "Err" [] Err(source.draw()?);
     [T: Input] Bound<T>: StandardEnum = 0 "Unbounded" [] Self::Unbounded,

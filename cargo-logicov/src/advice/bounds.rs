@@ -41,7 +41,7 @@ const GENERAL: [(&str, [&str; 3], Option<&str>); 10] = [
         Some("std::collections::hash_map::DefaultHasher::new"),
     ),
     ("std::collections::hash_map::RandomState", ["BuildHasher Clone Debug Default", "", ""], None),
-    ("std::fmt::Error", [VALUE, "Copy Display Error ToString", ""], Some("[std::fmt::Error]")),
+    ("std::fmt::Error", [VALUE, "Copy Display Error ToString", ""], None),
 ];
 
 /// A type for some bounds.

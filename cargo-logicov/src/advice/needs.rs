@@ -220,8 +220,8 @@ impl<'a> Planner<'a> {
         };
         if self.bound == "Debug" && way.parts.iter().any(is_pointer) {
             needs.warnings.push(format!(
-                "a derived `Debug` shows addresses in `{name}`, which no approved table can hold: write one that shows \
-                 what they point to, or add `ignore(..)`"
+                "a derived `Debug` shows addresses in `{name}`, and an approved table can hold only those that point into \
+                 a borrowed argument: for others, write a `Debug` that shows what they point to, or add `ignore(..)`"
             ));
         }
         if self.bound == "Input" && needs.caution.is_none() {

@@ -29,6 +29,7 @@ inputs! {
     collections { BTreeMap<u8, u8>, BTreeSet<u8>, BinaryHeap<u8>, HashMap<u8, u8>, HashSet<u8>, LinkedList<u8>, VecDeque<u8> }
     collections::hash_map { RandomState }
     ffi { CStr, CString, OsStr, OsString }
+    fmt { Error }
     hash { BuildHasherDefault<u8>, RandomState }
     iter { Chain<Letters, Letters>, Empty<u8>, Enumerate<Letters>, Fuse<Letters>, Once<u8>, Peekable<Letters> }
     iter { Cloned<Items>, Copied<Items>, Rev<Letters>, Skip<Letters>, Take<Letters>, Zip<Letters, Letters> }
