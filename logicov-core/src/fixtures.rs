@@ -65,7 +65,7 @@ pub fn suite() -> Suite {
         places: vec![vec![Place::default()], Vec::new()],
         parameters: vec!["self".to_owned(), String::new()],
         model: model(),
-        nearby: Nearby { called: vec![Literal::Integer(7)], around: Vec::new() },
+        nearby: Nearby { called: vec![Literal::Integer(7)], ..Nearby::default() },
         assumes: true,
         checks: Default::default(),
         table: None,

@@ -72,13 +72,16 @@ pub struct Checks {
     pub returns_nothing: bool,
 }
 
-/// What the file around a function shows of the code that it calls. It is empty if the function calls none.
+/// What the crate around a function offers the search.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Nearby {
     /// The literals of the callees, and of the constants that those name; then examples of the formats that are parsed.
     pub called: Vec<Literal>,
-    /// The literals that stand nearest to the function. A trait's method may hold them, which no name leads to.
+    /// The literals that stand nearest to a function that has callees. A trait's method may hold them, which no name
+    /// leads to.
     pub around: Vec<Literal>,
+    /// The texts in the crate's tests and doc examples, the nearest first.
+    pub examples: Vec<Literal>,
 }
 
 /// How a closure over `parameters` starts: `|this, limit|`.

@@ -44,20 +44,27 @@ pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
     })
 }
 
-/// The literals of `text`, each with its offset. A list of bytes counts as a text too.
+/// The literals of `text`, each with its offset. A list of bytes counts as a text too, and so do those that a pattern
+/// has before its `..`.
 pub fn literals(text: &str) -> Vec<(usize, Literal)> {
-    let (mut all, mut bytes) = (Vec::new(), Vec::new());
+    let (mut all, mut list) = (Vec::new(), None::<Vec<u32>>);
     for Lexeme { text, start } in lexemes(text) {
-        let literal = match text {
-            "[" | "]" => {
-                Some(std::mem::take(&mut bytes)).filter(|list| text == "]" && list.len() > 1).map(Literal::Text)
-            }
-            _ => literal(text),
+        let own = literal(text);
+        let byte = match &own {
+            Some(Literal::Integer(byte @ ..256)) => Some(*byte as u32),
+            Some(Literal::Text(units)) if text.starts_with("b'") => units.first().copied(),
+            _ => None,
         };
-        if let Some(Literal::Integer(byte @ ..256)) = literal {
-            bytes.push(byte as u32);
+        match (text, byte) {
+            ("[", _) => list = Some(Vec::new()),
+            ("]" | ".", _) => {
+                all.extend(list.take().filter(|bytes| bytes.len() > 1).map(|bytes| (start, Literal::Text(bytes))));
+            }
+            (",", _) => {}
+            (_, Some(byte)) => list.iter_mut().for_each(|bytes| bytes.push(byte)),
+            _ => list = None,
         }
-        all.extend(literal.map(|literal| (start, literal)));
+        all.extend(own.map(|own| (start, own)));
     }
     all
 }

@@ -261,7 +261,7 @@ macro_rules! enums {
 structs! {
     Suite { function, module, line, extent, places, parameters, model, nearby, assumes, checks, table, tries, plans }
     Checks { ignores_effects, ignored, has_compare, returns_nothing }
-    Nearby { called, around }
+    Nearby { called, around, examples }
     Random { state }
     Place { start, end }
     Attribute { number, all, is_first }

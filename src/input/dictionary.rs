@@ -33,6 +33,8 @@ pub struct Dictionary {
     pub own: Constants,
     /// The constants of the file around the function, where its callees may be.
     pub nearby: Constants,
+    /// The texts in the tests and doc examples of the crate, the nearest first.
+    pub examples: Constants,
     /// Whether large values may be tried. Small ones come first, so that slow callees stay quick.
     pub bold: bool,
 }
@@ -48,6 +50,24 @@ impl Dictionary {
     pub fn fragment(&self, random: &mut Random) -> Option<&[u32]> {
         let text = self.constant(random, |constants| &constants.texts).filter(|_| !random.one_in(6));
         text.or_else(|| self.constant(random, |constants| &constants.numerals)).map(Vec::as_slice)
+    }
+
+    /// A few pieces of text that follow each other in the code, as the fields of a header do.
+    pub fn phrase(&self, random: &mut Random) -> Vec<u32> {
+        let texts = if self.own.texts.is_empty() || random.one_in(4) { &self.nearby.texts } else { &self.own.texts };
+        texts.iter().skip(random.below(texts.len())).take(2 + random.below(3)).flatten().copied().collect()
+    }
+
+    /// The examples, the nearest first.
+    pub fn examples(&self) -> &[Vec<u32>] {
+        &self.examples.texts
+    }
+
+    /// One of the examples, and more often a near one. Without any, it leaves `random` as it is.
+    pub fn example(&self, random: &mut Random) -> Option<&[u32]> {
+        let all = Some(self.examples()).filter(|all| !all.is_empty())?;
+        let nearest = 1 + random.below(all.len());
+        Some(&all[random.below(nearest)])
     }
 
     /// The pieces of text in the function and its oracle, and then their numbers as text.

@@ -199,12 +199,11 @@ impl Source {
         self.aliases.announce::<P>(ways.0);
     }
 
-    /// Mostly has the text that is drawn next be one of the code's, if the tape leaves that to chance.
-    #[cfg(any(feature = "serde_json", feature = "url"))]
-    pub(super) fn suggest_fragment(&mut self) {
+    /// Has the text that is drawn next be what `pick` takes from the dictionary, if the tape leaves that to chance.
+    pub(super) fn suggest(&mut self, pick: for<'a> fn(&'a Dictionary, &mut Random) -> Option<&'a [u32]>) {
         if self.upcoming().is_none()
             && let Some((random, dictionary)) = &mut self.chance
-            && let Some(units) = dictionary.fragment(random).filter(|_| !random.one_in(4))
+            && let Some(units) = pick(dictionary, random)
         {
             let characters = units.iter().map(|&unit| Choice::loose(unit.into(), self.depth + 1));
             let choices = [Choice::loose(units.len() as u128, self.depth)].into_iter().chain(characters);
@@ -304,6 +303,9 @@ impl Source {
     /// Makes the elements of a list, leaves out those that are rejected, and says whether there is a list.
     /// `add` tries to add so many equal elements to the list, and returns its length.
     fn repeat(&mut self, lengths: Choice, add: &mut dyn FnMut(&mut Self, usize) -> usize) -> bool {
+        if lengths.kind == Kind::Text || lengths.ty == "[u8]" {
+            self.suggest(|dictionary, random| dictionary.example(random).filter(|_| random.one_in(2)));
+        }
         let position = self.recorded.0.len();
         let (choice, replayed) = self.choose(lengths);
         // Lists within made-up lists get shorter, so that a recursive type ends.

@@ -8,7 +8,7 @@ use super::constants::Constants;
 use super::{Choice, Dictionary, Kind, Tape};
 
 enums! { Kind { 0 Unsigned, 1 Signed, 2 Char, 3 Float { single }, 4 Variant, 5 Length, 6 Text, 7 Loose } }
-structs! { Dictionary { own, nearby, bold } }
+structs! { Dictionary { own, nearby, examples, bold } }
 
 /// The name of its type is left out, since only the search reads that.
 impl Wire for Choice {

@@ -80,6 +80,15 @@ impl Budget {
         (spent / 4, self.extra * spent / self.limit.max(1))
     }
 
+    /// The calls that splices of text may have taken by now. They start once the simpler strategies have had their turn.
+    pub fn for_splices(self, spent: usize) -> usize {
+        match self.hunts_disagreement {
+            _ if !self.allows_nearby_constants(spent) => 0,
+            true => spent / 8,
+            false => spent / 3,
+        }
+    }
+
     pub fn allows_large_values(self, spent: usize) -> bool {
         spent >= TIMID_CALLS
     }

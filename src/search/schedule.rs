@@ -14,6 +14,7 @@ use super::strategies::enumerate::{Enumerated, Enumerator};
 use super::strategies::explore::explore;
 use super::strategies::near_miss::NearMisser;
 use super::strategies::pursue::pursue;
+use super::strategies::splice::Splicer;
 use super::strategies::sweep::Sweeper;
 use super::strategies::widen::Widener;
 use super::{Ending, Findings, Survey, Verdict};
@@ -38,7 +39,7 @@ pub(crate) fn search(function: &'static Function, index: usize) -> Findings {
 /// Lets the strategies take turns. Returns the domain, if all of that was tried.
 fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
     let (mut enumerator, mut sweeper, mut widener) = (Enumerator::default(), Sweeper::default(), Widener::default());
-    let mut near_misser = NearMisser::default();
+    let (mut near_misser, mut splicer) = (NearMisser::default(), Splicer::default());
     for tape in plan.seeds.iter().map(|seed| Tape::from_hints(&seed.arguments)).chain([Tape::default()]) {
         survey.sow(tape);
     }
@@ -53,6 +54,7 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
             return Some(all);
         }
         widener.widen(survey);
+        splicer.splice(survey);
         if round > 0 && survey.is_busy() {
             aims.extend(opening_aims(survey));
         }
@@ -64,6 +66,7 @@ fn rounds(survey: &mut Survey, plan: &Plan) -> Option<Enumerated> {
             if survey.is_wanting(need) && survey.is_busy() {
                 widener.widen(survey);
                 pursue(survey, &mut sweeper, need, effort);
+                splicer.splice(survey);
             }
         }
         if survey.needs().has_guides() {

@@ -98,8 +98,8 @@ pub struct Lowered {
     pub oracle: Option<Expr>,
     /// Where the parts of the model stand in the source.
     pub sources: SourceMap,
-    /// The names of the functions and methods that are called and not understood.
-    pub callees: Vec<String>,
+    /// Whether a function or a method is called and not understood.
+    pub has_callees: bool,
     /// What the facts rest on, and the compiler has yet to confirm.
     pub guesses: Guesses,
 }
@@ -206,7 +206,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         disagrees = terms.or(differs, overflows);
     }
 
-    let Built { mut model, facts, mut sources, callees } = walk.model.finish()?;
+    let Built { mut model, facts, mut sources, has_callees } = walk.model.finish()?;
     let ModelFacts { decisions, points, loops, switches, sites, calls, ends } = facts;
     let shapes = arguments.iter().map(|argument| walk.eval.shape(&argument.value)).collect();
     let (domain, wishes) = walk.eval.constraints();
@@ -258,7 +258,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         assume,
         oracle,
         sources,
-        callees,
+        has_callees,
         guesses,
     })
 }
@@ -267,10 +267,8 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
 fn callable(walk: &mut Walk, role: Role, returns_bool: bool, callable: &mut Expr, arguments: &[Argument]) -> Behaviour {
     let routine = Routine { role, returns_bool, tokens: callable.to_token_stream(), namespace: Namespace::default() };
     let Expr::Closure(ExprClosure { inputs, body, .. }) = callable else {
-        if let Expr::Path(syn::ExprPath { path, .. }) = callable
-            && let Some(last) = path.segments.last()
-        {
-            walk.model.add_callee(&last.ident.to_string());
+        if matches!(callable, Expr::Path(_)) {
+            walk.model.add_callee();
         }
         let values: Vec<_> = arguments.iter().map(|argument| argument.value.clone()).collect();
         return walk.routine(routine, std::iter::empty(), arguments, |walk| {

@@ -6,11 +6,9 @@
 mod listing;
 mod outside;
 
-use std::rc::Rc;
-
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
-use logicov_core::suite::{Attribute, Entry, Place, Plan, Policy, Suite};
-use quote::ToTokens;
+use logicov_core::suite::{Attribute, Entry, Nearby, Place, Plan, Policy, Suite};
+use quote::{ToTokens, quote};
 use syn::{Error, LitStr};
 
 pub use self::listing::{Ignored, ListedTest, Listing, Refusal, TestList, list};
@@ -21,8 +19,8 @@ use crate::attribute::target::{Instance, Target};
 use crate::attribute::waive::Waivers;
 use crate::lower::{self, Function, Lowered, ProbeKind};
 use crate::solve::{self, Solution};
-use crate::source::SourceFile;
-use crate::tokens::place;
+use crate::source::{Origin, SourceFile, is_primitive};
+use crate::tokens::{bare_type, place};
 
 /// What is planned for one criterion.
 pub struct Planned<'a> {
@@ -124,10 +122,6 @@ pub fn suite(
     plans: Vec<Plan>,
 ) -> syn::Result<Suite> {
     let (name, end) = (target.signature.ident.span(), target.body.brace_token.span.close().end());
-    let file = (!lowered.callees.is_empty()).then(|| SourceFile::around(name)).flatten();
-    let nearby = |file: Rc<SourceFile>| {
-        file.nearby(name.start().line, &target.body.to_token_stream().to_string(), &lowered.callees)
-    };
     Ok(Suite {
         function: target.display_name(),
         module: args.module_name(target),
@@ -136,11 +130,30 @@ pub fn suite(
         places: lowered.sources.places(),
         parameters: instance.names(),
         model: lowered.model.clone(),
-        nearby: file.map(nearby).unwrap_or_default(),
+        nearby: target.origin().map(|origin| nearby(target, args, instance, lowered, &origin)).unwrap_or_default(),
         assumes: args.assume.is_some(),
         checks: checks(target, args, instance)?,
         table: args.oracle.is_none().then_some(attribute),
         tries: args.tries,
         plans,
     })
+}
+
+/// What the crate offers the search. Nothing is read for a function of numbers that calls no other.
+fn nearby(target: &Target, args: &Args, instance: &Instance, lowered: &Lowered, origin: &Origin) -> Nearby {
+    let last_name = |ty| match bare_type(ty) {
+        syn::Type::Path(ty) => ty.path.segments.last().map(|last| last.ident.to_string()),
+        _ => None,
+    };
+    let (name, owner) = (&target.signature.ident, target.owner.and_then(|owner| last_name(&owner.self_ty)));
+    let mut nearby = Nearby::default();
+    if lowered.has_callees {
+        let (body, assume, oracle) = (target.body, &args.assume, args.oracle.as_ref().filter(|_| args.agrees));
+        nearby.called = origin.called(&quote!(#body #assume; #oracle).to_string(), owner.as_deref());
+        nearby.around = origin.around_line(name.span().start().line);
+    }
+    if !instance.parameters.iter().all(|own| last_name(&own.ty).is_some_and(|name| is_primitive(&name))) {
+        nearby.examples = origin.examples(&name.to_string(), owner.as_deref());
+    }
+    nearby
 }

@@ -11,8 +11,8 @@ use crate::source::{Origin, outside};
 
 /// What the function reads beside its arguments, if anything. A call that is never made reads nothing.
 pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowered: &mut Lowered) -> Option<String> {
-    let Lowered { model, facts, mutant_facts, callees, .. } = lowered;
-    if callees.is_empty() && facts.calls.is_empty() && facts.behaviour.iter().all(|&term| facts.terms.is_exact(term)) {
+    let Lowered { model, facts, mutant_facts, has_callees, .. } = lowered;
+    if !*has_callees && facts.calls.is_empty() && facts.behaviour.iter().all(|&term| facts.terms.is_exact(term)) {
         return None;
     }
     let (body, assume) = (target.body, &args.assume);

@@ -5,6 +5,7 @@
 mod annotations;
 mod declarations;
 mod declared;
+mod examples;
 mod formats;
 mod items;
 mod macros;

@@ -27,7 +27,7 @@ pub(crate) struct ModuleId(pub(super) usize, pub(super) usize);
 
 /// An item: the index of its file, and its own in that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ItemId(usize, usize);
+pub(crate) struct ItemId(pub(super) usize, usize);
 
 /// A type and a value may have one name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,6 +70,12 @@ impl Names {
     /// The text of an item, from its first attribute on.
     pub fn text(&self, id: ItemId) -> &str {
         &self.krate.members[id.0].file.text[self.item(id).text.clone()]
+    }
+
+    /// The text of an item, from its keyword on.
+    pub fn code(&self, id: ItemId) -> &str {
+        let item = self.item(id);
+        &self.krate.members[id.0].file.text[item.keyword..item.text.end]
     }
 
     /// An item as syntax.

@@ -1,4 +1,4 @@
-//! Where the functions and constants of a file stand, and which function a path names.
+//! Where the functions of a file stand, and which function a path names.
 //!
 //! Tokens of the whole file would have no positions in a macro, and parsing them would take longer than all else. So
 //! this reads the text, and only the heads of items.
@@ -20,8 +20,6 @@ pub(crate) struct FunctionId(usize);
 pub(crate) struct Outline {
     functions: Vec<Definition>,
     by_name: HashMap<String, Vec<FunctionId>>,
-    /// The text of each `const` and `static` of a name.
-    constants: HashMap<String, Vec<Range<usize>>>,
     /// The offset at which each line starts.
     lines: Vec<usize>,
 }
@@ -109,9 +107,6 @@ impl Outline {
         let range = group.head.first().map_or(0, |first| first.start)..last.end();
         match (&words[..], last.text) {
             (_, ")" | "]") | (["const" | "static", _, ":", ..], "}") => return,
-            (["const" | "static", name, ":", ..], _) => {
-                self.constants.entry((*name).to_owned()).or_default().push(range)
-            }
             (["fn", name, rest @ ..], "}") => {
                 let output = if let ["-", ">", output] = rest { Some((*output).to_owned()) } else { None };
                 self.by_name.entry((*name).to_owned()).or_default().push(FunctionId(self.functions.len()));
@@ -126,11 +121,6 @@ impl Outline {
     /// Every function of this name, wherever it stands.
     pub fn functions_named(&self, name: &str) -> &[FunctionId] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    /// The text of every `const` and `static` of this name.
-    pub fn constants_named(&self, name: &str) -> &[Range<usize>] {
-        self.constants.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The offset at which a line starts. Lines count from 1.

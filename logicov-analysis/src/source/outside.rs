@@ -50,7 +50,7 @@ const MAX_FUNCTIONS: usize = 400;
 
 /// What `code` reads beside its arguments, itself or through the functions and macros of the crate that has these `names`.
 pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
-    reach(code, None, names).enumerate().find_map(|(count, reached)| match count {
+    reach(code, None, None, names).enumerate().find_map(|(count, reached)| match count {
         MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
         _ => reads(&reached.words, names).next().map(|what| reached.locate(what)),
     })
@@ -58,7 +58,7 @@ pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
 
 /// What part of the system `code` visibly touches, itself or through its callees. `Self` in it is the type `owner`.
 pub(super) fn touches(code: &str, owner: Option<&str>, names: Option<&Names>) -> Option<String> {
-    reach(code, owner, names).find_map(|reached| {
+    reach(code, owner, None, names).find_map(|reached| {
         reads(&reached.words, names).find(|what| SYSTEM.contains(&what.as_str())).map(|what| reached.locate(what))
     })
 }

@@ -1,7 +1,7 @@
 //! The functions and macros of the crate that some code leads to.
 //!
 //! No types are known here. A name is followed to each function of that name which its spelling does not rule out, so
-//! this may find too much.
+//! this may find too much. A walk that only proposes inputs can keep to the likeliest of them.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -13,8 +13,12 @@ use super::{ItemId, ItemKind, Names, is_primitive};
 const STANDARD: &str =
     "Arc BTreeMap BTreeSet Box Cell Duration HashMap HashSet Mutex Option Rc RefCell String Vec VecDeque";
 
+/// The most functions of one name in other files that are all likely to be meant.
+const FEW: usize = 3;
+
 /// The code itself, or something that it leads to.
 pub(super) struct Reached<'a> {
+    pub text: &'a str,
     pub words: Vec<&'a str>,
     callee: Option<&'a str>,
 }
@@ -38,18 +42,20 @@ enum Use<'a> {
     Any,
 }
 
-/// `code`, in which `Self` is the type `owner`, and then all that it leads to, the nearest first.
+/// `code`, in which `Self` is the type `owner`, and then all that it leads to, the nearest first. With the index of
+/// its `file`, that is only what it is likely to lead to.
 pub(super) fn reach<'a>(
     code: &'a str,
     owner: Option<&'a str>,
+    file: Option<usize>,
     names: Option<&'a Names>,
 ) -> impl Iterator<Item = Reached<'a>> {
-    let mut waiting = VecDeque::from([(code, None, owner)]);
+    let mut waiting = VecDeque::from([(code, None, owner, file)]);
     let (mut uses, mut functions, mut macros) = (HashSet::new(), HashSet::new(), HashSet::new());
     std::iter::from_fn(move || {
-        let (text, callee, owner) = waiting.pop_front()?;
+        let (text, callee, owner, file) = waiting.pop_front()?;
         let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
-        let Some(names) = names else { return Some(Reached { words, callee }) };
+        let Some(names) = names else { return Some(Reached { text, words, callee }) };
         // A macro may make a method of any name that it is given.
         let has_macro = words.windows(2).any(|pair| pair[1] == "!" && names.macro_rules(pair[0]).next().is_some());
         for (at, &name) in words.iter().enumerate() {
@@ -64,17 +70,24 @@ pub(super) fn reach<'a>(
                 ([.., "."], _) => continue,
                 _ => Use::Free,
             };
-            if !uses.insert((name, used)) {
+            if !uses.insert((name, used, file)) {
                 continue;
             }
-            let meant = names.everywhere(ItemKind::Function, name).filter(|id| may_be(used, *id, names));
-            let new = meant.filter(|id| functions.insert(*id));
-            waiting.extend(new.map(|id| (names.text(id), Some(name), owner_of(id, names))));
+            let named = |name| names.everywhere(ItemKind::Function, name);
+            let mut meant: Vec<_> = named(name).filter(|id| may_be(used, *id, names)).collect();
+            if (name, used) == ("parse", Use::Method) {
+                meant.extend(named("from_str"));
+            }
+            if file.is_some() && meant.len() > FEW {
+                meant.retain(|id| Some(id.0) == file);
+            }
+            let new = meant.into_iter().filter(|id| functions.insert(*id));
+            waiting.extend(new.map(|id| (names.code(id), Some(name), owner_of(id, names), file.and(Some(id.0)))));
             if macros.insert(name) {
-                waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None)));
+                waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, file)));
             }
         }
-        Some(Reached { words, callee })
+        Some(Reached { text, words, callee })
     })
 }
 

@@ -1,6 +1,6 @@
 //! The files of a crate, as `mod` and `#[path]` lead to them from its root.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use std::rc::Rc;
 use logicov_core::logic::Literal;
 
 use super::SourceFile;
+use super::examples::Examples;
 use super::macros::MacroIndex;
 use super::scoped::ModuleItem;
 
@@ -66,6 +67,8 @@ pub(super) struct Crate {
     /// The index of each member, by its canonical path.
     by_path: HashMap<PathBuf, usize>,
     pub macros: MacroIndex,
+    /// Its tests and doc examples, once they are asked for.
+    pub examples: OnceCell<Examples>,
 }
 
 thread_local! {
@@ -146,7 +149,11 @@ impl Crate {
             members.extend(children);
             next += 1;
         }
-        Some(Self { macros: MacroIndex::new(&members), members, by_path })
+        Some(Self { macros: MacroIndex::new(&members), members, by_path, examples: OnceCell::new() })
+    }
+
+    pub fn examples(&self) -> &Examples {
+        self.examples.get_or_init(|| Examples::new(&self.members, &self.members[0].path))
     }
 }
 

@@ -45,3 +45,10 @@ fn literals_are_found_in_source_and_in_debug_output() {
     ];
     assert_eq!(literals(source).into_iter().map(|(_, literal)| literal).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn only_a_list_of_nothing_but_bytes_is_a_text() {
+    let lists = literals("[0x89, b'P', 7,] [1, 2, ..] s[2..6] [0; 4] [1, 2, 300] [3, x, 4] [5] ['a', 'b']");
+    let lists = lists.into_iter().map(|(_, own)| own).filter(|own| matches!(own, Literal::Text(own) if own.len() > 1));
+    assert_eq!(lists.collect::<Vec<_>>(), [vec![0x89, 80, 7], vec![1, 2]].map(Literal::Text));
+}

@@ -26,7 +26,7 @@ use syn::{Attribute, Block, Expr, Path, Stmt};
 
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest, Refusal};
-use logicov_analysis::source::{SourceFile, crate_root};
+use logicov_analysis::source::{Origin, SourceFile, crate_root};
 use logicov_analysis::symbolic::Guess;
 use logicov_analysis::tokens::edition;
 
@@ -125,6 +125,12 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
                 None => quote!(#(#condition #tests)*),
             });
         }
+    }
+    if units.iter().any(|unit| !unit.suite.nearby.examples.is_empty()) {
+        // Cargo builds the tests again when a file changes that they include.
+        let files = Origin::around(name.span()).map(|origin| origin.take_example_files()).unwrap_or_default();
+        let paths = files.iter().filter_map(|path| path.to_str());
+        modules.extend(quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*));
     }
     let module = Ident::new(&units[0].suite.module, located(target.signature.ident.span()));
     quote!(#items #[cfg(test)] #(#outer)* mod #module { #modules })

@@ -12,7 +12,7 @@ impl Input for Word {
     const COMPLETE: bool = true;
 
     fn draw(source: &mut Source) -> Option<Self> {
-        source.suggest_fragment();
+        source.suggest(|dictionary, random| dictionary.fragment(random).filter(|_| !random.one_in(4)));
         source.draw().map(Self)
     }
 }

@@ -12,6 +12,7 @@ pub mod near_miss;
 pub mod planned;
 mod pull;
 pub mod pursue;
+pub mod splice;
 mod straddle;
 pub mod sweep;
 pub mod widen;

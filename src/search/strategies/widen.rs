@@ -1,5 +1,5 @@
 //! Growing the dictionary as a survey goes on: from small values and the function's literals, to its named constants,
-//! to large values, to the literals of the whole file.
+//! to large values, to the literals of the whole file and the examples of the crate.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -32,7 +32,9 @@ impl Widener {
         }
         if survey.budget.allows_nearby_constants(spent) && !std::mem::replace(&mut self.has_nearby, true) {
             let nearby = &survey.runner.function.suite.nearby;
-            Rc::make_mut(&mut survey.dictionary).nearby.extend(nearby.around.iter().chain(&nearby.called));
+            let dictionary = Rc::make_mut(&mut survey.dictionary);
+            dictionary.nearby.extend(nearby.around.iter().chain(&nearby.called));
+            dictionary.examples.extend(&nearby.examples);
         }
     }
 }

@@ -7,15 +7,15 @@ mod graph;
 use std::collections::BTreeMap;
 
 use logicov_core::logic::{
-    Circuit, Decision, Formula, Literal, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step,
+    Circuit, Decision, Formula, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step,
 };
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 
 pub(super) use self::clauses::{Form, Occurrence, Spelling};
 use self::graph::GraphBuilder;
 use super::SourceMap;
 use crate::solve::{ConditionFacts, DecisionFacts, LoopFacts, PointFacts, Term, Terms};
-use crate::tokens::{MAX_CLAUSES, leaves, line, render, too_many_clauses};
+use crate::tokens::{MAX_CLAUSES, line, render, too_many_clauses};
 
 /// The most literals that a model keeps.
 const MAX_LITERALS: usize = 2048;
@@ -72,7 +72,7 @@ pub(super) struct Built {
     pub model: Model,
     pub facts: ModelFacts,
     pub sources: SourceMap,
-    pub callees: Vec<String>,
+    pub has_callees: bool,
 }
 
 /// The model of the code so far.
@@ -82,7 +82,7 @@ pub(super) struct ModelBuilder {
     graph: GraphBuilder,
     facts: ModelFacts,
     sources: SourceMap,
-    callees: Vec<String>,
+    has_callees: bool,
     /// The boolean `let`s so far.
     folds: Vec<Kept>,
     /// The number of conditions in the body.
@@ -93,8 +93,8 @@ pub(super) struct ModelBuilder {
 
 impl ModelBuilder {
     pub fn finish(self) -> syn::Result<Built> {
-        let Self { model, graph, facts, sources, callees, error, .. } = self;
-        error.map_or(Ok(Built { model: Model { graph: graph.finish(), ..model }, facts, sources, callees }), Err)
+        let Self { model, graph, facts, sources, has_callees, error, .. } = self;
+        error.map_or(Ok(Built { model: Model { graph: graph.finish(), ..model }, facts, sources, has_callees }), Err)
     }
 
     pub fn graph(&mut self) -> &mut GraphBuilder {
@@ -113,18 +113,16 @@ impl ModelBuilder {
     /// Keeps the literals of `tokens`, for the search to start from.
     pub fn add_literals(&mut self, tokens: TokenStream) {
         let known = &mut self.model.literals;
-        for token in leaves(tokens) {
-            let TokenTree::Literal(token) = token else { continue };
-            let literal: Option<Literal> = logicov_core::text::literal(token.to_string().trim_start_matches('-'));
-            known.extend(literal.filter(|literal| known.len() < MAX_LITERALS && !known.contains(literal)));
+        for (_, literal) in logicov_core::text::literals(&tokens.to_string()) {
+            if known.len() < MAX_LITERALS && !known.contains(&literal) {
+                known.push(literal);
+            }
         }
     }
 
-    /// Notes that a function of this name is called, and not understood.
-    pub fn add_callee(&mut self, name: &str) {
-        if !self.callees.iter().any(|known| known == name) {
-            self.callees.push(name.to_owned());
-        }
+    /// Notes that a function is called, and not understood.
+    pub fn add_callee(&mut self) {
+        self.has_callees = true;
     }
 
     /// Adds a point at `tokens`, to which control gets where `reached` holds.

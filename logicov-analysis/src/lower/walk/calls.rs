@@ -143,7 +143,7 @@ pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, op
 fn unknown(walk: &mut Walk, name: &str, mark: Mark, is_harmless: bool) -> Value {
     walk.note_call(name);
     if !is_harmless {
-        walk.model.add_callee(name);
+        walk.model.add_callee();
     }
     walk.eval.unknown_call(mark, is_harmless)
 }
