@@ -1,71 +1,20 @@
-//! Putting texts together from parts: the crate's examples, the words of the code, and inputs that got further.
-//!
-//! A parser tests text in ways that show no distance: with a pattern, with `starts_with`, or in a callee. So each example
-//! is tried as it is, and then parts are laid over the inputs that got furthest, mostly with the rest left in its place.
+//! Random edits of a text, with parts of the code's words, of examples and of other inputs.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
-use super::mutate::text_elements;
-use super::near_miss::edits::is_text;
+use super::{digits, positions, texts};
 use crate::exec::Sample;
 use crate::input::{Choice, Dictionary, Kind, Tape};
 use crate::search::Survey;
 
-/// The longest text that is worked on.
-const MAX_LENGTH: usize = 320;
-/// The texts of one input in whose place each example is tried.
-const PLACES: usize = 3;
-/// The inputs of the corpus of which the furthest is taken.
+/// The most inputs of the corpus of which the furthest is taken.
 const RIVALS: usize = 3;
 
-#[derive(Default)]
-pub struct Splicer {
-    /// How many of the examples have been tried as they are.
-    sown: usize,
-    /// The calls so far.
-    spent: usize,
-}
-
-impl Splicer {
-    /// Tries as many inputs as the budget allows by now.
-    pub fn splice(&mut self, survey: &mut Survey) {
-        let (start, allowed) = (survey.runner.calls(), survey.budget.for_splices(survey.runner.calls()));
-        let mut misses = 0;
-        while self.spent + survey.runner.calls() - start < allowed && survey.is_busy() && misses < 2 * RIVALS {
-            let has_text = |sample: &&Rc<Sample>| sample.tape.0.iter().any(is_text);
-            let Some(first) = survey.corpus().valid().chain(survey.corpus().samples()).find(has_text).cloned() else {
-                break;
-            };
-            if let Some(example) = survey.dictionary.examples().get(self.sown).cloned() {
-                self.sown += 1;
-                sow(survey, &first.tape, &example);
-            } else if let Some(tape) = spliced(survey) {
-                survey.visit(tape, |_| false);
-                misses = 0;
-            } else {
-                misses += 1;
-            }
-        }
-        self.spent += survey.runner.calls() - start;
-    }
-}
-
-/// Tries `example` in place of each text of `tape`. All numbers beside it are zero, as a cursor's position is at first.
-fn sow(survey: &mut Survey, tape: &Tape, example: &[u32]) {
-    for text in texts(tape).into_iter().take(PLACES) {
-        let (mut tape, inside) = (tape.clone(), tape.subtree(text.index));
-        for index in positions(&tape).into_iter().filter(|index| !inside.contains(index)) {
-            tape.0[index] = tape.0[index].simplest();
-        }
-        survey.visit(text.put(&tape, example), |_| false);
-    }
-}
-
 /// An input of the corpus, and more often one that got further, with other parts in one of its texts.
-fn spliced(survey: &mut Survey) -> Option<Tape> {
+pub(super) fn edited(survey: &mut Survey) -> Option<Tape> {
     let reach = |sample: &Rc<Sample>| sample.observations.iter().map(|own| own.decision + 1).max();
     let rivals = 1 + survey.random.below(RIVALS);
     let base = (0..rivals).filter_map(|_| survey.pick()).max_by_key(|own| (own.points.len(), reach(own)))?;
@@ -84,36 +33,6 @@ fn spliced(survey: &mut Survey) -> Option<Tape> {
     let moved = cursor.filter(|_| editor.random.one_in(4));
     let tape = moved.map_or(tape.clone(), |index| tape.with(index, tape.0[index].with(editor.at as u128)));
     Some(text.put(&tape, &editor.units))
-}
-
-/// The indices of the numbers that may be positions in a text.
-fn positions(tape: &Tape) -> Vec<usize> {
-    (0..tape.0.len()).filter(|&index| tape.0[index].kind == Kind::Unsigned && tape.0[index].max > 0xFF).collect()
-}
-
-/// A string, or a list or an array of bytes or characters, at `index` of a tape.
-struct Text {
-    index: usize,
-    units: Vec<u32>,
-}
-
-fn texts(tape: &Tape) -> Vec<Text> {
-    let text = |index: usize| {
-        let below = &tape.0[tape.subtree(index)][1..];
-        let is_plain = below.len() <= MAX_LENGTH && below.iter().all(|unit| unit.kind.is_scalar());
-        is_plain.then(|| Text { index, units: below.iter().map(|unit| unit.value as u32).collect() })
-    };
-    (0..tape.0.len()).filter(|&index| is_text(&tape.0[index])).filter_map(text).collect()
-}
-
-impl Text {
-    /// `tape` with other `units` in this text. An array takes as many as it has room for.
-    fn put(&self, tape: &Tape, units: &[u32]) -> Tape {
-        let head = tape.0[self.index];
-        let elements = text_elements(&head, &units[..units.len().min(MAX_LENGTH)]);
-        let head = if head.kind.is_list() { head.with(elements.len() as u128) } else { head };
-        tape.spliced(self.index + 1..tape.subtree(self.index).end, &elements, head.depth + 1).with(self.index, head)
-    }
 }
 
 /// One text that is being changed.
@@ -185,11 +104,6 @@ impl Editor<'_> {
         self.units.splice(start - zeros..start + present.len(), digits(wanted, zeros + present.len()));
         Some(())
     }
-}
-
-/// `number` in decimal, with zeros in front up to `width`.
-fn digits(number: u128, width: usize) -> Vec<u32> {
-    format!("{number:0width$}").bytes().map(u32::from).collect()
 }
 
 /// A random word or number of `units`, or any other single one of them.

@@ -1,0 +1,101 @@
+//! Putting texts together from parts: the crate's examples, the words of the code, and inputs that got further.
+//!
+//! A parser tests text in ways that show no distance: with a pattern, with `starts_with`, or in a callee. So each example
+//! is tried as it is. Then [overlays](overlay) of each input that got further take turns with [random edits](editor).
+
+mod editor;
+mod overlay;
+
+use std::rc::Rc;
+
+use self::editor::edited;
+use self::overlay::Overlayer;
+use super::mutate::text_elements;
+use super::near_miss::edits::is_text;
+use crate::exec::Sample;
+use crate::input::{Kind, Tape};
+use crate::search::Survey;
+
+/// The longest text that is worked on.
+const MAX_LENGTH: usize = 320;
+/// The texts of one input in whose place each example is tried, or over which words are laid.
+const PLACES: usize = 3;
+
+#[derive(Default)]
+pub struct Splicer {
+    /// How many of the examples have been tried as they are.
+    sown: usize,
+    overlayer: Overlayer,
+    /// The calls so far.
+    spent: usize,
+}
+
+impl Splicer {
+    /// Tries as many inputs as the budget allows by now.
+    pub fn splice(&mut self, survey: &mut Survey) {
+        let start = survey.runner.calls();
+        let allowed = survey.budget.for_splices(start).saturating_sub(self.spent);
+        let has_text = |sample: &&Rc<Sample>| allowed > 0 && sample.tape.0.iter().any(is_text);
+        let Some(first) = survey.corpus().valid().chain(survey.corpus().samples()).find(has_text).cloned() else {
+            return;
+        };
+        for turn in 0..allowed {
+            if survey.runner.calls() - start >= allowed || !survey.is_busy() {
+                break;
+            } else if let Some(example) = survey.dictionary.examples().get(self.sown).cloned() {
+                self.sown += 1;
+                sow(survey, &first.tape, &example);
+            } else if let Some(tape) = (turn % 2 == 0).then(|| self.overlayer.next(survey)).flatten().or_else(|| edited(survey)) {
+                survey.visit(tape, |_| false);
+            }
+        }
+        self.spent += survey.runner.calls() - start;
+    }
+}
+
+/// Tries `example` in place of each text of `tape`. All numbers beside it are zero, as a cursor's position is at first.
+fn sow(survey: &mut Survey, tape: &Tape, example: &[u32]) {
+    for text in texts(tape).into_iter().take(PLACES) {
+        let (mut tape, inside) = (tape.clone(), tape.subtree(text.index));
+        for index in positions(&tape).into_iter().filter(|index| !inside.contains(index)) {
+            tape.0[index] = tape.0[index].simplest();
+        }
+        survey.visit(text.put(&tape, example), |_| false);
+    }
+}
+
+/// The indices of the numbers that may be positions in a text.
+fn positions(tape: &Tape) -> Vec<usize> {
+    (0..tape.0.len()).filter(|&index| tape.0[index].kind == Kind::Unsigned && tape.0[index].max > 0xFF).collect()
+}
+
+/// A string, or a list or an array of bytes or characters, at `index` of a tape.
+struct Text {
+    index: usize,
+    units: Vec<u32>,
+}
+
+fn texts(tape: &Tape) -> Vec<Text> {
+    let text = |index: usize| {
+        let below = &tape.0[tape.subtree(index)][1..];
+        let is_plain = below.len() <= MAX_LENGTH && below.iter().all(|unit| unit.kind.is_scalar());
+        is_plain.then(|| Text { index, units: below.iter().map(|unit| unit.value as u32).collect() })
+    };
+    (0..tape.0.len()).filter(|&index| is_text(&tape.0[index])).filter_map(text).collect()
+}
+
+impl Text {
+    /// `tape` with other `units` in this text. An array takes as many as it has room for.
+    fn put(&self, tape: &Tape, units: &[u32]) -> Tape {
+        let head = tape.0[self.index];
+        let elements = text_elements(&head, &units[..units.len().min(MAX_LENGTH)]);
+        let head = if head.kind.is_list() { head.with(elements.len() as u128) } else { head };
+        tape.spliced(self.index + 1..tape.subtree(self.index).end, &elements, head.depth + 1).with(self.index, head)
+    }
+}
+
+/// `number` in decimal, with zeros in front up to `width`.
+fn digits(number: u128, width: usize) -> Vec<u32> {
+    format!("{number:0width$}").bytes().map(u32::from).collect()
+}
+
