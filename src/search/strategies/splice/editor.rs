@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
-use super::{digits, positions, texts};
+use super::{digits, positions, put_in_all, texts};
 use crate::exec::Sample;
 use crate::input::{Choice, Dictionary, Kind, Tape};
 use crate::search::Survey;
@@ -32,7 +32,9 @@ pub(super) fn edited(survey: &mut Survey) -> Option<Tape> {
     }
     let moved = cursor.filter(|_| editor.random.one_in(4));
     let tape = moved.map_or(tape.clone(), |index| tape.with(index, tape.0[index].with(editor.at as u128)));
-    Some(text.put(&tape, &editor.units))
+    let has_twin = all.iter().any(|other| other.index != text.index && other.units == text.units);
+    let is_shared = editor.random.one_in(if has_twin { 2 } else { 8 });
+    Some(if is_shared { put_in_all(&tape, &editor.units) } else { text.put(&tape, &editor.units) })
 }
 
 /// One text that is being changed.

@@ -53,15 +53,22 @@ impl Splicer {
     }
 }
 
-/// Tries `example` in place of each text of `tape`. All numbers beside it are zero, as a cursor's position is at first.
+/// Tries `example` in place of each text of `tape`, and of them all. The numbers beside it are zero, as a cursor's
+/// position is at first.
 fn sow(survey: &mut Survey, tape: &Tape, example: &[u32]) {
-    for text in texts(tape).into_iter().take(PLACES) {
-        let (mut tape, inside) = (tape.clone(), tape.subtree(text.index));
-        for index in positions(&tape).into_iter().filter(|index| !inside.contains(index)) {
-            tape.0[index] = tape.0[index].simplest();
-        }
-        survey.visit(text.put(&tape, example), |_| false);
+    let (mut tape, all) = (tape.clone(), texts(tape));
+    for index in positions(&tape) {
+        tape.0[index] = tape.0[index].simplest();
     }
+    let alone = all.iter().take(PLACES).map(|text| text.put(&tape, example));
+    for tape in alone.chain((all.len() > 1).then(|| put_in_all(&tape, example))) {
+        survey.visit(tape, |_| false);
+    }
+}
+
+/// `tape` with the same `units` in each of its texts, as a source and an iterator over it need.
+fn put_in_all(tape: &Tape, units: &[u32]) -> Tape {
+    texts(tape).iter().take(PLACES).rfold(tape.clone(), |tape, text| text.put(&tape, units))
 }
 
 /// The indices of the numbers that may be positions in a text.
