@@ -127,12 +127,6 @@ fn has_word(words: &str, word: &str) -> bool {
     words.split(' ').any(|own| own == word)
 }
 
-/// Whether the macro makes up a parameter with these bounds by itself: a function, or something to write to.
-pub fn is_made_up(bounds: &[&TypeParamBound], scope: Scope) -> bool {
-    let is_known = |bound: &Bound| !bound.is_own && has_word("Fn FnMut FnOnce fmt::Write io::Write", &bound.name);
-    matches!(&traits(bounds, scope)[..], [only] if is_known(only))
-}
-
 /// The types that meet `bounds` and that `scope` can name, the best first. None overrides the trait's default `method`.
 pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope) -> Vec<Candidate> {
     let bounds = traits(bounds, scope);
@@ -149,7 +143,6 @@ pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope
         bounds.iter().map(|bound| if bound.is_standard { suited(bound) } else { implementors(bound) }).collect();
     let mut order: Vec<_> = bounds.iter().zip(&offered).collect();
     order.sort_by_key(|(bound, _)| !bound.is_own);
-    let is_no_std = scope.index.is_no_std(scope.file);
     let mut found: Vec<Candidate> = Vec::new();
     for mut candidate in order.iter().flat_map(|(_, all)| all.iter().cloned()).chain(Candidate::general()) {
         let lacks = |(bound, offered): &&(&Bound, &Vec<Candidate>)| {
@@ -157,14 +150,9 @@ pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope
                 && (bound.is_own || takes_argument(bound) || !has_word(&candidate.traits, &bound.name))
         };
         let lacking: Vec<_> = order.iter().filter(lacks).map(|(bound, _)| bound).collect();
-        if is_no_std {
-            candidate.ty = candidate.ty.replace("std::ops::", "core::ops::").replace("std::str::", "core::str::");
-        }
-        let needs_std = ["std::", "Box<", "String", "Vec<"].iter().any(|start| candidate.ty.starts_with(start));
-        if lacking.iter().all(|bound| bound.is_open)
-            && !(is_no_std && needs_std)
-            && found.iter().all(|own| own.ty != candidate.ty)
-        {
+        let Some(ty) = scope.index.standard_name(&candidate.ty, scope.file) else { continue };
+        candidate.ty = ty;
+        if lacking.iter().all(|bound| bound.is_open) && found.iter().all(|own| own.ty != candidate.ty) {
             found
                 .push(Candidate { doubts: lacking.iter().map(|bound| render_type(bound.last)).collect(), ..candidate });
         }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::{Node, infer_lifetimes, mentions, parameter, render_type};
 use logicov_core::text::lexemes;
 use quote::ToTokens;
@@ -92,7 +91,7 @@ fn with_setters<'a>(start: &Constructor<'a>, definition: &'a Definition, index: 
                 && PRIMITIVES.split(' ').any(|own| own == ty)
                 && is_callable(&signature)
                 && parameters.len() < MAX_SETTERS
-                && Origin::new(&block.file).touches(&method.body, Some(&definition.name)).is_none()
+                && block.touches(method).is_none()
             {
                 parameters.push(format!("{name}: {ty}"));
                 calls += &format!("made.{name}({name}); ");
@@ -159,8 +158,7 @@ fn constructor<'a>(
         arguments.push(name);
         takes.extend(held);
     }
-    let code = format!("{} {}", method.signature, method.body);
-    if Origin::new(&block.file).touches(&code, Some(&definition.name)).is_some() {
+    if block.touches(method).is_some() {
         return None;
     }
     let library = if index.is_no_std(&block.file) { "core" } else { "std" };

@@ -6,7 +6,7 @@ use syn::visit::Visit;
 use syn::{GenericParam, Pat, Type, TypeParamBound, WherePredicate};
 
 use super::Scope;
-use super::bounds::{Candidate, argument, candidates, is_made_up};
+use super::bounds::{Candidate, argument, candidates};
 
 /// The most types that are tried for one parameter.
 const MAX_CANDIDATES: usize = 3;
@@ -26,11 +26,11 @@ type Slot = (String, Vec<Option<Candidate>>);
 pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
     let generics: Vec<_> = target.generics().collect();
     let parameters: Vec<_> = target.signature.inputs.iter().map(parameter).collect();
-    let slot = |name: String, bounds: Vec<&TypeParamBound>, is_parameter: bool| {
+    let slot = |name: &syn::Ident, bounds: Vec<&TypeParamBound>| {
+        let (has_stand_in, name) = (target.has_stand_in(name), name_in_types(name).to_string());
         let method = (name == "Self").then(|| target.signature.ident.to_string());
         let fitting = candidates(&bounds, method.as_deref(), scope).into_iter().take(MAX_CANDIDATES).map(Some);
-        let all: Vec<_> =
-            (is_parameter && is_made_up(&bounds, scope)).then_some(None).into_iter().chain(fitting).collect();
+        let all: Vec<_> = has_stand_in.then_some(None).into_iter().chain(fitting).collect();
         if all.is_empty() {
             let bounds: Vec<_> = bounds.iter().map(render_type).filter(|own| !own.starts_with('?')).collect();
             let bounds = bounds.join(" + ");
@@ -42,10 +42,7 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
     for generic in generics.iter().flat_map(|generics| &generics.params) {
         match generic {
             GenericParam::Type(generic) => {
-                let name = name_in_types(&generic.ident).to_string();
-                let is_own = target.signature.generics.type_params().any(|own| own.ident == generic.ident);
-                let is_parameter = is_own && parameters.iter().any(|(_, ty)| render_type(pointee(ty)) == name);
-                slots.push(slot(name, bounds_of(generic, &generics), is_parameter)?);
+                slots.push(slot(&generic.ident, bounds_of(generic, &generics))?);
             }
             GenericParam::Const(generic) => {
                 slots.push((generic.ident.to_string(), vec![Some(Candidate::plain(constant(generic)))]));
@@ -59,7 +56,7 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
         let Pat::Ident(syn::PatIdent { ident: name, .. }) = pattern else { continue };
         let bounds = anonymous_bounds(ty);
         keys.push((name.to_string(), if bounds.is_some() { name.to_string() } else { render_type(pointee(ty)) }));
-        slots.extend(bounds.map(|bounds| slot(name.to_string(), bounds, true)).transpose()?);
+        slots.extend(bounds.map(|bounds| slot(name, bounds)).transpose()?);
     }
     let count = slots.iter().map(|(_, all)| all.len()).max().unwrap_or(1);
     Ok((0..count).map(|rank| Choice::new(&slots, &keys, rank)).collect())

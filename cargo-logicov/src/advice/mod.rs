@@ -94,10 +94,13 @@ impl Advice {
         if !function.annotations.is_empty() {
             return Ok(Self { impl_attribute, ..Self::default() });
         }
-        let choices = match choices(target, Scope { index, file: path, modules: &function.modules }) {
+        let mut choices = match choices(target, Scope { index, file: path, modules: &function.modules }) {
             Ok(choices) => choices,
             Err(reason) => return refuse(reason),
         };
+        let harmless: Vec<_> = choices.extract_if(.., |own| caution(path, target, &own.options).is_none()).collect();
+        let harm = harmless.is_empty().then(|| caution(path, target, &choices[0].options)).flatten();
+        let choices = if harmless.is_empty() { choices } else { harmless };
         let parse = |chosen: &str| options(format!("racc{chosen}").parse()?);
         let Some(criterion) = criterion(&mut Analysis::new(target, parse(&choices[0].options)?)?) else {
             return refuse("it has nothing to cover: no decision, or only those that lead to a panic".to_owned());
@@ -123,7 +126,7 @@ impl Advice {
         }
         Ok(Self {
             unsupported: None,
-            caution: caution(path, target).or(needs.caution),
+            caution: harm.or(needs.caution),
             attribute: Some(attempts[0].attribute.clone()),
             impl_attribute,
             derives: needs.derives,
@@ -133,16 +136,19 @@ impl Advice {
     }
 }
 
-fn caution(path: &Path, target: &Target) -> Option<String> {
+/// Why calling `target` may do harm, with the types that `options` give it.
+fn caution(path: &Path, target: &Target, options: &str) -> Option<String> {
     let Target { signature, body, owner, .. } = target;
     if matches!(signature.safety, syn::Safety::Unsafe(_)) {
         return Some("it is `unsafe`, so `assume` or `inputs` has to state its contract".to_owned());
     }
+    let self_ty = owner.map(|owner| &owner.self_ty);
     let owner = owner.and_then(|owner| match &*owner.self_ty {
         syn::Type::Path(ty) => Some(ty.path.segments.last()?.ident.to_string()),
         _ => None,
     });
-    let touched = Origin::new(path).touches(&quote!(#signature #body).to_string(), owner.as_deref())?;
+    let touched =
+        Origin::new(path).touches(&format!("{} {options}", quote!(#self_ty #signature #body)), owner.as_deref())?;
     Some(format!("it touches {touched}"))
 }
 

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use logicov_analysis::source::Origin;
 use proc_macro2::LineColumn;
 use serde::Serialize;
 
@@ -226,8 +225,7 @@ impl<'a> Planner<'a> {
         }
         if self.bound == "Input" && needs.caution.is_none() {
             let mut drops = self.index.blocks_of(definition).filter(|block| block.bound == "Drop");
-            let touched =
-                drops.find_map(|block| Origin::new(&block.file).touches(&block.lifecycle.first()?.body, Some(name)));
+            let touched = drops.find_map(|block| block.touches(block.lifecycle.first()?));
             needs.caution = touched.map(|what| format!("dropping a `{name}` touches {what}"));
         }
     }

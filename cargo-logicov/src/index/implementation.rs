@@ -1,7 +1,9 @@
 //! What the index keeps of an `impl` block. Syntax is kept as text, which can go to another thread.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::{mentions, render_type};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, ReturnType, Type, Visibility};
@@ -37,9 +39,16 @@ pub(crate) struct Method {
     pub is_public: bool,
     /// Whether it has no `pub` of any kind, and belongs to no trait.
     pub is_private: bool,
+    touches: OnceLock<Option<String>>,
 }
 
 impl Implementation {
+    /// What part of the system one of its own methods visibly touches.
+    pub fn touches<'a>(&self, method: &'a Method) -> Option<&'a str> {
+        let code = || format!("{} {}", method.signature, method.body);
+        method.touches.get_or_init(|| Origin::new(&self.file).touches(&code(), Some(&self.ty))).as_deref()
+    }
+
     pub(super) fn new(block: &ItemImpl, file: &Path, modules: &[String]) -> Self {
         let last = |path: &syn::Path| path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
         let (bound, self_ty, generics) = (block.trait_.as_ref().map(|(path, _)| path), &block.self_ty, &block.generics);
@@ -62,6 +71,7 @@ impl Implementation {
                 is_public: (bound.is_some() || matches!(function.vis, Visibility::Public(_)))
                     && !function.attrs.iter().any(is_hidden),
                 is_private: bound.is_none() && matches!(function.vis, Visibility::Inherited),
+                touches: OnceLock::new(),
             }
         };
         Self {

@@ -12,6 +12,7 @@ pub(crate) mod source;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use logicov_core::text::lexemes;
 use proc_macro2::LineColumn;
 
 pub(crate) use self::functions::{Function, functions};
@@ -21,6 +22,10 @@ pub(crate) use self::paths::module_of;
 pub use self::shape::Shape;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
+/// The types of the prelude that `core` lacks, with their modules.
+const OF_ALLOC: [(&str, &str); 3] = [("Box", "boxed"), ("String", "string"), ("Vec", "vec")];
+/// The modules of `core` that advice names.
+const OF_CORE: [&str; 3] = ["::fmt::", "::ops::", "::str::"];
 
 /// What a path stands for.
 pub enum Meaning<'a> {
@@ -121,6 +126,29 @@ impl Index {
     /// Whether that package is without the standard prelude in its tests too.
     pub(crate) fn is_no_std(&self, from: &Path) -> bool {
         self.near(from).any(|file| file.is_no_std && file.path.ends_with("lib.rs"))
+    }
+
+    /// How that package can write `ty`, which is written for one with the standard prelude.
+    pub(crate) fn standard_name(&self, ty: &str, from: &Path) -> Option<String> {
+        if !self.is_no_std(from) {
+            return Some(ty.to_owned());
+        }
+        let links =
+            |name: &&str| self.near(from).any(|file| file.path.ends_with("lib.rs") && file.externs.contains(*name));
+        let (mut written, mut words) = (String::new(), lexemes(ty).peekable());
+        while let Some(word) = words.next() {
+            let (rest, is_first) = (&ty[word.end()..], !ty[..word.start].ends_with("::"));
+            let module = OF_ALLOC.iter().find(|(name, _)| is_first && *name == word.text).map(|(_, module)| module);
+            written += &match (word.text, module) {
+                ("std", _) if OF_CORE.iter().any(|module| rest.starts_with(module)) => "core".to_owned(),
+                ("std", _) if rest.starts_with("::vec::") => ["alloc", "std"].into_iter().find(links)?.to_owned(),
+                ("std", _) => Some("std").filter(links)?.to_owned(),
+                (name, Some(module)) => format!("{}::{module}::{name}", ["alloc", "std"].into_iter().find(links)?),
+                (other, None) => other.to_owned(),
+            };
+            written += &ty[word.end()..words.peek().map_or(ty.len(), |next| next.start)];
+        }
+        Some(written)
     }
 
     /// Whether `unsafe` code may rely on what the fields of `definition` hold.

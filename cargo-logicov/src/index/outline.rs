@@ -126,6 +126,8 @@ pub struct Outline {
     pub(super) macros: Vec<(String, Vec<String>)>,
     /// Whether it has a plain `#![no_std]`.
     pub(super) is_no_std: bool,
+    /// The crates that it names with `extern crate`.
+    pub(super) externs: BTreeSet<String>,
     /// The inline modules around the item that is being visited.
     within: Vec<String>,
 }
@@ -247,6 +249,7 @@ impl Visit<'_> for Outline {
                     None,
                 ));
             }
+            syn::Item::ExternCrate(it) if it.rename.is_none() => drop(self.externs.insert(it.ident.to_string())),
             syn::Item::Trait(it) => drop(self.traits.insert(it.ident.to_string())),
             syn::Item::Macro(it) => {
                 let name = it.ident.as_ref().or(it.mac.path.segments.last().map(|last| &last.ident));

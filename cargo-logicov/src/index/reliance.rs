@@ -2,7 +2,7 @@
 //!
 //! A function is *trusting* if it has `unsafe` in it, or calls a trusting function or macro that is not public: only a
 //! public one has to be sound on all arguments. It relies on the types that it takes, on those whose private fields it
-//! names, and on all that these hold. Names are matched by their spelling, so this may find too much.
+//! names, and on what these hold, unless that is private and no function can put it in. Names are matched by their spelling, so this may find too much.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -22,6 +22,8 @@ pub(super) struct Routine {
     is_method: bool,
     has_unsafe: bool,
     /// The name of the type of its `impl` block.
+    block: Option<String>,
+    /// The same, if it takes a value of that type.
     owner: Option<String>,
     /// The names in its parameters.
     takes: BTreeSet<String>,
@@ -34,6 +36,7 @@ pub(super) struct Routine {
 impl Routine {
     pub fn new(signature: &Signature, body: &Block, is_public: bool, owner: Option<&str>) -> Self {
         let (takes, body) = (words(signature.inputs.to_token_stream()), Self::using(words(body.to_token_stream())));
+        let block = owner.map(str::to_owned);
         // A function that only makes a value of its own type does not trust one.
         let owner = owner.filter(|_| takes.iter().any(|word| word == "self" || word == "Self"));
         Self {
@@ -41,6 +44,7 @@ impl Routine {
             is_public,
             is_method: signature.receiver().is_some(),
             has_unsafe: body.has_unsafe || matches!(signature.safety, syn::Safety::Unsafe(_)),
+            block,
             owner: owner.map(str::to_owned),
             takes: takes.into_iter().collect(),
             ..body
@@ -65,6 +69,13 @@ impl Routine {
         let mut routine = Self::using(words(item.to_token_stream()));
         routine.name = item.ident.as_ref().map(ToString::to_string).unwrap_or_default();
         Self { takes: routine.uses.clone(), ..routine }
+    }
+
+    /// Whether it takes a `part`, and has a `whole` at hand to put that into.
+    fn may_join(&self, part: &Definition, whole: &Definition) -> bool {
+        let takes = |name| self.takes.contains(name) || self.owner.as_ref() == Some(name);
+        takes(&part.name)
+            && (takes(&whole.name) || self.uses.contains(&whole.name) || self.block.as_ref() == Some(&whole.name))
     }
 
     fn using(words: Vec<String>) -> Self {
@@ -112,7 +123,7 @@ pub(super) fn relied_on(index: &Index) -> BTreeSet<(PathBuf, LineColumn)> {
     let mut found = BTreeSet::new();
     for package in index.files.values().map(|file| &file.package).collect::<BTreeSet<_>>() {
         let files: Vec<_> = index.files.values().filter(|file| file.package == *package).collect();
-        let trusting = trusting(&files);
+        let (trusting, routines) = (trusting(&files), || files.iter().flat_map(|file| &file.routines));
         let all = files.iter().flat_map(|file| &file.definitions);
         let mut pending: Vec<_> = all.filter(|own| trusting.iter().any(|(file, it)| relies(file, it, own))).collect();
         while let Some(definition) = pending.pop() {
@@ -123,7 +134,11 @@ pub(super) fn relied_on(index: &Index) -> BTreeSet<(PathBuf, LineColumn)> {
             for mention in definition.fields.iter().flat_map(|field| &field.holds) {
                 if let Mention::Path(path) = mention
                     && let Meaning::Defined(part) = index.resolve(path, &definition.file)
-                    && (part.kind == Kind::Alias || !part.shape.is_public || !part.shape.private_fields.is_empty())
+                    && match part.kind {
+                        Kind::Alias => true,
+                        _ if part.shape.is_public => !part.shape.private_fields.is_empty(),
+                        _ => routines().any(|routine| routine.may_join(part, definition)),
+                    }
                 {
                     pending.push(part);
                 }

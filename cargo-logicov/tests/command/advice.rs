@@ -40,6 +40,19 @@ fn types_meet_their_bounds() {
 }
 
 #[test]
+fn a_crate_without_std_names_the_types_that_it_links() {
+    let function =
+        "struct Sink<W>(W); fn g<T: core::fmt::Write + Default>(t: Sink<T>, a: bool, b: bool) -> bool { a && b }";
+    let advice = |links| {
+        let scratch = Scratch::with(&[("Cargo.toml", ""), ("src/lib.rs", &format!("#![no_std] {links} {function}"))]);
+        options(&scan(&scratch, &["src"])["predicates"][0]).to_owned()
+    };
+    assert_eq!(advice("extern crate alloc;"), "types(T = alloc::string::String)");
+    assert_eq!(advice("#[cfg(test)] extern crate std;"), "types(T = std::string::String)");
+    assert!(advice("").starts_with("no type in sight"));
+}
+
+#[test]
 fn an_implementor_is_named_by_a_path_that_reaches_it() {
     let user = |bound| format!("fn f<T: crate::{bound}>(t: T, a: bool, b: bool) -> bool {{ a && b }}");
     let scratch = Scratch::with(&[
@@ -111,6 +124,9 @@ fn what_unsafe_code_relies_on_is_never_derived_blindly() {
     ] {
         assert!(derives(&items).starts_with("`unsafe` code relies on"), "{items}: {}", derives(&items));
     }
+    let held = |more| derives(&format!("struct T(u8); pub struct Outer(T); impl Outer {{ {get} {more} }}"));
+    assert_eq!(held(""), "D");
+    assert!(held("fn put(&mut self, t: T) { self.0 = t }").starts_with("`unsafe` code relies on"));
     assert_eq!(derives(&format!("pub struct T(usize); pub struct Other(usize); impl Other {{ {get} }}")), "D");
 }
 

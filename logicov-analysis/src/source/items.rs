@@ -55,6 +55,10 @@ impl Items {
         self.all.push(item);
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.by_name.keys()
+    }
+
     /// Each item of this `name`, with its index.
     pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Item)> {
         self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.all[index]))

@@ -8,6 +8,7 @@ mod declared;
 mod examples;
 mod formats;
 mod items;
+mod live;
 mod macros;
 mod names;
 mod nearby;

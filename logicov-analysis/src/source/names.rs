@@ -104,7 +104,7 @@ impl Names {
 
     /// Each item of this kind and `name`, wherever it stands.
     pub fn everywhere<'a>(&'a self, kind: ItemKind, name: &'a str) -> impl Iterator<Item = ItemId> + 'a {
-        self.krate.members.iter().enumerate().flat_map(move |(member, own)| {
+        self.krate.members_with(name).flat_map(move |(member, own)| {
             let items = own.file.declarations().items.named(name).filter(move |(_, item)| item.kind == kind);
             items.map(move |(index, _)| ItemId(member, index))
         })
@@ -127,9 +127,20 @@ impl Names {
         parse(&format!("{}\n{{}}", self.head(id)))
     }
 
+    /// The last name in the path of the type that an `impl` block is for.
+    pub fn implemented_type(&self, block: ItemId) -> Option<&str> {
+        let read = || match *self.implementation(block)?.self_ty {
+            Type::Path(ty) => Some(ty.path.segments.last()?.ident.to_string()),
+            _ => None,
+        };
+        let (mut owners, head) = (self.krate.owners.borrow_mut(), self.head(block));
+        let name = owners.entry(block).or_insert_with(read).as_deref()?;
+        head.find(name).map(|start| &head[start..start + name.len()])
+    }
+
     /// The rules of each macro of this `name`.
     pub fn macro_rules<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.krate.members.iter().flat_map(move |member| {
+        self.krate.members_with(name).flat_map(move |(_, member)| {
             let own = member.file.declarations().macros.iter().filter(move |own| own.name == name);
             own.map(|own| &member.file.text[own.rules.clone()])
         })
@@ -137,7 +148,8 @@ impl Names {
 
     /// The path of each import that gives this `name`, wherever it stands.
     pub fn imports_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a [String]> {
-        let all = self.krate.members.iter().filter_map(move |member| member.file.declarations().imports.get(name));
+        let all =
+            self.krate.members_with(name).filter_map(move |(_, member)| member.file.declarations().imports.get(name));
         all.flatten().map(|import| &import.path[..])
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use logicov_core::logic::Literal;
 use logicov_core::text;
 
-use super::reach::reach;
+use super::reach::{Follow, Reach};
 use super::{ItemKind, Names, Origin, formats};
 use crate::tokens::forms::is_constant_name;
 
@@ -23,7 +23,8 @@ impl Origin {
     pub(crate) fn called(&self, code: &str, owner: Option<&str>) -> Vec<Literal> {
         let Some((found, index)) = self.found() else { return Vec::new() };
         let names = Names::new(Rc::clone(found));
-        let reached: Vec<_> = reach(code, owner, Some(*index), Some(&names)).take(1 + MAX_FUNCTIONS).collect();
+        let reached: Vec<_> =
+            Reach::new(code, owner, Follow::Likely(*index), Some(&names)).take(1 + MAX_FUNCTIONS).collect();
         let literals = |code| text::literals(code).into_iter().map(|(_, literal)| literal);
         let (mut all, mut named, mut known) = (Vec::new(), HashSet::new(), HashSet::new());
         for own in &reached {

@@ -3,7 +3,7 @@
 
 use logicov_core::text::lexemes;
 
-use super::reach::reach;
+use super::reach::{Follow, Reach};
 use super::{ItemKind, Names, is_primitive};
 use crate::tokens::forms::is_constant_name;
 
@@ -28,10 +28,14 @@ const MODULES: [(&str, &str); 7] = [
     ("ptr", "the address of a value"),
 ];
 
+/// The types of paths, and those of their methods that reach files.
+const PATHS: [&str; 5] = ["Path", "PathBuf", "DirEntry", "Utf8Path", "Utf8PathBuf"];
+const OF_PATHS: &str = "exists try_exists is_file is_dir metadata canonicalize read_dir read_link";
+
 /// The names of other functions and methods that reach more than their arguments' values, and what they reach.
 const CALLS: [(&str, &str); 10] = [
     ("now elapsed", "the time"),
-    ("exists try_exists is_file is_dir metadata canonicalize read_dir read_link", FILES),
+    (OF_PATHS, FILES),
     ("remove_file remove_dir remove_dir_all create_dir create_dir_all set_permissions", FILES),
     ("var_os set_current_dir current_dir temp_dir", ENVIRONMENT),
     ("to_socket_addrs", NETWORK),
@@ -50,21 +54,32 @@ const MAX_FUNCTIONS: usize = 400;
 
 /// What `code` reads beside its arguments, itself or through the functions and macros of the crate that has these `names`.
 pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
-    reach(code, None, None, names).enumerate().find_map(|(count, reached)| match count {
+    Reach::new(code, None, Follow::All, names).enumerate().find_map(|(count, reached)| match count {
         MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
-        _ => reads(&reached.words, names).next().map(|what| reached.locate(what)),
+        _ => reads(&reached.words, names).next().map(|(_, what)| reached.locate(what)),
     })
 }
 
-/// What part of the system `code` visibly touches, itself or through its callees. `Self` in it is the type `owner`.
+/// What part of the system `code` visibly touches, itself or through its callees. It has to name the types of its
+/// arguments, and `Self` in it is the type `owner`.
 pub(super) fn touches(code: &str, owner: Option<&str>, names: Option<&Names>) -> Option<String> {
-    reach(code, owner, None, names).find_map(|reached| {
-        reads(&reached.words, names).find(|what| SYSTEM.contains(&what.as_str())).map(|what| reached.locate(what))
+    let mut walk = Reach::new(code, owner, Follow::Live, names);
+    let all: Vec<_> = walk.by_ref().collect();
+    // Where no path is at hand, a name that the crate declares too means its own function.
+    let has_path = PATHS.iter().any(|name| walk.live.has(name));
+    let is_own = |word| names.is_some_and(|names| names.everywhere(ItemKind::Function, word).next().is_some());
+    all.iter().find_map(|reached| {
+        let is_meant = |word| has_path || !OF_PATHS.split(' ').any(|own| own == word) || !is_own(word);
+        let mut found = reads(&reached.words, names);
+        found
+            .find(|(word, what)| SYSTEM.contains(&what.as_str()) && is_meant(word))
+            .map(|(_, what)| reached.locate(what))
     })
 }
 
-fn reads(words: &[&str], names: Option<&Names>) -> impl Iterator<Item = String> {
-    (0..words.len()).filter_map(move |at| read_at(&words[..at], &words[at..], names))
+/// Each word that reads something, with what that is.
+fn reads<'a>(words: &[&'a str], names: Option<&Names>) -> impl Iterator<Item = (&'a str, String)> {
+    (0..words.len()).filter_map(move |at| Some((words[at], read_at(&words[..at], &words[at..], names)?)))
 }
 
 fn listed(table: &[(&str, &str)], name: &str) -> Option<String> {

@@ -1,12 +1,13 @@
 //! The functions and macros of the crate that some code leads to.
 //!
 //! No types are known here. A name is followed to each function of that name which its spelling does not rule out, so
-//! this may find too much. A walk that only proposes inputs can keep to the likeliest of them.
+//! this may find too much. [`Follow`] says which of those a walk keeps to.
 
 use std::collections::{HashSet, VecDeque};
 
 use logicov_core::text::lexemes;
 
+use super::live::Live;
 use super::{ItemId, ItemKind, Names, is_primitive};
 
 /// Common standard types. Any other name from outside the crate may be a trait's, as in `Write::flush`.
@@ -42,20 +43,66 @@ enum Use<'a> {
     Any,
 }
 
-/// `code`, in which `Self` is the type `owner`, and then all that it leads to, the nearest first. With the index of
-/// its `file`, that is only what it is likely to lead to.
-pub(super) fn reach<'a>(
-    code: &'a str,
-    owner: Option<&'a str>,
-    file: Option<usize>,
+/// Which functions of a name are followed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Follow {
+    /// All of them, as a proof needs.
+    All,
+    /// Those of the types that are [live](Live). The code has to name the types of its arguments.
+    Live,
+    /// Those that code in the file with this index is likely to mean, which is enough to propose inputs.
+    Likely(usize),
+}
+
+/// A text that is still to be read, with its name, its `Self`, and what is followed from it.
+type Waiting<'a> = (&'a str, Option<&'a str>, Option<&'a str>, Follow);
+
+/// A walk that gives some code, and then all that it leads to, the nearest first.
+pub(super) struct Reach<'a> {
     names: Option<&'a Names>,
-) -> impl Iterator<Item = Reached<'a>> {
-    let mut waiting = VecDeque::from([(code, None, owner, file)]);
-    let (mut uses, mut functions, mut macros) = (HashSet::new(), HashSet::new(), HashSet::new());
-    std::iter::from_fn(move || {
-        let (text, callee, owner, file) = waiting.pop_front()?;
+    waiting: VecDeque<Waiting<'a>>,
+    /// The functions that are named, but whose types are not live so far.
+    dormant: Vec<(ItemId, Waiting<'a>)>,
+    pub live: Live<'a>,
+    uses: HashSet<(&'a str, Use<'a>, Follow)>,
+    functions: HashSet<ItemId>,
+    macros: HashSet<&'a str>,
+}
+
+impl<'a> Reach<'a> {
+    /// The walk from `code`, in which `Self` is the type `owner`.
+    pub fn new(code: &'a str, owner: Option<&'a str>, follow: Follow, names: Option<&'a Names>) -> Self {
+        let (dormant, live, uses, functions, macros) = Default::default();
+        Self { names, waiting: VecDeque::from([(code, None, owner, follow)]), dormant, live, uses, functions, macros }
+    }
+
+    fn follow(&mut self, name: &'a str, used: Use<'a>, follow: Follow, names: &'a Names) {
+        let named = |name| names.everywhere(ItemKind::Function, name);
+        let mut meant: Vec<_> = named(name).filter(|id| may_be(used, *id, names)).collect();
+        if (name, used) == ("parse", Use::Method) {
+            meant.extend(named("from_str"));
+        }
+        if matches!(follow, Follow::Likely(_)) && meant.len() > FEW {
+            meant.retain(|id| Follow::Likely(id.0) == follow);
+        }
+        for id in meant.into_iter().filter(|id| self.functions.insert(*id)) {
+            let follow = if let Follow::Likely(_) = follow { Follow::Likely(id.0) } else { follow };
+            let next = (names.code(id), Some(name), owner_of(id, names), follow);
+            if follow == Follow::Live { self.dormant.push((id, next)) } else { self.waiting.push_back(next) }
+        }
+        if self.macros.insert(name) {
+            self.waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, follow)));
+        }
+    }
+}
+
+impl<'a> Iterator for Reach<'a> {
+    type Item = Reached<'a>;
+
+    fn next(&mut self) -> Option<Reached<'a>> {
+        let (text, callee, owner, follow) = self.waiting.pop_front()?;
         let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
-        let Some(names) = names else { return Some(Reached { text, words, callee }) };
+        let Some(names) = self.names else { return Some(Reached { text, words, callee }) };
         // A macro may make a method of any name that it is given.
         let has_macro = words.windows(2).any(|pair| pair[1] == "!" && names.macro_rules(pair[0]).next().is_some());
         for (at, &name) in words.iter().enumerate() {
@@ -70,25 +117,20 @@ pub(super) fn reach<'a>(
                 ([.., "."], _) => continue,
                 _ => Use::Free,
             };
-            if !uses.insert((name, used, file)) {
-                continue;
-            }
-            let named = |name| names.everywhere(ItemKind::Function, name);
-            let mut meant: Vec<_> = named(name).filter(|id| may_be(used, *id, names)).collect();
-            if (name, used) == ("parse", Use::Method) {
-                meant.extend(named("from_str"));
-            }
-            if file.is_some() && meant.len() > FEW {
-                meant.retain(|id| Some(id.0) == file);
-            }
-            let new = meant.into_iter().filter(|id| functions.insert(*id));
-            waiting.extend(new.map(|id| (names.code(id), Some(name), owner_of(id, names), file.and(Some(id.0)))));
-            if macros.insert(name) {
-                waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, file)));
+            if self.uses.insert((name, used, follow)) {
+                self.follow(name, used, follow, names);
             }
         }
+        if follow == Follow::Live {
+            self.live.add(&[owner.as_slice(), &words].concat(), names);
+            let live = &self.live;
+            let is_live = |(id, (_, _, owner, _)): &mut (ItemId, Waiting)| {
+                owner.is_none_or(|owner| live.may_call(*id, owner, names))
+            };
+            self.waiting.extend(self.dormant.extract_if(.., is_live).map(|(_, next)| next));
+        }
         Some(Reached { text, words, callee })
-    })
+    }
 }
 
 /// Whether `name` is the very name under which a type is declared.
@@ -104,9 +146,7 @@ fn is_type(name: &str, names: &Names) -> bool {
 /// The name of the type in whose `impl` block the function `id` stands, if that name says which type it is.
 fn owner_of(id: ItemId, names: &Names) -> Option<&str> {
     let (_, block) = names.block_of(id).filter(|(kind, _)| *kind == ItemKind::Impl)?;
-    let syn::Type::Path(ty) = *names.implementation(block)?.self_ty else { return None };
-    let name = ty.path.segments.last()?.ident.to_string();
-    lexemes(names.head(block)).map(|lexeme| lexeme.text).find(|own| *own == name).filter(|own| is_type(own, names))
+    names.implemented_type(block).filter(|own| is_type(own, names))
 }
 
 fn may_be(used: Use, id: ItemId, names: &Names) -> bool {

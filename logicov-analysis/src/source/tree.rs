@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use logicov_core::logic::Literal;
 
-use super::SourceFile;
 use super::examples::Examples;
 use super::macros::MacroIndex;
-use super::scoped::ModuleItem;
+use super::scoped::{Declarations, ModuleItem};
+use super::{ItemId, SourceFile};
 
 /// The folders in which Cargo takes each file for the root of a crate.
 const TARGET_FOLDERS: [&str; 4] = ["tests", "examples", "benches", "bin"];
@@ -66,6 +66,10 @@ pub(super) struct Crate {
     pub members: Vec<Member>,
     /// The index of each member, by its canonical path.
     by_path: HashMap<PathBuf, usize>,
+    /// Per name, the members that have an item, an import or a macro of that name.
+    by_name: OnceCell<HashMap<String, Vec<usize>>>,
+    /// Per `impl` block that has been asked about, the name of its type.
+    pub owners: RefCell<HashMap<ItemId, Option<String>>>,
     pub macros: MacroIndex,
     /// Its tests and doc examples, once they are asked for.
     pub examples: OnceCell<Examples>,
@@ -100,6 +104,22 @@ impl Crate {
             found.or_else(|| likely_roots(&canonical).into_iter().chain([canonical.clone()]).find_map(within))?;
         BY_FILE.with_borrow_mut(|known| known.insert(path.to_owned(), found.clone()));
         Some(found)
+    }
+
+    /// The members that have an item, an import or a macro of this `name`, each with its index.
+    pub fn members_with(&self, name: &str) -> impl Iterator<Item = (usize, &Member)> + use<'_> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::<String, Vec<usize>>::new();
+            for (index, member) in self.members.iter().enumerate() {
+                let Declarations { items, imports, macros, .. } = member.file.declarations();
+                for name in items.names().chain(imports.keys()).chain(macros.iter().map(|own| &own.name)) {
+                    let own = by_name.entry(name.clone()).or_default();
+                    own.extend((own.last() != Some(&index)).then_some(index));
+                }
+            }
+            by_name
+        });
+        by_name.get(name).into_iter().flatten().map(|&index| (index, &self.members[index]))
     }
 
     /// The crate whose root is the file at `root`.
@@ -149,7 +169,14 @@ impl Crate {
             members.extend(children);
             next += 1;
         }
-        Some(Self { macros: MacroIndex::new(&members), members, by_path, examples: OnceCell::new() })
+        Some(Self {
+            by_name: OnceCell::new(),
+            owners: RefCell::default(),
+            macros: MacroIndex::new(&members),
+            members,
+            by_path,
+            examples: OnceCell::new(),
+        })
     }
 
     pub fn examples(&self) -> &Examples {

@@ -6,9 +6,7 @@ mod graph;
 
 use std::collections::BTreeMap;
 
-use logicov_core::logic::{
-    Circuit, Decision, Formula, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step,
-};
+use logicov_core::logic::{Circuit, Decision, Formula, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step};
 use proc_macro2::{Span, TokenStream};
 
 pub(super) use self::clauses::{Form, Occurrence, Spelling};

@@ -67,12 +67,18 @@ fn a_call_is_followed_only_where_its_spelling_may_lead() {
     let text = "use std::process::Command; struct Log; struct Sum; type Other = Log; \
         impl Log { fn new() { std::fs::write(P, T); } fn run(&self) { Command::new(P); } } \
         impl Sum { fn new() { now() } fn fresh() { Self::new() } } \
+        struct Desk { log: Other } trait Job: Step {} trait Step {} impl Step for Log { fn step(&self) { stdin() } } \
+        impl Sum { fn is_file(&self) {} } \
         macro_rules! call { ($name:ident) => { Log.$name() } } fn HERE() {}";
     let touched = [
         ("Log::new()", "files, in `new`"),
         ("Other::new()", "files, in `new`"),
-        ("T::new()", "files, in `new`"),
-        ("log.run()", "other processes, in `run`"),
+        ("fn f<T = Log>() { T::new() }", "files, in `new`"),
+        ("fn f(log: Log) { log.run() }", "other processes, in `run`"),
+        ("fn f(desk: Desk) { desk.log.run() }", "other processes, in `run`"),
+        ("fn f(job: &dyn Job) { job.step() }", "standard input, in `step`"),
+        ("fn f(path: &Path) { path.is_file() }", "files"),
+        ("fn f(sum: Sum) { sum.run(); sum.step(); sum.is_file() }", ""),
         ("call!(run)", "other processes, in `run`"),
         ("std::process::exit(libc::EINTR as libc::c_int)", ""),
         ("Sum::fresh(); Vec::new()", ""),

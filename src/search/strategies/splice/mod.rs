@@ -45,7 +45,9 @@ impl Splicer {
             } else if let Some(example) = survey.dictionary.examples().get(self.sown).cloned() {
                 self.sown += 1;
                 sow(survey, &first.tape, &example);
-            } else if let Some(tape) = (turn % 2 == 0).then(|| self.overlayer.next(survey)).flatten().or_else(|| edited(survey)) {
+            } else if let Some(tape) =
+                (turn % 2 == 0).then(|| self.overlayer.next(survey)).flatten().or_else(|| edited(survey))
+            {
                 survey.visit(tape, |_| false);
             }
         }
@@ -105,4 +107,3 @@ impl Text {
 fn digits(number: u128, width: usize) -> Vec<u32> {
     format!("{number:0width$}").bytes().map(u32::from).collect()
 }
-

@@ -55,7 +55,9 @@ impl Overlayer {
             *done += 1;
             let (before, rest) = text.units.split_at(at);
             if !rest.starts_with(part) && (!needs_digit || matches!(rest, [0x30..=0x39, ..])) {
-                return Some(text.put(&sample.tape, &[before, part, rest.get(part.len()..).unwrap_or_default()].concat()));
+                return Some(
+                    text.put(&sample.tape, &[before, part, rest.get(part.len()..).unwrap_or_default()].concat()),
+                );
             }
         }
     }
