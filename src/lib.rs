@@ -74,7 +74,7 @@ pub mod __private {
     pub use crate::check::Site;
     pub use crate::exec::{Call, Items, Lease, Task, block_on, once};
     pub use crate::input::stand_in::{Answers, Callback, Current, Formatting, OfBytes, OfText, Rule, Writer};
-    pub use crate::input::{Constructor, Field, Form, Input, Lent, Source, Supplies, Wanted, Yields};
+    pub use crate::input::{Constructor, Field, Form, Input, Lent, Source, Step, Supplies, Wanted, Yields};
     pub use crate::probe::{
         Check, Shown, abandon, altered, amounts_to, constant, debugged, exit, is, may_exit, may_pass, negatable, never,
         no, offer, or_default, other_result, pass, pass_instead, pick, reach, stay, take, tick, until, violated,

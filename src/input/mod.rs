@@ -38,7 +38,9 @@ pub(crate) use label::{Built, Labels, Place};
 pub use scalars::Scalar;
 pub(crate) use source::Chance;
 pub use source::Source;
-pub use supply::{Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Supplies, Wanted, Yields};
+pub use supply::{
+    Constructor, Field, FromArbitrary, FromInput, FromNowhere, FromText, Lent, Step, Supplies, Wanted, Yields,
+};
 pub(crate) use tape::{Choice, Kind, Tape};
 pub(crate) use text::{from_replay_text, replay_text};
 

@@ -16,6 +16,8 @@ use crate::value::Ways;
 
 /// The longest list.
 const MAX_LENGTH: usize = 1 << 20;
+/// The most steps that one value takes after it is built.
+const MAX_STEPS: usize = 64;
 /// Of a long list, only this many elements at each end are choices. The others are the simplest.
 pub(super) const CHOSEN_ELEMENTS: usize = 600;
 /// How often a random value that its constructor rejects is drawn again.
@@ -136,6 +138,12 @@ impl Source {
     pub fn custom<T>(&mut self, mut build: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
         (self.partial, self.aliases.is_custom) = (true, true);
         self.variant(1, |source, _| build(source))
+    }
+
+    /// A list of steps, each one of `count` alternatives, which `take` takes by its index.
+    #[doc(hidden)]
+    pub fn steps(&mut self, count: usize, take: &mut dyn FnMut(&mut Self, usize) -> Option<()>) -> Option<()> {
+        self.at_most(MAX_STEPS, Kind::Length, |source| source.variant(count, &mut *take)).map(drop)
     }
 
     /// A value that `make` builds from one other, and that is spelt as that one.

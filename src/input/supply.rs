@@ -211,6 +211,16 @@ pub trait Constructor<Parameters, R> {
     fn construct(&self, source: &mut Source) -> Option<R>;
 }
 
+/// A function that changes a `T`, and whose other parameters are inputs.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a step for a `{T}`",
+    label = "expected a method that takes `&mut self`, and whose result borrows nothing",
+    note = "a closure can call any other: `then = |made, n: u8| made.name(n)`"
+)]
+pub trait Step<T, Parameters> {
+    fn take(&self, made: &mut T, source: &mut Source) -> Option<()>;
+}
+
 macro_rules! constructors {
     ($($first:ident $($rest:ident)*)?) => {
         impl<Function, R, $($first: Input, $($rest: Input),*)?> Constructor<($($first, $($rest),*)?), R> for Function
@@ -219,6 +229,16 @@ macro_rules! constructors {
         {
             fn construct(&self, _source: &mut Source) -> Option<R> {
                 Some(self($(_source.draw::<$first>()?, $(_source.draw::<$rest>()?),*)?))
+            }
+        }
+
+        impl<Function, T, R, $($first: Input, $($rest: Input),*)?> Step<T, (R, $($first, $($rest),*)?)> for Function
+        where
+            Function: Fn(&mut T, $($first, $($rest),*)?) -> R,
+        {
+            fn take(&self, made: &mut T, _source: &mut Source) -> Option<()> {
+                self(made, $(_source.draw::<$first>()?, $(_source.draw::<$rest>()?),*)?);
+                Some(())
             }
         }
         $(constructors!($($rest)*);)?

@@ -19,7 +19,7 @@ const NUMBER: &str = "Add AddAssign Clone Copy Debug Default Display Div DivAssi
     Deserialize DeserializeOwned FromPrimitive NumAssign Serialize";
 const INTEGER: &str = "Binary BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Eq Hash LowerHex Not Octal Ord Shl \
     ShlAssign Shr ShrAssign TryFrom UpperHex CheckedAdd CheckedDiv CheckedMul CheckedSub Integer PrimInt";
-pub const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 const ITERATOR: &str = "Clone Debug DoubleEndedIterator FusedIterator IntoIterator Iterator";
 
 /// Standard types for the traits that need no argument: each with its traits, and how to make one if it has no `Input`.
@@ -109,11 +109,11 @@ fn traits<'a>(bounds: &[&'a TypeParamBound], scope: Scope) -> Vec<Bound<'a>> {
         };
         let meaning = scope.index.resolve(&names, scope.file);
         let is_own =
-            !matches!(meaning, Meaning::Standard(_) | Meaning::Foreign) && scope.index.has_trait(&name, scope.file);
+            !matches!(meaning, Meaning::Standard(_) | Meaning::Foreign(_)) && scope.index.has_trait(&name, scope.file);
         let is_blanket = |block: &Implementation| block.bound == name && block.generics.contains(&block.ty);
         let is_written = !scope.index.in_macros_with(&name, scope.file).is_empty();
         let is_open = is_own && (is_written || scope.index.blocks(scope.file).any(is_blanket));
-        let is_standard = !is_own && !matches!(meaning, Meaning::Foreign);
+        let is_standard = !is_own && !matches!(meaning, Meaning::Foreign(_));
         if name == "Write" && is_standard {
             let is_fmt = matches!(&meaning, Meaning::Standard(path) if path[0] == "fmt") || names[0] == "fmt";
             name = format!("{}::Write", if is_fmt { "fmt" } else { "io" });
@@ -168,7 +168,20 @@ pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope
 /// A standard type with `Input` for `bounds`, if that is one standard trait with an argument.
 pub fn standard_for(bounds: &[&TypeParamBound], scope: Scope) -> Option<String> {
     let [only] = &traits(bounds, scope)[..] else { return None };
-    suited(only).into_iter().find(|own| !only.is_own && own.source.is_none()).map(|own| own.ty)
+    // What another crate's container of items converts from is not in sight, but a `Vec` is the likeliest.
+    if let Some(Type::Path(into)) = argument(only.last).filter(|_| only.name == "Into")
+        && let Some(item) = into.path.segments.last().and_then(argument)
+        && matches!(
+            scope
+                .index
+                .resolve(&Vec::from_iter(into.path.segments.iter().map(|own| own.ident.to_string())), scope.file),
+            Meaning::Foreign(_)
+        )
+    {
+        return scope.index.standard_name(&format!("Vec<{}>", render_type(item)), scope.file);
+    }
+    let found = suited(only).into_iter().find(|own| !only.is_own && own.source.is_none())?;
+    scope.index.standard_name(&found.ty, scope.file)
 }
 
 /// Whether a type of the right family may still lack `bound`, because of its argument.
@@ -230,7 +243,8 @@ fn implementor(block: &Implementation, wanted: &PathSegment, scope: Scope) -> Op
         candidate.traits = definition.derives.iter().copied().chain(implemented).collect::<Vec<_>>().join(" ");
     }
     let needs = Needs::new(&Wants::values_of(&block.file, mentioned), scope.index, &Refusals::new());
-    (needs.obstacle.is_none() && needs.caution.is_none()).then_some((candidate, !needs.notes.is_empty()))
+    // One that cannot be made may still serve as the argument of a type that can.
+    needs.caution.is_none().then_some((candidate, !needs.notes.is_empty() || needs.obstacle.is_some()))
 }
 
 fn rename(mut node: Node, paths: &[Renaming]) {

@@ -1,4 +1,4 @@
-//! The functions through which values of a type can be made, as arguments of `#[input(from = ..)]`.
+//! The functions through which values of a type can be made and changed, as the `from` and `then` of `#[input(..)]`.
 
 use std::path::Path;
 
@@ -8,25 +8,28 @@ use quote::ToTokens;
 use syn::{GenericParam, Pat, ReturnType, Signature, Type};
 
 use super::Scope;
-use super::bounds::{PRIMITIVES, argument, standard_for};
+use super::bounds::{argument, standard_for};
 use super::generics::{anonymous_bounds, bounds_of, pointee};
+use super::head::Head;
 use crate::index::{Definition, Implementation, Index, Mention, Method, mentioned};
 
 /// The words and signs by which a body refuses some arguments, or brings them into line.
 const CHECKS: &str = "assert assert_eq assert_ne debug_assert panic unwrap expect if match % clamp min max \
     sort sort_unstable dedup rem_euclid";
 
-/// The most setters that one constructor calls.
-const MAX_SETTERS: usize = 12;
+/// A safe function that touches nothing but its arguments.
+pub struct Callee<'a> {
+    /// The path or the closure that calls it.
+    pub code: String,
+    /// The types that it takes, each with the file that names it.
+    pub takes: Vec<(Mention, &'a Path)>,
+    /// The instances of the type that have it.
+    pub head: Head,
+}
 
-/// A safe function that gives a value of the type, and touches nothing else.
+/// A function that gives a value of the type.
 pub struct Constructor<'a> {
-    /// The closure that calls it.
-    pub from: String,
-    /// The types that it takes.
-    pub takes: Vec<Mention>,
-    /// The file that names those.
-    pub file: &'a Path,
+    pub callee: Callee<'a>,
     /// The name of its trait, or nothing.
     bound: &'a str,
     /// Whether it refuses or changes some arguments.
@@ -52,17 +55,16 @@ pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Con
         .filter(|block| ["", "Default", "From", "FromIterator", "FromStr", "TryFrom"].contains(&block.bound.as_str()));
     let methods = blocks.flat_map(|block| block.lifecycle.iter().map(move |method| (block, method)));
     let mut all: Vec<_> = methods.filter_map(|(block, method)| constructor(definition, block, method, index)).collect();
-    if definition.derives.contains("Default") {
-        let (from, takes) = ("|| Self::default()".to_owned(), Vec::new());
-        all.push(Constructor {
-            from,
-            takes,
-            file: &definition.file,
-            bound: "Default",
-            checks: false,
-            is_public: true,
-            arity: 0,
-        });
+    if let Some(head) = Head::new(&definition.shape.head) {
+        let implied = |code: String, bound, arity| {
+            let callee = Callee { code, takes: Vec::new(), head: head.clone() };
+            Constructor { callee, bound, checks: arity > 0, is_public: true, arity }
+        };
+        let flags = definition.shape.flags.iter();
+        all.extend(flags.map(|bits| implied(format!("|bits: {bits}| Self::from_bits_truncate(bits)"), "", 1)));
+        all.extend(
+            definition.derives.contains("Default").then(|| implied("|| Self::default()".to_owned(), "Default", 0)),
+        );
     }
     // What others cannot call may leave the checks to its callers, and is then no better than filling the fields.
     let has_public = all.iter().any(|own| own.is_public && !own.takes_nothing());
@@ -72,41 +74,38 @@ pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Con
             || own.checks && (own.is_public || !has_public)
     });
     all.sort_by_key(|own| (own.takes_nothing(), own.parses(), !own.bound.is_empty(), std::cmp::Reverse(own.arity)));
-    if let Some(first) = all.first().filter(|own| own.takes_nothing() && !own.from.ends_with(".ok()")) {
-        all.splice(..0, with_setters(first, definition, index));
-    }
     all
 }
 
-/// The constructor that calls `start`, which takes nothing, and then each public method that only sets plain values.
-fn with_setters<'a>(start: &Constructor<'a>, definition: &'a Definition, index: &'a Index) -> Option<Constructor<'a>> {
-    let (mut parameters, mut calls) = (Vec::new(), String::new());
-    for block in index.blocks_of(definition).filter(|block| block.bound.is_empty()) {
-        for method in block.lifecycle.iter().filter(|method| method.is_public && definition.shape.is_public) {
-            let Ok(signature) = syn::parse_str::<Signature>(&method.signature) else { continue };
-            let types: Vec<_> = signature.inputs.iter().map(|input| render_type(&parameter(input).1)).collect();
-            let name = &signature.ident;
-            if let [receiver, ty] = &types[..]
-                && receiver == "&mut Self"
-                && PRIMITIVES.split(' ').any(|own| own == ty)
-                && is_callable(&signature)
-                && parameters.len() < MAX_SETTERS
-                && block.touches(method).is_none()
-            {
-                parameters.push(format!("{name}: {ty}"));
-                calls += &format!("made.{name}({name}); ");
-            }
-        }
+/// The public methods that change a value of `definition`, in the order of the source.
+pub fn steps<'a>(definition: &'a Definition, index: &'a Index) -> impl Iterator<Item = Callee<'a>> {
+    // What others cannot call may leave the checks to its callers.
+    let is_sound = definition.shape.is_public || !index.is_relied_on(definition);
+    let blocks = index.blocks_of(definition).filter(move |block| is_sound && block.bound.is_empty());
+    let methods = blocks.flat_map(|block| block.lifecycle.iter().map(move |method| (block, method)));
+    methods.filter(|(_, method)| method.is_public).filter_map(|(block, method)| step(definition, block, method, index))
+}
+
+fn step<'a>(definition: &Definition, block: &'a Implementation, method: &Method, index: &Index) -> Option<Callee<'a>> {
+    let signature: Signature = syn::parse_str(&method.signature).ok()?;
+    let (name, result) = (&signature.ident, render_type(&signature.output));
+    let is_exclusive = render_type(&parameter(signature.inputs.first()?).1) == "&mut Self";
+    // One that only hands out a borrow changes nothing itself.
+    let borrows = result.contains(['&', '\'']);
+    if !is_exclusive || borrows && signature.inputs.len() == 1 || name.to_string().ends_with("_mut") {
+        return None;
     }
-    let from =
-        format!("|{}| {{ let mut made = {}; {calls}made }}", parameters.join(", "), start.from.strip_prefix("|| ")?);
-    (!parameters.is_empty()).then(|| Constructor {
-        from,
-        takes: Vec::new(),
-        checks: false,
-        arity: parameters.len(),
-        ..*start
-    })
+    let Call { parameters, arguments, takes } = call(definition, block, method, &signature, index)?;
+    let is_plain = !borrows && block.generics.is_empty() && signature.generics.params.is_empty();
+    let code = match is_plain && !render_type(&signature.inputs).contains("impl ") {
+        true => format!("Self::{name}"),
+        false => format!(
+            "|{}| made.{name}({})",
+            [vec!["made".to_owned()], parameters].concat().join(", "),
+            arguments.join(", ")
+        ),
+    };
+    Some(Callee { code, takes, head: Head::new(&block.head)? })
 }
 
 fn is_callable(signature: &Signature) -> bool {
@@ -115,63 +114,73 @@ fn is_callable(signature: &Signature) -> bool {
         && !signature.ident.to_string().contains("unchecked")
 }
 
+/// The parts of a closure that calls a function.
+struct Call<'a> {
+    parameters: Vec<String>,
+    arguments: Vec<String>,
+    takes: Vec<(Mention, &'a Path)>,
+}
+
+/// How a derive on `definition` can call `method`, apart from its receiver.
+fn call<'a>(
+    definition: &Definition,
+    block: &'a Implementation,
+    method: &Method,
+    signature: &Signature,
+    index: &Index,
+) -> Option<Call<'a>> {
+    let is_beside = block.file == definition.file && block.modules == definition.modules;
+    let inputs: Vec<_> = signature.inputs.iter().skip(signature.receiver().iter().len()).collect();
+    let narrows = |own: &syn::WherePredicate| matches!(own, syn::WherePredicate::Type(own) if block.generics.contains(&render_type(&own.bounded_ty)));
+    if !is_callable(signature)
+        || method.is_private && !is_beside
+        || inputs.iter().any(|own| mentions(own.to_token_stream(), &["Self", &definition.name, &block.ty]).is_some())
+        || signature.generics.where_clause.iter().flat_map(|clause| &clause.predicates).any(narrows)
+    {
+        return None;
+    }
+    let scope = Scope { index, file: &block.file, modules: &block.modules };
+    let (mut parameters, mut arguments, mut takes) = (Vec::new(), Vec::new(), Vec::new());
+    for (position, (pattern, ty)) in inputs.into_iter().map(parameter).enumerate() {
+        let name = match pattern {
+            Pat::Ident(plain) if plain.ident != "made" => plain.ident.to_string(),
+            _ => format!("part{position}"),
+        };
+        let concrete = concrete(&ty, signature, scope)?;
+        let held = mentioned(&concrete, &block.generics);
+        // A type that the definition's module may not know is left to inference.
+        let is_nameable = is_beside || held.iter().all(|own| matches!(own, Mention::Path(path) if is_in_prelude(path)));
+        parameters.push(if is_nameable { format!("{name}: {}", render_type(&concrete)) } else { name.clone() });
+        if !is_nameable && !block.bound.is_empty() {
+            return None;
+        }
+        arguments.push(name);
+        takes.extend(held.into_iter().map(|own| (own, block.file.as_path())));
+    }
+    block.touches(method).is_none().then_some(Call { parameters, arguments, takes })
+}
+
 fn constructor<'a>(
     definition: &Definition,
     block: &'a Implementation,
     method: &Method,
     index: &Index,
 ) -> Option<Constructor<'a>> {
-    let signature: Signature = syn::parse_str(&method.signature).ok()?;
-    let name = signature.ident.to_string();
-    let is_beside = block.file == definition.file && block.modules == definition.modules;
-    // An `impl` for one choice of the type's parameters cannot make the others.
-    let count = |generics: &[String]| generics.iter().filter(|own| !own.starts_with('\'')).count();
-    if !is_callable(&signature)
-        || signature.receiver().is_some()
-        || method.is_private && !is_beside
-        || count(&block.generics) != count(&definition.shape.generics)
-        || mentions(signature.inputs.to_token_stream(), &["Self", &definition.name]).is_some()
-    {
-        return None;
-    }
+    let signature: Signature =
+        syn::parse_str(&method.signature).ok().filter(|own: &Signature| own.receiver().is_none())?;
     let ReturnType::Type(_, result) = &signature.output else { return None };
-    let (ending, is_fallible) = ending(result, &definition.name)?;
-
-    let scope = Scope { index, file: &block.file, modules: &block.modules };
-    let has_own_names =
-        block.generics.iter().all(|own| own.starts_with('\'') || definition.shape.generics.contains(own));
-    let (mut parameters, mut arguments, mut takes) = (Vec::new(), Vec::new(), Vec::new());
-    for (position, (pattern, ty)) in signature.inputs.iter().map(parameter).enumerate() {
-        let name = match pattern {
-            Pat::Ident(plain) => plain.ident.to_string(),
-            _ => format!("part{position}"),
-        };
-        let concrete = concrete(&ty, &signature, scope)?;
-        let held = mentioned(&concrete, &block.generics);
-        // A type that the definition's module may not know is left to inference.
-        let is_plain = |own: &Mention| matches!(own, Mention::Path(path) if is_in_prelude(path));
-        let is_nameable = has_own_names && (is_beside || held.iter().all(is_plain));
-        parameters.push(if is_nameable { format!("{name}: {}", render_type(&concrete)) } else { name.clone() });
-        if !is_nameable && !block.bound.is_empty() {
-            return None;
-        }
-        arguments.push(name);
-        takes.extend(held);
-    }
-    if block.touches(method).is_some() {
-        return None;
-    }
+    let ((ending, is_fallible), head) = (ending(result, &block.ty)?, Head::new(&block.head)?);
+    let Call { parameters, arguments, takes } = call(definition, block, method, &signature, index)?;
     let library = if index.is_no_std(&block.file) { "core" } else { "std" };
     let callee = match block.bound.as_str() {
         "FromStr" => format!("<Self as {library}::str::FromStr>::from_str"),
         "FromIterator" => format!("<Self as {library}::iter::FromIterator<_>>::from_iter"),
         "TryFrom" => format!("<Self as {library}::convert::TryFrom<_>>::try_from"),
-        _ => format!("Self::{name}"),
+        _ => format!("Self::{}", signature.ident),
     };
+    let code = format!("|{}| {callee}({}){ending}", parameters.join(", "), arguments.join(", "));
     Some(Constructor {
-        from: format!("|{}| {callee}({}){ending}", parameters.join(", "), arguments.join(", ")),
-        takes,
-        file: &block.file,
+        callee: Callee { code, takes, head },
         bound: &block.bound,
         checks: is_fallible || lexemes(&method.body).any(|word| CHECKS.split(' ').any(|own| own == word.text)),
         is_public: method.is_public,

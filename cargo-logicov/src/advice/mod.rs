@@ -6,6 +6,7 @@
 mod bounds;
 mod constructors;
 mod generics;
+mod head;
 mod needs;
 mod standard;
 mod wants;
@@ -24,6 +25,7 @@ use serde::Serialize;
 
 use self::generics::choices;
 pub use self::needs::{Derive, Key, Needs, Refusals};
+pub use self::standard::FEATURES;
 pub use self::wants::Wants;
 use crate::analysis::{Analysis, Proof, options};
 use crate::index::{Function, Index, module_of};
@@ -124,13 +126,14 @@ impl Advice {
         if let Some(obstacle) = needs.obstacle {
             return refuse(obstacle);
         }
+        let features = needs.features.iter().map(|name| format!("logicov needs its feature `{name}`"));
         Ok(Self {
             unsupported: None,
             caution: harm.or(needs.caution),
             attribute: Some(attempts[0].attribute.clone()),
             impl_attribute,
             derives: needs.derives,
-            notes: [choices[0].notes.clone(), needs.notes, needs.warnings].concat(),
+            notes: [choices[0].notes.clone(), features.collect(), needs.notes, needs.warnings].concat(),
             attempts,
         })
     }

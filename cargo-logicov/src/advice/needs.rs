@@ -7,15 +7,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use logicov_core::text::lexemes;
 use proc_macro2::LineColumn;
 use serde::Serialize;
 
-use super::constructors::{Constructor, constructors};
+use super::constructors::{Callee, Constructor, constructors, steps};
+use super::head::Head;
+use super::standard::FEATURES;
 use super::{Wants, standard};
 use crate::index::{Definition, Index, Kind, Meaning, Mention};
 
-/// The most constructors that one derive names.
+/// The most constructors and steps that one derive names.
 const MAX_CONSTRUCTORS: usize = 4;
+const MAX_STEPS: usize = 12;
 
 /// A trait for a type, by the file and the start of that.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +56,8 @@ pub struct Derive {
 #[derive(Default)]
 pub struct Needs {
     pub derives: Vec<Derive>,
+    /// The features of logicov that give `Input` to types of other crates.
+    pub features: BTreeSet<String>,
     /// What no derive settles.
     pub notes: Vec<String>,
     /// What may fail the tests although they compile.
@@ -74,6 +80,8 @@ struct Way<'a> {
     skipped: Vec<&'a (String, (usize, usize))>,
     /// The types that then need the trait too.
     parts: Vec<Named<'a>>,
+    /// Whether it is for only some instances of a generic type.
+    is_narrowed: bool,
 }
 
 /// What can be told of whether a type has a trait, or can be given it.
@@ -87,6 +95,8 @@ enum Prospect {
 
 enum Standing<'a> {
     Has,
+    /// It has the trait under the feature of logicov with this name.
+    Featured(String),
     Lacks(&'a Definition),
     /// No derive can give it the trait. This is its name.
     Beyond(String, Prospect),
@@ -146,6 +156,7 @@ impl<'a> Planner<'a> {
             Meaning::Standard(within) if is_debug || standard::has_input(&within) => Standing::Has,
             Meaning::Standard(_) => Standing::Beyond(path.join("::"), Prospect::Bad),
             Meaning::Unknown(name) if standard::may_have_input(&name) => Standing::Has,
+            Meaning::Foreign(name) if FEATURES.contains(&name.as_str()) => Standing::Featured(name),
             Meaning::Defined(definition) if self.index.has(definition, self.bound) => Standing::Has,
             Meaning::Defined(definition) => Standing::Lacks(definition),
             _ => Standing::Beyond(path.join("::"), Prospect::Unknown),
@@ -162,6 +173,10 @@ impl<'a> Planner<'a> {
                 Standing::Lacks(definition) if self.seen.insert(self.key(definition)) => definition,
                 Standing::Beyond(name, _) => {
                     lacking.push((name, holder));
+                    continue;
+                }
+                Standing::Featured(name) if self.bound == "Input" => {
+                    needs.features.insert(name);
                     continue;
                 }
                 _ => continue,
@@ -185,6 +200,15 @@ impl<'a> Planner<'a> {
             if definition.kind != Kind::Alias {
                 self.write(definition, &way, needs);
                 holder = Some(definition.name.as_str());
+            }
+            if way.is_narrowed {
+                // The constructors of an alias make what that fills in.
+                let aliases = self.index.aliases_of(definition);
+                let filled = aliases.flat_map(|alias| fields(alias, Vec::new()).parts.split_off(1));
+                let keys = filled.filter_map(|ty| {
+                    if let Standing::Lacks(own) = self.standing(&ty) { Some(self.key(own)) } else { None }
+                });
+                self.seen.extend(keys.collect::<Vec<_>>());
             }
             pending.extend(way.parts.into_iter().rev().map(|part| (part, holder)));
         }
@@ -223,6 +247,9 @@ impl<'a> Planner<'a> {
                  a borrowed argument: for others, write a `Debug` that shows what they point to, or add `ignore(..)`"
             ));
         }
+        if definition.shape.is_in_macro && definition.shape.flags.is_none() {
+            needs.warnings.push(format!("a macro declares `{name}`, and has to pass the attribute on"));
+        }
         if self.bound == "Input" && needs.caution.is_none() {
             let mut drops = self.index.blocks_of(definition).filter(|block| block.bound == "Drop");
             let touched = drops.find_map(|block| block.touches(block.lifecycle.first()?));
@@ -248,21 +275,19 @@ impl<'a> Planner<'a> {
         // Text that parses is hard to come by, so `FromStr` counts as a guard only where there is no other door.
         let has_door = all.iter().any(|own| !own.parses() && !own.takes_nothing());
         let has_check = all.iter().any(|own| own.checks && !own.takes_nothing() && !(own.parses() && has_door));
-        all.retain(|own| self.prospect_of(&taken(own)) != Prospect::Bad);
-        all.sort_by_cached_key(|own| self.prospect_of(&taken(own)));
+        let whole = Head::new(&definition.shape.head);
+        let is_general = |own: &Constructor| whole.as_ref().is_some_and(|whole| own.callee.head.covers(whole));
+        all.retain(|own| self.prospect_of(&own.callee.takes) != Prospect::Bad);
+        all.sort_by_cached_key(|own| (self.prospect_of(&own.callee.takes), !is_general(own)));
         all.truncate(MAX_CONSTRUCTORS);
-        let through = |some: &[Constructor<'a>]| Way {
-            options: some.iter().map(|own| format!("from = {}", own.from)).collect(),
-            parts: some.iter().flat_map(taken).collect(),
-            ..Way::default()
-        };
-        let sure = all.iter().take_while(|own| self.prospect_of(&taken(own)) == Prospect::Good).count();
-        let together = (sure > 1).then(|| through(&all[..sure]));
-        let constructed = together.into_iter().chain(all.chunks(1).map(through));
-        let is_guarded =
-            has_check && !definition.shape.private_fields.is_empty() && all.iter().any(|own| !own.takes_nothing());
-        if is_guarded || definition.kind == Kind::Union || self.index.is_relied_on(definition) {
-            return constructed.collect();
+        let is_guarded = has_check
+            && (!definition.shape.private_fields.is_empty() || definition.shape.flags.is_some())
+            && all.iter().any(|own| !own.takes_nothing());
+        let is_closed = is_guarded || definition.kind == Kind::Union || self.index.is_relied_on(definition);
+        let all: Vec<_> = all.into_iter().map(|own| own.callee).collect();
+        let constructed = self.constructed(definition, &all, whole.as_ref());
+        if is_closed {
+            return constructed;
         }
         let mut ways: Vec<Way> = Vec::new();
         for worst in [Prospect::Unknown, Prospect::Good] {
@@ -279,10 +304,50 @@ impl<'a> Planner<'a> {
             }
         }
         ways.extend(constructed);
-        // A field without `Input` may still be made in some other way, which only the compiler can tell.
-        let place = if self.prospect_of(&blind.parts) == Prospect::Bad { ways.len() } else { 0 };
+        // A field without `Input` may still be made in some other way, which only the compiler can tell. A generic one
+        // has no other way.
+        let generic = definition.fields.iter().filter(|field| field.is_generic).flat_map(|field| &field.holds);
+        let generic: Vec<_> = generic.map(|ty| (ty.clone(), definition.file.as_path())).collect();
+        let is_hopeless = self.prospect_of(&blind.parts) == Prospect::Bad
+            || generic.iter().any(|ty| matches!(self.standing(ty), Standing::Beyond(..)));
+        let place = if is_hopeless { ways.len() } else { 0 };
         ways.insert(place, blind);
         ways
+    }
+
+    /// The ways through `all` the constructors of `definition`, whose own head is `whole`: with steps, and then without.
+    fn constructed(&mut self, definition: &'a Definition, all: &[Callee<'a>], whole: Option<&Head>) -> Vec<Way<'a>> {
+        let Some(first) = all.first() else { return Vec::new() };
+        let is_sure = |own: &&Callee<'a>| {
+            (own.head.covers(&first.head)
+                || whole.is_some_and(|whole| own.head.covers(whole) && first.head.covers(whole)))
+                && self.prospect_of(&own.takes) == Prospect::Good
+        };
+        let together: Vec<_> = [first].into_iter().chain(all[1..].iter().filter(is_sure)).collect();
+        let is_named = |own: &Callee| {
+            own.head.names.iter().all(|name| first.head.names.contains(name) || !mentions_word(&own.code, name))
+        };
+        let usable =
+            steps(definition, self.index).filter(|own| is_named(own) && self.prospect_of(&own.takes) == Prospect::Good);
+        let then: Vec<_> = usable.take(MAX_STEPS).collect();
+        let way = |from: &[&Callee<'a>], then: &[Callee<'a>]| {
+            let mut head = from[0].head.clone();
+            then.iter().for_each(|own| head.narrow(&own.head));
+            let like = whole.is_none_or(|whole| !head.covers(whole)).then(|| head.option());
+            let calls = from.iter().map(|own| ("from", *own)).chain(then.iter().map(|own| ("then", own)));
+            Way {
+                is_narrowed: like.is_some(),
+                options: like
+                    .into_iter()
+                    .chain(calls.clone().map(|(key, own)| format!("{key} = {}", own.code)))
+                    .collect(),
+                parts: calls.flat_map(|(_, own)| own.takes.clone()).collect(),
+                ..Way::default()
+            }
+        };
+        let stepped = (!then.is_empty()).then(|| way(&together, &then));
+        let joined = (together.len() > 1).then(|| way(&together, &[]));
+        stepped.into_iter().chain(joined).chain(all.iter().map(|own| way(&[own], &[]))).collect()
     }
 
     fn prospect_of(&mut self, types: &[Named<'a>]) -> Prospect {
@@ -291,7 +356,7 @@ impl<'a> Planner<'a> {
 
     fn prospect(&mut self, ty: &Named<'a>) -> Prospect {
         let definition = match self.standing(ty) {
-            Standing::Has => return Prospect::Good,
+            Standing::Has | Standing::Featured(_) => return Prospect::Good,
             Standing::Beyond(_, prospect) => return prospect,
             Standing::Lacks(definition) => definition,
         };
@@ -309,9 +374,9 @@ impl<'a> Planner<'a> {
 fn fields<'a>(definition: &'a Definition, skipped: Vec<&'a (String, (usize, usize))>) -> Way<'a> {
     let is_kept = |name: &str| skipped.iter().all(|(variant, _)| name.split('.').next() != Some(variant));
     let held = definition.fields.iter().filter(|field| is_kept(&field.name)).flat_map(|field| &field.holds);
-    Way { parts: held.map(|ty| (ty.clone(), definition.file.as_path())).collect(), skipped, options: Vec::new() }
+    Way { parts: held.map(|ty| (ty.clone(), definition.file.as_path())).collect(), skipped, ..Way::default() }
 }
 
-fn taken<'a>(constructor: &Constructor<'a>) -> Vec<Named<'a>> {
-    constructor.takes.iter().map(|ty| (ty.clone(), constructor.file)).collect()
+fn mentions_word(code: &str, word: &str) -> bool {
+    lexemes(code).any(|own| own.text == word)
 }

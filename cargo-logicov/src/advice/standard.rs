@@ -1,6 +1,4 @@
-//! Which standard types have the traits that the tests need.
-
-use crate::index::Mention;
+//! Which types of the standard library and of other crates have the traits that the tests need.
 
 /// Defines `INPUTS`, and a test that compiles only if a reference to each type in it has `Input`.
 macro_rules! inputs {
@@ -78,14 +76,25 @@ pub fn is_object_with_debug(ty: &str) -> bool {
     bounds.split(" + ").any(|bound| matches!(bound.rsplit("::").next(), Some("Any" | "Debug" | "Error")))
 }
 
-/// Whether the macro makes up a parameter of this type by itself. `_` is a generic one that `types` leaves to it.
-pub fn is_made_up(mention: &Mention) -> bool {
-    match mention {
-        Mention::Path(path) => path.last().is_some_and(|name| name == "Formatter"),
-        Mention::Other(ty) => {
-            let object =
-                ty.strip_prefix("dyn ").and_then(|bounds| bounds.split(['(', ' ']).next()?.rsplit("::").next());
-            ty == "_" || matches!(object, Some("Fn" | "FnMut" | "FnOnce" | "Write"))
-        }
-    }
+/// The features of logicov that give `Input` to the types of the crate that each is named after.
+pub const FEATURES: [&str; 11] = [
+    "arrayvec",
+    "bytes",
+    "chrono",
+    "heapless",
+    "indexmap",
+    "rust_decimal",
+    "serde_json",
+    "smallvec",
+    "time",
+    "url",
+    "uuid",
+];
+
+#[test]
+fn the_features_are_those_of_the_manifest() {
+    let manifest = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml")).unwrap();
+    let manifest: toml_edit::DocumentMut = manifest.parse().unwrap();
+    let offered = manifest["features"].as_table().unwrap().iter().map(|(name, _)| name);
+    assert_eq!(offered.filter(|name| *name != "arbitrary").collect::<Vec<_>>(), FEATURES);
 }

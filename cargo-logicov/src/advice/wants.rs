@@ -8,7 +8,6 @@ use logicov_analysis::tokens::bare_type;
 use syn::Type;
 
 use super::bounds::argument;
-use super::standard;
 use crate::index::{Mention, mentioned};
 
 pub struct Wants {
@@ -30,10 +29,10 @@ impl Wants {
             let types: Vec<_> = match &parameter.source {
                 Some(syn::Expr::Closure(closure)) => closure.inputs.iter().filter_map(declared_type).collect(),
                 Some(_) => Vec::new(),
-                None => vec![&parameter.ty],
+                None if parameter.stand_in.is_some() => Vec::new(),
+                None => vec![parameter.implementor.as_ref().unwrap_or(&parameter.ty)],
             };
-            let mut made: Vec<_> = types.into_iter().flat_map(|ty| concrete(ty, instance)).collect();
-            made.retain(|mention| !standard::is_made_up(mention));
+            let made: Vec<_> = types.into_iter().flat_map(|ty| concrete(ty, instance)).collect();
             if matches!(bare_type(&parameter.ty), Type::Reference(own) if own.mutability.is_some()) {
                 state.extend(made.clone());
             }
@@ -50,7 +49,6 @@ impl Wants {
             }
             other => concrete(other, instance),
         };
-        let result = result.into_iter().filter(|mention| !standard::is_made_up(mention)).collect();
         Self { file: file.to_owned(), inputs, result, state }
     }
 
@@ -75,6 +73,9 @@ fn concrete(ty: &syn::Type, instance: &Instance) -> Vec<Mention> {
                 pending.extend(mentioned(ty, &[]))
             }
             Some(_) => {}
+            // The macro's own types have what they need.
+            None if matches!(&mention, Mention::Path(path) if path[0].starts_with("__")) => {}
+            None if mention == Mention::Other("_".to_owned()) => {}
             None => found.push(mention),
         }
     }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use logicov_analysis::source::Origin;
-use logicov_analysis::tokens::{mentions, render_type};
+use logicov_analysis::tokens::{mentions, parameter, render_type};
 use quote::{ToTokens, quote};
-use syn::{ImplItem, ItemImpl, ReturnType, Type, Visibility};
+use syn::{ImplItem, ItemImpl, Type, Visibility};
 
 use super::functions::is_for_tests;
 use super::shape::generic_name;
@@ -27,7 +27,7 @@ pub(crate) struct Implementation {
     pub is_for_tests: bool,
     /// The names of its functions.
     pub functions: Vec<String>,
-    /// Those whose result names the type, and the methods that have no result.
+    /// Those whose result names the type, and the methods that take `&mut self`.
     pub lifecycle: Vec<Method>,
 }
 
@@ -59,9 +59,9 @@ impl Implementation {
             let is_unusual = |own: &syn::Attribute| own.path().is_ident("cfg") || own.path().is_ident("deprecated");
             !block.attrs.iter().chain(&function.attrs).any(is_unusual) || function.sig.ident == "drop"
         };
-        let is_lifecycle = |function: &&syn::ImplItemFn| match (&function.sig.output, function.sig.receiver()) {
-            (ReturnType::Type(_, result), _) => mentions(result.to_token_stream(), &["Self", &ty]).is_some(),
-            (ReturnType::Default, receiver) => receiver.is_some(),
+        let is_lifecycle = |function: &&syn::ImplItemFn| {
+            function.sig.inputs.first().is_some_and(|own| render_type(&parameter(own).1) == "&mut Self")
+                || mentions(function.sig.output.to_token_stream(), &["Self", &ty]).is_some()
         };
         let method = |function: &syn::ImplItemFn| {
             let is_hidden = |own: &syn::Attribute| mentions(own.to_token_stream(), &["hidden"]).is_some();

@@ -8,6 +8,7 @@ mod paths;
 mod reliance;
 mod shape;
 pub(crate) mod source;
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -35,19 +36,19 @@ pub enum Meaning<'a> {
     Standard(Vec<String>),
     /// A name whose definition is not in sight: a primitive, or one from the prelude or a glob import.
     Unknown(String),
-    /// A type of another crate.
-    Foreign,
+    /// A type of the other crate with this name.
+    Foreign(String),
 }
 
 /// The types that some files define, and the traits that they implement.
 ///
-/// Names are resolved by their spelling and the imports of their file. Re-exports and glob imports
-/// are not followed: the nearest definition of that name in the package is taken.
+/// Names are resolved by their spelling and the imports of their file. Glob imports are not followed: the nearest
+/// definition or re-export of that name in the package is taken.
 #[derive(Default)]
 pub struct Index {
     files: BTreeMap<PathBuf, Outline>,
-    /// By its name, the file and the position of each definition.
-    definitions: HashMap<String, Vec<(PathBuf, usize)>>,
+    /// By its name, the file and the position of each definition, and the file alone of each re-export.
+    definitions: HashMap<String, Vec<(PathBuf, Option<usize>)>>,
     modules: BTreeSet<(Option<PathBuf>, String)>,
     /// Each trait with a type that has it.
     implementations: BTreeSet<(String, String)>,
@@ -60,8 +61,10 @@ impl Index {
     pub fn new(outlines: Vec<Outline>) -> Self {
         let mut index = Self::default();
         for file in outlines {
-            for (position, definition) in file.definitions.iter().enumerate() {
-                index.definitions.entry(definition.name.clone()).or_default().push((file.path.clone(), position));
+            let defined = file.definitions.iter().enumerate().map(|(position, own)| (&own.name, Some(position)));
+            let exported = file.imports.keys().filter(|name| file.exports.contains(*name)).map(|name| (name, None));
+            for (name, position) in defined.chain(exported) {
+                index.definitions.entry(name.clone()).or_default().push((file.path.clone(), position));
             }
             index.modules.extend(file.modules.iter().map(|name| (file.package.clone(), name.clone())));
             index.implementations.extend(file.implementations.iter().map(|own| (own.bound.clone(), own.ty.clone())));
@@ -96,11 +99,22 @@ impl Index {
         self.near(from).flat_map(|file| &file.implementations).filter(|block| !block.is_for_tests)
     }
 
-    /// The `impl` blocks for `definition`.
+    /// The `impl` blocks for `definition`, by its own name or by an alias.
     pub(crate) fn blocks_of<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = &'a Implementation> {
+        let names: Vec<_> = self.aliases_of(definition).chain([definition]).collect();
         self.blocks(&definition.file).filter(move |block| {
             let meaning = || self.resolve(std::slice::from_ref(&block.ty), &block.file);
-            block.ty == definition.name && matches!(meaning(), Meaning::Defined(own) if own == definition)
+            names.iter().any(|own| own.name == block.ty)
+                && matches!(meaning(), Meaning::Defined(own) if names.contains(&own))
+        })
+    }
+
+    /// The aliases that stand for an instance of `definition`.
+    pub(crate) fn aliases_of<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = &'a Definition> {
+        let all = self.near(&definition.file).flat_map(|file| &file.definitions).filter(|own| own.kind == Kind::Alias);
+        all.filter(move |alias| {
+            matches!(alias.fields[0].holds.first(), Some(Mention::Path(path)) if path.last() == Some(&definition.name)
+                && matches!(self.resolve(path, &alias.file), Meaning::Defined(own) if own == definition))
         })
     }
 
@@ -158,34 +172,47 @@ impl Index {
 
     /// What `path` stands for in the file at `from`.
     pub fn resolve(&self, path: &[String], from: &Path) -> Meaning<'_> {
-        let Some(here) = self.files.get(from) else { return Meaning::Foreign };
+        self.resolve_after(path, from, &[])
+    }
+
+    /// The same, without following the re-exports that have been `passed` on the way here.
+    fn resolve_after(&self, path: &[String], from: &Path, passed: &[(&Path, &str)]) -> Meaning<'_> {
+        let Some(here) = self.files.get(from) else { return Meaning::Foreign(String::new()) };
         let is_own = path.len() == 1 && here.definitions.iter().any(|definition| definition.name == path[0]);
         let import = here.imports.get(&path[0]).filter(|_| !is_own);
         let path = import.map_or(path.to_vec(), |import| [import, &path[1..]].concat());
-        let Some((name, qualifiers)) = path.split_last() else { return Meaning::Foreign };
+        let Some((name, qualifiers)) = path.split_last() else { return Meaning::Foreign(String::new()) };
         match qualifiers.first().map(String::as_str) {
             Some("std" | "core" | "alloc") => return Meaning::Standard(path[1..].to_vec()),
             None | Some("crate" | "self" | "super") => {}
             Some(module) if self.modules.contains(&(here.package.clone(), module.to_owned())) => {}
-            Some(_) => return Meaning::Foreign,
+            Some(other) => return Meaning::Foreign(other.to_owned()),
         }
         let named =
             self.definitions.get(name).into_iter().flatten().map(|(file, position)| (&self.files[file], *position));
-        let nearest = named.filter(|(file, _)| file.package == here.package).max_by_key(|(file, _)| {
+        let is_open = |(file, position): &(&Outline, Option<usize>)| {
+            file.package == here.package
+                && (position.is_some() || file.path != here.path && !passed.contains(&(&file.path, name)))
+        };
+        let nearest = named.filter(is_open).max_by_key(|(file, position)| {
             let home = file.path.with_extension("");
             let home = if home.ends_with("mod") { home.parent().unwrap_or(&home) } else { &home };
-            let is_named =
-                qualifiers.last().is_some_and(|module| home.ends_with(module) || file.modules.contains(module));
+            let is_named = |module: &String| (home.ends_with(module), file.modules.contains(module));
+            let is_named = qualifiers.last().map(is_named);
             let is_here = file.path == here.path;
             let shared = file.path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-            (is_named, is_here == qualifiers.is_empty(), shared, std::cmp::Reverse(home.components().count()))
+            let depth = std::cmp::Reverse(home.components().count());
+            (is_named, is_here == qualifiers.is_empty(), position.is_some(), shared, depth)
         });
         match nearest {
             // A bare `Result` or `String` is the prelude's, unless this very file says otherwise.
             Some(_) if qualifiers.is_empty() && !is_own && PRELUDE.contains(&name.as_str()) => {
                 Meaning::Unknown(name.clone())
             }
-            Some((file, position)) => Meaning::Defined(&file.definitions[position]),
+            Some((file, Some(position))) => Meaning::Defined(&file.definitions[position]),
+            Some((file, None)) => {
+                self.resolve_after(std::slice::from_ref(name), &file.path, &[passed, &[(&file.path, name)]].concat())
+            }
             None => Meaning::Unknown(name.clone()),
         }
     }

@@ -14,6 +14,7 @@ use super::functions::is_for_tests;
 use super::implementation::Implementation;
 use super::reliance::Routine;
 use super::shape::Shape;
+use super::written::types_in;
 
 /// The traits whose derives are looked for.
 const DERIVED: [&str; 10] =
@@ -103,6 +104,8 @@ pub struct Field {
     pub start: LineColumn,
     /// The types that it holds values of, outer ones first.
     pub holds: Vec<Mention>,
+    /// Whether its type depends on a type parameter.
+    pub is_generic: bool,
 }
 
 /// What one file declares.
@@ -111,7 +114,7 @@ pub struct Outline {
     pub(super) path: PathBuf,
     /// The folder of the nearest `Cargo.toml`.
     pub(super) package: Option<PathBuf>,
-    /// Its types, other than those in test modules, bodies and macros.
+    /// Its types, other than those in test modules and bodies.
     pub definitions: Vec<Definition>,
     pub(super) imports: HashMap<String, Vec<String>>,
     pub(super) modules: BTreeSet<String>,
@@ -156,10 +159,13 @@ impl Outline {
             }
             _ => return,
         };
-        let types = generics.type_params().map(|generic| &generic.ident);
-        let generics = types.chain(generics.const_params().map(|generic| &generic.ident)).map(Ident::to_string);
-        let generics: Vec<String> = generics.chain(["Self".to_owned()]).collect();
-        let field = |(name, start, ty)| Field { name, start, holds: mentioned(ty, &generics) };
+        let types: Vec<_> = generics.type_params().map(|generic| generic.ident.to_string()).collect();
+        let constants = generics.const_params().map(|generic| generic.ident.to_string());
+        let generics: Vec<_> = types.iter().cloned().chain(constants).chain(["Self".to_owned()]).collect();
+        let field = |(name, start, ty): (_, _, &Type)| {
+            let is_generic = types.iter().any(|own| mentions(ty.to_token_stream(), &[own]).is_some());
+            Field { name, start, holds: mentioned(ty, &generics), is_generic }
+        };
         let span = item.span();
         self.definitions.push(Definition {
             file: self.path.clone(),
@@ -255,6 +261,12 @@ impl Visit<'_> for Outline {
                 let name = it.ident.as_ref().or(it.mac.path.segments.last().map(|last| &last.ident));
                 self.macros.extend(name.map(|name| (name.to_string(), words(it.mac.tokens.clone()))));
                 self.routines.push(Routine::of_macro(it));
+                for (item, bits) in types_in(it.mac.tokens.clone()) {
+                    self.define(&item);
+                    let own = self.definitions.last_mut().expect("it is a struct or an enum");
+                    own.shape.is_in_macro = true;
+                    own.shape.flags = bits.filter(|_| name.is_some_and(|name| name == "bitflags"));
+                }
             }
             other => self.define(other),
         }

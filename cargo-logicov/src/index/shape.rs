@@ -2,7 +2,7 @@
 
 use logicov_analysis::tokens::mentions;
 use proc_macro2::LineColumn;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{GenericParam, Item, Visibility};
 
 use super::functions::after;
@@ -23,13 +23,19 @@ pub struct Shape {
     pub(crate) variants: Vec<(String, (usize, usize))>,
     /// Its generic parameters, a lifetime with its tick.
     pub(crate) generics: Vec<String>,
+    /// An `impl` block for all of its instances, without items.
+    pub(crate) head: String,
+    /// Whether a macro has the last word on it, so that its fields are not known.
+    pub(crate) is_in_macro: bool,
+    /// The type of its bits, if `bitflags!` declares it.
+    pub(crate) flags: Option<String>,
 }
 
 impl Shape {
     pub(super) fn new(item: &Item) -> Self {
         let pair = |place: LineColumn| (place.line, place.column);
         let mut shape = Self::default();
-        let (attributes, visibility, generics) = match item {
+        let (attributes, visibility, name, generics) = match item {
             Item::Struct(it) => {
                 let is_private = |field: &syn::Field| {
                     !matches!(field.vis, Visibility::Public(_))
@@ -37,18 +43,20 @@ impl Shape {
                 };
                 let private = it.fields.members().zip(&it.fields).filter(|(_, field)| is_private(field));
                 shape.private_fields = private.map(|(name, _)| name.to_token_stream().to_string()).collect();
-                (&it.attrs, &it.vis, &it.generics)
+                (&it.attrs, &it.vis, &it.ident, &it.generics)
             }
             Item::Enum(it) => {
                 let drawn = it.variants.iter().filter(|own| !has_word(&own.attrs, "input"));
                 shape.variants = drawn.map(|own| (own.ident.to_string(), pair(own.ident.span().start()))).collect();
-                (&it.attrs, &it.vis, &it.generics)
+                (&it.attrs, &it.vis, &it.ident, &it.generics)
             }
-            Item::Union(it) => (&it.attrs, &it.vis, &it.generics),
-            Item::Type(it) => (&it.attrs, &it.vis, &it.generics),
+            Item::Union(it) => (&it.attrs, &it.vis, &it.ident, &it.generics),
+            Item::Type(it) => (&it.attrs, &it.vis, &it.ident, &it.generics),
             _ => return shape,
         };
+        let (parameters, arguments, clause) = generics.split_for_impl();
         Self {
+            head: quote!(impl #parameters #name #arguments #clause {}).to_string(),
             anchor: pair(after(attributes, item)),
             is_public: matches!(visibility, Visibility::Public(_)),
             is_private: matches!(visibility, Visibility::Inherited),

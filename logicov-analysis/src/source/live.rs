@@ -21,9 +21,9 @@ pub(super) struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    /// Adds the names among `words`, and those in their declarations.
-    pub fn add(&mut self, words: &[&'a str], names: &'a Names) {
-        let mut pending = vec![words.to_vec()];
+    /// Adds the names among `words`, and those in their declarations. Says whether any is new.
+    pub fn add(&mut self, words: &[&'a str], names: &'a Names) -> bool {
+        let (mut pending, before) = (vec![words.to_vec()], self.named.len() + self.objects.len());
         while let Some(words) = pending.pop() {
             for (at, &word) in words.iter().enumerate() {
                 if word == "dyn" {
@@ -35,6 +35,7 @@ impl<'a> Live<'a> {
                 }
             }
         }
+        self.named.len() + self.objects.len() > before
     }
 
     /// Adds the traits that `bounds` start with, and their supertraits.
@@ -48,14 +49,17 @@ impl<'a> Live<'a> {
         }
     }
 
-    /// Whether the function `id` may be called. It stands in an `impl` block for the type `owner`.
-    pub fn may_call(&self, id: ItemId, owner: &str, names: &Names) -> bool {
+    /// Whether the function `id` may be called.
+    pub fn may_call(&self, id: ItemId, names: &Names) -> bool {
+        let Some((ItemKind::Impl, block)) = names.block_of(id) else { return true };
+        let Some(owner) = names.implemented_type(block) else { return true };
         let is_declared = |kind| names.everywhere(kind, owner).next().is_some();
-        let of_object = |(_, block)| lexemes(names.head(block)).any(|word| self.objects.contains(word.text));
-        // A standard type may be there without its name, as that of a literal is.
+        // A standard type may be there without its name, as that of a literal is. So may what an alias stands for.
         self.named.contains(owner)
             || !is_declared(ItemKind::Struct) && !is_declared(ItemKind::Enum)
-            || names.block_of(id).is_some_and(of_object)
+            || is_declared(ItemKind::Alias)
+            || names.imports_of(owner).any(|path| path.last().is_some_and(|last| self.has(last)))
+            || lexemes(names.head(block)).any(|word| self.objects.contains(word.text))
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -95,6 +95,11 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
     };
     let is_free = !matches!(before, [.., "."] | [.., ":", ":"]);
     match words {
+        [ty, ":", ":", ..]
+            if is_free && of_module(ty).is_some() && names.is_some_and(|names| is_own_type(ty, names)) =>
+        {
+            None
+        }
         [module, ":", ":", name, ..] if of_module(module).is_some() && (is_inert(name) || is_constant_name(name)) => {
             None
         }
@@ -128,6 +133,16 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
         }
         _ => None,
     }
+}
+
+/// Whether `name` stands for a type of the crate wherever it is used alone.
+fn is_own_type(name: &str, names: &Names) -> bool {
+    let is_inside = |path: &[String]| ["crate", "self", "super"].contains(&path[0].as_str());
+    let is_brought = |path: &[String]| path.iter().any(|own| own == "fs" || own == "net") && !is_inside(path);
+    (names.everywhere(ItemKind::Struct, name).next().is_some() || names.imports_of(name).next().is_some())
+        && name.starts_with(char::is_uppercase)
+        && names.imports_of(name).all(is_inside)
+        && !names.imports_of("*").any(is_brought)
 }
 
 /// Whether `name` is one in those modules that reaches nothing. To end the process is an outcome like any other.

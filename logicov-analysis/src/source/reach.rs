@@ -38,6 +38,8 @@ enum Use<'a> {
     Method,
     /// `Type::name`, where that is no alias and no generic parameter.
     Of(&'a str),
+    /// `Other::name`, where that is an alias, a generic parameter, a trait or a type of another crate.
+    Through(&'a str),
     /// `name` alone, which may be called or be handed to another function.
     Free,
     Any,
@@ -88,7 +90,10 @@ impl<'a> Reach<'a> {
         for id in meant.into_iter().filter(|id| self.functions.insert(*id)) {
             let follow = if let Follow::Likely(_) = follow { Follow::Likely(id.0) } else { follow };
             let next = (names.code(id), Some(name), owner_of(id, names), follow);
-            if follow == Follow::Live { self.dormant.push((id, next)) } else { self.waiting.push_back(next) }
+            match follow {
+                Follow::Live if !self.live.may_call(id, names) => self.dormant.push((id, next)),
+                _ => self.waiting.push_back(next),
+            }
         }
         if self.macros.insert(name) {
             self.waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, follow)));
@@ -103,6 +108,10 @@ impl<'a> Iterator for Reach<'a> {
         let (text, callee, owner, follow) = self.waiting.pop_front()?;
         let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
         let Some(names) = self.names else { return Some(Reached { text, words, callee }) };
+        if follow == Follow::Live && self.live.add(&[owner.as_slice(), &words].concat(), names) {
+            let woken = self.dormant.extract_if(.., |(id, _)| self.live.may_call(*id, names));
+            self.waiting.extend(woken.map(|(_, next)| next));
+        }
         // A macro may make a method of any name that it is given.
         let has_macro = words.windows(2).any(|pair| pair[1] == "!" && names.macro_rules(pair[0]).next().is_some());
         for (at, &name) in words.iter().enumerate() {
@@ -112,6 +121,14 @@ impl<'a> Iterator for Reach<'a> {
                 ([.., "."], ["(" | ":", ..]) => Use::Method,
                 ([.., "Self", ":", ":"], _) => owner.filter(|own| is_type(own, names)).map_or(Use::Any, Use::Of),
                 ([.., ty, ":", ":"], _) if is_type(ty, names) => Use::Of(ty),
+                ([.., before, ty, ":", ":"], _)
+                    if follow != Follow::All
+                        && *before != "$"
+                        && ty.starts_with(char::is_uppercase)
+                        && *ty != "Self" =>
+                {
+                    Use::Through(ty)
+                }
                 _ if has_macro => Use::Any,
                 ([.., ":", ":"], _) => Use::Any,
                 ([.., "."], _) => continue,
@@ -120,14 +137,6 @@ impl<'a> Iterator for Reach<'a> {
             if self.uses.insert((name, used, follow)) {
                 self.follow(name, used, follow, names);
             }
-        }
-        if follow == Follow::Live {
-            self.live.add(&[owner.as_slice(), &words].concat(), names);
-            let live = &self.live;
-            let is_live = |(id, (_, _, owner, _)): &mut (ItemId, Waiting)| {
-                owner.is_none_or(|owner| live.may_call(*id, owner, names))
-            };
-            self.waiting.extend(self.dormant.extract_if(.., is_live).map(|(_, next)| next));
         }
         Some(Reached { text, words, callee })
     }
@@ -149,10 +158,35 @@ fn owner_of(id: ItemId, names: &Names) -> Option<&str> {
     names.implemented_type(block).filter(|own| is_type(own, names))
 }
 
+/// Whether aliases and imports lead from both names to one.
+fn are_linked<'a>(a: &'a str, b: &'a str, names: &'a Names) -> bool {
+    let meanings = |name| {
+        let (mut all, mut next) = (vec![name], 0);
+        while let Some(&name) = all.get(next) {
+            let aliased =
+                names.everywhere(ItemKind::Alias, name).flat_map(|id| lexemes(names.code(id))).map(|own| own.text);
+            for other in aliased.chain(names.imports_of(name).filter_map(|path| Some(path.last()?.as_str()))) {
+                all.extend(
+                    (other.len() > 1 && other.starts_with(char::is_uppercase) && !all.contains(&other))
+                        .then_some(other),
+                );
+            }
+            next += 1;
+        }
+        all
+    };
+    let of_a = meanings(a);
+    meanings(b).iter().any(|own| of_a.contains(own))
+}
+
 fn may_be(used: Use, id: ItemId, names: &Names) -> bool {
     match used {
         Use::Method => lexemes(names.head(id)).any(|lexeme| lexeme.text == "self"),
         Use::Of(ty) => owner_of(id, names).is_none_or(|owner| owner == ty),
+        Use::Through(other) => names.block_of(id).is_some_and(|(kind, block)| {
+            let is_inherent = kind == ItemKind::Impl && lexemes(names.head(block)).all(|own| own.text != "for");
+            !is_inherent || names.implemented_type(block).is_none_or(|owner| are_linked(other, owner, names))
+        }),
         Use::Free => names.block_of(id).is_none(),
         Use::Any => true,
     }

@@ -46,11 +46,7 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
             return quote!(({ #source.restricted(); #value }));
         }
         Expr::Closure(closure) => {
-            let parameter = |pattern: &Pat| match pattern {
-                Pat::Type(typed) => draw(&typed.ty.to_token_stream(), None, false, typed.pat.span()),
-                _ => quote!(#source.draw()),
-            };
-            let arguments = closure.inputs.iter().map(parameter).map(|value| quote!(#value?)).collect::<Vec<_>>();
+            let arguments = closure.inputs.iter().map(draw_parameter).collect::<Vec<_>>();
             yielded(ty, apply(inputs, &arguments, &quote!(_)), coerces, span)
         }
         Expr::Path(path)
@@ -60,10 +56,22 @@ pub fn draw(ty: &TokenStream, inputs: Option<&Expr>, coerces: bool, span: Span) 
         }
         _ => quote_spanned!(span=> #source.among(#inputs).map(__logicov::Supplies::<#ty, _>::supply)),
     };
-    let parameters = if let Expr::Closure(closure) = inputs { closure.inputs.iter().collect() } else { Vec::new() };
-    let names = parameters.into_iter().map(name_of).collect::<Option<_>>().unwrap_or_default();
+    let names = if let Expr::Closure(closure) = inputs { names_of(closure.inputs.iter()) } else { Vec::new() };
     let label = label("Parts", [(String::new(), names)]);
     quote!(#source.custom::<#ty>(|#source| { #label #value }))
+}
+
+/// The value for a closure's parameter, within code that returns an `Option`.
+pub fn draw_parameter(parameter: &Pat) -> TokenStream {
+    let (source, typed) = (local("__source"), if let Pat::Type(typed) = parameter { Some(typed) } else { None });
+    let value =
+        typed.map_or(quote!(#source.draw()), |own| draw(&own.ty.to_token_stream(), None, false, own.pat.span()));
+    quote!(#value?)
+}
+
+/// The names of a closure's `parameters`, if each has one.
+pub fn names_of<'a>(parameters: impl Iterator<Item = &'a Pat>) -> Vec<String> {
+    parameters.map(name_of).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// The name of a closure's parameter, unless it is a pattern.

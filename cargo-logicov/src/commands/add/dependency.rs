@@ -7,6 +7,7 @@ use cargo_metadata::{DependencyKind, Package};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::edits::line_ending;
+use crate::advice::FEATURES;
 
 /// Where logicov comes from, for a package that does not depend on it yet.
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ impl Source {
         }
         let manifest = package.manifest_path.canonicalize()?;
         let mut entry = self.entry(&manifest.with_file_name(""), root)?;
-        let features = self.features_for(package);
+        let features = Self::features_for(package);
         if !features.is_empty() {
             entry.insert("features", Value::from_iter(features));
             entry.fmt();
@@ -52,19 +53,17 @@ impl Source {
         Ok(Some(Dependency { manifest, text, line }))
     }
 
-    /// The folder of logicov's source. For a repository, the one that the command was built from stands in.
+    /// The folder of logicov's source.
     fn folder(&self) -> PathBuf {
         self.logicov_path.clone().unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""))
     }
 
     /// The features of logicov that give values for the types of a crate that `package` depends on.
-    fn features_for(&self, package: &Package) -> Vec<String> {
-        let manifest = read(&self.folder().join("Cargo.toml")).ok().and_then(|text| text.parse::<DocumentMut>().ok());
-        let offered = manifest.iter().filter_map(|own| own.get("features")?.as_table_like()).flat_map(|all| all.iter());
+    fn features_for(package: &Package) -> Vec<&'static str> {
         let is_used = |name: &&str| {
             package.dependencies.iter().any(|own| own.name == *name && own.kind == DependencyKind::Normal)
         };
-        offered.map(|(name, _)| name).filter(is_used).map(str::to_owned).collect()
+        FEATURES.into_iter().chain(["arbitrary"]).filter(is_used).collect()
     }
 
     /// The value of the dependency for the package in `home`.

@@ -68,12 +68,13 @@ fn a_call_is_followed_only_where_its_spelling_may_lead() {
         impl Log { fn new() { std::fs::write(P, T); } fn run(&self) { Command::new(P); } } \
         impl Sum { fn new() { now() } fn fresh() { Self::new() } } \
         struct Desk { log: Other } trait Job: Step {} trait Step {} impl Step for Log { fn step(&self) { stdin() } } \
-        impl Sum { fn is_file(&self) {} } \
+        impl Sum { fn is_file(&self) {} } struct File; \
         macro_rules! call { ($name:ident) => { Log.$name() } } fn HERE() {}";
     let touched = [
         ("Log::new()", "files, in `new`"),
         ("Other::new()", "files, in `new`"),
-        ("fn f<T = Log>() { T::new() }", "files, in `new`"),
+        ("fn f<T = Log>() { T::step() }", "standard input, in `step`"),
+        ("fn f(log: Log) { T::new(); File::new() }", ""),
         ("fn f(log: Log) { log.run() }", "other processes, in `run`"),
         ("fn f(desk: Desk) { desk.log.run() }", "other processes, in `run`"),
         ("fn f(job: &dyn Job) { job.step() }", "standard input, in `step`"),

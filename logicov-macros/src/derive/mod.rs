@@ -1,17 +1,19 @@
 //! `#[derive(Input)]`.
 
+mod built;
+
 use darling::FromAttributes;
 use darling::util::{Flag, PreservedStrExpr};
 use logicov_analysis::source::enum_mark;
-use logicov_analysis::tokens::{Node, bare, edition, infer_lifetimes, mentions, render};
+use logicov_analysis::tokens::{Node, edition, infer_lifetimes, mentions, render};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, Path, Variant};
+use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, ItemImpl, LitStr, Path, Variant};
 
+use self::built::{after_steps, draw_from};
 use crate::emit::imports;
-use crate::emit::values::{announce_pointers, draw, draw_field, label, local, needs_coercion};
+use crate::emit::values::{announce_pointers, draw_field, label, local, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
@@ -21,6 +23,9 @@ const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];
 struct OnType {
     #[darling(multiple)]
     from: Vec<PreservedStrExpr>,
+    #[darling(multiple)]
+    then: Vec<PreservedStrExpr>,
+    like: Option<LitStr>,
     #[darling(rename = "crate")]
     krate: Option<Path>,
 }
@@ -43,23 +48,19 @@ struct OnVariant {
 pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
     let item: DeriveInput = edition::parse(&item, syn::parse2)?;
     let options = OnType::from_attributes(&item.attrs)?;
+    let head = options.like.as_ref().map(head).transpose()?;
     let mut derive = Derive {
         item: &item,
+        generics: head.as_ref().map_or(&item.generics, |head| &head.generics),
         krate: options.krate.unwrap_or_else(|| syn::parse_quote!(::logicov)),
         bounds: Vec::new(),
         twinned: Vec::new(),
     };
-    let all: Vec<_> = options.from.into_iter().map(Expr::from).collect();
+    let [all, steps] = [options.from, options.then].map(|all| all.into_iter().map(Expr::from).collect::<Vec<_>>());
+    derive.require_parameters(&all, 0);
+    derive.require_parameters(&steps, 1);
     let body = match &item.data {
-        _ if !all.is_empty() => {
-            let closures = all.iter().filter_map(|from| if let Expr::Closure(own) = from { Some(own) } else { None });
-            for pattern in closures.flat_map(|closure| &closure.inputs) {
-                if let syn::Pat::Type(typed) = pattern {
-                    derive.require(&typed.ty);
-                }
-            }
-            draw_from(&quote!(Self), &all, false)
-        }
+        _ if !all.is_empty() => draw_from(&quote!(Self), &all, false),
         Data::Struct(data) => {
             one_of("Struct", vec![(names(&item.ident, &data.fields), derive.construct(quote!(Self), &data.fields)?)])
         }
@@ -71,7 +72,16 @@ pub fn expand(item: TokenStream) -> syn::Result<TokenStream> {
             ));
         }
     };
-    Ok(derive.implementation(body))
+    let body = if steps.is_empty() { body } else { after_steps(body, &steps)? };
+    Ok(derive.implementation(head.as_ref(), body))
+}
+
+/// The `impl` block that `like` starts.
+fn head(like: &LitStr) -> syn::Result<ItemImpl> {
+    let parsed = LitStr::new(&format!("{} {{}}", like.value()), like.span()).parse::<ItemImpl>().ok();
+    parsed.filter(|head| head.trait_.is_none()).ok_or_else(|| {
+        Error::new_spanned(like, "expected the start of an `impl` block, as in `like = \"impl<T: Ord> Heap<T>\"`")
+    })
 }
 
 /// A choice of this `form` among `alternatives`, each with its names and an expression for an `Option` of the value.
@@ -84,36 +94,6 @@ fn one_of(form: &str, alternatives: Vec<((String, Vec<String>), TokenStream)>) -
         #label
         match #index { #(#indices => #values,)* _ => __logicov::None }
     }))
-}
-
-/// An `Option<ty>` from any one of `all` the `from`s of a type or a field.
-fn draw_from(ty: &TokenStream, all: &[Expr], coerces: bool) -> TokenStream {
-    let value = |from: &Expr| draw(ty, Some(from), coerces, from.span());
-    if let [only] = all {
-        return value(only);
-    }
-    let names: Vec<_> = all.iter().map(|from| constructor_name(from).unwrap_or_else(|| "from".to_owned())).collect();
-    let alternatives = names.iter().zip(all).enumerate().map(|(index, (name, from))| {
-        let name = match names[..index].iter().filter(|earlier| *earlier == name).count() {
-            0 => name.clone(),
-            repeats => format!("{name}-{}", repeats + 1),
-        };
-        ((name, Vec::new()), value(from))
-    });
-    one_of("Constructors", alternatives.collect())
-}
-
-/// What a table calls one of several `from`s: the function or the constant that it names or calls. Unlike a position,
-/// that outlives the addition of another.
-fn constructor_name(from: &Expr) -> Option<String> {
-    match bare(from) {
-        Expr::Path(path) => Some(path.path.segments.last()?.ident.unraw().to_string()),
-        Expr::Closure(closure) => constructor_name(&closure.body).filter(|_| !matches!(*closure.body, Expr::Path(_))),
-        Expr::Call(call) => constructor_name(&call.func),
-        Expr::MethodCall(call) if matches!(*call.receiver, Expr::Path(_)) => Some(call.method.unraw().to_string()),
-        Expr::MethodCall(call) => constructor_name(&call.receiver),
-        _ => None,
-    }
 }
 
 fn is_skipped(variant: &Variant) -> syn::Result<bool> {
@@ -134,6 +114,8 @@ fn names(name: &Ident, fields: &Fields) -> (String, Vec<String>) {
 
 struct Derive<'a> {
     item: &'a DeriveInput,
+    /// Those of the `impl` block to write.
+    generics: &'a syn::Generics,
     krate: Path,
     /// The types that have to be inputs.
     bounds: Vec<TokenStream>,
@@ -177,11 +159,21 @@ impl Derive<'_> {
         Ok(quote!(__logicov::Some({ #pointers #path { #(#values),* } })))
     }
 
+    /// Bounds the types that each closure among `all` declares, other than those of its first `given` parameters.
+    fn require_parameters(&mut self, all: &[Expr], given: usize) {
+        let closures = all.iter().filter_map(|own| if let Expr::Closure(own) = own { Some(own) } else { None });
+        for pattern in closures.flat_map(|closure| closure.inputs.iter().skip(given)) {
+            if let syn::Pat::Type(typed) = pattern {
+                self.require(&typed.ty);
+            }
+        }
+    }
+
     /// Bounds a type that depends on the generics. Bounding the type itself leaves phantom
     /// parameters free, but a bound on a recursive type could never be proved.
     fn require(&mut self, ty: &syn::Type) {
         let (tokens, own) = (ty.to_token_stream(), self.item.ident.to_string());
-        let generics = self.item.generics.type_params().map(|generic| &generic.ident);
+        let generics = self.generics.type_params().map(|generic| &generic.ident);
         let used = generics.filter(|name| mentions(tokens.clone(), &[&name.to_string()]).is_some()).collect::<Vec<_>>();
         let nested =
             render(tokens.clone()).matches('<').count() > 1 && mentions(tokens.clone(), &INDIRECTIONS).is_some();
@@ -203,9 +195,10 @@ impl Derive<'_> {
         }
     }
 
-    fn implementation(&self, body: TokenStream) -> TokenStream {
+    fn implementation(&self, head: Option<&ItemImpl>, body: TokenStream) -> TokenStream {
         let (name, source, imports, bounds) = (&self.item.ident, local("__source"), imports(&self.krate), &self.bounds);
-        let (parameters, arguments, clause) = self.item.generics.split_for_impl();
+        let (parameters, arguments, clause) = self.generics.split_for_impl();
+        let ty = head.map_or_else(|| quote!(#name #arguments), |head| head.self_ty.to_token_stream());
         let own = clause.iter().flat_map(|clause| &clause.predicates);
         let mark = match &self.item.data {
             Data::Enum(data) if self.item.generics.params.is_empty() => {
@@ -219,7 +212,7 @@ impl Derive<'_> {
                 #imports
                 #mark
                 #[automatically_derived]
-                impl #parameters __logicov::Input for #name #arguments where #(#own,)* #(#bounds: __logicov::Input,)* {
+                impl #parameters __logicov::Input for #ty where #(#own,)* #(#bounds: __logicov::Input,)* {
                     const COMPLETE: __logicov::bool = true;
 
                     fn draw(#source: &mut __logicov::Source) -> __logicov::Option<Self> {
