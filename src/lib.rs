@@ -34,8 +34,9 @@ mod value;
 
 pub use input::{Input, Scalar, Source};
 /// The options are `#[input(from = ..)]`, on the type or on a field, which takes what
-/// [`inputs`](macro@logic_cover#inputs) takes, and may repeat; `#[input(skip)]`, which leaves out a
-/// variant; and `#[input(crate = path)]` for a renamed dependency.
+/// [`inputs`](macro@logic_cover#inputs) takes, and may repeat; `#[input(then = Self::push)]`, a method
+/// that may be called on the new value; `#[input(like = "impl<T: Ord> Heap<T>")]`, the instances of a generic type
+/// that those are for; `#[input(skip)]`, which leaves out a variant; and `#[input(crate = path)]` for a renamed dependency.
 ///
 /// A field's values come from its type's `Input`, else its `Arbitrary`, else its `FromStr`, its
 /// `FromIterator`, its `From` of a standard type or, last, its `Default`.

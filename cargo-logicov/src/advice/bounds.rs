@@ -319,6 +319,11 @@ fn suited(bound: &Bound) -> Vec<Candidate> {
         ("Borrow" | "BorrowMut", _) if !owned(&inner).starts_with("Box<") => named(&[&owned(&inner)]),
         ("Into", "Cow") => named(&[&owned(&pointee.unwrap_or_default()), &inner]),
         ("Borrow" | "BorrowMut" | "Into" | "TryInto", _) => named(&[&inner]),
+        ("Add" | "Sub" | "Mul" | "Div" | "Rem" | "From" | "PartialEq" | "PartialOrd", own)
+            if has_word(PRIMITIVES, own) =>
+        {
+            named(&[own])
+        }
         ("Extend" | "FromIterator", _) => named(&[&format!("Vec<{inner}>")]),
         ("IntoIterator", _) => named(&[&format!("Vec<{inner}>"), &format!("[{inner}; 4]")]),
         ("RangeBounds", _) => {

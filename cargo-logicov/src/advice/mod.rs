@@ -116,7 +116,7 @@ impl Advice {
         for choice in &choices {
             attempts.push(Attempt {
                 attribute: format!("#[cfg_attr(test, logicov::logic_cover({criterion}{name}{}))]", choice.options),
-                wants: Wants::new(path, &Analysis::instance(target, &mut parse(&choice.options)?)?),
+                wants: Wants::new(path, target.signature, &Analysis::instance(target, &mut parse(&choice.options)?)?),
                 anchor: function.anchor,
                 lines: function.lines(),
                 module: [&module_of(path).1, &function.modules, std::slice::from_ref(&module)].concat().join("::"),
@@ -150,8 +150,11 @@ fn caution(path: &Path, target: &Target, options: &str) -> Option<String> {
         syn::Type::Path(ty) => Some(ty.path.segments.last()?.ident.to_string()),
         _ => None,
     });
-    let touched =
-        Origin::new(path).touches(&format!("{} {options}", quote!(#self_ty #signature #body)), owner.as_deref())?;
+    let touched = Origin::new(path).touches(
+        &format!("{} {options}", quote!(#self_ty #signature #body)),
+        owner.as_deref(),
+        signature.ident.span().start(),
+    )?;
     Some(format!("it touches {touched}"))
 }
 

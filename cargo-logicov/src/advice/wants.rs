@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use logicov_analysis::attribute::target::Instance;
 use logicov_analysis::tokens::bare_type;
-use syn::Type;
+use syn::visit::Visit;
+use syn::{ReturnType, Signature, Type};
 
 use super::bounds::argument;
 use crate::index::{Mention, mentioned};
@@ -22,7 +23,7 @@ pub struct Wants {
 }
 
 impl Wants {
-    pub(super) fn new(file: &Path, instance: &Instance) -> Self {
+    pub(super) fn new(file: &Path, signature: &Signature, instance: &Instance) -> Self {
         let (mut inputs, mut state) = (Vec::new(), Vec::new());
         for parameter in &instance.parameters {
             // Where the attribute says how to make the argument, the types to make are those that it starts from.
@@ -38,6 +39,10 @@ impl Wants {
             }
             inputs.push((parameter.name.clone(), made));
         }
+        let mut results = FunctionResults(Vec::new());
+        results.visit_generics(&signature.generics);
+        signature.inputs.iter().for_each(|input| results.visit_fn_arg(input));
+        inputs.push(("..".to_owned(), results.0.into_iter().flat_map(|ty| concrete(ty, instance)).collect()));
         let result = match bare_type(&instance.output.compared) {
             // What an iterator yields is the result.
             Type::ImplTrait(opaque) => {
@@ -55,6 +60,15 @@ impl Wants {
     /// What it takes to make values of the `types` that `file` names.
     pub(super) fn values_of(file: &Path, types: Vec<Mention>) -> Self {
         Self { file: file.to_owned(), inputs: vec![(String::new(), types)], result: Vec::new(), state: Vec::new() }
+    }
+}
+
+/// The types that the functions among some parameters return, whose values are made up too.
+struct FunctionResults<'a>(Vec<&'a Type>);
+
+impl<'a> Visit<'a> for FunctionResults<'a> {
+    fn visit_return_type(&mut self, result: &'a ReturnType) {
+        self.0.extend(if let ReturnType::Type(_, ty) = result { Some(&**ty) } else { None });
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::{mentions, parameter, render_type};
+use proc_macro2::LineColumn;
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, Type, Visibility};
 
@@ -14,6 +15,7 @@ use super::shape::generic_name;
 /// One `impl` block.
 pub(crate) struct Implementation {
     pub file: PathBuf,
+    pub start: LineColumn,
     /// The inline modules around it, outermost first.
     pub modules: Vec<String>,
     /// The last name of its trait, or nothing.
@@ -46,7 +48,7 @@ impl Implementation {
     /// What part of the system one of its own methods visibly touches.
     pub fn touches<'a>(&self, method: &'a Method) -> Option<&'a str> {
         let code = || format!("{} {}", method.signature, method.body);
-        method.touches.get_or_init(|| Origin::new(&self.file).touches(&code(), Some(&self.ty))).as_deref()
+        method.touches.get_or_init(|| Origin::new(&self.file).touches(&code(), Some(&self.ty), self.start)).as_deref()
     }
 
     pub(super) fn new(block: &ItemImpl, file: &Path, modules: &[String]) -> Self {
@@ -76,6 +78,7 @@ impl Implementation {
         };
         Self {
             file: file.to_owned(),
+            start: block.impl_token.span.start(),
             modules: modules.to_vec(),
             bound: bound.map(last).unwrap_or_default(),
             generics: block.generics.params.iter().map(generic_name).collect(),

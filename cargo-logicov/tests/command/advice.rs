@@ -24,6 +24,7 @@ fn types_meet_their_bounds() {
         ("<'a, T: Into<Cow<'a, str>>>(t: T", "types(T = String)"),
         ("<T: AsRef<[u8]> + Copy>(t: T", "types(T = &'static [u8])"),
         ("<'a>(t: impl IntoIterator<Item = &'a str>", "types(t = Vec<&'static str>)"),
+        ("<T: std::ops::Mul<f32, Output = T>>(t: T", "types(T = f32)"),
         ("<T: Shape>(t: T", "types(T = Dot)"),
         ("<T: Shape + Clone>(t: T", "types(T = Ring)"),
         ("<T: Form>(t: T", "types(T = Dot)"),
@@ -110,7 +111,7 @@ fn what_unsafe_code_relies_on_is_never_derived_blindly() {
     let set = "pub fn set(&mut self, n: u8) -> &mut Self { self.0 = n.into(); self } fn raw(&mut self, n: usize) { self.0 = n }";
     assert_eq!(
         derives(&format!("#[derive(Default)] pub struct T(usize); impl T {{ {set} {get} }}")),
-        "D, input(from = |set: u8| { let mut made = Self::default(); made.set(set); made }, from = || Self::default())"
+        "D, input(from = || Self::default(), then = |made, n: u8| made.set(n))"
     );
     for items in [
         format!("pub struct T(usize); impl T {{ pub unsafe fn of(n: usize) -> Self {{ Self(n) }} {get} }}"),
@@ -128,6 +129,30 @@ fn what_unsafe_code_relies_on_is_never_derived_blindly() {
     assert_eq!(held(""), "D");
     assert!(held("fn put(&mut self, t: T) { self.0 = t }").starts_with("`unsafe` code relies on"));
     assert_eq!(derives(&format!("pub struct T(usize); pub struct Other(usize); impl Other {{ {get} }}")), "D");
+}
+
+#[test]
+fn a_guarded_type_gets_steps_and_the_bounds_that_they_need() {
+    let items = "pub struct Inner<S>(S); pub type Heap<U> = Inner<Vec<U>>; type T = Heap<u8>;
+        impl<U> Heap<U> { pub fn new() -> Self { g() } }
+        impl<U: Ord> Heap<U> { pub fn push(&mut self, item: U) { unsafe { g() } } pub fn top_mut(&mut self) -> &mut U { g() } }";
+    let expected =
+        r#"like = "impl<U> Heap<U> where U: Ord", from = || Self::new(), then = |made, item: U| made.push(item)"#;
+    assert_eq!(derives(items), format!("D, input({expected})"));
+    let checked = "pub struct T(u8); impl T { pub fn new(n: u8) -> Option<T> { g(n) } pub fn bump(&mut self) {} fn raw(&mut self) {} }";
+    assert_eq!(derives(checked), "D, input(from = |n: u8| Self::new(n), then = Self::bump)");
+}
+
+#[test]
+fn types_are_found_behind_renaming_exports_and_within_macros() {
+    assert_eq!(derives("mod a { pub struct Real(u8); } pub use a::Real as T;"), "D");
+    assert_eq!(derives("with_unknown! { /** Doc. */ pub enum T(u8) { A = 1 } }"), "D");
+    assert_eq!(
+        derives("bitflags! { #[derive(Debug)] pub struct T: u16 { const A = 1; } }"),
+        "D, input(from = |bits: u16| Self::from_bits_truncate(bits))"
+    );
+    let found = predicates("enum Step { On } fn f(g: impl Fn(u8) -> Step, a: bool, b: bool) -> bool { a && b }");
+    assert_eq!(found[0]["derives"][0]["type"], "Step");
 }
 
 #[test]

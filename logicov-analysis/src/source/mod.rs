@@ -91,9 +91,11 @@ impl Origin {
     }
 
     /// Which of files, processes, the network and the environment some `code` of the file visibly touches, itself or
-    /// through its callees in the crate. `Self` in it is the type named `owner`.
-    pub fn touches(&self, code: &str, owner: Option<&str>) -> Option<String> {
-        outside::touches(code, owner, self.found().map(|(found, _)| Names::new(Rc::clone(found))).as_ref())
+    /// through its callees in the crate. It has to name the types of its arguments. `Self` in it is the type named
+    /// `owner`, and it stands `at` this place.
+    pub fn touches(&self, code: &str, owner: Option<&str>, at: LineColumn) -> Option<String> {
+        let names = self.found().map(|(found, _)| Names::new(Rc::clone(found)));
+        outside::touches(code, owner, self.site(at).map(|(_, module)| module), names.as_ref())
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.

@@ -127,15 +127,16 @@ impl Names {
         parse(&format!("{}\n{{}}", self.head(id)))
     }
 
-    /// The last name in the path of the type that an `impl` block is for.
-    pub fn implemented_type(&self, block: ItemId) -> Option<&str> {
-        let read = || match *self.implementation(block)?.self_ty {
-            Type::Path(ty) => Some(ty.path.segments.last()?.ident.to_string()),
-            _ => None,
+    /// The last name in the path of the type that an `impl` block is for, and the struct or the enum which that is.
+    pub fn implemented(&self, block: ItemId) -> (Option<&str>, Option<ItemId>) {
+        let read = || {
+            let ty = self.implementation(block)?.self_ty;
+            let Type::Path(path) = &*ty else { return None };
+            Some((path.path.segments.last()?.ident.to_string(), self.type_item(self.module_of(block), &ty)))
         };
         let (mut owners, head) = (self.krate.owners.borrow_mut(), self.head(block));
-        let name = owners.entry(block).or_insert_with(read).as_deref()?;
-        head.find(name).map(|start| &head[start..start + name.len()])
+        let Some((name, item)) = owners.entry(block).or_insert_with(read) else { return (None, None) };
+        (head.find(&**name).map(|start| &head[start..start + name.len()]), *item)
     }
 
     /// The rules of each macro of this `name`.

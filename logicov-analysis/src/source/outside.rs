@@ -3,6 +3,7 @@
 
 use logicov_core::text::lexemes;
 
+use super::names::ModuleId;
 use super::reach::{Follow, Reach};
 use super::{ItemKind, Names, is_primitive};
 use crate::tokens::forms::is_constant_name;
@@ -62,8 +63,13 @@ pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
 
 /// What part of the system `code` visibly touches, itself or through its callees. It has to name the types of its
 /// arguments, and `Self` in it is the type `owner`.
-pub(super) fn touches(code: &str, owner: Option<&str>, names: Option<&Names>) -> Option<String> {
-    let mut walk = Reach::new(code, owner, Follow::Live, names);
+pub(super) fn touches(
+    code: &str,
+    owner: Option<&str>,
+    module: Option<ModuleId>,
+    names: Option<&Names>,
+) -> Option<String> {
+    let mut walk = Reach::new(code, owner, Follow::Live(module), names);
     let all: Vec<_> = walk.by_ref().collect();
     // Where no path is at hand, a name that the crate declares too means its own function.
     let has_path = PATHS.iter().any(|name| walk.live.has(name));

@@ -8,6 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use logicov_core::text::lexemes;
 
 use super::live::Live;
+use super::names::ModuleId;
 use super::{ItemId, ItemKind, Names, is_primitive};
 
 /// Common standard types. Any other name from outside the crate may be a trait's, as in `Write::flush`.
@@ -46,12 +47,13 @@ enum Use<'a> {
 }
 
 /// Which functions of a name are followed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Follow {
     /// All of them, as a proof needs.
     All,
-    /// Those of the types that are [live](Live). The code has to name the types of its arguments.
-    Live,
+    /// Those of the types that are [live](Live). The code has to name the types of its arguments, and stands in this
+    /// module if that is known.
+    Live(Option<ModuleId>),
     /// Those that code in the file with this index is likely to mean, which is enough to propose inputs.
     Likely(usize),
 }
@@ -66,7 +68,7 @@ pub(super) struct Reach<'a> {
     /// The functions that are named, but whose types are not live so far.
     dormant: Vec<(ItemId, Waiting<'a>)>,
     pub live: Live<'a>,
-    uses: HashSet<(&'a str, Use<'a>, Follow)>,
+    uses: HashSet<(&'a str, Use<'a>, Option<usize>)>,
     functions: HashSet<ItemId>,
     macros: HashSet<&'a str>,
 }
@@ -88,14 +90,20 @@ impl<'a> Reach<'a> {
             meant.retain(|id| Follow::Likely(id.0) == follow);
         }
         for id in meant.into_iter().filter(|id| self.functions.insert(*id)) {
-            let follow = if let Follow::Likely(_) = follow { Follow::Likely(id.0) } else { follow };
+            let follow = match follow {
+                Follow::All => Follow::All,
+                Follow::Live(_) => Follow::Live(Some(names.module_of(id))),
+                Follow::Likely(_) => Follow::Likely(id.0),
+            };
             let next = (names.code(id), Some(name), owner_of(id, names), follow);
             match follow {
-                Follow::Live if !self.live.may_call(id, names) => self.dormant.push((id, next)),
+                Follow::Live(_) if !self.live.may_call(id, names) => self.dormant.push((id, next)),
                 _ => self.waiting.push_back(next),
             }
         }
         if self.macros.insert(name) {
+            // A macro's names are looked up wherever it is called.
+            let follow = if let Follow::Live(_) = follow { Follow::Live(None) } else { follow };
             self.waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, follow)));
         }
     }
@@ -108,7 +116,9 @@ impl<'a> Iterator for Reach<'a> {
         let (text, callee, owner, follow) = self.waiting.pop_front()?;
         let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
         let Some(names) = self.names else { return Some(Reached { text, words, callee }) };
-        if follow == Follow::Live && self.live.add(&[owner.as_slice(), &words].concat(), names) {
+        if let Follow::Live(module) = follow
+            && self.live.add([owner.as_slice(), &words].concat(), module, names)
+        {
             let woken = self.dormant.extract_if(.., |(id, _)| self.live.may_call(*id, names));
             self.waiting.extend(woken.map(|(_, next)| next));
         }
@@ -134,7 +144,8 @@ impl<'a> Iterator for Reach<'a> {
                 ([.., "."], _) => continue,
                 _ => Use::Free,
             };
-            if self.uses.insert((name, used, follow)) {
+            let file = if let Follow::Likely(file) = follow { Some(file) } else { None };
+            if self.uses.insert((name, used, file)) {
                 self.follow(name, used, follow, names);
             }
         }
@@ -155,7 +166,7 @@ fn is_type(name: &str, names: &Names) -> bool {
 /// The name of the type in whose `impl` block the function `id` stands, if that name says which type it is.
 fn owner_of(id: ItemId, names: &Names) -> Option<&str> {
     let (_, block) = names.block_of(id).filter(|(kind, _)| *kind == ItemKind::Impl)?;
-    names.implemented_type(block).filter(|own| is_type(own, names))
+    names.implemented(block).0.filter(|own| is_type(own, names))
 }
 
 /// Whether aliases and imports lead from both names to one.
@@ -185,7 +196,7 @@ fn may_be(used: Use, id: ItemId, names: &Names) -> bool {
         Use::Of(ty) => owner_of(id, names).is_none_or(|owner| owner == ty),
         Use::Through(other) => names.block_of(id).is_some_and(|(kind, block)| {
             let is_inherent = kind == ItemKind::Impl && lexemes(names.head(block)).all(|own| own.text != "for");
-            !is_inherent || names.implemented_type(block).is_none_or(|owner| are_linked(other, owner, names))
+            !is_inherent || names.implemented(block).0.is_none_or(|owner| are_linked(other, owner, names))
         }),
         Use::Free => names.block_of(id).is_none(),
         Use::Any => true,

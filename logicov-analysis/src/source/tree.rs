@@ -61,6 +61,8 @@ impl Member {
     }
 }
 
+type Owner = (String, Option<ItemId>);
+
 /// All files of one crate, and what they define.
 pub(super) struct Crate {
     pub members: Vec<Member>,
@@ -68,8 +70,8 @@ pub(super) struct Crate {
     by_path: HashMap<PathBuf, usize>,
     /// Per name, the members that have an item, an import or a macro of that name.
     by_name: OnceCell<HashMap<String, Vec<usize>>>,
-    /// Per `impl` block that has been asked about, the name of its type.
-    pub owners: RefCell<HashMap<ItemId, Option<String>>>,
+    /// Per `impl` block that has been asked about, the name and the item of its type.
+    pub owners: RefCell<HashMap<ItemId, Option<Owner>>>,
     pub macros: MacroIndex,
     /// Its tests and doc examples, once they are asked for.
     pub examples: OnceCell<Examples>,

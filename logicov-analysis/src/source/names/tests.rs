@@ -87,7 +87,11 @@ fn a_call_is_followed_only_where_its_spelling_may_lead() {
     ];
     with("touches", &[("src/lib.rs", text)], |names, _| {
         for (code, what) in touched {
-            assert_eq!(crate::source::outside::touches(code, None, Some(names)).unwrap_or_default(), what, "{code}");
+            assert_eq!(
+                crate::source::outside::touches(code, None, None, Some(names)).unwrap_or_default(),
+                what,
+                "{code}"
+            );
         }
     });
 }
