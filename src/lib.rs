@@ -56,6 +56,20 @@ pub use input::{Input, Scalar, Source};
 /// }
 /// ```
 pub use logicov_macros::Input;
+/// An approved table holds what a call changes as `Debug` text, and a struct with a callback cannot derive `Debug`.
+/// No test notices a change in a field that is skipped.
+///
+/// ```
+/// #[derive(logicov::PartialDebug)]
+/// struct Counter {
+///     count: u8,
+///     #[partial_debug(skip)]
+///     on_full: Box<dyn Fn()>,
+/// }
+///
+/// assert_eq!(format!("{:?}", Counter { count: 1, on_full: Box::new(|| ()) }), "Counter { count: 1, .. }");
+/// ```
+pub use logicov_macros::PartialDebug;
 #[doc = include_str!("../docs/attribute.md")]
 pub use logicov_macros::logic_cover;
 

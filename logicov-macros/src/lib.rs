@@ -5,6 +5,7 @@ mod derive;
 mod emit;
 mod expand;
 mod item;
+mod partial_debug;
 
 use logicov_analysis::tokens::edition;
 use proc_macro::TokenStream;
@@ -19,4 +20,10 @@ pub fn logic_cover(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_derive(Input, attributes(input))]
 pub fn derive_input(item: TokenStream) -> TokenStream {
     derive::expand(item.into()).unwrap_or_else(edition::compile_errors).into()
+}
+
+/// Derives a `Debug` that leaves out the fields with `#[partial_debug(skip)]`.
+#[proc_macro_derive(PartialDebug, attributes(partial_debug))]
+pub fn derive_partial_debug(item: TokenStream) -> TokenStream {
+    partial_debug::expand(item.into()).unwrap_or_else(edition::compile_errors).into()
 }

@@ -42,7 +42,10 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
     for generic in generics.iter().flat_map(|generics| &generics.params) {
         match generic {
             GenericParam::Type(generic) => {
-                slots.push(slot(&generic.ident, bounds_of(generic, &generics))?);
+                let bounds: Vec<_> = bounds_of(generic, &generics);
+                let itemized: Vec<_> =
+                    bounds.iter().map(|own| with_item(own, &generic.ident, &generics, scope)).collect();
+                slots.push(slot(&generic.ident, itemized.iter().collect())?);
             }
             GenericParam::Const(generic) => {
                 slots.push((generic.ident.to_string(), vec![Some(Candidate::plain(constant(generic)))]));
@@ -83,6 +86,14 @@ impl Choice {
     }
 }
 
+/// `bound`, which is one of `name`. If it is an iterator whose items only a `where` clause describes, it names a type for those.
+fn with_item(bound: &TypeParamBound, name: &syn::Ident, generics: &[&syn::Generics], scope: Scope) -> TypeParamBound {
+    let (text, of_item) = (render_type(bound), bounds_on(&format!("{name}::Item"), generics));
+    let item = (text.ends_with("Iterator") && !of_item.is_empty()).then(|| candidates(&of_item, None, scope));
+    let named = item.iter().flatten().find_map(|item| syn::parse_str(&format!("{text}<Item = {}>", item.ty)).ok());
+    named.unwrap_or_else(|| bound.clone())
+}
+
 /// A value for a constant parameter.
 pub fn constant(generic: &syn::ConstParam) -> &'static str {
     match render_type(&generic.ty).as_str() {
@@ -98,13 +109,17 @@ pub fn pointee(ty: &Type) -> &Type {
 
 /// The bounds of `generic`, where it is declared and in the `where` clauses of `generics`.
 pub fn bounds_of<'a>(generic: &'a syn::TypeParam, generics: &[&'a syn::Generics]) -> Vec<&'a TypeParamBound> {
-    let name = name_in_types(&generic.ident).to_string();
+    generic.bounds.iter().chain(bounds_on(&name_in_types(&generic.ident).to_string(), generics)).collect()
+}
+
+/// The bounds that the `where` clauses of `generics` put on the type that is written `ty`.
+fn bounds_on<'a>(ty: &str, generics: &[&'a syn::Generics]) -> Vec<&'a TypeParamBound> {
     let predicates = generics.iter().flat_map(|generics| &generics.where_clause).flat_map(|all| &all.predicates);
-    let own = predicates.filter_map(move |predicate| match predicate {
-        WherePredicate::Type(bounded) if render_type(&bounded.bounded_ty) == name => Some(&bounded.bounds),
+    let own = predicates.filter_map(|predicate| match predicate {
+        WherePredicate::Type(bounded) if render_type(&bounded.bounded_ty) == ty => Some(&bounded.bounds),
         _ => None,
     });
-    generic.bounds.iter().chain(own.flatten()).collect()
+    own.flatten().collect()
 }
 
 /// The bounds of an `impl Trait` in `ty`, or of the `dyn Trait` that it points straight at.

@@ -15,7 +15,7 @@ use super::constructors::{Callee, Constructor, constructors, steps};
 use super::head::Head;
 use super::standard::FEATURES;
 use super::{Wants, standard};
-use crate::index::{Definition, Index, Kind, Meaning, Mention};
+use crate::index::{Definition, Field, Index, Kind, Meaning, Mention};
 
 /// The most constructors and steps that one derive names.
 const MAX_CONSTRUCTORS: usize = 4;
@@ -76,8 +76,8 @@ type Named<'a> = (Mention, &'a Path);
 struct Way<'a> {
     /// The arguments of `#[input(..)]`.
     options: Vec<String>,
-    /// The variants to leave out.
-    skipped: Vec<&'a (String, (usize, usize))>,
+    /// The variants or the fields to leave out, each with the place for its attribute.
+    skipped: Vec<(String, (usize, usize))>,
     /// The types that then need the trait too.
     parts: Vec<Named<'a>>,
     /// Whether it is for only some instances of a generic type.
@@ -156,6 +156,8 @@ impl<'a> Planner<'a> {
             Meaning::Standard(within) if is_debug || standard::has_input(&within) => Standing::Has,
             Meaning::Standard(_) => Standing::Beyond(path.join("::"), Prospect::Bad),
             Meaning::Unknown(name) if standard::may_have_input(&name) => Standing::Has,
+            // It is a constant among the arguments of a type.
+            Meaning::Unknown(name) if name.len() > 1 && !name.contains(char::is_lowercase) => Standing::Has,
             Meaning::Foreign(name) if FEATURES.contains(&name.as_str()) => Standing::Featured(name),
             Meaning::Defined(definition) if self.index.has(definition, self.bound) => Standing::Has,
             Meaning::Defined(definition) => Standing::Lacks(definition),
@@ -231,11 +233,12 @@ impl<'a> Planner<'a> {
         let attribute = match self.bound {
             "Input" if options.is_empty() => "derive(logicov::Input)".to_owned(),
             "Input" => format!("derive(logicov::Input), input({options})"),
+            _ if !way.skipped.is_empty() => "derive(logicov::PartialDebug)".to_owned(),
             bound => format!("derive({bound})"),
         };
         needs.derives.push(derive(name.clone(), definition.line, definition.shape.anchor, &attribute));
-        let skip =
-            |(variant, at): &&(String, (usize, usize))| derive(format!("{name}::{variant}"), at.0, *at, "input(skip)");
+        let (dot, option) = if self.bound == "Input" { ("::", "input(skip)") } else { (".", "partial_debug(skip)") };
+        let skip = |(part, at): &(String, (usize, usize))| derive(format!("{name}{dot}{part}"), at.0, *at, option);
         needs.derives.extend(way.skipped.iter().map(skip));
         let is_pointer = |(ty, _): &Named| match ty {
             Mention::Path(path) => path.last().is_some_and(|last| last == "NonNull"),
@@ -268,6 +271,11 @@ impl<'a> Planner<'a> {
         match definition.kind {
             Kind::Alias => return vec![blind],
             Kind::Union if self.bound == "Debug" => return Vec::new(),
+            _ if self.bound == "Debug" && definition.shape.variants.is_empty() => {
+                let functions = definition.fields.iter().filter(|own| self.holds_function(own, &definition.file));
+                let skipped = functions.map(|own| (own.name.clone(), (own.start.line, own.start.column)));
+                return vec![fields(definition, skipped.collect())];
+            }
             _ if self.bound == "Debug" => return vec![blind],
             _ => {}
         }
@@ -295,7 +303,7 @@ impl<'a> Planner<'a> {
                 let own = definition.fields.iter().filter(|field| field.name.split('.').next() == Some(name));
                 own.flat_map(|field| &field.holds).any(|ty| self.prospect(&(ty.clone(), &definition.file)) > worst)
             };
-            let skipped: Vec<_> = definition.shape.variants.iter().filter(is_awkward).collect();
+            let skipped: Vec<_> = definition.shape.variants.iter().filter(is_awkward).cloned().collect();
             if !skipped.is_empty()
                 && skipped.len() < definition.shape.variants.len()
                 && ways.iter().all(|own| own.skipped != skipped)
@@ -350,6 +358,17 @@ impl<'a> Planner<'a> {
         stepped.into_iter().chain(joined).chain(all.iter().map(|own| way(&[own], &[]))).collect()
     }
 
+    /// Whether a `field` in the `file` is a callback, of which a `Debug` can show nothing that lasts.
+    fn holds_function(&self, field: &Field, file: &Path) -> bool {
+        let is_function =
+            |ty: &Mention| matches!(ty, Mention::Other(ty) if ty.starts_with("fn(") || ty.starts_with("dyn Fn"));
+        field.holds.iter().any(|ty| match ty {
+            Mention::Path(path) => matches!(self.index.resolve(path, file),
+                Meaning::Defined(own) if own.kind == Kind::Alias && own.fields[0].holds.iter().any(is_function)),
+            other => is_function(other),
+        })
+    }
+
     fn prospect_of(&mut self, types: &[Named<'a>]) -> Prospect {
         types.iter().map(|ty| self.prospect(ty)).max().unwrap_or(Prospect::Good)
     }
@@ -370,8 +389,8 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// The way that fills each field of `definition`, other than those of the `skipped` variants.
-fn fields<'a>(definition: &'a Definition, skipped: Vec<&'a (String, (usize, usize))>) -> Way<'a> {
+/// The way that fills each field of `definition`, other than the `skipped` ones and those of `skipped` variants.
+fn fields<'a>(definition: &'a Definition, skipped: Vec<(String, (usize, usize))>) -> Way<'a> {
     let is_kept = |name: &str| skipped.iter().all(|(variant, _)| name.split('.').next() != Some(variant));
     let held = definition.fields.iter().filter(|field| is_kept(&field.name)).flat_map(|field| &field.holds);
     Way { parts: held.map(|ty| (ty.clone(), definition.file.as_path())).collect(), skipped, ..Way::default() }

@@ -166,6 +166,8 @@ impl Outline {
             let is_generic = types.iter().any(|own| mentions(ty.to_token_stream(), &[own]).is_some());
             Field { name, start, holds: mentioned(ty, &generics), is_generic }
         };
+        let is_derived =
+            |word: &&str| has_word(attributes, word) || *word == "Debug" && has_word(attributes, "PartialDebug");
         let span = item.span();
         self.definitions.push(Definition {
             file: self.path.clone(),
@@ -175,7 +177,7 @@ impl Outline {
             name: name.to_string(),
             kind,
             fields: fields.into_iter().map(field).collect(),
-            derives: DERIVED.into_iter().filter(|word| has_word(attributes, word)).collect(),
+            derives: DERIVED.into_iter().filter(is_derived).collect(),
             shape: Shape::new(item),
         });
     }

@@ -156,6 +156,17 @@ fn types_are_found_behind_renaming_exports_and_within_macros() {
 }
 
 #[test]
+fn a_callback_is_left_out_of_the_state() {
+    let found = predicates(
+        "type Hook = Option<Box<dyn Fn()>>; #[derive(logicov::Input)] struct Job { done: bool, hook: Hook }
+        fn f<I: IntoIterator>(job: &mut Job, all: I, a: bool, b: bool) -> bool where I::Item: AsRef<str> { a && b }",
+    );
+    let expected = ["#[cfg_attr(test, derive(logicov::PartialDebug))]", "#[cfg_attr(test, partial_debug(skip))]"];
+    assert_eq!(column(found[0]["derives"].as_array().unwrap(), "attribute"), json!(expected));
+    assert_eq!(options(&found[0]), "types(I = Vec<String>)");
+}
+
+#[test]
 fn a_variant_that_cannot_be_made_is_skipped() {
     assert_eq!(derives("enum T { Byte(u8), File(std::fs::File) }"), "D | input(skip)");
 }
