@@ -155,5 +155,12 @@ fn nearby(target: &Target, args: &Args, instance: &Instance, lowered: &Lowered, 
     if !instance.parameters.iter().all(|own| last_name(&own.ty).is_some_and(|name| is_primitive(&name))) {
         nearby.examples = origin.examples(&name.to_string(), owner.as_deref());
     }
+    // An example may name a real file, host or program.
+    if !nearby.examples.is_empty() && lowered.model.outside.is_some() {
+        let (types, body) = (instance.parameters.iter().map(|own| &own.ty), target.body);
+        if origin.touches(&quote!(#(#types;)* #body).to_string(), owner.as_deref()).is_some() {
+            nearby.examples.clear();
+        }
+    }
     nearby
 }
