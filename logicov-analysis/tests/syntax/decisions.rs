@@ -345,9 +345,9 @@ x > 4 }";
 }
 
 #[test]
-fn the_search_is_told_each_literal_and_each_unknown_callee_once() {
+fn the_search_is_told_each_literal_once_and_whether_a_callee_is_unknown() {
     let source = "pc, oracle = |_| 7, assume = spec::valid :: g(-3, 3, 2.5, b'a', 'b', \"cd\", b\"ef\") && t.h(g(), t.len(), On(1))";
-    let Lowered { model, callees, .. } = lower("pc", source);
+    let Lowered { model, has_callees, .. } = lower("pc", source);
     let text = |text: &str| Literal::Text(text.chars().map(u32::from).collect());
     let [three, one, seven] = [3, 1, 7].map(Literal::Integer);
     let float = Literal::Float(2.5f64.to_bits());
@@ -355,7 +355,7 @@ fn the_search_is_told_each_literal_and_each_unknown_callee_once() {
 
     let numbers: String = (0..2100).map(|number| format!("{number}, ")).collect();
     assert_eq!(lower("pc", &format!("g([{numbers}])")).model.literals.len(), 2048);
-    assert_eq!(callees, ["g", "h", "valid"]);
+    assert!(has_callees && !lower("pc", "t.len() > 1").has_callees);
 }
 
 #[test]

@@ -1,11 +1,10 @@
 //! Random edits of a text, with parts of the code's words, of examples and of other inputs.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use logicov_core::logic::Random;
 
-use super::{digits, positions, put_in_all, texts};
+use super::{digits, positions, put_in_all, texts, token};
 use crate::exec::Sample;
 use crate::input::{Choice, Dictionary, Kind, Tape};
 use crate::search::Survey;
@@ -54,7 +53,7 @@ impl Editor<'_> {
         }
         let (part, length) = (self.part(donor), self.units.len());
         let named = self.random.pick(self.dictionary.integers()).copied();
-        let token = token(self.random, &self.units);
+        let token = token(&self.units, self.random.below(length));
         let at = match self.random.below(8) {
             0 => Some(0),
             1 => Some(length as u128),
@@ -78,7 +77,7 @@ impl Editor<'_> {
     fn part(&mut self, donor: &[u32]) -> Vec<u32> {
         let (random, dictionary) = (&mut *self.random, self.dictionary);
         let whole = dictionary.example(random).filter(|_| random.one_in(2)).unwrap_or(donor);
-        let token = token(random, whole);
+        let token = token(whole, random.below(whole.len()));
         match random.below(12) {
             0..=3 => dictionary.fragment(random).unwrap_or_default().to_vec(),
             4 => dictionary.phrase(random),
@@ -106,13 +105,4 @@ impl Editor<'_> {
         self.units.splice(start - zeros..start + present.len(), digits(wanted, zeros + present.len()));
         Some(())
     }
-}
-
-/// A random word or number of `units`, or any other single one of them.
-fn token(random: &mut Random, units: &[u32]) -> Range<usize> {
-    let class = |unit: &u32| char::from_u32(*unit).filter(char::is_ascii_alphanumeric).map(char::is_alphabetic);
-    let at = random.below(units.len());
-    let is_alike = |unit: &&u32| class(unit).is_some() && class(unit) == class(&units[at]);
-    let (before, after) = (units[..at].iter().rev().take_while(is_alike), units[at..].iter().take_while(is_alike));
-    at - before.count()..(at + after.count().max(1)).min(units.len())
 }

@@ -6,6 +6,7 @@
 mod editor;
 mod overlay;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use self::editor::edited;
@@ -106,4 +107,17 @@ impl Text {
 /// `number` in decimal, with zeros in front up to `width`.
 fn digits(number: u128, width: usize) -> Vec<u32> {
     format!("{number:0width$}").bytes().map(u32::from).collect()
+}
+
+/// Whether `unit` is a letter, if it is that or a digit.
+fn class(unit: &u32) -> Option<bool> {
+    char::from_u32(*unit).filter(char::is_ascii_alphanumeric).map(char::is_alphabetic)
+}
+
+/// The word or the number of `units` that has the position `at`, or else the one unit there.
+fn token(units: &[u32], at: usize) -> Range<usize> {
+    let own = units.get(at).and_then(class);
+    let is_alike = |unit: &&u32| own.is_some() && class(unit) == own;
+    let (before, after) = (units[..at].iter().rev().take_while(is_alike), units[at..].iter().take_while(is_alike));
+    at - before.count()..(at + after.count().max(1)).min(units.len())
 }
