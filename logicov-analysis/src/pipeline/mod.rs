@@ -158,7 +158,7 @@ fn nearby(target: &Target, args: &Args, instance: &Instance, lowered: &Lowered, 
     // An example may name a real file, host or program.
     if !nearby.examples.is_empty() && lowered.model.outside.is_some() {
         let (types, body) = (instance.parameters.iter().map(|own| &own.ty), target.body);
-        if origin.touches(&quote!(#(#types;)* #body).to_string(), owner.as_deref()).is_some() {
+        if origin.touches(&quote!(#(#types;)* #body).to_string(), owner.as_deref(), name.span().start()).is_some() {
             nearby.examples.clear();
         }
     }
