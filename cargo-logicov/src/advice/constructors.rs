@@ -77,6 +77,21 @@ pub fn constructors<'a>(definition: &'a Definition, index: &'a Index) -> Vec<Con
     all
 }
 
+/// The path of a safe constructor of `definition` that skips its checks, if `validator` is the method that makes those.
+/// The other constructors give only values that pass it.
+pub fn unvalidated(definition: &Definition, validator: &str, index: &Index) -> Option<String> {
+    let blocks = index.blocks_of(definition).filter(|block| block.bound.is_empty() && !index.is_relied_on(definition));
+    let methods = blocks.flat_map(|block| &block.lifecycle).filter(|method| method.is_public);
+    let parsed =
+        methods.filter_map(|method| Some((syn::parse_str::<Signature>(&method.signature).ok()?, &method.body)));
+    let all: Vec<_> =
+        parsed.filter(|(own, _)| own.receiver().is_none() && !matches!(own.safety, syn::Safety::Unsafe(_))).collect();
+    let has = |body: &str, word: &str| lexemes(body).any(|own| own.text == word);
+    let mut unchecked = all.iter().map(|(own, _)| own.ident.to_string()).filter(|name| name.contains("unchecked"));
+    let name = unchecked.find(|name| all.iter().any(|(_, body)| has(body, name) && has(body, validator)))?;
+    Some(format!("Self::{name}"))
+}
+
 /// The public methods that change a value of `definition`, in the order of the source.
 pub fn steps<'a>(definition: &'a Definition, index: &'a Index) -> impl Iterator<Item = Callee<'a>> {
     // What others cannot call may leave the checks to its callers.

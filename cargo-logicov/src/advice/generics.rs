@@ -7,6 +7,8 @@ use syn::{GenericParam, Pat, Type, TypeParamBound, WherePredicate};
 
 use super::Scope;
 use super::bounds::{Candidate, argument, candidates};
+use super::constructors::unvalidated;
+use crate::index::{Meaning, Mention, mentioned};
 
 /// The most types that are tried for one parameter.
 const MAX_CANDIDATES: usize = 3;
@@ -62,19 +64,25 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
         slots.extend(bounds.map(|bounds| slot(name, bounds)).transpose()?);
     }
     let count = slots.iter().map(|(_, all)| all.len()).max().unwrap_or(1);
-    Ok((0..count).map(|rank| Choice::new(&slots, &keys, rank)).collect())
+    let receiver = target.owner.filter(|_| target.signature.receiver().is_some()).and_then(|owner| {
+        let Mention::Path(path) = mentioned(&owner.self_ty, &[]).into_iter().next()? else { return None };
+        let Meaning::Defined(definition) = scope.index.resolve(&path, scope.file) else { return None };
+        unvalidated(definition, &target.signature.ident.to_string(), scope.index)
+    });
+    Ok((0..count).map(|rank| Choice::new(&slots, &keys, receiver.as_deref(), rank)).collect())
 }
 
 impl Choice {
-    /// Takes for each slot its candidate of this `rank`, or else its last.
-    fn new(slots: &[Slot], keys: &[(String, String)], rank: usize) -> Self {
+    /// Takes for each slot its candidate of this `rank`, or else its last. `receiver` makes `self`, if its type is not to.
+    fn new(slots: &[Slot], keys: &[(String, String)], receiver: Option<&str>, rank: usize) -> Self {
         let chosen: Vec<_> =
             slots.iter().filter_map(|(name, all)| Some((name, all[rank.min(all.len() - 1)].as_ref()?))).collect();
         let source = |(name, key): &(String, String)| {
             let (_, candidate) = chosen.iter().find(|(own, _)| *own == key)?;
             Some(format!("{name} = {}", candidate.source.as_ref()?))
         };
-        let inputs: Vec<_> = keys.iter().filter_map(source).collect();
+        let receiver = receiver.map(|source| format!("self = {source}"));
+        let inputs: Vec<_> = receiver.into_iter().chain(keys.iter().filter_map(source)).collect();
         let types: Vec<_> = chosen.iter().map(|(name, candidate)| format!("{name} = {}", candidate.ty)).collect();
         let list =
             |word, all: &[String]| if all.is_empty() { String::new() } else { format!(", {word}({})", all.join(", ")) };

@@ -250,7 +250,7 @@ impl<'a> Planner<'a> {
                  a borrowed argument: for others, write a `Debug` that shows what they point to, or add `ignore(..)`"
             ));
         }
-        if definition.shape.is_in_macro && definition.shape.flags.is_none() {
+        if definition.shape.writer.is_some() && definition.shape.flags.is_none() {
             needs.warnings.push(format!("a macro declares `{name}`, and has to pass the attribute on"));
         }
         if self.bound == "Input" && needs.caution.is_none() {
@@ -335,8 +335,15 @@ impl<'a> Planner<'a> {
         let is_named = |own: &Callee| {
             own.head.names.iter().all(|name| first.head.names.contains(name) || !mentions_word(&own.code, name))
         };
-        let usable =
-            steps(definition, self.index).filter(|own| is_named(own) && self.prospect_of(&own.takes) == Prospect::Good);
+        // A bound that only a step has would shut out other instances, which is worth it only for an empty value.
+        let is_empty = together.iter().all(|own| own.code.starts_with("||"));
+        let fits = |own: &Callee| {
+            let mut narrowed = first.head.clone();
+            narrowed.narrow(&own.head);
+            is_empty || narrowed.covers(&first.head) || whole.is_some_and(|whole| narrowed.covers(whole))
+        };
+        let usable = steps(definition, self.index)
+            .filter(|own| is_named(own) && fits(own) && self.prospect_of(&own.takes) == Prospect::Good);
         let then: Vec<_> = usable.take(MAX_STEPS).collect();
         let way = |from: &[&Callee<'a>], then: &[Callee<'a>]| {
             let mut head = from[0].head.clone();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use logicov_analysis::attribute::target::{self, Target};
 use logicov_analysis::attribute::{Annotation, annotations_of};
+use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::place;
 use proc_macro2::LineColumn;
 use quote::ToTokens;
@@ -71,7 +72,7 @@ impl Function<'_> {
 
 /// Every function of `file`, which is at `path`, that has a body, outer ones first. Macros are not looked into.
 pub fn functions<'a>(path: &'a Path, file: &'a syn::File) -> Vec<Function<'a>> {
-    let in_tests = is_for_tests(&file.attrs);
+    let in_tests = is_for_tests(&file.attrs) || Origin::new(path).is_for_tests();
     let mut finder = Finder { path, found: Vec::new(), modules: Vec::new(), in_tests, in_block: false };
     finder.visit_file(file);
     finder.found
@@ -92,7 +93,11 @@ fn anchor(attributes: &[Attribute], item: &impl ToTokens) -> LineColumn {
 /// Whether an item with these attributes is a test, or exists only for tests.
 pub fn is_for_tests(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| {
-        attribute.path().segments.last().is_some_and(|last| last.ident == "test" || last.ident == "bench")
+        attribute
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| ["test", "bench", "rstest", "test_case"].iter().any(|own| last.ident == own))
             || attribute.path().is_ident("cfg")
                 && attribute.parse_args().is_ok_and(|predicate| implies_test(&predicate))
     })

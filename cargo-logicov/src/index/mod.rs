@@ -13,7 +13,6 @@ mod written;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use logicov_core::text::lexemes;
 use proc_macro2::LineColumn;
 
 pub(crate) use self::functions::{Function, functions};
@@ -23,10 +22,6 @@ pub(crate) use self::paths::module_of;
 pub use self::shape::Shape;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
-/// The types of the prelude that `core` lacks, with their modules.
-const OF_ALLOC: [(&str, &str); 3] = [("Box", "boxed"), ("String", "string"), ("Vec", "vec")];
-/// The modules of `core` that advice names.
-const OF_CORE: [&str; 3] = ["::fmt::", "::ops::", "::str::"];
 
 /// What a path stands for.
 pub enum Meaning<'a> {
@@ -85,7 +80,13 @@ impl Index {
 
     /// Whether `definition` derives or implements the trait `bound`.
     pub fn has(&self, definition: &Definition, bound: &str) -> bool {
-        definition.derives.contains(bound) || self.implements(&definition.name, bound)
+        let is_added = |writer: &String| {
+            let mut rules = self.near(&definition.file).flat_map(|file| &file.rules);
+            rules.any(|(name, words)| name == writer && words.iter().any(|word| word == bound))
+        };
+        definition.derives.contains(bound)
+            || self.implements(&definition.name, bound)
+            || bound != "Input" && definition.shape.writer.as_ref().is_some_and(is_added)
     }
 
     /// The files of the package of the file at `from`.
@@ -126,7 +127,7 @@ impl Index {
     /// The words in the rules and the calls of each macro of that package that has this `name` in it. Such a macro may
     /// write an `impl` that is not in sight.
     pub(crate) fn in_macros_with(&self, name: &str, from: &Path) -> Vec<&str> {
-        let all = || self.near(from).flat_map(|file| &file.macros);
+        let all = || self.near(from).flat_map(|file| file.rules.iter().chain(&file.calls));
         let with: BTreeSet<_> =
             all().filter(|(_, words)| words.iter().any(|own| own == name)).map(|(own, _)| own).collect();
         all().filter(|(own, _)| with.contains(own)).flat_map(|(_, words)| words).map(String::as_str).collect()
@@ -140,29 +141,6 @@ impl Index {
     /// Whether that package is without the standard prelude in its tests too.
     pub(crate) fn is_no_std(&self, from: &Path) -> bool {
         self.near(from).any(|file| file.is_no_std && file.path.ends_with("lib.rs"))
-    }
-
-    /// How that package can write `ty`, which is written for one with the standard prelude.
-    pub(crate) fn standard_name(&self, ty: &str, from: &Path) -> Option<String> {
-        if !self.is_no_std(from) {
-            return Some(ty.to_owned());
-        }
-        let links =
-            |name: &&str| self.near(from).any(|file| file.path.ends_with("lib.rs") && file.externs.contains(*name));
-        let (mut written, mut words) = (String::new(), lexemes(ty).peekable());
-        while let Some(word) = words.next() {
-            let (rest, is_first) = (&ty[word.end()..], !ty[..word.start].ends_with("::"));
-            let module = OF_ALLOC.iter().find(|(name, _)| is_first && *name == word.text).map(|(_, module)| module);
-            written += &match (word.text, module) {
-                ("std", _) if OF_CORE.iter().any(|module| rest.starts_with(module)) => "core".to_owned(),
-                ("std", _) if rest.starts_with("::vec::") => ["alloc", "std"].into_iter().find(links)?.to_owned(),
-                ("std", _) => Some("std").filter(links)?.to_owned(),
-                (name, Some(module)) => format!("{}::{module}::{name}", ["alloc", "std"].into_iter().find(links)?),
-                (other, None) => other.to_owned(),
-            };
-            written += &ty[word.end()..words.peek().map_or(ty.len(), |next| next.start)];
-        }
-        Some(written)
     }
 
     /// Whether `unsafe` code may rely on what the fields of `definition` hold.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::{mentions, render_type};
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -125,8 +126,10 @@ pub struct Outline {
     pub(super) private_modules: BTreeSet<String>,
     /// The names that a `pub use` gives, and `*` for a glob.
     pub(super) exports: BTreeSet<String>,
-    /// The name of each macro that it defines or calls among its items, with the words in that.
-    pub(super) macros: Vec<(String, Vec<String>)>,
+    /// The name of each macro that it defines, with the words in that.
+    pub(super) rules: Vec<(String, Vec<String>)>,
+    /// The same of each that it calls among its items.
+    pub(super) calls: Vec<(String, Vec<String>)>,
     /// Whether it has a plain `#![no_std]`.
     pub(super) is_no_std: bool,
     /// The crates that it names with `extern crate`.
@@ -142,8 +145,20 @@ impl Outline {
         let package = whole.ancestors().find(|folder| folder.join("Cargo.toml").exists()).map(Path::to_owned);
         let is_no_std = file.attrs.iter().any(|attribute| attribute.path().is_ident("no_std"));
         let mut outline = Self { path: path.to_owned(), package, is_no_std, ..Self::default() };
-        outline.visit_file(file);
+        if Origin::new(path).is_for_tests() {
+            outline.add_tests(|inner| inner.visit_file(file));
+        } else {
+            outline.visit_file(file);
+        }
         outline
+    }
+
+    /// Adds what `visit` finds in test code. Its names would hide those that the functions use, but it may hold an `impl Input`.
+    fn add_tests(&mut self, visit: impl FnOnce(&mut Self)) {
+        let mut inner = Self::default();
+        visit(&mut inner);
+        let hidden = |found| Implementation { is_for_tests: true, ..found };
+        self.implementations.extend(inner.implementations.into_iter().map(hidden));
     }
 
     fn define(&mut self, item: &syn::Item) {
@@ -228,13 +243,7 @@ impl Visit<'_> for Outline {
                     self.exports.extend(words(it.tree.to_token_stream()));
                 }
             }
-            // The names in a test module would hide those that the functions use, but it may hold an `impl Input`.
-            syn::Item::Mod(it) if is_for_tests(&it.attrs) => {
-                let mut inner = Self::default();
-                visit::visit_item_mod(&mut inner, it);
-                let hidden = |found| Implementation { is_for_tests: true, ..found };
-                self.implementations.extend(inner.implementations.into_iter().map(hidden));
-            }
+            syn::Item::Mod(it) if is_for_tests(&it.attrs) => self.add_tests(|inner| visit::visit_item_mod(inner, it)),
             syn::Item::Mod(it) => {
                 self.modules.insert(it.ident.to_string());
                 if matches!(it.vis, syn::Visibility::Inherited) {
@@ -261,12 +270,13 @@ impl Visit<'_> for Outline {
             syn::Item::Trait(it) => drop(self.traits.insert(it.ident.to_string())),
             syn::Item::Macro(it) => {
                 let name = it.ident.as_ref().or(it.mac.path.segments.last().map(|last| &last.ident));
-                self.macros.extend(name.map(|name| (name.to_string(), words(it.mac.tokens.clone()))));
+                let all = if it.ident.is_some() { &mut self.rules } else { &mut self.calls };
+                all.extend(name.map(|name| (name.to_string(), words(it.mac.tokens.clone()))));
                 self.routines.push(Routine::of_macro(it));
                 for (item, bits) in types_in(it.mac.tokens.clone()) {
                     self.define(&item);
                     let own = self.definitions.last_mut().expect("it is a struct or an enum");
-                    own.shape.is_in_macro = true;
+                    own.shape.writer = name.map(Ident::to_string);
                     own.shape.flags = bits.filter(|_| name.is_some_and(|name| name == "bitflags"));
                 }
             }

@@ -25,8 +25,8 @@ pub struct Shape {
     pub(crate) generics: Vec<String>,
     /// An `impl` block for all of its instances, without items.
     pub(crate) head: String,
-    /// Whether a macro has the last word on it, so that its fields are not known.
-    pub(crate) is_in_macro: bool,
+    /// The macro that has the last word on it, so that its fields are not known.
+    pub(crate) writer: Option<String>,
     /// The type of its bits, if `bitflags!` declares it.
     pub(crate) flags: Option<String>,
 }

@@ -20,7 +20,7 @@ fn types_meet_their_bounds() {
     for (signature, expected) in [
         ("<T: Read>(t: T", "types(T = &'static [u8])"),
         ("<T: io::Write + Default>(t: T", "types(T = Vec<u8>)"),
-        ("<T: fmt::Write>(t: Sink<T>", "types(T = String)"),
+        ("<T: fmt::Write + Default>(t: Sink<T>", "types(T = String)"),
         ("<'a, T: Into<Cow<'a, str>>>(t: T", "types(T = String)"),
         ("<T: AsRef<[u8]> + Copy>(t: T", "types(T = &'static [u8])"),
         ("<'a>(t: impl IntoIterator<Item = &'a str>", "types(t = Vec<&'static str>)"),
@@ -162,8 +162,34 @@ fn a_callback_is_left_out_of_the_state() {
         fn f<I: IntoIterator>(job: &mut Job, all: I, a: bool, b: bool) -> bool where I::Item: AsRef<str> { a && b }",
     );
     let expected = ["#[cfg_attr(test, derive(logicov::PartialDebug))]", "#[cfg_attr(test, partial_debug(skip))]"];
-    assert_eq!(column(found[0]["derives"].as_array().unwrap(), "attribute"), json!(expected));
+    assert_eq!(column(&found[0]["derives"], "attribute"), json!(expected));
     assert_eq!(options(&found[0]), "types(I = Vec<String>)");
+}
+
+#[test]
+fn the_check_of_a_constructor_gets_values_that_have_not_passed_it() {
+    let found = predicates(
+        "use heapless::Vec; pub struct Packet<T>(T); impl<T: AsRef<[u8]>> Packet<T> {
+            pub fn new_unchecked(bytes: T) -> Self { Self(bytes) }
+            pub fn new(bytes: T) -> Option<Self> { Some(Self::new_unchecked(bytes)).filter(|own| own.is_valid()) }
+            pub fn is_valid(&self) -> bool { a() && b() && c() }
+            pub fn is_urgent(&self) -> bool { a() && b() }
+        }",
+    );
+    assert_eq!(options(&found[0]), "types(T = std::vec::Vec<u8>), inputs(self = Self::new_unchecked)");
+    assert_eq!(options(&found[1]), "types(T = std::vec::Vec<u8>)");
+}
+
+#[test]
+fn a_file_of_tests_offers_no_function_and_no_type() {
+    let function = "fn f<T: crate::Shape>(t: T, a: bool, b: bool) -> bool { a && b }";
+    let scratch = Scratch::with(&[
+        ("Cargo.toml", ""),
+        ("src/lib.rs", &format!("trait Shape {{}} #[cfg(all(unix, test))] mod fakes; {function}")),
+        ("src/fakes.rs", &format!("pub struct Dot; impl crate::Shape for Dot {{}} {function}")),
+    ]);
+    let found = scan(&scratch, &["src"]);
+    assert_eq!(column(&found["predicates"], "attribute"), json!([null]));
 }
 
 #[test]

@@ -76,6 +76,11 @@ impl Origin {
         self.found.get_or_init(|| Crate::around(&self.path, self.root.as_deref())).as_ref()
     }
 
+    /// Whether the file is part of its crate only under `cfg(test)`.
+    pub fn is_for_tests(&self) -> bool {
+        self.found().is_some_and(|(found, index)| found.members[*index].is_for_tests)
+    }
+
     /// The names that the function can use. Its own name stands `at` this place in the file.
     pub(crate) fn site(&self, at: LineColumn) -> Option<Site<'_>> {
         let find = || {

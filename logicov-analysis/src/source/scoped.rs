@@ -59,6 +59,8 @@ pub(super) struct Attributes {
     start: Option<usize>,
     /// Whether it, or what it stands in, is under `cfg`.
     pub is_conditional: bool,
+    /// Whether that `cfg` holds only in tests.
+    pub is_for_tests: bool,
     pub has_macro_use: bool,
     pub has_macro_export: bool,
     /// Each `path`. With `cfg_attr`, there may be several.
@@ -68,6 +70,17 @@ pub(super) struct Attributes {
 impl Attributes {
     fn read(&mut self, words: &[&str]) {
         self.is_conditional |= words.first() == Some(&"cfg");
+        self.is_for_tests |= match words {
+            ["cfg", "(", "test", ")"] => true,
+            ["cfg", "(", "all", parts @ ..] => {
+                let depths = parts.iter().scan(0, |depth, word| {
+                    *depth += i32::from(*word == "(") - i32::from(*word == ")");
+                    Some((*depth, *word))
+                });
+                depths.into_iter().any(|own| own == (1, "test"))
+            }
+            _ => false,
+        };
         self.has_macro_use |= words.contains(&"macro_use");
         self.has_macro_export |= words.contains(&"macro_export");
         for window in words.windows(3) {
@@ -87,6 +100,7 @@ struct Group {
     folder: PathBuf,
     scope_end: Option<usize>,
     is_conditional: bool,
+    is_for_tests: bool,
     /// Whether it belongs to a call such as `cfg_if!`, which puts its items where the call stands.
     is_transparent: bool,
 }
@@ -115,7 +129,8 @@ impl Declarations {
             }
             let mut taken = || {
                 let own = std::mem::take(&mut attributes);
-                Attributes { is_conditional: own.is_conditional || group.is_conditional, ..own }
+                let is_for_tests = own.is_for_tests || group.is_for_tests;
+                Attributes { is_conditional: own.is_conditional || group.is_conditional, is_for_tests, ..own }
             };
             match words[at..] {
                 ["#", "[", ..] => {
@@ -146,6 +161,7 @@ impl Declarations {
                             folder: group.folder.join(attributes.paths.first().unwrap_or(&name)),
                             scope_end: if attributes.has_macro_use { group.scope_end } else { Some(end) },
                             is_conditional: attributes.is_conditional,
+                            is_for_tests: attributes.is_for_tests,
                             is_transparent: false,
                         };
                         outer.push(std::mem::replace(&mut group, inner));

@@ -33,6 +33,8 @@ pub(super) struct Member {
     scope_end: Address,
     /// Whether it is in some builds only.
     pub is_conditional: bool,
+    /// Whether those are only builds of tests.
+    pub is_for_tests: bool,
 }
 
 impl Member {
@@ -144,6 +146,7 @@ impl Crate {
             address: Vec::new(),
             scope_end: vec![usize::MAX],
             is_conditional: false,
+            is_for_tests: false,
         }];
         let mut next = 0;
         while let Some(parent) = members.get(next) {
@@ -164,8 +167,18 @@ impl Crate {
                     };
                     let is_conditional =
                         parent.is_conditional || attributes.is_conditional || attributes.paths.len() > 1;
+                    let is_for_tests = parent.is_for_tests || attributes.is_for_tests;
                     let parent = Some((next, module.offset));
-                    children.push(Member { file, path, folder, parent, address, scope_end, is_conditional });
+                    children.push(Member {
+                        file,
+                        path,
+                        folder,
+                        parent,
+                        address,
+                        scope_end,
+                        is_conditional,
+                        is_for_tests,
+                    });
                 }
             }
             members.extend(children);

@@ -1,7 +1,7 @@
 //! Finding out which advice compiles in one package, by writing it and building.
 //!
 //! An error is laid at the function or the derive that it points into, which then takes its next way or is taken back.
-//! Where the errors point at neither, the functions are tried in halves.
+//! Where the errors point at neither, the functions are tried in halves, until two that share nothing give one error.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -86,6 +86,10 @@ pub struct Trial<'a> {
     /// The jobs that are known to compile together.
     kept: Vec<Job<'a>>,
     taken_back: Vec<Entry>,
+    /// The last error that pointed at no job although one was tried alone, with the line and the derives of that.
+    stray: Option<(String, usize, BTreeSet<Key>)>,
+    /// An error that any attribute at all brings about.
+    universal: Option<String>,
 }
 
 impl<'a> Trial<'a> {
@@ -96,8 +100,8 @@ impl<'a> Trial<'a> {
         worktree: &'a mut Worktree,
         dependency: Option<&'a Dependency>,
     ) -> Self {
-        let (refusals, kept, taken_back) = Default::default();
-        Self { project, targets, index, worktree, dependency, refusals, kept, taken_back }
+        let (refusals, kept, taken_back, stray, universal) = Default::default();
+        Self { project, targets, index, worktree, dependency, refusals, kept, taken_back, stray, universal }
     }
 
     /// What became of each of the `jobs`, unless the tests do not build without them. Files stay changed only if a job is kept.
@@ -186,6 +190,16 @@ impl<'a> Trial<'a> {
                 continue;
             } else if let [only] = &mut batch[..] {
                 only.errors.push(first.message.clone());
+                let (line, keys) =
+                    (only.predicate.line, only.needs.derives.iter().map(|own| own.key.clone()).collect());
+                let is_apart = |last: &(String, _, BTreeSet<_>)| {
+                    last.0 == first.message && last.1 != line && last.2.is_disjoint(&keys)
+                };
+                if self.kept.is_empty() && self.stray.as_ref().is_some_and(is_apart) {
+                    self.universal =
+                        Some(format!("other code stops compiling once logicov is linked: {}", first.message));
+                }
+                self.stray = Some((first.message.clone(), line, keys));
             } else {
                 let second = batch.split_off(batch.len() / 2);
                 self.settle(std::mem::replace(&mut batch, second))?;
@@ -200,7 +214,7 @@ impl<'a> Trial<'a> {
             job.needs = Needs::new(&job.attempt().wants, self.index, &self.refusals);
             // The user has agreed to no harm but that of the first advice.
             let harm = job.needs.caution.clone().filter(|_| advice.caution.is_none());
-            match job.needs.obstacle.clone().or(harm) {
+            match self.universal.clone().or(job.needs.obstacle.clone()).or(harm) {
                 Some(reason) => job.errors.push(reason),
                 None => return Some(job),
             }
