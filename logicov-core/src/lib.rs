@@ -7,6 +7,7 @@
 pub mod criteria;
 #[cfg(test)]
 mod fixtures;
+mod layout;
 pub mod logic;
 pub mod manifest;
 pub mod record;

@@ -3,25 +3,41 @@
 
 use std::path::Path;
 
-use toml_edit::{DocumentMut, Item};
+use toml_span::Value;
+
+use crate::layout;
+
+const KINDS: [&str; 5] = ["lib", "bin", "test", "example", "bench"];
 
 /// `example` or `bench`, if the crate with the file `root` is that of the package in the folder `package`.
 pub fn example_or_bench(package: &Path, root: &Path) -> Option<&'static str> {
-    let manifest: DocumentMut = std::fs::read_to_string(package.join("Cargo.toml")).ok()?.parse().ok()?;
+    let targets = targets(&std::fs::read_to_string(package.join("Cargo.toml")).ok()?);
+    let manifest = toml_span::parse(&targets).ok();
     let (root, real) = (root.canonicalize().ok()?, |path: &str| package.join(path).canonicalize().ok());
     let is_root =
-        |target: &Item| target.get("path").and_then(Item::as_str).and_then(real).is_some_and(|own| own == root);
+        |target: &Value| target.pointer("/path").and_then(Value::as_str).and_then(real).is_some_and(|own| own == root);
     let names = |kind: &&str| {
-        manifest.get(kind).is_some_and(|own| is_root(own) || (0..).map_while(|at| own.get(at)).any(is_root))
+        let own = manifest.as_ref().and_then(|manifest| manifest.as_table()?.get(*kind));
+        own.is_some_and(|own| is_root(own) || own.as_array().is_some_and(|all| all.iter().any(is_root)))
     };
     let holds = |kind: &&str| {
         let folder = if *kind == "bench" { "benches" } else { "examples" };
         real(folder).is_some_and(|folder| root.starts_with(folder))
     };
-    match ["lib", "bin", "test", "example", "bench"].into_iter().find(names) {
+    match KINDS.into_iter().find(names) {
         Some(kind) => matches!(kind, "example" | "bench").then_some(kind),
         None => ["example", "bench"].into_iter().find(holds),
     }
+}
+
+/// The lines of `manifest` that describe targets. The others may hold a date, which the parser refuses.
+fn targets(manifest: &str) -> String {
+    let is_target = |part: &layout::Part| part.path.first().is_some_and(|key| KINDS.contains(&&**key));
+    layout::statements(manifest)
+        .into_iter()
+        .filter(is_target)
+        .map(|part| format!("{}\n", &manifest[part.span]))
+        .collect()
 }
 
 #[cfg(test)]
@@ -33,7 +49,8 @@ mod tests {
     #[test]
     fn the_manifest_goes_before_the_folder() {
         let folder = Folder::new("manifest");
-        let manifest = "example = [{ path = './demo.rs' }]\n[[bin]]\npath = 'examples/tool.rs'\n";
+        let manifest = "example = [{ path = './demo.rs' }]\n[package.metadata]\nsince = 2026-01-31 12:00:00Z\n\
+            [[bin]]\npath = 'examples/tool.rs'\n";
         fs::write(folder.0.join("Cargo.toml"), manifest).unwrap();
         for (root, expected) in [
             ("demo.rs", Some("example")),
@@ -46,5 +63,7 @@ mod tests {
             fs::create_dir_all(root.parent().unwrap()).and_then(|()| fs::write(&root, "")).unwrap();
             assert_eq!(super::example_or_bench(&folder.0, &root), expected, "{root:?}");
         }
+        fs::write(folder.0.join("Cargo.toml"), "[[bin]]\nsince = 2026-01-31\n").unwrap();
+        assert_eq!(super::example_or_bench(&folder.0, &folder.0.join("benches/x.rs")), Some("bench"));
     }
 }

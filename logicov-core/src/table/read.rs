@@ -1,11 +1,14 @@
 //! From the text of a table to its rows.
 
-use toml_edit::{Document, Item, TableLike, Value};
+use toml_span::value::{Key, Table as Entries, ValueInner};
+use toml_span::{Error, ErrorKind, Value};
 
-use super::{Datum, FORMAT, Fields, Pinned, StoredRow, Table};
+use super::{Datum, FORMAT, Pinned, StoredRow, Table};
 
 /// The offset of a fault, and what it is.
 type Fault = (usize, String);
+/// A key and its value.
+type Item<'a> = (&'a Key<'a>, &'a Value<'a>);
 /// Rows, and the offset of each.
 type Rows = (Vec<StoredRow>, Vec<usize>);
 
@@ -26,116 +29,139 @@ pub(super) fn parse(bytes: Vec<u8>) -> Result<Table, (usize, String)> {
 
 /// The name of the function, and the rows.
 fn document(text: &str) -> Result<(Option<String>, Rows), Fault> {
-    let root = Document::parse(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let line = text.bytes().take(offset).rposition(|own| own == b'\n').map_or(text, |end| &text[end + 1..]);
-        let is_unseen = |own: &char| !own.is_ascii() && own.escape_debug().len() > 1;
-        let unseen = line.chars().take_while(|&own| own != '\n').find(is_unseen);
-        let hint = unseen.map(|own| format!("; the line has the invisible character U+{:04X}", u32::from(own)));
-        (offset, format!("this is not TOML: {}{}", error.message(), hint.unwrap_or_default()))
-    })?;
-    let format = root.get("format").ok_or((0, format!("`format = {FORMAT}` is missing")))?;
+    let root = toml_span::parse(text).map_err(|error| (error.span.start, explained(text, &error)))?;
+    let none = Entries::new();
+    let root = root.as_table().unwrap_or(&none);
+    let format = root.get_key_value("format").ok_or((0, format!("`format = {FORMAT}` is missing")))?;
     let version = count(format)?;
     if version > FORMAT {
         let message = format!("a newer logicov wrote this table, and this one reads format {FORMAT}; update logicov");
         return Err((start(format), message));
     }
-    only(root.as_table(), &["format", "function", "row", "guard"])?;
-    let guard =
-        root.get("guard").map(|item| item.as_table_like().ok_or_else(|| expected(item, "`[guard]`"))).transpose()?;
-    guard.iter().try_for_each(|guard| only(*guard, &["rows"]))?;
+    only(root, &["format", "function", "row", "guard"])?;
+    let guard = root.get_key_value("guard");
+    let guard = guard.map_or(Ok(&none), |item| item.1.as_table().ok_or_else(|| expected(item, "`[guard]`")))?;
+    only(guard, &["rows"])?;
     let mut all = Vec::new();
-    for (list, is_guard) in [(root.get("row"), false), (guard.and_then(|guard| guard.get("rows")), true)] {
+    for (list, is_guard) in [(root.get_key_value("row"), false), (guard.get_key_value("rows"), true)] {
         let what = if is_guard { "`rows = [{ arguments = .. }, ..]`" } else { "`[[row]]`" };
         for (fields, offset) in
-            list.map(|list| tables(list).ok_or_else(|| expected(list, what))).transpose()?.unwrap_or_default()
+            list.map(|list| tables(list.1).ok_or_else(|| expected(list, what))).transpose()?.unwrap_or_default()
         {
             all.push((row(fields, offset, is_guard, version)?, offset));
         }
     }
-    Ok((root.get("function").and_then(Item::as_str).map(str::to_owned), all.into_iter().unzip()))
+    Ok((root.get("function").and_then(Value::as_str).map(str::to_owned), all.into_iter().unzip()))
 }
 
-/// The tables in `list`, each with its offset, if it holds nothing else.
-fn tables(list: &Item) -> Option<Vec<(&dyn TableLike, usize)>> {
-    let offset = |span: Option<std::ops::Range<usize>>| span.map_or(0, |span| span.start);
-    match list {
-        Item::ArrayOfTables(all) => Some(all.iter().map(|own| (own as _, offset(own.span()))).collect()),
-        _ => list.as_array()?.iter().map(|own| Some((own.as_inline_table()? as _, offset(own.span())))).collect(),
+/// What is wrong with `text`, which the parser refuses.
+fn explained(text: &str, error: &Error) -> String {
+    let (before, after) = text.split_at_checked(error.span.start).unwrap_or((text, ""));
+    let around = |belongs: fn(char) -> bool| {
+        &text[before.trim_end_matches(belongs).len()..text.len() - after.trim_start_matches(belongs).len()]
+    };
+    let word = around(|own| own.is_ascii_alphanumeric() || "-+:._".contains(own));
+    let shape = word.replace(|own: char| own.is_ascii_digit(), "0");
+    match error.kind {
+        ErrorKind::InvalidNumber | ErrorKind::Wanted { .. }
+            if shape.starts_with("0000-00-") || shape.starts_with("00:00") =>
+        {
+            "put this date or time in quotes".to_owned()
+        }
+        ErrorKind::InvalidNumber
+            if word.parse::<i64>().is_err() && shape.trim_matches(['-', '0', '_']).is_empty() && word.len() > 18 =>
+        {
+            "put an integer beyond `i64` in quotes".to_owned()
+        }
+        ErrorKind::InvalidCharInString('\n') => "this is not TOML: the string has no closing quote".to_owned(),
+        _ => {
+            let is_unseen = |own: &char| !own.is_ascii_graphic() && *own != '\t' && own.escape_debug().len() > 1;
+            let unseen = around(|own| own != '\n').chars().find(is_unseen);
+            let hint = unseen.map(|own| format!("; the line has the invisible character U+{:04X}", u32::from(own)));
+            format!("this is not TOML: {}{}", error.to_string().replace(char::is_control, ""), hint.unwrap_or_default())
+        }
     }
 }
 
-fn row(fields: &dyn TableLike, offset: usize, is_guard: bool, version: usize) -> Result<StoredRow, Fault> {
+/// The tables in `list`, each with its offset, if it holds nothing else.
+fn tables<'a>(list: &'a Value) -> Option<Vec<(&'a Entries<'a>, usize)>> {
+    list.as_array()?.iter().map(|own| Some((own.as_table()?, own.span.start))).collect()
+}
+
+fn row(fields: &Entries, offset: usize, is_guard: bool, version: usize) -> Result<StoredRow, Fault> {
     only(fields, &["attribute", "arguments", "result", "after", "panics", "replay"])?;
-    let named = |item: &Item| match datum(item) {
+    let named = |item: Item| match datum(item.1) {
         Datum::Table(fields) => Ok(fields),
         _ => Err(expected(item, "`{ name = value }`")),
     };
-    let arguments = named(fields.get("arguments").ok_or((offset, "this row has no `arguments`".to_owned()))?)?;
-    let result = fields.get("result").map(|item| match datum(item) {
+    let arguments =
+        named(fields.get_key_value("arguments").ok_or((offset, "this row has no `arguments`".to_owned()))?)?;
+    let result = fields.get_key_value("result").map(|item| match datum(item.1) {
         Datum::Table(_) => Err(expected(item, "the result's `Debug` text, in quotes")),
         result => Ok(result),
     });
-    let (result, after) = (result.transpose()?, fields.get("after").map(named).transpose()?);
-    let pinned = match fields.get("panics").filter(|item| item.as_bool() != Some(false)) {
+    let (result, after) = (result.transpose()?, fields.get_key_value("after").map(named).transpose()?);
+    let pinned = match fields.get_key_value("panics").filter(|item| item.1.as_bool() != Some(false)) {
         None => Pinned::Returns { result, after: after.unwrap_or_default() },
         Some(item) if result.is_some() || after.is_some() => {
             return Err((start(item), "a row that panics has no `result` and no `after`".to_owned()));
         }
-        Some(item) if item.is_bool() || item.as_str() == Some("debug") => {
-            Pinned::Panics { only_in_debug: item.is_str() }
+        Some(item) if item.1.as_bool().is_some() || item.1.as_str() == Some("debug") => {
+            Pinned::Panics { only_in_debug: item.1.as_str().is_some() }
         }
         Some(item) => {
             return Err(expected(item, "`true`, or `\"debug\"` if only a build with debug assertions panics"));
         }
     };
-    let replay =
-        fields.get("replay").map(|item| item.as_str().ok_or_else(|| expected(item, "a string"))).transpose()?;
+    let replay = fields
+        .get_key_value("replay")
+        .map(|item| item.1.as_str().ok_or_else(|| expected(item, "a string")))
+        .transpose()?;
     let replay = replay.or((version == 1).then_some("")).map(str::to_owned);
-    Ok(StoredRow { attribute: fields.get("attribute").map_or(Ok(1), count)?, is_guard, arguments, pinned, replay })
+    Ok(StoredRow {
+        attribute: fields.get_key_value("attribute").map_or(Ok(1), count)?,
+        is_guard,
+        arguments,
+        pinned,
+        replay,
+    })
 }
 
-fn start(item: &Item) -> usize {
-    item.span().map_or(0, |span| span.start)
+fn start(item: Item) -> usize {
+    item.0.span.start
 }
 
-fn expected(item: &Item, what: &str) -> Fault {
+fn expected(item: Item, what: &str) -> Fault {
     (start(item), format!("expected {what}"))
 }
 
-fn only(table: &dyn TableLike, known: &[&str]) -> Result<(), Fault> {
-    let Some((key, _)) = table.iter().find(|(key, _)| !known.contains(key)) else { return Ok(()) };
-    let offset = table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
-    Err((offset, format!("unknown key `{key}`; expected `{}`", known.join("`, `"))))
+fn only(table: &Entries, known: &[&str]) -> Result<(), Fault> {
+    let unknown = table.keys().filter(|key| !known.contains(&&*key.name));
+    let Some(key) = unknown.min_by_key(|key| key.span.start) else { return Ok(()) };
+    Err((key.span.start, format!("unknown key `{key}`; expected `{}`", known.join("`, `"))))
 }
 
-fn count(item: &Item) -> Result<usize, Fault> {
-    let number = item.as_integer().and_then(|number| number.try_into().ok());
+fn count(item: Item) -> Result<usize, Fault> {
+    let number = item.1.as_integer().and_then(|number| number.try_into().ok());
     number.filter(|&number| number > 0).ok_or_else(|| expected(item, "a whole number, 1 or more"))
 }
 
-fn datum(item: &Item) -> Datum {
-    match item {
-        Item::Value(own) => value(own),
-        Item::Table(own) => fields(own),
-        Item::ArrayOfTables(all) => Datum::List(all.iter().map(|own| fields(own)).collect()),
-        Item::None => Datum::Table(Fields::new()),
+fn datum(value: &Value) -> Datum {
+    match value.as_ref() {
+        ValueInner::String(text) => Datum::Text(text.to_string()),
+        ValueInner::Integer(number) => Datum::Integer(*number),
+        ValueInner::Float(number) => Datum::Float(number.to_bits()),
+        ValueInner::Boolean(truth) => Datum::Bool(*truth),
+        ValueInner::Array(items) => Datum::List(items.iter().map(datum).collect()),
+        ValueInner::Table(table) => {
+            let mut items: Vec<_> = table.iter().collect();
+            items.sort_by_cached_key(|item| first_mention(*item));
+            Datum::Table(items.into_iter().map(|(key, value)| (key.to_string(), datum(value))).collect())
+        }
     }
 }
 
-fn fields(table: &dyn TableLike) -> Datum {
-    Datum::Table(table.iter().map(|(key, item)| (key.to_owned(), datum(item))).collect())
-}
-
-fn value(own: &Value) -> Datum {
-    match own {
-        Value::String(text) => Datum::Text(text.value().clone()),
-        Value::Integer(number) => Datum::Integer(*number.value()),
-        Value::Float(number) => Datum::Float(number.value().to_bits()),
-        Value::Boolean(truth) => Datum::Bool(*truth.value()),
-        // A type that is parsed takes the text of a date.
-        Value::Datetime(date) => Datum::Text(date.value().to_string()),
-        Value::Array(items) => Datum::List(items.iter().map(value).collect()),
-        Value::InlineTable(table) => fields(table),
-    }
+/// Where the file first speaks of `item`. The parser sorts keys by name, and of a dotted key and a header keeps the later.
+fn first_mention(item: Item) -> usize {
+    item.1.as_table().into_iter().flatten().map(first_mention).fold(start(item), usize::min)
 }

@@ -74,6 +74,84 @@ fn every_layout_of_toml_gives_the_same_row_and_can_be_changed() {
     }
 }
 
+/// Each row is kept, replaced or dropped, and rows are added, in every combination.
+#[test]
+fn changes_in_any_layout_give_their_rows_and_keep_each_comment() {
+    for body in [
+        "row = [ # 1\n{ arguments.a = 1, # 2\n result = '' } # 3\n, # 4\n{ arguments = {}, result = [ # 5\n] }]\nguard = {} # 6",
+        "guard = { rows = [{ arguments = {} }, # 1\n{ arguments = { a = '#' } }, { arguments = { # 2\nb = 1 }, },], }\n",
+        "guard.rows = [ # 1\n{ arguments = {} # 2\n}, { arguments = { a = 1 } } # 3\n]\n[[row]] # 4\narguments = {}  \n# 5",
+        "[[guard.rows]] # 1\n[guard.rows.arguments] # 2\na = 1\n[['row']]\narguments = {}\n[[guard . rows]]\narguments = {} # 3",
+        "[[row]]\nresult = \"\"\"\n# a\n\"\"\" # 1\n[guard] # 2\n# 3\n[[row.arguments.a]]\nb = 1 # 4\n[row.after]\nc = 1\n",
+        "row = []\n[guard]\nrows = [] # 1",
+    ] {
+        let text = format!("format = 2\n{body}");
+        let before = table(&text);
+        for choice in 0..4_usize.pow(before.rows.len() as u32 + 1) {
+            let (mut changes, mut expected) = (Vec::new(), Vec::new());
+            for (index, old) in before.rows.iter().enumerate() {
+                let other = StoredRow { is_guard: old.is_guard, ..row(1, "y") };
+                let panics = StoredRow { pinned: Pinned::Panics { only_in_debug: false }, ..old.clone() };
+                let new = [Some(old.clone()), Some(other), Some(panics), None][choice >> (2 * index + 2) & 3].clone();
+                changes.extend((new.as_ref() != Some(old)).then(|| change(Some(old.clone()), new.clone())));
+                expected.extend(new);
+            }
+            for is_guard in [false, true].into_iter().filter(|&own| choice >> usize::from(own) & 1 == 1) {
+                expected.push(StoredRow { is_guard, ..row(1, "z") });
+                changes.push(change(None, expected.last().cloned()));
+            }
+            expected.sort_by_key(|row| row.is_guard);
+            let after = write::edited(&before, "f", &changes).unwrap_or_else(|why| panic!("{choice} {body}: {why}"));
+            assert_eq!(table(&after).rows, expected, "{after}");
+            let count = |text: &str| (1..7).map(|own| text.matches(&format!("# {own}")).count()).collect::<Vec<_>>();
+            assert_eq!(count(&after), count(&text), "{after}");
+        }
+    }
+}
+
+#[test]
+fn values_at_the_edges_are_read_in_the_order_of_the_file() {
+    let text = r#"format = 2
+        [[row]]
+        arguments.z.b = [-9223372036854775808, -0.0, nan, +inf, -inf, 1e300, 5e-324, 1.5E+3, 0b11]
+        arguments."" = ["\e\x41\U0001F600\"", '\n', """a\
+            b"""", '''''']
+        [row.arguments.z.a]"#;
+    let expected =
+        r#"(z = { b = [-9223372036854775808, -0.0, nan, inf, -inf, 1e300, 5e-324, 1500.0, 3], a = {} }, "" = ["#;
+    let rows = table(text).rows;
+    assert!(rows[0].call().starts_with(expected), "{}", rows[0]);
+    let texts = ["\u{1b}A😀\"", "\\n", "ab\"", ""].map(|text| Datum::Text(text.to_owned()));
+    assert_eq!(rows[0].arguments[1].1, Datum::List(texts.into()));
+    assert_eq!(table(&edited("", None, Some(rows[0].clone())).unwrap()).rows, rows);
+}
+
+#[test]
+fn a_new_table_has_the_documented_form() {
+    let guard = |text| StoredRow { is_guard: true, ..row(1, text) };
+    let changes = [guard("1"), row(2, "2"), guard("3"), row(1, "4")].map(|row| change(None, Some(row)));
+    let expected = r#"function = "f"
+
+[[row]]
+arguments = { 4 = ["4"] }
+result = 4
+
+[[row]]
+attribute = 2
+arguments = { 2 = ["2"] }
+result = 2
+
+# These meet no requirement, and are there to notice a change.
+[guard]
+rows = [
+  { arguments = { 1 = ["1"] }, result = 1 },
+  { arguments = { 3 = ["3"] }, result = 3 },
+]
+"#;
+    let text = write::edited(&Table::default(), "f", &changes).unwrap();
+    assert!(text.ends_with(expected), "{text}");
+}
+
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing_and_stay() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -178,6 +256,13 @@ fn a_fault_has_its_line() {
         ("result = false\n", "result = { a = 1 }\n", 11, "in quotes"),
         ("result = false\n", "result = false\nattribute = 0\n", 12, "1 or more"),
         ("result = false\n", "result = false\npanics = true\n", 12, "no `result`"),
+        ("result = false\n", "result = 2026-01-31\n", 11, "date or time in quotes"),
+        ("age = 0", "age = [2026-01-31 12:00:00Z]", 17, "date or time in quotes"),
+        ("age = 0", "age = 12:30:00", 17, "date or time in quotes"),
+        ("age = 0", "age = 07:30:00", 17, "date or time in quotes"),
+        ("age = 0", "age = 9223372036854775808", 17, "beyond `i64` in quotes"),
+        ("result = false\n", "result = 'a\n", 11, "no closing quote"),
+        ("result = false\n", "attribute = '''\na'''\n", 11, "1 or more"),
         ("panics = true", "panics = 1", 16, "`true`, or `\"debug\"`"),
         ("rows = [", "rows = [1,", 14, "`rows = [{"),
     ] {

@@ -1,11 +1,10 @@
 //! Making changes to the text of a table. Only the values that change are written anew, and no comment is lost.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, TableLike, Value};
-use toml_parser::lexer::TokenKind;
-
-use super::{Change, Datum, FORMAT, StoredRow, Table, read};
+use super::{Change, Datum, FORMAT, Fields, StoredRow, Table, read};
+use crate::layout::{self, Part};
 
 const INTRODUCTION: &str = "\
 # The approved outcomes of one function, which logicov's tests replay.
@@ -21,17 +20,31 @@ enum Fate<'a> {
     Dropped,
 }
 
+/// The stored rows of one kind, and the new ones in the order of their attributes.
+struct Rows<'a> {
+    stored: &'a [(&'a StoredRow, Fate<'a>)],
+    added: &'a [&'a StoredRow],
+}
+
+/// A text, and what is to stand in place of some of its ranges, which do not overlap.
+struct Editor<'a> {
+    text: &'a str,
+    edits: Vec<(Range<usize>, String)>,
+}
+
 /// The text of `table` after `changes`, or why they cannot be made.
 pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Result<String, String> {
     let fresh = format!("{INTRODUCTION}format = {FORMAT}\nfunction = {}\n", Datum::Text(function.to_owned()));
     let text = if table.text.is_empty() { &fresh } else { &table.text };
-    let mut document: DocumentMut = text.parse().map_err(|error| format!("is not TOML: {error}"))?;
-    set(document.as_table_mut(), "format", &Datum::Integer(FORMAT as i64));
+    let (statements, mut editor) = (layout::statements(text), Editor { text, edits: Vec::new() });
+    editor.edits.extend(value_at(&statements, &["format"]).map(|value| (value, FORMAT.to_string())));
     if table.function.as_deref().is_some_and(|own| own != function) {
-        set(document.as_table_mut(), "function", &Datum::Text(function.to_owned()));
+        let name = Datum::Text(function.to_owned()).to_string();
+        editor.edits.extend(value_at(&statements, &["function"]).map(|value| (value, name)));
     }
 
-    let (mut rows, mut added): (Vec<_>, _) = (table.rows.iter().map(|row| (row, Fate::Kept)).collect(), Vec::new());
+    let (mut rows, mut added): (Vec<_>, Vec<&StoredRow>) =
+        (table.rows.iter().map(|row| (row, Fate::Kept)).collect(), Vec::new());
     let mut places = HashMap::<_, Vec<_>>::new();
     table.rows.iter().enumerate().rev().for_each(|(index, row)| places.entry(row).or_default().push(index));
     for Change { old, new, .. } in changes {
@@ -44,13 +57,12 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
     }
     let kept = added.len() + rows.iter().filter(|(_, fate)| !matches!(fate, Fate::Dropped)).count();
     let (rows, guards) = rows.split_at(rows.partition_point(|(row, _)| !row.is_guard));
-    let (new_guards, new_rows): (Vec<_>, Vec<_>) = added.into_iter().partition(|row| row.is_guard);
-    edit_rows(&mut document, rows, &new_rows);
-    edit_guards(&mut document, guards, &new_guards);
+    added.sort_by_key(|row| (row.is_guard, row.attribute));
+    let (new_rows, new_guards) = added.split_at(added.partition_point(|row| !row.is_guard));
+    editor.rows(&statements, &Rows { stored: rows, added: new_rows });
+    editor.guards(&statements, &Rows { stored: guards, added: new_guards });
 
-    // Those that have found no place of their own stand at the end.
-    let mut edited = document.to_string();
-    edited += &lost_comments(text, &edited);
+    let edited = editor.finish();
     let written =
         read::parse(edited.clone().into_bytes()).map_err(|(_, why)| format!("would not be readable: {why}"))?;
     if written.rows.len() != kept {
@@ -60,122 +72,203 @@ pub(super) fn edited(table: &Table, function: &str, changes: &[Change]) -> Resul
     Ok(if table.has_mark { format!("\u{feff}{edited}") } else { edited })
 }
 
-/// Changes the `[[row]]` tables, which hold the `stored` rows.
-fn edit_rows(document: &mut DocumentMut, stored: &[(&StoredRow, Fate)], added: &[&StoredRow]) {
-    let text = |row: &toml_edit::Table| {
-        DocumentMut::from(toml_edit::Table::from_iter([("row", Item::Table(row.clone()))])).to_string()
-    };
-    let old = document.remove("row").and_then(|list| list.into_array_of_tables().ok()).unwrap_or_default();
-    let (mut rows, mut carried) = (Vec::new(), String::new());
-    for (mut table, (row, fate)) in old.into_iter().zip(stored) {
-        match fate {
-            Fate::Kept => {}
-            Fate::Replaced(new) => {
-                let before = text(&table);
-                replace(&mut table, row, new);
-                carried += &lost_comments(&before, &text(&table));
+impl Editor<'_> {
+    fn rows(&mut self, statements: &[Part], rows: &Rows) {
+        match value_at(statements, &["row"]) {
+            Some(array) => self.array(&array, rows),
+            None => self.sections(statements, &["row"], rows),
+        }
+    }
+
+    fn guards(&mut self, statements: &[Part], rows: &Rows) {
+        let (path, inline) = (["guard", "rows"], value_at(statements, &["guard"]));
+        let within = inline.as_ref().and_then(|table| value_at(&layout::inside(self.text, table), &["rows"]));
+        if let Some(array) = within.or_else(|| value_at(statements, &path)) {
+            self.array(&array, rows);
+        } else if !rows.stored.is_empty() {
+            self.sections(statements, &path, rows);
+        } else if !rows.added.is_empty() {
+            let list = format!("rows = [{}\n]", rows.added.iter().map(|row| element(row)).collect::<String>());
+            match (inline, statements.iter().find(|part| part.path == ["guard"])) {
+                (Some(table), _) => self.insert(table.end - 1, list),
+                (None, Some(header)) => self.insert(header.whole.end, format!("\n{list}")),
+                (None, None) => self.insert(end(statements), format!("\n{GUARDS}[guard]\n{list}")),
             }
-            Fate::Dropped => {
-                carried += &lost_comments(&text(&table), "");
-                continue;
+        }
+    }
+
+    /// Changes rows that each have a header with this `path`.
+    fn sections(&mut self, statements: &[Part], path: &[&str], rows: &Rows) {
+        let mut sections: Vec<Vec<&Part>> = Vec::new();
+        for part in statements.iter().filter(|part| part.path.get(..path.len()).is_some_and(|own| own == path)) {
+            match sections.last_mut() {
+                Some(section) if part.path.len() > path.len() => section.push(part),
+                _ => sections.push(vec![part]),
             }
         }
-        if !carried.is_empty() {
-            let own = prefix(table.decor()).to_owned();
-            table.decor_mut().set_prefix(own + &std::mem::take(&mut carried));
-        }
-        rows.push((row.attribute, table));
-    }
-    for row in added {
-        let table = row.entries().iter().map(|(key, datum)| (key, value(datum))).collect();
-        insert(&mut rows, row.attribute, table);
-    }
-    // New tables are written in the order of their keys.
-    let rows: ArrayOfTables = rows.into_iter().map(|(_, table)| table).collect();
-    let guard = document.remove("guard");
-    document.insert("row", rows.into());
-    guard.map(|guard| document.insert("guard", guard));
-}
-
-/// Changes the list of guard rows, which holds the `stored` ones.
-fn edit_guards(document: &mut DocumentMut, stored: &[(&StoredRow, Fate)], added: &[&StoredRow]) {
-    if added.is_empty() && stored.iter().all(|(_, fate)| matches!(fate, Fate::Kept)) {
-        return;
-    }
-    let mut section = toml_edit::Table::new();
-    section.decor_mut().set_prefix(GUARDS);
-    let list = &mut document.entry("guard").or_insert(section.into())["rows"];
-    let mut array = list.clone().into_value().ok().and_then(|own| own.as_array().cloned()).unwrap_or_default();
-    let mut rows = Vec::new();
-    for (mut own, (row, fate)) in array.iter().cloned().zip(stored) {
-        match (fate, own.as_inline_table_mut()) {
-            (Fate::Dropped, _) => continue,
-            (Fate::Replaced(new), Some(fields)) => {
-                replace(fields, row, new);
-                fields.fmt();
+        for (section, (old, fate)) in sections.iter().zip(rows.stored) {
+            match fate {
+                Fate::Kept => {}
+                Fate::Replaced(new) => self.section(section, old, new),
+                Fate::Dropped => section.iter().for_each(|part| self.remove(part, "")),
             }
-            _ => {}
         }
-        rows.push((row.attribute, own));
-    }
-    for row in added {
-        insert(&mut rows, row.attribute, value(&Datum::Table(row.entries())).decorated("\n  ", ""));
-    }
-    array.clear();
-    rows.into_iter().for_each(|(_, own)| array.push_formatted(own));
-    array.set_trailing_comma(true);
-    if !array.trailing().as_str().is_some_and(|text| text.contains('\n')) {
-        array.set_trailing("\n");
-    }
-    *list = array.into();
-}
-
-/// Puts `item` behind the last of its `attribute` or an earlier one. So the file is the same whichever is approved first.
-fn insert<T>(items: &mut Vec<(usize, T)>, attribute: usize, item: T) {
-    let at = items.iter().rposition(|(own, _)| *own <= attribute).map_or(0, |last| last + 1);
-    items.insert(at, (attribute, item));
-}
-
-/// Makes `fields`, which stand for the row `old`, stand for `new`.
-fn replace(fields: &mut dyn TableLike, old: &StoredRow, new: &StoredRow) {
-    let (old, new) = (old.entries(), new.entries());
-    let gone: Vec<_> =
-        fields.iter().map(|(key, _)| key.to_owned()).filter(|key| new.iter().all(|own| own.0 != *key)).collect();
-    gone.iter().for_each(|key| _ = fields.remove(key));
-    new.iter().filter(|entry| !old.contains(entry)).for_each(|(key, datum)| set(fields, key, datum));
-}
-
-/// Gives `key` this value, and keeps what stands around the one that it has.
-fn set(fields: &mut dyn TableLike, key: &str, datum: &Datum) {
-    let mut new = value(datum);
-    match fields.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
+        let root = statements.iter().take_while(|part| part.value.is_some());
+        let start = sections.first().map_or(end(root), |first| first[0].whole.start);
+        for (last, row) in rows.places() {
+            let at = last.map_or(start, |last| end(sections[last].iter().copied()));
+            self.insert(at, format!("\n\n[[{}]]{}", path.join("."), lines(&row.entries())));
         }
-        None => _ = fields.insert(key, new.into()),
+    }
+
+    /// Makes a header and the statements under it, which stand for the row `old`, stand for `new`.
+    fn section(&mut self, section: &[&Part], old: &StoredRow, new: &StoredRow) {
+        let (header, mut difference, mut lost) = (section[0], Difference::new(old, new), String::new());
+        for part in &section[1..] {
+            let (range, text) = match difference.fate(part, header.path.len()) {
+                Entry::Kept => continue,
+                Entry::Set(value, text) => (value, text),
+                Entry::Removed => (part.whole.clone(), String::new()),
+            };
+            lost.extend(layout::comments(&self.text[range.clone()]).map(|comment| format!("{comment}\n")));
+            self.edits.push((range, text));
+        }
+        self.insert(header.span.start, lost);
+        let own = section[1..].iter().copied().take_while(|part| part.value.is_some());
+        self.insert(end(own).max(header.whole.end), lines(&difference.unwritten));
+    }
+
+    /// Changes rows that are the elements of the array at `array`.
+    fn array(&mut self, array: &Range<usize>, rows: &Rows) {
+        let elements = layout::inside(self.text, array);
+        for (part, (old, fate)) in elements.iter().zip(rows.stored) {
+            match fate {
+                Fate::Kept => {}
+                Fate::Replaced(new) => self.inline(&part.span, old, new),
+                Fate::Dropped => self.remove(part, "  "),
+            }
+        }
+        let places = rows.places();
+        if let Some((last, _)) = places.last() {
+            let open = last.map(|last| &elements[last]).filter(|part| !part.has_comma);
+            open.into_iter().for_each(|part| self.insert(part.span.end, ",".to_owned()));
+        }
+        for (last, row) in places {
+            self.insert(last.map_or(array.start + 1, |last| elements[last].whole.end), element(row));
+        }
+        if !rows.added.is_empty() && !self.text[end(&elements).max(array.start)..array.end].contains('\n') {
+            self.insert(array.end - 1, "\n".to_owned());
+        }
+    }
+
+    /// Makes the inline table at `table`, which stands for the row `old`, stand for `new`.
+    fn inline(&mut self, table: &Range<usize>, old: &StoredRow, new: &StoredRow) {
+        let (text, mut difference) = (self.text, Difference::new(old, new));
+        let (mut entries, mut lost, mut from) = (Vec::new(), Vec::new(), table.start);
+        for part in layout::inside(text, table) {
+            let (kept, value) = match difference.fate(&part, 0) {
+                Entry::Kept => (part.span, String::new()),
+                Entry::Set(value, text) => (part.span.start..value.start, text),
+                Entry::Removed => continue,
+            };
+            lost.extend(layout::comments(&text[from..kept.start]));
+            from = kept.end;
+            entries.push(format!("{}{value}", &text[kept]));
+        }
+        lost.extend(layout::comments(&text[from..table.end]));
+        entries.extend(difference.unwritten.iter().map(|(key, datum)| format!("{key} = {datum}")));
+        let lost: String = lost.iter().map(|comment| format!("{comment}\n  ")).collect();
+        self.edits.push((table.clone(), format!("{lost}{{ {} }}", entries.join(", "))));
+    }
+
+    /// Leaves only the comments of `part`, each on a line of its own.
+    fn remove(&mut self, part: &Part, indent: &str) {
+        let comments = layout::comments(&self.text[part.whole.clone()]);
+        let mut left: String = comments.map(|comment| format!("\n{indent}{comment}")).collect();
+        // In an array, what follows may be on the same line, and must not become part of a comment.
+        if !self.text[part.whole.end..].starts_with('\n') && self.text[part.whole.clone()].contains('\n') {
+            left.push('\n');
+        }
+        self.edits.push((part.whole.clone(), left));
+    }
+
+    fn insert(&mut self, at: usize, text: String) {
+        self.edits.push((at..at, text));
+    }
+
+    /// The new text. What is inserted at one place stands in the order of the calls.
+    fn finish(mut self) -> String {
+        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut edited, mut from) = (String::new(), 0);
+        for (range, text) in &self.edits {
+            edited.extend([&self.text[from..range.start], text]);
+            from = range.end;
+        }
+        edited + &self.text[from..]
     }
 }
 
-fn value(datum: &Datum) -> Value {
-    let text = datum.to_string();
-    // Only nesting beyond the parser's limit fails. As text it makes no row, so that the edit is refused.
-    text.parse().unwrap_or_else(|_| text.into())
-}
-
-fn prefix(decor: &Decor) -> &str {
-    decor.prefix().and_then(RawString::as_str).unwrap_or("\n")
-}
-
-/// A line for each comment that `before` has and `after` lacks.
-fn lost_comments(before: &str, after: &str) -> String {
-    fn comments(text: &str) -> impl Iterator<Item = &str> {
-        let all = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
-        all.map(|token| &text[token.span().start()..token.span().end()])
+impl Rows<'_> {
+    /// Each new row, with the index of the stored row that it goes behind: the last of its attribute or an earlier one. So
+    /// the file is the same whichever is approved first.
+    fn places(&self) -> Vec<(Option<usize>, &StoredRow)> {
+        let mut all = Vec::new();
+        for alike in self.added.chunk_by(|a, b| a.attribute == b.attribute) {
+            let mut stored = self.stored.iter();
+            let last =
+                stored.rposition(|(row, fate)| !matches!(fate, Fate::Dropped) && row.attribute <= alike[0].attribute);
+            all.extend(alike.iter().map(|row| (last, *row)));
+        }
+        all
     }
-    let mut kept = HashMap::<_, usize>::new();
-    comments(after).for_each(|comment| *kept.entry(comment).or_default() += 1);
-    let lost =
-        comments(before).filter(|own| kept.get_mut(own).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
-    lost.map(|comment| format!("{comment}\n")).collect()
+}
+
+/// How the entries of a row differ from those of the row that it replaces.
+struct Difference {
+    same: Fields,
+    /// The new and the changed ones that have no place in the text yet.
+    unwritten: Fields,
+}
+
+/// What becomes of a part of a replaced row.
+enum Entry {
+    Kept,
+    /// The value in this range gets this text.
+    Set(Range<usize>, String),
+    Removed,
+}
+
+impl Difference {
+    fn new(old: &StoredRow, new: &StoredRow) -> Self {
+        let old = old.entries();
+        let (same, unwritten) = new.entries().into_iter().partition(|entry| old.contains(entry));
+        Self { same, unwritten }
+    }
+
+    /// The first `depth` keys of `part` lead to the row.
+    fn fate(&mut self, part: &Part, depth: usize) -> Entry {
+        let find = |fields: &Fields| fields.iter().position(|(key, _)| *key == part.path[depth]);
+        match (find(&self.unwritten), part.value.clone().filter(|_| part.path.len() == depth + 1)) {
+            (Some(index), Some(value)) => Entry::Set(value, self.unwritten.remove(index).1.to_string()),
+            _ if find(&self.same).is_some() => Entry::Kept,
+            _ => Entry::Removed,
+        }
+    }
+}
+
+fn value_at(parts: &[Part], path: &[&str]) -> Option<Range<usize>> {
+    parts.iter().find(|part| part.path == path)?.value.clone()
+}
+
+/// Where the last of `parts` ends.
+fn end<'a>(parts: impl IntoIterator<Item = &'a Part<'a>>) -> usize {
+    parts.into_iter().last().map_or(0, |part| part.whole.end)
+}
+
+fn lines(entries: &Fields) -> String {
+    entries.iter().map(|(key, datum)| format!("\n{key} = {datum}")).collect()
+}
+
+fn element(row: &StoredRow) -> String {
+    format!("\n  {},", Datum::Table(row.entries()))
 }

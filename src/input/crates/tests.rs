@@ -33,7 +33,7 @@ fn chrono() {
         "(TimeDelta { secs: 1, nanos: 999999999 }, Sun)",
     );
     assert!(typed::<NaiveTime>("'24:00:00'").contains("expected a time of day"));
-    assert!(typed::<DateTime<FixedOffset>>("2026-01-31").contains("expected a time with its offset"));
+    assert!(typed::<DateTime<FixedOffset>>("'2026-01-31'").contains("expected a time with its offset"));
 }
 
 #[test]

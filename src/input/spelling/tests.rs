@@ -150,7 +150,7 @@ fn a_value_may_be_typed_in_other_ways() {
     assert_eq!(typed::<Tier>("'Member'"), "Member { years: 0, sponsor: None }");
     assert_eq!(typed::<Tier>("{ Pair = [[7]] }"), "Pair([7], false)");
     let day = format!("{:?}", std::time::UNIX_EPOCH + Duration::from_secs(86_400));
-    assert_eq!(typed::<[SystemTime; 2]>("[1970-01-02, 1970-01-02 00:00:00Z]"), format!("[{day}, {day}]"));
+    assert_eq!(typed::<[SystemTime; 2]>("['1970-01-02', '1970-01-02 00:00:00Z']"), format!("[{day}, {day}]"));
     // The simplest `odd` and `parsed` are rejected, so others are found.
     assert!(typed::<Odd>("{ listed = 100 }").contains("listed: 100, among: \"a\", ratio: 1.0"));
 }
@@ -181,7 +181,7 @@ fn a_value_that_does_not_fit_says_what_would() {
         (typed::<Odd>("{ among = 'd' }"), "one of its `inputs`"),
         (typed::<Odd>("{ ratio = 3 }"), "a number from 1.0 to 2.0"),
         (typed::<SystemTime>("'2026-02-29'"), "a time in UTC, as in"),
-        (typed::<SystemTime>("2026-02-01T00:00:00+01:00"), "a time in UTC, as in"),
+        (typed::<SystemTime>("'2026-02-01T00:00:00+01:00'"), "a time in UTC, as in"),
         (typed::<Window>("3"), "built-from"),
         (typed::<Vec<u8>>("{ length = 9999999999 }"), "too long"),
     ] {
