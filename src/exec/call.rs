@@ -241,7 +241,9 @@ impl<'a> Call<'a> {
 
     /// Takes the argument with this index, if its type has a `Debug`.
     pub fn show(&mut self, index: usize, value: Option<&dyn Debug>) {
-        let text = value.map(|value| self.source.aliases.targets.relative(debug_text(value)));
+        let mut text = None;
+        // A `Debug` that panics on a made-up value must not cost the other arguments.
+        _ = probe::catch(&mut || text = value.map(|value| self.source.aliases.targets.relative(debug_text(value))));
         self.shown.extend(text.map(|text| (index, text)));
     }
 

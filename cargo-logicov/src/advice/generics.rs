@@ -2,6 +2,7 @@
 
 use logicov_analysis::attribute::target::{Target, name_in_types};
 use logicov_analysis::tokens::{parameter, render_type};
+use logicov_core::text::lexemes;
 use syn::visit::Visit;
 use syn::{GenericParam, Pat, Type, TypeParamBound, WherePredicate};
 
@@ -31,7 +32,10 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
     let slot = |name: &syn::Ident, bounds: Vec<&TypeParamBound>| {
         let (has_stand_in, name) = (target.has_stand_in(name), name_in_types(name).to_string());
         let method = (name == "Self").then(|| target.signature.ident.to_string());
-        let fitting = candidates(&bounds, method.as_deref(), scope).into_iter().take(MAX_CANDIDATES).map(Some);
+        // In `T: Near<T>`, an implementor of `Near<T>` may be made of `T` itself.
+        let is_finite = |own: &Candidate| lexemes(&own.ty).all(|word| word.text != name);
+        let fitting = candidates(&bounds, method.as_deref(), scope).into_iter().filter(is_finite);
+        let fitting = fitting.take(MAX_CANDIDATES).map(Some);
         let all: Vec<_> = has_stand_in.then_some(None).into_iter().chain(fitting).collect();
         if all.is_empty() {
             let bounds: Vec<_> = bounds.iter().map(render_type).filter(|own| !own.starts_with('?')).collect();

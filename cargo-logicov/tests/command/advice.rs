@@ -16,7 +16,8 @@ fn types_meet_their_bounds() {
     let items = "use std::{borrow::Cow, fmt, io::{self, Read}}; trait Shape {} trait Unmet {}
         struct Dot; impl Shape for Dot {} #[derive(Clone)] struct Ring(u8); impl Shape for Ring {} struct Sink<W>(W);
         trait Store<T> {} struct Row<T, const N: usize>([T; N]); impl<U, const N: usize> Store<U> for Row<U, N> {}
-        trait Len {} macro_rules! lens { ($($t:ty),*) => { $(impl Len for $t {})* } } lens!(u16, u8); use Shape as Form;";
+        trait Len {} macro_rules! lens { ($($t:ty),*) => { $(impl Len for $t {})* } } lens!(u16, u8); use Shape as Form;
+        trait Near<E> {} impl<U> Near<U> for Sink<U> {} impl Near<f32> for f32 {}";
     for (signature, expected) in [
         ("<T: Read>(t: T", "types(T = &'static [u8])"),
         ("<T: io::Write + Default>(t: T", "types(T = Vec<u8>)"),
@@ -27,6 +28,7 @@ fn types_meet_their_bounds() {
         ("<T: std::ops::Mul<f32, Output = T>>(t: T", "types(T = f32)"),
         ("<T: Shape>(t: T", "types(T = Dot)"),
         ("<T: Shape + Clone>(t: T", "types(T = Ring)"),
+        ("<T: Near<T>>(t: T", "types(T = f32)"),
         ("<T: Form>(t: T", "types(T = Dot)"),
         ("<T: Store<bool>>(t: T", "types(T = Row<bool, 4>)"),
         ("<T: Len>(t: T", "types(T = u16)"),

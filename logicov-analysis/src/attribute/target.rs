@@ -139,7 +139,12 @@ impl Target<'_> {
         let Signature { variadic, output, inputs, .. } = self.signature;
         let refuse = |tokens: &dyn ToTokens, message: &str| Err(Error::new_spanned(tokens, message));
         let configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
+        let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()?.0.segments.last());
         match output {
+            _ if implemented.is_some_and(|own| own.ident == "Drop") => refuse(
+                &self.signature.ident,
+                "a test cannot call `drop`; move its body into a method that takes `&mut self`, and annotate that",
+            ),
             _ if variadic.is_some() => refuse(
                 variadic,
                 "variadic functions are not supported; move the decision into a plain function, and annotate that",

@@ -1,6 +1,6 @@
 //! Where the probe goes, so that `self`, `Self` and the generics mean what they do in the function.
 
-use logicov_analysis::tokens::{Node, bare_type};
+use logicov_analysis::tokens::{Node, bare_type, mentions};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
@@ -70,7 +70,18 @@ impl Probe {
             generics.params.insert(0, syn::parse_quote!(#lifetime));
         }
         let (parameters, arguments, bounds) = generics.split_for_impl();
-        let is_unsized = matches!(bare_type(&self_ty), Type::Slice(_) | Type::TraitObject(_))
+        let is_relaxed = |name: &str| {
+            let text = quote!(#parameters, #bounds).to_string();
+            text.split(&format!("{name} : "))
+                .skip(1)
+                .any(|rest| rest.split(',').next().is_some_and(|own| own.contains("? Sized")))
+        };
+        // A struct over a `?Sized` parameter may have no size either, unless the signature needs it to have one.
+        let mut relaxed = generics.type_params().map(|own| own.ident.to_string()).filter(|name| is_relaxed(name));
+        let may_lack_size = relaxed.any(|name| mentions(self_ty.to_token_stream(), &[&name]).is_some())
+            && !signature.to_token_stream().to_string().contains("< Self");
+        let is_unsized = may_lack_size
+            || matches!(bare_type(&self_ty), Type::Slice(_) | Type::TraitObject(_))
             || ["str", "Path", "OsStr"].contains(&self_ty.to_token_stream().to_string().as_str())
             || quote!(#parameters #bounds).to_string().contains(&format!("{} : ?", self_ty.to_token_stream()));
         let sized = (!is_unsized).then(|| quote!(+ __logicov::Sized));
