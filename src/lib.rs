@@ -14,7 +14,7 @@
 //! [`logic_cover`] lists the options. [`Input`](trait@Input) says how arguments of your own types
 //! are made. An annotated function is called many times, so it must be safe to call so.
 
-// Imports run one way: `subject` → `measure` → `check` → `search` → `exec` → `input` and `probe` → `debug` and `value`.
+// Imports run one way: `subject` → `check` → `search` → `exec` → `input` and `probe` → `debug` and `value`.
 mod check;
 mod debug;
 mod exec;
@@ -23,7 +23,6 @@ mod fixtures;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod guess;
 mod input;
-mod measure;
 #[expect(missing_docs, reason = "public only for generated code")]
 mod probe;
 mod search;

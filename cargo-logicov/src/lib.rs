@@ -9,6 +9,7 @@ pub mod commands;
 mod coverage;
 mod findings;
 pub mod index;
+mod measure;
 mod render;
 mod terminal;
 mod words;

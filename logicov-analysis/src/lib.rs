@@ -12,3 +12,5 @@ pub mod solve;
 pub mod source;
 pub mod symbolic;
 pub mod tokens;
+
+pub use instrument::record;

@@ -42,14 +42,12 @@ pub type Encoded = Origin<String>;
 /// Something that happened to a function.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// A generated test ran. When measuring, one test says this of every requirement.
+    /// A generated test ran. `cargo logicov measure` makes one of these for each row that it asks for.
     Test(TestRun),
     /// Its approved table should change. Each process may say so once.
     Pending(Proposal),
-    /// A call of the instrumented function showed something that was new to its test.
+    /// A generated test has checked a call.
     Observed(Observed),
-    /// It is not instrumented, for this reason.
-    Unseen(String),
 }
 
 /// What a requirement or one of its tests came to, as reports say it. They are ordered from the best to the worst.
@@ -172,10 +170,10 @@ pub struct Proposal {
     pub changes: Vec<Change>,
 }
 
-/// What one call of an instrumented function did.
+/// What one call did, for `cargo logicov measure --generated`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observed {
-    /// The name of its thread.
+    /// The test that has checked it.
     pub test: Option<String>,
     /// Decisions, each with the values of its conditions.
     pub rows: Vec<(usize, Vec<Option<bool>>)>,
@@ -269,7 +267,7 @@ enums! {
     ChangeKind { 0 Outcome, 1 Dropped, 2 Completed, 3 Added, 4 Guard, 5 Respelled }
     Datum { 0 Bool(value), 1 Integer(value), 2 Float(bits), 3 Text(text), 4 List(items), 5 Table(fields) }
     Pinned { 0 Returns { result, after }, 1 Panics { only_in_debug } }
-    Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed), 3 Unseen(why) }
+    Event { 0 Test(run), 1 Pending(proposal), 2 Observed(observed) }
     Obstacle { 0 FunctionGivenUp, 1 OracleGivenUp, 2 OraclePanics }
     Outcome { 0 Met, 1 Relaxed, 2 Failed, 3 Infeasible, 4 NotFound, 5 Waived, 6 Missing, 7 NotSeen, 8 NotForced }
 }

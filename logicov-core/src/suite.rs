@@ -6,12 +6,8 @@ mod tests;
 use crate::criteria::{Criterion, Requirement, Rung};
 use crate::logic::{Literal, Model, View};
 
-/// The environment variable under which the macro instruments functions, and generates no other
-/// test than the ignored `measure`. Cargo does not know of it, so such a build needs its own folder.
-pub const MEASURE: &str = "LOGICOV_MEASURE";
-
 /// Everything that the tests of one attribute know about their function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Suite {
     /// The function's name, with its type if it has one.
     pub function: String,
@@ -91,7 +87,7 @@ pub fn closure_head(parameters: &[String]) -> String {
 }
 
 /// A stretch of source. In a function that a macro writes, it may lie anywhere, or in another file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Place {
     /// The line, from 1, and the column, in characters from 0, of its first character.
     pub start: (usize, usize),

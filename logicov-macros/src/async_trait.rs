@@ -68,8 +68,3 @@ fn rename_self(mut node: Node) {
         _ => node.children(&mut rename_self),
     }
 }
-
-/// The body that `#[async_trait]` would make of `body`, for a signature that has the original patterns.
-pub fn boxed(body: &Block) -> Block {
-    syn::parse_quote!({ Box::pin(async move #body) })
-}

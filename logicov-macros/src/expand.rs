@@ -5,34 +5,21 @@ use logicov_analysis::lower::ProbeKind;
 use logicov_analysis::pipeline::{self, Listing};
 use logicov_analysis::source;
 use logicov_analysis::tokens::edition;
-use logicov_core::criteria::Criterion;
-use logicov_core::suite::{Attribute, MEASURE, Policy, closure_head};
+use logicov_core::suite::{Attribute, closure_head};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use syn::{Block, Error, Expr};
+use syn::{Error, Expr};
 
 use crate::emit::{self, Unit};
 use logicov_analysis::attribute::args::{Args, StatePath};
 use logicov_analysis::attribute::target::Target;
 
-/// What is generated for one function.
-pub struct Expansion {
-    /// Its tests, or the errors. Each exists only where its function and attribute do.
-    pub items: TokenStream,
-    /// When measuring, the body to put in place of its own.
-    pub body: Option<Block>,
-}
-
-pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion {
-    let mut parsed = annotations
+/// The tests of a function, or the errors. Each exists only where its function and attribute do.
+pub fn function(target: &Target, annotations: Vec<Annotation>) -> TokenStream {
+    let parsed = annotations
         .iter()
         .map(|annotation| Args::parse(annotation.arguments.clone(), annotation.span))
         .collect::<Vec<_>>();
-    let measures = std::env::var_os(MEASURE).is_some();
-    if measures && let Some(args) = measured(&parsed) {
-        parsed[0] = Ok(args);
-        annotations.truncate(1);
-    }
     let (mut units, mut errors) = (Vec::new(), TokenStream::new());
     let mut questions = Vec::new();
     let attributes = source::numbered(&annotations.iter().map(|annotation| annotation.span).collect::<Vec<_>>());
@@ -57,7 +44,7 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
                 args.agrees = !questions.contains(&question);
                 questions.push(question);
             }
-            unit(target, args, attribute, &annotation, measures)
+            unit(target, args, attribute, &annotation)
         });
         match built {
             Ok(mut unit) => {
@@ -75,29 +62,10 @@ pub fn function(target: &Target, mut annotations: Vec<Annotation>) -> Expansion 
         }
     }
     let tests = emit::function(target, &units);
-    Expansion { items: quote!(#tests #errors), body: units.first().and_then(|unit| emit::instrumented(target, unit)) }
+    quote!(#tests #errors)
 }
 
-/// The one attribute that stands for all of a function's when measuring.
-fn measured(all: &[syn::Result<Args>]) -> Option<Args> {
-    let first = all[0].clone().ok()?;
-    Some(Args {
-        criteria: vec![(Criterion::Mcdc, first.criteria[0].1)],
-        policy: Some(Policy::Skip),
-        waivers: all.iter().flatten().flat_map(|args| args.waivers.clone()).collect(),
-        agrees: false,
-        bases: Vec::new(),
-        ..first
-    })
-}
-
-fn unit(
-    target: &Target,
-    args: Args,
-    attribute: Attribute,
-    annotation: &Annotation,
-    measures: bool,
-) -> syn::Result<Unit> {
+fn unit(target: &Target, args: Args, attribute: Attribute, annotation: &Annotation) -> syn::Result<Unit> {
     target.check()?;
     let instance = target.instance(&args)?;
     let parameters = format!("the function's parameters, the receiver first: `{}`", closure_head(&instance.names()));
@@ -113,10 +81,9 @@ fn unit(
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", args.module_name(target));
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
-    let lower = |subject, watches| pipeline::lower(target, &args, &instance, ProbeKind { subject, watches });
-    let mut lowered = lower(quote!(#subject), false)?;
-    let watched = measures.then(|| lower(quote!(__LOGICOV_WATCHED), true)).transpose()?;
-    let Listing { lists, guesses, refusals } = pipeline::list(&args, &mut lowered, measures)?;
+    let probe = ProbeKind { subject: quote!(#subject), ..ProbeKind::default() };
+    let mut lowered = pipeline::lower(target, &args, &instance, probe)?;
+    let Listing { lists, guesses, refusals } = pipeline::list(&args, &mut lowered)?;
     let (plans, tests) = lists.into_iter().map(|list| (list.plan, (list.span, list.tests))).unzip();
     let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans)?;
     let krate = args.krate.clone().unwrap_or_else(|| syn::parse_quote!(::logicov));
@@ -127,7 +94,6 @@ fn unit(
         condition: annotation.condition.clone(),
         instance,
         probe: lowered.probe,
-        watched: watched.map(|lowered| lowered.probe),
         compares_state: args.compares_state(),
         ignored: args.ignored,
         compare: args.compare,

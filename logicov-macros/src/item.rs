@@ -4,10 +4,9 @@ use logicov_analysis::attribute::{Annotation, annotations_of, extract};
 use logicov_analysis::tokens::{Node, check_size, mentions};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemFn, ItemImpl, Signature, TraitItem, TraitItemFn};
+use syn::{Attribute, Block, Error, ImplItem, ImplItemFn, Item, ItemImpl, Signature, TraitItem, TraitItemFn};
 
-use crate::async_trait;
-use crate::expand::{self, Expansion};
+use crate::{async_trait, expand};
 use logicov_analysis::attribute::target::{Target, blanket};
 use logicov_analysis::tokens::edition;
 use logicov_analysis::tokens::fragments;
@@ -18,8 +17,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let generated = check_size(item.clone(), 1 + usize::from(has_methods))
         .and_then(|()| check_size(arguments.clone(), 0))
         .and_then(|()| generate(arguments, &item));
-    let (instrumented, generated) = generated.unwrap_or_else(|error| (None, edition::compile_errors(error)));
-    let item = strip(instrumented.unwrap_or(item), has_methods);
+    let (item, generated) = (strip(item, has_methods), generated.unwrap_or_else(edition::compile_errors));
     quote!(#item #generated)
 }
 
@@ -35,8 +33,8 @@ fn header(item: &TokenStream) -> impl Iterator<Item = String> {
     words.take_while(move |word| !std::mem::replace(&mut done, ["fn", "impl", "trait"].contains(&word.as_str())))
 }
 
-/// The item, if it is instrumented for measuring, and what follows it.
-fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<TokenStream>, TokenStream)> {
+/// What follows the item.
+fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<TokenStream> {
     let here = Span::call_site();
     let plain = fragments::with_plain_lets(item.clone());
     let unreadable = |error: Error| {
@@ -67,31 +65,27 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
             let mut annotations = vec![Annotation { arguments, span: here, condition: None }];
             annotations.extend(annotations_of(&function.attrs));
             let target = Target { attributes: &function.attrs, signature, body, owner: None, file: None };
-            let Expansion { items, body } = expand::function(&target, annotations);
-            Ok((body.map(|body| ItemFn { block: Box::new(body), ..function }.into_token_stream()), items))
+            Ok(expand::function(&target, annotations))
         }
-        Item::Impl(mut item) => {
-            let mut all = std::mem::take(&mut item.items);
-            let mut members = all.iter_mut().filter_map(|member| match member {
+        Item::Impl(item) => {
+            let mut members = item.items.iter().filter_map(|member| match member {
                 ImplItem::Fn(ImplItemFn { attrs, sig, block, .. }) => Some((&attrs[..], sig, block)),
                 _ => None,
             });
-            let (is_instrumented, generated) = methods("`impl`", arguments, &item, &mut members)?;
-            Ok((is_instrumented.then(|| ItemImpl { items: all, ..item }.into_token_stream()), generated))
+            methods("`impl`", arguments, &ItemImpl { items: Vec::new(), ..item.clone() }, &mut members)
         }
-        Item::Trait(mut item) => {
+        Item::Trait(item) => {
             let is_misplaced = |member: &&TraitItem| matches!(member, TraitItem::Fn(method) if method.default.is_none() && !annotations_of(&method.attrs).is_empty());
             if let Some(TraitItem::Fn(method)) = item.items.iter().find(is_misplaced) {
                 let message = "this method has no body; annotate it in an `impl` of the trait";
                 return Err(Error::new(method.sig.ident.span(), message));
             }
             let owner = blanket(&item);
-            let mut members = item.items.iter_mut().filter_map(|member| match member {
-                TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) => Some((&attrs[..], sig, default.as_mut()?)),
+            let mut members = item.items.iter().filter_map(|member| match member {
+                TraitItem::Fn(TraitItemFn { attrs, sig, default, .. }) => Some((&attrs[..], sig, default.as_ref()?)),
                 _ => None,
             });
-            let (is_instrumented, generated) = methods("trait", arguments, &owner, &mut members)?;
-            Ok((is_instrumented.then(|| item.into_token_stream()), generated))
+            methods("trait", arguments, &owner, &mut members)
         }
         _ => Err(Error::new(
             here,
@@ -100,36 +94,29 @@ fn generate(arguments: TokenStream, item: &TokenStream) -> syn::Result<(Option<T
     }
 }
 
-/// Whether any of the methods in a block of this `kind` has been instrumented, and what follows the block.
+/// What follows a block of this `kind`.
 fn methods(
     kind: &str,
     arguments: TokenStream,
     owner: &ItemImpl,
-    members: &mut dyn Iterator<Item = (&[Attribute], &mut Signature, &mut Block)>,
-) -> syn::Result<(bool, TokenStream)> {
+    members: &mut dyn Iterator<Item = (&[Attribute], &Signature, &Block)>,
+) -> syn::Result<TokenStream> {
     if !arguments.is_empty() {
         let message = format!(
             "on this {kind}, `#[logic_cover]` takes no arguments; put them on each method, in a `#[logic_cover(..)]` of its own"
         );
         return Err(Error::new_spanned(arguments, message));
     }
-    let (mut generated, mut is_instrumented) = (TokenStream::new(), false);
+    let mut generated = TokenStream::new();
     for (attributes, signature, block) in members {
         let annotations = annotations_of(attributes);
         if annotations.is_empty() {
             continue;
         }
         let original = async_trait::original(signature, block);
-        let (written, body) = original.as_ref().map_or((&*signature, &*block), |(signature, body)| (signature, body));
+        let (written, body) = original.as_ref().map_or((signature, block), |(signature, body)| (signature, body));
         let target = Target { attributes, signature: written, body, owner: Some(owner), file: None };
-        let Expansion { items, body } = expand::function(&target, annotations);
-        generated.extend(items);
-        if let Some(mut body) = body {
-            if let Some((written, _)) = original {
-                (signature.inputs, body) = (written.inputs, async_trait::boxed(&body));
-            }
-            (*block, is_instrumented) = (body, true);
-        }
+        generated.extend(expand::function(&target, annotations));
     }
     if generated.is_empty() {
         let message = format!(
@@ -138,7 +125,7 @@ fn methods(
         );
         return Err(Error::new(Span::call_site(), message));
     }
-    Ok((is_instrumented, generated))
+    Ok(generated)
 }
 
 /// `tokens` without the uses of `logic_cover` on the item and, with `descend`, on its members.

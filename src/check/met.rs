@@ -1,15 +1,15 @@
 //! The test of a requirement that has arguments: the probe confirms them, and the real function must give the
 //! expected result on them.
 
-use logicov_core::logic::{Goal, RunGoal};
-use logicov_core::record::Outcome;
+use logicov_core::logic::{Goal, Role, RunGoal, View};
+use logicov_core::record::{Event, Observed, Outcome};
 
 use super::checker::Checker;
 use super::compared;
 use super::leftovers::leftovers;
 use super::message::{Message, result_text};
 use super::table::is_approved;
-use crate::exec::{Returned, Task};
+use crate::exec::{Returned, Sample, Task};
 use crate::input::Tape;
 use crate::probe::Stop;
 use crate::search::{Reproduced, Witness, blocks, reproduce};
@@ -62,6 +62,7 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         }
         actual.iter().try_for_each(|actual| compared::is_telling(test, tape, actual))?;
     }
+    test.harness.recorder.record(|| Event::Observed(observed(test, &samples[side])));
     if criterion != test.plan.criterion {
         test.run.outcome = Outcome::Relaxed;
     }
@@ -72,6 +73,17 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         test.run.reason = format!("relaxed to `{word}`, since `{}` is infeasible", test.plan.criterion.word());
     }
     Ok(())
+}
+
+/// All that the call of `sample` has shown, which this `test` has checked.
+fn observed(test: &Checker, sample: &Sample) -> Observed {
+    let own = sample.observations.iter().filter(|observation| observation.source.role == Role::Body);
+    let path = test.plan.test_path(test.run.requirement, test.requirement, test.run.side);
+    Observed {
+        test: Some(test.harness.test_name(&path)),
+        rows: own.filter_map(|own| Some((own.decision, own.values(View::Conditions)?))).collect(),
+        points: sample.points.clone(),
+    }
 }
 
 /// Checks a row for each allowed combination of `strength` blocks that the plan's rows leave over.

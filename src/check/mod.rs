@@ -26,7 +26,6 @@ pub(crate) use harness::Harness;
 use message::Message;
 pub(crate) use recorder::FOLDER;
 pub use site::Site;
-pub(crate) use unmet::explain;
 pub(crate) use worker::{Done, TestId, isolated};
 
 use crate::search::Verdict;

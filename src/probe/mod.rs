@@ -155,8 +155,6 @@ pub(crate) struct Trace {
     pub aborted: Option<(usize, usize)>,
     /// The `Debug` text of the named constants, if they are wanted.
     pub constants: Option<Vec<String>>,
-    /// The suite of the function, if it is the real one, instrumented. Then nothing may stop it.
-    watched: Option<&'static str>,
     ordinals: usize,
     /// Whether a forced step is running. What happens within it is not what the function does.
     muted: bool,
@@ -177,23 +175,9 @@ fn with_trace<T>(action: impl FnOnce(&mut Trace) -> T) -> Option<T> {
     TRACE.try_with(|trace| trace.borrow_mut().as_mut().map(action)).unwrap_or(None)
 }
 
-/// Whether the run is a search's, which may be cut short.
-fn is_searching() -> bool {
-    with_trace(|trace| trace.watched.is_none()) == Some(true)
-}
-
 impl Trace {
     pub fn new(forcing: Forcing) -> Self {
         Self { forcing, ..Self::default() }
-    }
-
-    /// A trace for the instrumented function that has this suite.
-    pub fn watching(suite: &'static str) -> Self {
-        Self { watched: Some(suite), fuel: usize::MAX, ..Self::default() }
-    }
-
-    pub fn is_watching(suite: &'static str) -> bool {
-        with_trace(|trace| trace.watched.is_some_and(|own| std::ptr::eq(own, suite))) == Some(true)
     }
 
     /// A trace that records no decisions, and gives the run up after this much `fuel` or too many `laps`.

@@ -2,10 +2,10 @@
 
 use logicov_core::logic::Op;
 
-use super::{Operand, Stop, is_searching, quiet, with_trace};
+use super::{Operand, Stop, quiet, with_trace};
 
 fn overflow(verb: &str) {
-    if is_searching() && with_trace(|trace| trace.is_unchecked) == Some(false) {
+    if with_trace(|trace| trace.is_unchecked) == Some(false) {
         quiet::stop(Stop::Panic(format!("attempt to {verb} with overflow")));
     }
 }

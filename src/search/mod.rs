@@ -26,7 +26,7 @@ mod survey;
 mod verdict;
 
 pub(crate) use endless::{Retried, Retrier};
-pub(crate) use goals::{blocks, confirm, replay};
+pub(crate) use goals::blocks;
 pub(crate) use guards::{Known, guards};
 pub(crate) use levers::Levers;
 pub(crate) use polish::{polish, simplify_miss};

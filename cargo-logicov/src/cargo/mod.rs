@@ -8,15 +8,15 @@ pub(crate) mod recording;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
-use logicov_core::{record, suite, table};
+use logicov_core::{record, table};
 use toml::de::{DeTable, DeValue};
 
 /// The flags that go to Cargo as they are.
@@ -89,11 +89,12 @@ pub(crate) fn selected<'a>(metadata: &'a Metadata, workspace: &clap_cargo::Works
 }
 
 /// A workspace, and how to run the tests of the selected part.
+#[derive(Clone)]
 pub(crate) struct Project {
     pub metadata: Metadata,
     selection: Selection,
-    /// The target folder of the instrumented build, if that is the one wanted.
-    instrumented: Option<PathBuf>,
+    /// The variables that Cargo is given.
+    variables: BTreeMap<&'static str, OsString>,
 }
 
 /// What a build of the tests yields.
@@ -107,7 +108,7 @@ pub(crate) struct Built<'a> {
 
 impl Project {
     pub fn open(selection: &Selection) -> Result<Self> {
-        Ok(Self { metadata: metadata(&selection.manifest)?, selection: selection.clone(), instrumented: None })
+        Ok(Self { metadata: metadata(&selection.manifest)?, selection: selection.clone(), variables: BTreeMap::new() })
     }
 
     /// The project as its manifests have it now.
@@ -115,13 +116,9 @@ impl Project {
         Self::open(&self.selection)
     }
 
-    /// The same project, built so that the macro instruments its functions.
-    pub fn instrumented(self) -> Self {
-        Self { instrumented: Some(self.metadata.target_directory.join("logicov").join("measure").into()), ..self }
-    }
-
-    pub fn is_instrumented(&self) -> bool {
-        self.instrumented.is_some()
+    /// Gives Cargo this `variable` from now on.
+    pub fn set(&mut self, variable: &'static str, value: impl Into<OsString>) {
+        self.variables.insert(variable, value.into());
     }
 
     pub fn root(&self) -> &Path {
@@ -133,11 +130,6 @@ impl Project {
         selected(&self.metadata, &self.selection.workspace)
     }
 
-    /// The member of the workspace that lives in `folder`.
-    pub fn package(&self, folder: &str) -> Option<&Package> {
-        self.metadata.packages.iter().find(|package| package.manifest_path.parent() == Some(folder.into()))
-    }
-
     /// The member of the workspace that a record calls `name@version`.
     pub fn member(&self, id: &str) -> Option<&Package> {
         self.metadata.packages.iter().find(|package| format!("{}@{}", package.name, package.version) == id)
@@ -145,16 +137,26 @@ impl Project {
 
     /// `cargo test`, with none of logicov's variables inherited.
     pub fn test(&self) -> Command {
+        self.cargo(&["test"], self.selection.flags())
+    }
+
+    /// The same for `cargo nextest run`, to which `--profile` means something else.
+    pub fn nextest(&self) -> Command {
+        let renamed = |flag: OsString| match flag.to_str().and_then(|own| own.strip_prefix("--profile")) {
+            Some(rest) => format!("--cargo-profile{rest}").into(),
+            None => flag,
+        };
+        self.cargo(&["nextest", "run"], self.selection.flags().into_iter().map(renamed).collect())
+    }
+
+    fn cargo(&self, subcommand: &[&str], flags: Vec<OsString>) -> Command {
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.arg("test").args(self.selection.flags()).stdin(Stdio::null());
+        command.args(subcommand).args(flags).stdin(Stdio::null());
         // Uncaptured output would break up the lines that give each test's result.
-        for variable in [table::APPROVE, suite::MEASURE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
+        for variable in [table::APPROVE, record::VARIABLE, "RUST_TEST_NOCAPTURE"] {
             command.env_remove(variable);
         }
-        if let Some(folder) = &self.instrumented {
-            // Variables rather than flags, so that a test that calls Cargo leaves the usual folders alone too.
-            command.env(suite::MEASURE, "1").env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
-        }
+        command.envs(&self.variables);
         command
     }
 

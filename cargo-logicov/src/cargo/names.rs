@@ -29,11 +29,6 @@ pub fn all(origin: &Origin) -> BTreeMap<(usize, usize, usize), String> {
     paths
 }
 
-/// The path of the one test that a function has in an instrumented build.
-pub fn measure(origin: &Origin) -> String {
-    within(origin, ["measure".to_owned()])
-}
-
 /// The module of all the tests of a function, from the path of one.
 pub fn suite(test: &str) -> &str {
     let mut modules = test.rmatch_indices("::").map(|(end, _)| &test[..end]);
@@ -59,8 +54,4 @@ pub fn is_generated(path: &str) -> bool {
         [_, plan, suite, ..] => is_suite(suite) && is_plan(plan),
         _ => false,
     }
-}
-
-pub fn is_measure(path: &str) -> bool {
-    matches!(path.rsplit("::").collect::<Vec<_>>()[..], ["measure", suite, ..] if is_suite(suite))
 }

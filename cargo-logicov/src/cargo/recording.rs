@@ -141,9 +141,6 @@ impl Batches<'_> {
         for Log { origin, events } in self.recorder.logs()? {
             let paths = names::all(&origin);
             let name = |event: &Event| match event {
-                Event::Test(_) | Event::Unseen(_) if self.recorder.project.is_instrumented() => {
-                    Some(names::measure(&origin))
-                }
                 Event::Test(run) => paths.get(&(run.plan, run.requirement, run.side)).cloned(),
                 _ => None,
             };

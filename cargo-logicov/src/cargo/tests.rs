@@ -1,5 +1,5 @@
 use super::libtest::{self, TestStatus};
-use super::names::{is_generated, is_measure};
+use super::names::is_generated;
 
 #[test]
 fn generated_tests_are_told_from_lookalikes() {
@@ -13,7 +13,6 @@ fn generated_tests_are_told_from_lookalikes() {
     {
         assert!(!is_generated(path), "{path}");
     }
-    assert!(is_measure("a::logicov_f::measure") && !is_measure("tests::measure") && !is_measure("measure"));
 }
 
 #[test]

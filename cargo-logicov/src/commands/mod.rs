@@ -47,7 +47,7 @@ enum Command {
     /// Show the rows that wait for approval, to accept or reject
     Review(review::Review),
     /// Run your own tests, and report the MC/DC level that they reach
-    Measure(Reporting),
+    Measure(measure::Measure),
 }
 
 /// An exit code. 2, for wrong usage, is clap's.
@@ -74,6 +74,12 @@ Exit codes:
 
 /// Does what the arguments of this process ask.
 pub fn main() -> ExitCode {
+    if let Some(compiled) = crate::measure::wrapper::run() {
+        return compiled.unwrap_or_else(|error| {
+            terminal::error(format!("{error:#}"));
+            ExitCode::FAILURE
+        });
+    }
     let Cargo::Logicov(Logicov { color, command }) = Cargo::parse();
     match color {
         ColorChoice::Always => anstream::ColorChoice::Always,
@@ -87,7 +93,7 @@ pub fn main() -> ExitCode {
         Command::Explain(explain) => explain.run(),
         Command::Report(options) => report::run(&options),
         Command::Review(review) => review.run(),
-        Command::Measure(options) => measure::run(&options),
+        Command::Measure(measure) => measure.run(),
     };
     let status = result.unwrap_or_else(|error| match error.downcast_ref().map(io::Error::kind) {
         // The reader of the output has had enough, as after `| head`.

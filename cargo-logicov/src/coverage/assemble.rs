@@ -22,7 +22,7 @@ pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Repo
         let folder = project.member(package).and_then(|package| package.manifest_path.parent());
         groups.entry(((folder, package), file, suite.line, module, &suite.module)).or_default().push(log);
     }
-    let functions: Vec<Function> = groups.values().map(|logs| function(project, recording, logs)).collect();
+    let functions: Vec<Function> = groups.values().map(|logs| function(command, project, recording, logs)).collect();
     let strays = strays(recording, &functions);
     let outcomes = functions.iter().flat_map(Function::requirements).map(|requirement| requirement.outcome);
     let level =
@@ -48,9 +48,7 @@ pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Repo
 
 /// How many tests were lost of each function that has no log at all, by its module and the reason.
 fn strays<'a>(recording: &'a Recording, functions: &[Function]) -> BTreeMap<(&'a str, &'a str), usize> {
-    let mut known: BTreeSet<String> =
-        functions.iter().flat_map(Function::tests).map(|test| test.name.clone()).collect();
-    known.extend(recording.logs.iter().map(|log| names::measure(&log.origin)));
+    let known: BTreeSet<String> = functions.iter().flat_map(Function::tests).map(|test| test.name.clone()).collect();
     let mut strays = BTreeMap::new();
     for (name, why) in recording.lost.iter().filter(|(name, _)| !known.contains(*name)) {
         *strays.entry((names::suite(name), why.as_str())).or_default() += 1;
@@ -58,7 +56,7 @@ fn strays<'a>(recording: &'a Recording, functions: &[Function]) -> BTreeMap<(&'a
     strays
 }
 
-fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function {
+fn function(command: Kind, project: &Project, recording: &Recording, logs: &[&Log]) -> Function {
     let Origin { package, module, file, suite, .. } = &logs[0].origin;
     let package = project.member(package);
     let folder = package.and_then(|package| package.manifest_path.as_std_path().parent());
@@ -91,7 +89,7 @@ fn function(project: &Project, recording: &Recording, logs: &[&Log]) -> Function
         let events = logs.iter().filter(|log| log.origin == *origin).flat_map(|log| &log.events);
         let runs = events.filter_map(|event| if let Event::Test(run) = event { Some(run) } else { None });
         let decisions = add_decisions(&mut function, &mut seen, origin);
-        add_plans(&mut function, &Attribute::new(project, recording, origin, runs, decisions));
+        add_plans(&mut function, &Attribute::new(command, project, recording, origin, runs, decisions));
     }
     function.excluded.sort();
     function.excluded.dedup();

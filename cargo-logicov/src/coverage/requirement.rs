@@ -7,12 +7,13 @@ use logicov_core::logic::{Goal, Link, RowGoal, View};
 use logicov_core::record::{Origin, Outcome, TestRun, Uncompared};
 
 use super::paths::scrubbed;
-use super::{Argument, Decision, NotCompared, Pair, Requirement, ShownRow, Test, Value};
+use super::{Argument, Decision, Kind, NotCompared, Pair, Requirement, ShownRow, Test, Value};
 use crate::cargo::recording::Recording;
 use crate::cargo::{Project, names};
 
 /// What all processes recorded for one attribute.
 pub(super) struct Attribute<'a> {
+    command: Kind,
     project: &'a Project,
     recording: &'a Recording,
     pub origin: &'a Origin,
@@ -24,6 +25,7 @@ pub(super) struct Attribute<'a> {
 
 impl<'a> Attribute<'a> {
     pub fn new(
+        command: Kind,
         project: &'a Project,
         recording: &'a Recording,
         origin: &'a Origin,
@@ -34,7 +36,7 @@ impl<'a> Attribute<'a> {
         let mut runs: Vec<_> = runs.collect();
         runs.sort_by_key(|run| (run.outcome, &run.reason, &run.arguments, &run.met_by));
         let runs = runs.into_iter().map(|run| ((run.plan, run.requirement, run.side), run)).collect();
-        Self { project, recording, origin, runs, decisions }
+        Self { command, project, recording, origin, runs, decisions }
     }
 
     /// What became of `asked`, which is at `index` in the plan `plan`. `decisions` are those of the function.
@@ -52,9 +54,9 @@ impl<'a> Attribute<'a> {
             _ => (None, None),
         };
         let sides = 0..asked.tests.len();
-        let name = |side: usize| match self.project.is_instrumented() {
-            true => asked.tests[side].name(),
-            false => names::test(self.origin, plan, index, asked, side),
+        let name = |side: usize| match self.command {
+            Kind::Measure => asked.tests[side].name(),
+            Kind::Report => names::test(self.origin, plan, index, asked, side),
         };
         let names: Vec<String> = sides.clone().map(name).collect();
         let runs: Vec<_> = sides.clone().map(|side| self.runs.get(&(plan, index, side)).copied()).collect();
@@ -94,8 +96,7 @@ impl<'a> Attribute<'a> {
 
     /// What stands in for the record of a test that left none.
     fn lost(&self, name: &str) -> TestRun {
-        let lost = &self.recording.lost;
-        let reason = lost.get(name).or_else(|| lost.get(&names::measure(self.origin)));
+        let reason = self.recording.lost.get(name);
         let reason = reason.map_or("the test process ended before this test left a record", String::as_str);
         TestRun { outcome: Outcome::Failed, reason: reason.to_owned(), ..TestRun::default() }
     }

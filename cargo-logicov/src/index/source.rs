@@ -47,6 +47,11 @@ pub fn workers() -> anyhow::Result<rayon::ThreadPool> {
 
 /// The syntax tree of the file at `path`. Call this on one of the [`workers`].
 pub fn read(path: &Path) -> Result<syn::File, SourceError> {
+    parse(&text(path)?)
+}
+
+/// The text of the file at `path`.
+pub fn text(path: &Path) -> Result<String, SourceError> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -54,14 +59,22 @@ pub fn read(path: &Path) -> Result<syn::File, SourceError> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(SourceError::new("the file is larger than 16 MiB, which is logicov's limit"));
     }
-    let text = str::from_utf8(&bytes).map_err(|error| SourceError {
-        line: Some(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count()),
+    String::from_utf8(bytes).map_err(|error| SourceError {
+        line: Some(error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count()),
         message: "the file is not UTF-8".to_owned(),
-    })?;
+    })
+}
+
+/// The part of a file's `text` that is Rust: all but a byte order mark and a `#!` line. Offsets of tokens count from there.
+pub fn code(text: &str) -> &str {
     let text = text.trim_start_matches('\u{feff}');
     let has_shebang = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
-    let text = if has_shebang { text.trim_start_matches(|c| c != '\n') } else { text };
-    edition::parse(&tokens(text)?, syn::parse2).map_err(|error| {
+    if has_shebang { text.trim_start_matches(|c| c != '\n') } else { text }
+}
+
+/// The syntax tree of a file with this `text`. Call this on one of the [`workers`].
+pub fn parse(text: &str) -> Result<syn::File, SourceError> {
+    edition::parse(&tokens(code(text))?, syn::parse2).map_err(|error| {
         let SourceError { line, message } = error.into();
         SourceError { line, message: format!("the file does not parse: {message}") }
     })

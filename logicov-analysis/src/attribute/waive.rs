@@ -9,7 +9,7 @@ use crate::lower::SourceMap;
 use crate::tokens::render;
 
 /// `text` as logicov would print it, without a `!` or parentheses around the whole.
-fn normalized(text: &str) -> String {
+pub fn normalized(text: &str) -> String {
     let Ok(mut expr) = syn::parse_str::<syn::Expr>(text) else { return text.parse().map_or(text.to_owned(), render) };
     while let syn::Expr::Paren(syn::ExprParen { expr: inner, .. })
     | syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Not(_), expr: inner, .. }) = expr

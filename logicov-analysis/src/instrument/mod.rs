@@ -2,7 +2,7 @@
 //!
 //! Every token of a probe comes from here, and names the runtime `__logicov`. The walk says what it has found, by the
 //! numbers of the model, and reads nothing back. So the model is the same whatever is done with those calls. Tokens of
-//! the user keep their spans, and with them their hygiene and edition.
+//! the user keep their spans, and with them their hygiene and edition. [`record`] does the same job for `measure`, on text.
 
 pub(crate) mod arithmetic;
 pub(crate) mod calls;
@@ -12,6 +12,7 @@ pub(crate) mod flow;
 pub(crate) mod macros;
 pub(crate) mod mutants;
 pub(crate) mod order;
+pub mod record;
 mod risks;
 mod tap;
 pub(crate) mod tree;
@@ -22,6 +23,7 @@ use syn::{Block, Expr, ExprCall, ExprPath, Macro};
 
 pub(crate) use self::checked::Checked;
 pub(crate) use self::circuit::{CircuitProbe, Coercion, Look};
+use self::record::sites::Site;
 pub(crate) use self::risks::Knowledge;
 pub(crate) use self::tap::Tap;
 pub(crate) use self::tree::Code;
@@ -33,14 +35,16 @@ use crate::tokens::render;
 pub struct ProbeKind {
     /// The expression by which the probe names its runtime `Subject`.
     pub subject: TokenStream,
-    /// Whether the probe is to replace the body, and so must do just what that does.
-    pub watches: bool,
+    /// Whether the function is to be [recorded](record) instead. Those nested in it are then left to themselves.
+    pub records: bool,
+    /// Whether an assertion is a decision like any other, and a call that panics is a witness too.
+    pub counts_panics: bool,
 }
 
 /// A probe that nothing compiles, for a reader who wants only the model.
 impl Default for ProbeKind {
     fn default() -> Self {
-        Self { subject: quote!(SUBJECT), watches: false }
+        Self { subject: quote!(SUBJECT), records: false, counts_panics: false }
     }
 }
 
@@ -51,11 +55,26 @@ pub(crate) struct Instrumenter<'a> {
     operations: usize,
     /// The number of loops and closures so far.
     loops: usize,
+    sites: Vec<Site>,
 }
 
 impl<'a> Instrumenter<'a> {
     pub fn new(kind: &'a ProbeKind) -> Self {
-        Self { kind, operations: 0, loops: 0 }
+        Self { kind, operations: 0, loops: 0, sites: Vec::new() }
+    }
+
+    /// What `site` gives, if the function is to be recorded. It has to be asked before the code is lowered.
+    pub fn ask<T>(&self, site: impl FnOnce() -> T) -> Option<T> {
+        self.kind.records.then(site)
+    }
+
+    /// Notes a `site`, if there is one.
+    pub fn note(&mut self, site: Option<Site>) {
+        self.sites.extend(site);
+    }
+
+    pub fn into_sites(self) -> Vec<Site> {
+        self.sites
     }
 
     /// Starts the code of the circuit with this index.
@@ -76,51 +95,24 @@ impl<'a> Instrumenter<'a> {
         Code(quote!(__logicov::tick(#index);))
     }
 
-    /// Makes the `body` of a closure report each time that it starts.
-    pub fn closure(&mut self, body: &mut Expr) {
-        let (subject, watch) = (&self.kind.subject, tree::local("__watch"));
-        let start = if self.kind.watches { Code(quote!(let #watch = #subject.watch_closure();)) } else { self.tick() };
-        start.put_before(body);
-    }
-
-    /// Makes the `body` of a nested function report, also where it is called after the function has returned.
-    pub fn nested_function(&self, body: &mut Block) {
-        let (subject, watch) = (&self.kind.subject, tree::local("__watch"));
-        if self.kind.watches {
-            Code(quote!(let #watch = #subject.watch_closure();)).put_first(body);
-        }
-    }
-
-    /// Makes the `async` block `future` report wherever it is polled.
-    pub fn future(&self, future: &mut Expr) {
-        let subject = &self.kind.subject;
-        if self.kind.watches {
-            *future = Expr::Verbatim(quote!(#subject.watch_future(#future)));
-        }
-    }
-
     /// Takes out an `item` that the function's own body already gives to the whole crate.
     pub fn leave_out(&self, item: &mut syn::Item) {
-        if !self.kind.watches {
-            *item = syn::Item::Verbatim(TokenStream::new());
-        }
+        *item = syn::Item::Verbatim(TokenStream::new());
     }
 
     /// Keeps a `call` that would end the process from being made.
     pub fn abandon(&self, call: &mut ExprCall) {
-        if !self.kind.watches {
-            *call = syn::parse_quote!(__logicov::abandon(|| #call));
-        }
+        *call = syn::parse_quote!(__logicov::abandon(|| #call));
     }
 
     /// What stands in place of `call`, a precondition whose condition has been lowered.
-    pub fn precondition(&self, call: &Macro, assertion: &Assertion) -> Option<Expr> {
+    pub fn precondition(&self, call: &Macro, assertion: &Assertion) -> Expr {
         let Assertion { condition, operands, message } = assertion;
         let stand_ins = (0..*operands).map(|_| quote!(__logicov::no()));
         // It never runs, but a variable that only the message uses stays used.
         let kept = (!message.is_empty()).then(|| Macro { tokens: quote!(#(#stand_ins),* #message), ..call.clone() });
         let kept = kept.iter();
-        (!self.kind.watches).then(|| tree::block(quote!(if !(#condition) { __logicov::violated(); #(#kept;)* })))
+        tree::block(quote!(if !(#condition) { __logicov::violated(); #(#kept;)* }))
     }
 
     /// What stands in place of `call`, any other assertion, whose condition has been lowered and had this `text`. It
@@ -137,7 +129,7 @@ impl<'a> Instrumenter<'a> {
         // The user's span gives the panic its line and its edition.
         let name = &mut call.path.segments.last_mut()?.ident;
         (*name, call.tokens) = (syn::Ident::new("assert", name.span()), quote!(__logicov::no(), #message));
-        (!self.kind.watches).then(|| tree::block(quote!(if !(#condition) { #call; })))
+        Some(tree::block(quote!(if !(#condition) { #call; })))
     }
 }
 

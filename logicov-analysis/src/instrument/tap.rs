@@ -8,6 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Expr, UnOp};
 
+use super::record::sites::{Scrutinee, extent, one_line};
 use super::tree::{Code, local};
 use crate::tokens::bare;
 use crate::tokens::forms::{base, is_pure, root};
@@ -71,6 +72,12 @@ impl Tap {
             (part, projections) = (inner, projections + 1);
         };
         Self { place, projections, root, has_field }
+    }
+
+    /// The same for the recorder. `operand` has not been lowered yet.
+    pub fn scrutinee(&self, operand: &Expr) -> Scrutinee {
+        let root = self.root_of(&mut operand.clone()).map(|root| extent(root)).filter(|_| self.root != Root::Path);
+        Scrutinee { place: one_line(&self.place), root: root.map(|root| (root, self.root == Root::Element)) }
     }
 
     /// Whether looking at the operand evaluates all of it a second time.

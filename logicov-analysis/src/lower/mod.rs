@@ -22,6 +22,7 @@ pub use self::source_map::SourceMap;
 use self::walk::callees::{self, Callees};
 use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
 pub use crate::instrument::ProbeKind;
+use crate::instrument::record::sites::Site;
 use crate::solve::{Facts, Term};
 use crate::source::{Origin, SourceFile};
 use crate::symbolic::{Guesses, Namespace, Substitution, amounts, types};
@@ -102,6 +103,8 @@ pub struct Lowered {
     pub has_callees: bool,
     /// What the facts rest on, and the compiler has yet to confirm.
     pub guesses: Guesses,
+    /// Where the parts of the model stand in the text, if the function is to be recorded.
+    pub(crate) sites: Vec<Site>,
 }
 
 /// What a walk takes the function to be.
@@ -207,7 +210,11 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     }
 
     let Built { mut model, facts, mut sources, has_callees } = walk.model.finish()?;
-    let ModelFacts { decisions, points, loops, switches, sites, calls, ends } = facts;
+    let ModelFacts { mut decisions, mut points, loops, switches, sites, calls, ends } = facts;
+    if function.probe.counts_panics {
+        decisions.iter_mut().for_each(|decision| decision.fatal = false);
+        points.iter_mut().for_each(|point| point.fatal = false);
+    }
     let shapes = arguments.iter().map(|argument| walk.eval.shape(&argument.value)).collect();
     let (domain, wishes) = walk.eval.constraints();
     // `agrees` runs its seed in any case, so it cannot wait for the search to find a smaller one.
@@ -230,7 +237,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         parameters: shapes,
         domain,
         admitted: original[0],
-        returns: original[1],
+        returns: if function.probe.counts_panics { Term::TRUE } else { original[1] },
         disagrees,
         switches,
         sites,
@@ -260,6 +267,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         sources,
         has_callees,
         guesses,
+        sites: walk.probe.into_sites(),
     })
 }
 

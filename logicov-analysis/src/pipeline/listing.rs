@@ -70,8 +70,8 @@ pub struct Listing {
     pub refusals: Vec<Refusal>,
 }
 
-/// The tests of each criterion in `args`. When `measures`, the criteria are not the user's, so they may ask nothing, and waivers may name nothing.
-pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<Listing> {
+/// The tests of each criterion in `args`.
+pub fn list(args: &Args, lowered: &mut Lowered) -> syn::Result<Listing> {
     let mut waivers = Waivers::new(&args.waivers);
     let (mut all, mut errors, mut refusals, mut has_verdict) = (Vec::new(), Vec::new(), Vec::new(), false);
     let mut explained: Vec<(Option<About>, String)> = Vec::new();
@@ -119,7 +119,7 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<L
         all.push(TestList { plan, tests, span });
     }
     let Lowered { model, facts, presumed_facts, guesses, .. } = lowered;
-    let agrees = (args.agrees && !measures && errors.is_empty())
+    let agrees = (args.agrees && errors.is_empty())
         .then(|| agrees(model, presumed_facts.as_mut().unwrap_or(facts), args.criteria[0].1));
     // Its proof shortens its search.
     has_verdict |= agrees.as_ref().is_some_and(|own| own.plan.entries[0].rests_on_proof());
@@ -127,9 +127,7 @@ pub fn list(args: &Args, lowered: &mut Lowered, measures: bool) -> syn::Result<L
     if guesses.is_empty() {
         errors.splice(..0, refusals.drain(..).map(|own| Error::new_spanned(own.tokens, own.message)));
     }
-    if measures {
-        return unless_any(errors, Listing { lists: all, guesses, refusals });
-    } else if errors.is_empty() && all.iter().all(|list| list.tests.is_empty()) {
+    if errors.is_empty() && all.iter().all(|list| list.tests.is_empty()) {
         let message = "this function has nothing to cover: the criteria ask nothing of it\n\nhelp: choose another criterion, or put the attribute on the function that decides";
         let panics = all.iter().any(|list| list.plan.entries.contains(&Entry::Panics));
         let note = if panics {

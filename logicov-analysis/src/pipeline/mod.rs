@@ -5,6 +5,7 @@
 
 mod listing;
 mod outside;
+mod spelling;
 
 use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
 use logicov_core::suite::{Attribute, Entry, Nearby, Place, Plan, Policy, Suite};
@@ -12,6 +13,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, LitStr};
 
 pub use self::listing::{Ignored, ListedTest, Listing, Refusal, TestList, list};
+pub use self::spelling::arguments;
 use crate::attribute::args::Args;
 use crate::attribute::blocks::partitions;
 use crate::attribute::checks::checks;
@@ -43,7 +45,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
     }
     let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
     let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
-    let origin = target.origin();
+    let (origin, records) = (target.origin(), probe.records);
     let mut lowered = lower::lower(&Function {
         signature: target.signature,
         owner: target.owner,
@@ -65,7 +67,10 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         wants_skipped: args.criteria.iter().any(|(criterion, _)| criterion.strategy().wants_skipped),
         probe,
     })?;
-    lowered.model.outside = outside::read(target, args, origin.as_ref(), &mut lowered);
+    // Only tests that try every argument need to know.
+    if !records {
+        lowered.model.outside = outside::read(target, args, origin.as_ref(), &mut lowered);
+    }
     lowered.model.partitions = partitions(args, instance)?;
     Ok(lowered)
 }

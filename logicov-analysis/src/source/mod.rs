@@ -50,6 +50,13 @@ pub fn crate_root() -> Option<PathBuf> {
     std::env::args_os().map(PathBuf::from).find(|own| own.extension().is_some_and(|end| end == "rs"))
 }
 
+/// The files of the crate whose root is at `root`, that one first, each with whether it is there only under `cfg(test)`.
+pub fn files_of_crate(root: &Path) -> Vec<(PathBuf, bool)> {
+    let members = Crate::at(root.to_owned())
+        .map(|found| found.members.iter().map(|own| (own.path.clone(), own.is_for_tests)).collect());
+    members.unwrap_or_else(|| vec![(root.to_owned(), false)])
+}
+
 /// The file of a function, from which the rest of its crate is found. Nothing is read until something is asked.
 pub struct Origin {
     path: PathBuf,

@@ -22,7 +22,7 @@ pub(super) type Address = Vec<usize>;
 /// One file of a crate.
 pub(super) struct Member {
     pub file: Rc<SourceFile>,
-    path: PathBuf,
+    pub path: PathBuf,
     /// Where the files of its modules are.
     folder: PathBuf,
     /// The index of the file that has its `mod`, and the offset of the semicolon there.
@@ -127,7 +127,7 @@ impl Crate {
     }
 
     /// The crate whose root is the file at `root`.
-    fn at(root: PathBuf) -> Option<Rc<Self>> {
+    pub fn at(root: PathBuf) -> Option<Rc<Self>> {
         BY_ROOT.with_borrow_mut(|known| {
             if !known.contains_key(&root) {
                 known.insert(root.clone(), Rc::new(Self::read(&root)?));

@@ -122,7 +122,15 @@ impl Evaluator<'_> {
                 let mark =
                     declared.as_ref().filter(|(_, own)| !own.variants.is_empty()).map(|(_, own)| Claim::Enum(own.mark));
                 let id = match declared {
-                    Some((item, declared)) => self.values.new_record(item, declared, variables, None),
+                    Some((item, declared)) => {
+                        let is_chosen = declared.has_plain_input || self.premises.is_only_shown;
+                        self.values.new_record(
+                            item,
+                            declared,
+                            if is_chosen { variables } else { Variables::Unknown },
+                            None,
+                        )
+                    }
                     None => self.values.fresh_id(),
                 };
                 (opaque(self, id, *ty == Ty::Float), mark.or((*ty == Ty::Float).then_some(Claim::Float)))

@@ -49,6 +49,8 @@ pub(crate) struct Premises<'a> {
     pub is_unsafe: bool,
     /// Whether unknown types are [presumed](presume) to behave as standard ones.
     pub presumes: bool,
+    /// Whether arguments are only shown to a person, so that no `Input` has to be able to build them.
+    pub is_only_shown: bool,
     /// Where the code stands in its crate, if that can be read.
     pub standing: Option<Standing<'a>>,
 }

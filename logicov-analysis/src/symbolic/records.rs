@@ -61,7 +61,6 @@ impl Values {
         tag: Option<usize>,
     ) -> ValueId {
         let (id, count) = (self.fresh_id(), declared.variants.len());
-        let variables = if declared.has_plain_input { variables } else { Variables::Unknown };
         let tag = match tag {
             Some(index) => Some(self.terms.number(TAG, index as u128)),
             None => (count > 0).then(|| self.known.arguments.tag(&mut self.terms, variables, count)),

@@ -22,7 +22,7 @@ use logicov_core::record::Outcome;
 use logicov_core::suite::Suite;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Attribute, Block, Expr, Path, Stmt};
+use syn::{Attribute, Block, Expr, Path};
 
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest, Refusal};
@@ -41,8 +41,6 @@ pub struct Unit {
     pub condition: Option<TokenStream>,
     pub instance: Instance,
     pub probe: Block,
-    /// When measuring, the probe that replaces the body.
-    pub watched: Option<Block>,
     pub oracle: Option<Expr>,
     pub compare: Option<Expr>,
     pub block_on: Option<Expr>,
@@ -104,11 +102,6 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
             items.extend(quote!(#[cfg(not(test))] #(#outer)* #condition const _: () = { #imports _ = #confirms; };));
         }
         modules.extend(placement(unit, &condition));
-        if unit.watched.is_some() {
-            let test = measure(target, unit);
-            modules.extend(quote!(#condition #test));
-            continue;
-        }
         let (stand_in, host) = stand_in(unit).unzip();
         if let (Some(stand_in), Some(None)) = (&stand_in, host) {
             let name = Ident::new(
@@ -200,35 +193,6 @@ fn excuse(test: &ListedTest, Ignored { reason, outcome, builds }: &Ignored) -> T
     let applies = builds.as_ref().map_or(quote!(true), |builds| quote!(::core::cfg!(#builds)));
     let is_waived = *outcome == Outcome::Waived;
     quote!((#requirement, #side, #applies, #is_waived, #reason))
-}
-
-/// The one test of a function that is being measured.
-fn measure(target: &Target, unit: &Unit) -> TokenStream {
-    let (subject, is_const) = (&unit.subject, target.signature.constness.is_some());
-    let tests = unit.tests.iter().flat_map(|(_, tests)| tests);
-    let excuses = tests.filter_map(|test| Some(excuse(test, test.ignored.as_ref()?)));
-    quote!(#[::core::prelude::v1::test] #[ignore = "`cargo logicov measure` runs this"] fn measure() { #subject.measure(#is_const, &[#(#excuses),*]) })
-}
-
-/// When measuring, a body that records its calls. It is not under `cfg(test)`, so it has no driver.
-pub fn instrumented(target: &Target, unit: &Unit) -> Option<Block> {
-    let statements = &unit.watched.as_ref().filter(|_| target.signature.constness.is_none())?.stmts;
-    let (imports, watch) = (imports(&unit.krate), values::local("__watch"));
-    let subject = subject(target, unit, &quote!(|_| ()), None);
-    let watched = if target.signature.asyncness.is_some() {
-        // An `async` block has no declared type, which its `return`s would need to coerce their values.
-        let (ty, value) = (results::nameable(&target.signature.output), values::local("__value"));
-        let hint = quote!(if let __logicov::Some(#value) = __logicov::None::<#ty> { return #value; });
-        quote!(__LOGICOV_WATCHED.watch_call(async move { #hint #(#statements)* }).await)
-    } else {
-        quote!(let #watch = __LOGICOV_WATCHED.watch(); #(#statements)*)
-    };
-    let body = quote! {
-        #imports
-        static __LOGICOV_WATCHED: __logicov::Subject = #subject;
-        #watched
-    };
-    Some(Block { brace_token: target.body.brace_token, stmts: vec![Stmt::Expr(Expr::Verbatim(body), None)] })
 }
 
 fn subject(target: &Target, unit: &Unit, driver: &TokenStream, confirms: Option<TokenStream>) -> TokenStream {

@@ -148,17 +148,3 @@ fn take(taken: &Taken, value: &TokenStream, is_stored: bool) -> TokenStream {
         }
     }
 }
-
-/// The type of a function's result as its body can write it, with `_` for each `impl Trait`.
-pub fn nameable(output: &ReturnType) -> Type {
-    fn infer(mut node: Node) {
-        match node {
-            Node::Type(ty @ Type::ImplTrait(_)) => *ty = syn::parse_quote!(_),
-            _ => node.children(&mut infer),
-        }
-    }
-    let ReturnType::Type(_, ty) = output else { return syn::parse_quote!(()) };
-    let mut ty = (**ty).clone();
-    infer(Node::Type(&mut ty));
-    ty
-}

@@ -1,13 +1,12 @@
 //! Gathering what there is to say about a function: its decisions, and the plan for one criterion.
 
 use logicov_analysis::attribute::args::Args;
-use logicov_analysis::attribute::target::{Instance, Parameter, Target};
+use logicov_analysis::attribute::target::Target;
+use logicov_analysis::pipeline;
 use logicov_analysis::solve::RowSet;
-use logicov_analysis::symbolic::meaning;
-use logicov_analysis::tokens::render_type;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{Decision, Goal, Link, Row, RowGoal, RowSpec, View};
-use logicov_core::suite::{Entry, Hint, Seed};
+use logicov_core::suite::Entry;
 
 use crate::analysis::{Analysis, Planned, Proof, Redundancy};
 
@@ -72,6 +71,13 @@ impl Study {
             let message = format!("`{}` needs more than 4,096 tests here, which is logicov's limit", criterion.word());
             syn::Error::new_spanned(&target.signature.ident, message)
         })?;
+        let named = |values: Vec<String>| {
+            let all =
+                analysis.instance.parameters.iter().zip(values).map(|(own, value)| format!("{} = {value}", own.name));
+            Some(all.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+        };
+        let arguments = pipeline::arguments(target, &analysis.instance, &planned.solution.plan.seeds);
+        let arguments: Vec<_> = arguments.into_iter().map(named).collect();
         let mut study = Self { criterion: criterion.word(), ..Self::default() };
         let mut redundant = analysis.redundancies();
         let covered: Vec<_> = analysis.model().covered_decisions().map(|(index, own)| (index, own.clone())).collect();
@@ -81,7 +87,7 @@ impl Study {
                 table: table(&mut analysis, index, &decision),
                 redundant: redundant.extract_if(.., |found| found.decision == index).collect(),
                 sets: planned.solution.row_sets.iter().filter(|set| set.decision == index).copied().collect(),
-                rows: chosen_rows(&planned, index, &decision, &analysis.instance),
+                rows: chosen_rows(&planned, index, &decision, &arguments),
                 requirements: Vec::new(),
                 decision,
             });
@@ -94,7 +100,7 @@ impl Study {
                 Goal::Run(_) => None,
             };
             let rows = own.as_ref().map_or(&[][..], |(own, _)| &own.rows);
-            let verdict = verdict(&planned, position, rows, &analysis.instance);
+            let verdict = verdict(&planned, position, rows, &arguments);
             let claims: Vec<&str> = asked.tests.iter().map(|test| test.claim.as_str()).collect();
             let claim = claims.join(", and ");
             match own {
@@ -125,14 +131,14 @@ fn table(analysis: &mut Analysis, index: usize, decision: &Decision) -> Vec<(Row
 }
 
 /// The rows that the plan has for a decision, in the order of its truth table.
-fn chosen_rows(planned: &Planned, index: usize, decision: &Decision, instance: &Instance) -> Vec<ChosenRow> {
+fn chosen_rows(planned: &Planned, index: usize, decision: &Decision, arguments: &[Option<String>]) -> Vec<ChosenRow> {
     let plan = &planned.solution.plan;
     let used =
         plan.entries.iter().flat_map(|entry| if let Entry::Open { seeds, .. } = entry { &seeds[..] } else { &[] });
     let chosen = used.filter_map(|&seed| {
         let planned = plan.seeds[seed].row.as_ref().filter(|row| row.decision == index)?;
         let row = Row::new(decision.formula(planned.view), planned.values.clone());
-        let (arguments, is_exact) = (arguments(&plan.seeds[seed], instance), plan.seeds[seed].exact);
+        let (arguments, is_exact) = (arguments[seed].clone(), plan.seeds[seed].exact);
         Some(ChosenRow { view: planned.view, row, arguments, is_exact, seed })
     });
     let mut chosen: Vec<_> = chosen.collect();
@@ -141,7 +147,7 @@ fn chosen_rows(planned: &Planned, index: usize, decision: &Decision, instance: &
     chosen
 }
 
-fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &Instance) -> Verdict {
+fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], arguments: &[Option<String>]) -> Verdict {
     let plan = &planned.solution.plan;
     match &plan.entries[position] {
         entry if let Some(proof) = Proof::of(entry) => {
@@ -153,7 +159,7 @@ fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &In
             let relaxed =
                 Some(planned.requirements[position].rungs[*rung].criterion).filter(|own| *own != plan.criterion);
             if positions.is_empty() {
-                Verdict::Open(seeds.first().and_then(|&seed| arguments(&plan.seeds[seed], instance)))
+                Verdict::Open(seeds.first().and_then(|&seed| arguments[seed].clone()))
             } else {
                 Verdict::Rows(positions, relaxed)
             }
@@ -163,22 +169,4 @@ fn verdict(planned: &Planned, position: usize, rows: &[ChosenRow], instance: &In
         Entry::Unforced => Verdict::Unforced,
         _ => Verdict::Panics,
     }
-}
-
-/// The arguments of `seed`, if they are all scalars and certain to do what the plan wants of them.
-fn arguments(seed: &Seed, instance: &Instance) -> Option<String> {
-    let argument = |(hint, parameter): (&Hint, &Parameter)| {
-        let Hint::Scalar(bits) = *hint else { return None };
-        let ty = if let syn::Type::Reference(reference) = &parameter.ty { &reference.elem } else { &parameter.ty };
-        let value = match render_type(meaning(ty, &instance.types)).as_str() {
-            "bool" => (bits == 1).to_string(),
-            "char" => format!("{:?}", char::from_u32(bits.try_into().ok()?)?),
-            name if name.starts_with('i') => bits.cast_signed().to_string(),
-            name if name.starts_with('u') => bits.to_string(),
-            _ => return None,
-        };
-        Some(format!("{} = {value}", parameter.name))
-    };
-    let all: Vec<String> = seed.arguments.iter().zip(&instance.parameters).map(argument).collect::<Option<_>>()?;
-    (seed.exact && !all.is_empty()).then(|| all.join(", "))
 }

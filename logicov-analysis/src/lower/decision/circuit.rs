@@ -3,6 +3,7 @@
 use logicov_core::logic::{Force, Formula, Role, Step};
 use proc_macro2::TokenStream;
 
+use crate::instrument::record::sites::{Site, extent};
 use crate::instrument::{Checked, CircuitProbe};
 use crate::lower::model::{Fold, Leaf};
 use crate::lower::walk::Walk;
@@ -84,6 +85,7 @@ impl Circuit {
     /// Hands the circuit, which stands at `tokens` and has this `shape`, to the model.
     pub fn end(self, walk: &mut Walk, shape: Formula, tokens: TokenStream) -> Fold {
         let reached = walk.eval.terms().and(self.reached, self.completes);
+        walk.probe.note(walk.probe.ask(|| Site::Circuit { circuit: self.id, extent: extent(&tokens) }));
         walk.model.end_circuit(self.id, shape, self.steps, tokens, reached)
     }
 }

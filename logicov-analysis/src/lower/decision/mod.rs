@@ -39,7 +39,7 @@ pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Dec
     let tokens = bare(expr).to_token_stream();
     let ((fold, value), front) = match expr {
         Expr::Let(test) if construct != "guard" => lone_let(walk, &test.pat, &mut test.expr, tokens),
-        _ if matches!(construct, "assert" | "postcondition" | "ensure" | "macro") => {
+        _ if matches!(construct, "assert" | "assertion" | "postcondition" | "ensure" | "macro") => {
             (whole(walk, expr, tokens, steps::ARGUMENT), Code::default())
         }
         _ => (whole(walk, expr, tokens, steps::WHOLE), Code::default()),

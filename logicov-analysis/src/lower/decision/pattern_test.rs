@@ -3,10 +3,11 @@
 use logicov_core::logic::{Connective, Force, Formula, RangeSite, Step, StepKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Expr, Pat};
+use syn::{Expr, ExprLet, Pat};
 
 use super::circuit::{Circuit, Walked};
 use crate::instrument::Checked;
+use crate::instrument::record::sites::{self, Site, Test, extent};
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
 use crate::lower::ranges;
 use crate::lower::source_map::Source;
@@ -25,12 +26,17 @@ pub(super) struct PatternTest<'a> {
     pub whole: TokenStream,
     /// Whether it is a `let`, rather than a `matches!`.
     pub is_let: bool,
+    /// Where its keyword stands, if it is a conjunct of a condition.
+    pub keyword: Option<syn::Token![let]>,
+    /// The guard of a `matches!`.
+    pub guard: Option<&'a Expr>,
 }
 
 impl<'a> PatternTest<'a> {
     /// `let pattern = scrutinee`.
     pub fn of_let(pattern: &'a Pat, scrutinee: &Expr) -> Self {
-        Self { pattern, alternatives: alternatives(pattern), whole: quote!(#pattern = #scrutinee), is_let: true }
+        let whole = quote!(#pattern = #scrutinee);
+        Self { pattern, alternatives: alternatives(pattern), whole, is_let: true, keyword: None, guard: None }
     }
 }
 
@@ -55,9 +61,19 @@ pub(super) fn add(
     scrutinee: &mut Expr,
     runs: Term,
 ) -> Tried {
-    let PatternTest { pattern, alternatives, whole, is_let } = test;
+    let PatternTest { pattern, alternatives, whole, is_let, keyword, guard } = test;
     let (mark, subject) = (walk.eval.scope().mark(), render(scrutinee.to_token_stream()));
     let tap = walk.tap(scrutinee);
+    let unbound: Vec<_> = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
+    walk.probe.note(walk.probe.ask(|| {
+        let (extent, guard) = (extent(&quote!(#keyword #whole)), guard.map(|guard| extent(guard)));
+        let (scrutinee, alternatives) = (tap.scrutinee(scrutinee), sites::patterns(&[], &unbound));
+        Site::Pattern {
+            circuit: circuit.id,
+            first: circuit.next(),
+            test: Test { extent, scrutinee, alternatives, is_let, guard },
+        }
+    }));
     let (least, checked) =
         if is_let { (Force::Never, None) } else { circuit.check(walk, runs, || Checked::scrutinee(walk, scrutinee)) };
     let Walked { result: (value, borrows), force, present } =
@@ -95,7 +111,6 @@ pub(super) fn add(
     }
     circuit.probe.ends(&ends, &tap, (!is_let).then_some(scrutinee));
     patterns::matches(&mut walk.eval, pattern, &value, borrows);
-    let unbound = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
     Tried {
         formula: Formula::Gate { connective: Connective::Or, lazy: true, operands },
         matches: any,
@@ -106,15 +121,11 @@ pub(super) fn add(
 }
 
 /// Adds a `let` that is a conjunct of a condition.
-pub(super) fn chained_let(
-    walk: &mut Walk,
-    circuit: &mut Circuit,
-    pattern: &Pat,
-    scrutinee: &mut Expr,
-    runs: Term,
-) -> (Formula, Term) {
+pub(super) fn chained_let(walk: &mut Walk, circuit: &mut Circuit, test: &mut ExprLet, runs: Term) -> (Formula, Term) {
+    let ExprLet { let_token, pat: pattern, expr: scrutinee, .. } = test;
     let (first, tap) = (circuit.next(), walk.tap(scrutinee));
-    let tried = add(walk, circuit, PatternTest::of_let(pattern, scrutinee), scrutinee, runs);
+    let test = PatternTest { keyword: Some(*let_token), ..PatternTest::of_let(pattern, scrutinee) };
+    let tried = add(walk, circuit, test, scrutinee, runs);
     circuit.probe.chained_let(first, (pattern, &tried.unbound), scrutinee, &tap);
     let matched = walk.eval.terms().and(runs, tried.matches);
     circuit.open = walk.eval.terms().and(circuit.open, matched);

@@ -83,9 +83,7 @@ pub(super) fn steps(walk: &mut Walk, circuit: &mut Circuit, expr: Expr, context:
             };
             (formula.negated_if(true), walk.eval.terms().not(value))
         }
-        Expr::Let(own) if context.chained => {
-            pattern_test::chained_let(walk, circuit, &own.pat, &mut own.expr, context.runs)
-        }
+        Expr::Let(own) if context.chained => pattern_test::chained_let(walk, circuit, own, context.runs),
         Expr::Macro(call) if let Some(call) = Matches::parse(&call.mac) => {
             walk.scoped(|walk| matches(walk, circuit, call, expr.to_token_stream(), context.runs))
         }
@@ -151,7 +149,9 @@ fn joined(walk: &mut Walk, circuit: &mut Circuit, mut expr: Expr, own: Gate, con
 /// Adds the steps of a `matches!`, which has the tokens `whole`.
 fn matches(walk: &mut Walk, circuit: &mut Circuit, call: Matches, whole: TokenStream, runs: Term) -> (Formula, Term) {
     let (Matches { mut scrutinee, pattern, guard }, first) = (call, circuit.next());
-    let test = PatternTest { pattern: &pattern, alternatives: alternatives(&pattern), whole, is_let: false };
+    let alternatives = alternatives(&pattern);
+    let test =
+        PatternTest { pattern: &pattern, alternatives, whole, is_let: false, keyword: None, guard: guard.as_ref() };
     let tried = pattern_test::add(walk, circuit, test, &mut scrutinee, runs);
     let Some(guard) = guard else {
         circuit.probe.matches(first, (&scrutinee, tried.checked), &tried.unbound, None);

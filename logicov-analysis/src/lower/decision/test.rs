@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::{Expr, ExprBinary};
 
 use super::circuit::{Circuit, Walked};
+use crate::instrument::record::sites::{Site, extent};
 use crate::instrument::{Checked, CircuitProbe, Code, Coercion, Look, calls, order};
 use crate::lower::model::{Form, Leaf, Occurrence, Spelling};
 use crate::lower::ranges;
@@ -46,6 +47,8 @@ pub(super) fn test(
         _ => false,
     };
     let (written, site) = (render(tokens.clone()), RangeSite::Step(circuit.id, circuit.next()));
+    let (id, step) = (circuit.id, circuit.next());
+    walk.probe.note(walk.probe.ask(|| Site::Operand { circuit: id, step, extent: extent(&tokens), coercion }));
     let is_coerced = !matches!(coercion, Coercion::None);
     let (least, checked) = circuit.check(walk, runs, || Checked::clause(walk, &expr, is_coerced));
     let front = if knowledge::stops_mutants(walk) { calls::clause(walk, &expr) } else { Code::default() };

@@ -6,6 +6,7 @@ use quote::ToTokens;
 use syn::{Expr, Macro};
 
 use super::{Surroundings, Walk};
+use crate::instrument::record::sites::{Site, extent, one_line};
 use crate::lower::decision::decision;
 use crate::solve::Term;
 use crate::tokens::macros::{self, Assertion};
@@ -13,9 +14,19 @@ use crate::tokens::render;
 
 /// Lowers `call`, which has these arguments. Returns what stands in its place in the probe.
 pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion) -> Option<Expr> {
-    let (is_precondition, text) = (walk.preconditions.contains(call), render(assertion.condition.to_token_stream()));
-    let inside = Surroundings { role: Role::Precondition, ..walk.around };
-    let construct = if is_precondition { "assert" } else { "postcondition" };
+    let counts = walk.function.probe.counts_panics;
+    let (is_precondition, text) =
+        (!counts && walk.preconditions.contains(call), render(assertion.condition.to_token_stream()));
+    // Only the condition of a plain `assert!` stands in the text as it is tested.
+    let (role, construct) = match is_precondition {
+        _ if counts && assertion.operands == 1 => (Role::Body, "assertion"),
+        true => (Role::Precondition, "assert"),
+        false => (Role::Precondition, "postcondition"),
+    };
+    let Assertion { condition, message, .. } = &assertion;
+    let bare = walk.probe.ask(|| Site::BareAssertion { condition: extent(condition), text: one_line(condition) });
+    walk.probe.note(bare.filter(|_| message.clone().into_iter().nth(1).is_none()));
+    let inside = Surroundings { role, ..walk.around };
     let holds = walk.within(inside, |walk| decision(walk, &mut assertion.condition, construct).value);
     let is_checked =
         if macros::name(call).starts_with("debug_") { walk.eval.checks_debug_assertions() } else { Term::TRUE };
@@ -30,5 +41,5 @@ pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion)
     let admitted = walk.eval.terms().not(violated);
     walk.eval.admit(admitted);
     walk.eval.narrow(holds);
-    walk.probe.precondition(call, &assertion)
+    Some(walk.probe.precondition(call, &assertion))
 }

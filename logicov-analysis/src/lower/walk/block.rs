@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
 use super::{Position, Walk, graph, items, mutate, operators, other_macros};
+use crate::instrument::record::sites::{Host, Site, extent, inside};
 use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
 use crate::solve::Term;
@@ -30,6 +31,7 @@ pub(in crate::lower) fn unit_body(walk: &mut Walk, block: &mut Block) {
         let mut end = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, quote!());
         end.set_span(block.brace_token.span.close());
         let point = walk.point(PointKind::Exit, end.into_token_stream(), Some("end".to_owned()), Term::TRUE);
+        walk.probe.note(walk.probe.ask(|| Site::End { point, offset: inside(block).end }));
         // The exit that a run begins last is the one that it takes.
         flow::exit(point).put_first(block);
         walk.leave(&Value::Tuple([].into()));
@@ -153,7 +155,7 @@ fn is_lone_comparison(walk: &Walk, expr: &Expr) -> bool {
 
 /// Lowers a `let`. Statements that the probe needs before and after it go into `around`.
 fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: bool) -> Value {
-    let mark = walk.eval.scope().mark();
+    let (mark, statement) = (walk.eval.scope().mark(), walk.probe.ask(|| extent(local)));
     let Some(syn::LocalInit { expr: init, diverge, .. }) = &mut local.init else {
         patterns::declare(&mut walk.eval, &local.pat, &Value::Never, false);
         walk.eval.scope_mut().defer(mark);
@@ -165,6 +167,10 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
         pattern => (pattern, None),
     };
     if let Some((_, otherwise)) = diverge {
+        walk.probe.note(statement.map(|statement| {
+            let host = Host::LetElse { statement, otherwise: extent(otherwise) };
+            Site::Host { condition_end: extent(init).end, host }
+        }));
         *around = decision::let_else(walk, pattern, init, otherwise);
         return walk.eval.fresh();
     }
@@ -177,6 +183,7 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
     let is_bool = ty.as_ref().is_some_and(|(_, text)| text == "bool") || connective::is_bool(&walk.eval, init);
     let (value, origin) = if may_fold && is_plain && !branches && is_bool && !may_be_reference(walk, init) {
         let (circuit, value) = decision::fold(walk, init);
+        walk.probe.note(circuit.zip(statement).map(|(circuit, own)| Site::Kept { circuit, start: own.start }));
         patterns::declare(&mut walk.eval, pattern, &Value::Scalar(value), false);
         (Value::Scalar(value), circuit.map(Origin::Circuit))
     } else {

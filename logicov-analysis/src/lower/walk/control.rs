@@ -2,18 +2,20 @@
 
 use logicov_core::criteria::MAX_TESTS;
 use logicov_core::logic::{Next, PointKind, RangeSite};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
 
 use super::{Position, Surroundings, Walk, block, graph, mutate};
 use crate::instrument::flow;
 use crate::instrument::order::{self, PatternEnd};
+use crate::instrument::record::sites::{self, Extent, Host, Site, extent, inside};
 use crate::lower::decision::{connective, decision};
 use crate::lower::ranges;
 use crate::solve::Term;
 use crate::symbolic::{Value, patterns};
 use crate::tokens::patterns::{alternatives, without_bindings};
-use crate::tokens::{forms, render, too_many_arms};
+use crate::tokens::{forms, leaves, render, too_many_arms};
 
 /// Lowers a result that is no branch: a decision if it is `bool`, and an exit of the function.
 pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
@@ -37,16 +39,33 @@ pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
         if let Some(site) = site {
             value = mutate::result(walk, &site, expr, value);
         }
-        flow::exit(walk.point(PointKind::Exit, tokens, None, Term::TRUE)).put_before(expr);
+        exit(walk, tokens, expr);
         walk.leave(&value);
     }
     Value::Never
+}
+
+/// Adds the exit that the lowered `expr` is, which had these `tokens`.
+fn exit(walk: &mut Walk, tokens: TokenStream, expr: &mut Expr) {
+    let own = walk.probe.ask(|| {
+        let mut inner = leaves(tokens.clone()).skip(1).map(|token| token.to_string());
+        (extent(&tokens), inner.any(|word| word == "?" || word == "return"))
+    });
+    let point = walk.point(PointKind::Exit, tokens, None, Term::TRUE);
+    walk.probe.note(own.map(|(extent, may_leave)| Site::Exit { point, extent, may_leave }));
+    flow::exit(point).put_before(expr);
 }
 
 pub(super) fn if_else(walk: &mut Walk, expr: &mut Expr, position: Position) -> Value {
     let Expr::If(syn::ExprIf { if_token, cond, then_branch, else_branch, .. }) = expr else {
         return walk.opaque_code();
     };
+    let host = walk.probe.ask(|| {
+        let (then, otherwise) = (inside(then_branch), else_branch.as_ref().map(|(_, otherwise)| extent(otherwise)));
+        let whole = extent(if_token).start..otherwise.as_ref().map_or(then.end + 1, |own| own.end);
+        Site::Host { condition_end: extent(cond).end, host: Host::If { extent: whole, then, otherwise } }
+    });
+    walk.probe.note(host);
     let fork = graph::fork(walk, || quote!(#if_token #cond));
     let (decided, (then, then_is_fatal)) = walk.scoped(|walk| {
         let decided = decision(walk, cond, "if");
@@ -82,6 +101,8 @@ struct Scrutinee {
     borrows: bool,
     fork: Option<usize>,
     position: Position,
+    /// Where the `match` stands, if it is to be recorded.
+    within: Option<Extent>,
     /// Control gets to the first arm.
     reached: Term,
     /// The ends of the ranges in the arms so far, each with the attributes of its arm.
@@ -89,7 +110,7 @@ struct Scrutinee {
 }
 
 pub(super) fn match_arms(walk: &mut Walk, expr: &mut Expr, position: Position) -> Value {
-    let Expr::Match(ExprMatch { match_token, expr: tested, arms: lowered, .. }) = expr else {
+    let Expr::Match(ExprMatch { match_token, expr: tested, brace_token, arms: lowered, .. }) = expr else {
         return walk.opaque_code();
     };
     walk.arms += lowered.len();
@@ -99,9 +120,12 @@ pub(super) fn match_arms(walk: &mut Walk, expr: &mut Expr, position: Position) -
     }
     let fork = graph::fork(walk, || quote!(#match_token #tested));
     let tap = walk.tap(tested);
+    let within = walk.probe.ask(|| extent(match_token).start..brace_token.span.join().byte_range().end);
+    walk.probe.note(within.clone().map(|extent| Site::Match { extent, scrutinee: tap.scrutinee(tested) }));
     let (value, borrows) = walk.scrutinee(tested);
     walk.model.graph().arrive(fork, None);
-    let mut scrutinee = Scrutinee { value, borrows, fork, position, reached: walk.eval.reached(), ends: Vec::new() };
+    let reached = walk.eval.reached();
+    let mut scrutinee = Scrutinee { value, borrows, fork, position, within, reached, ends: Vec::new() };
     let (mut untaken, mut results) = (Term::TRUE, Vec::new());
     let mut arms = std::mem::take(lowered).into_iter().peekable();
     while let Some(mut own) = arms.next() {
@@ -128,11 +152,21 @@ fn arm(
     walk: &mut Walk,
     arm: &mut Arm,
     lowered: &mut Vec<Arm>,
-    &mut Scrutinee { ref value, borrows, fork, position, reached, ref mut ends }: &mut Scrutinee,
+    &mut Scrutinee { ref value, borrows, fork, position, ref within, reached, ref mut ends }: &mut Scrutinee,
     offered: Term,
     is_last: bool,
 ) -> (Term, Value) {
     let head = fork.map(|_| arm.pat.to_token_stream()).unwrap_or_default();
+    let site = within.clone().map(|within| {
+        let (body, guard) = (extent(&arm.body), if let Pat::Guard(own) = &arm.pat { Some(&own.guard) } else { None });
+        let (arm_end, has_comma) = (extent(&arm.comma).end.max(body.end), arm.comma.is_some());
+        if let Some(guard) = guard.map(|guard| extent(guard)) {
+            let host = Host::Guard { within: within.clone(), guard: guard.clone(), arm_end, has_comma };
+            walk.probe.note(Some(Site::Host { condition_end: guard.end, host }));
+        }
+        let has_let = |guard: &&Expr| guard.to_token_stream().into_iter().any(|token| token.to_string() == "let");
+        (within, guard.map(|own| &**own).filter(|own| !has_let(own)).map(|guard| extent(guard)), body)
+    });
     let (pattern, guard) = match &mut arm.pat {
         Pat::Guard(guarded) => (&*guarded.pat, Some(&mut *guarded.guard)),
         pattern => (&*pattern, None),
@@ -166,6 +200,13 @@ fn arm(
     });
     walk.model.mark_fatal(index, fatal);
     let unbound: Vec<_> = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
+    walk.probe.note(site.map(|(within, guard, body)| Site::Arm {
+        within,
+        first: points[0],
+        alternatives: sites::patterns(&arm.attrs, &unbound),
+        guard,
+        body,
+    }));
     flow::arm(arm, lowered, points[0], &unbound);
     (taken, result)
 }
@@ -195,7 +236,7 @@ pub(super) fn closure(walk: &mut Walk, closure: &mut ExprClosure) -> Value {
         flow::pass(start).put_before(&mut closure.body);
     });
     if closure.asyncness.is_none() {
-        walk.probe.closure(&mut closure.body);
+        walk.probe.tick().put_before(&mut closure.body);
     }
     walk.eval.fresh()
 }
@@ -207,7 +248,6 @@ pub(super) fn async_block(walk: &mut Walk, expr: &mut Expr) -> Value {
         block::block(walk, body, Position::Inner);
         flow::pass(start).put_first(body);
     });
-    walk.probe.future(expr);
     walk.eval.fresh()
 }
 
@@ -221,7 +261,7 @@ pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
         Expr::Return(syn::ExprReturn { expr: Some(value), .. })
         | Expr::Break(syn::ExprBreak { expr: Some(value), .. }) => drop(walk.expr(value)),
         Expr::Return(_) if leaves => {
-            flow::exit(walk.point(PointKind::Exit, expr.to_token_stream(), None, Term::TRUE)).put_before(expr);
+            exit(walk, expr.to_token_stream(), expr);
             walk.model.graph().connect(Next::Exit);
         }
         _ => {}
@@ -238,6 +278,7 @@ pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
 pub(super) fn question_mark(walk: &mut Walk, expr: &mut Expr) -> Value {
     let tokens = expr.to_token_stream();
     let Expr::Try(syn::ExprTry { expr: operand, .. }) = expr else { return walk.opaque_code() };
+    let own = walk.probe.ask(|| extent(operand));
     let (passes, content, residual) = match walk.expr(operand) {
         Value::Optional(is_some, content) => (is_some, (*content).clone(), Value::none()),
         _ => (walk.eval.terms().likely(), walk.eval.fresh(), walk.eval.fresh()),
@@ -254,6 +295,7 @@ pub(super) fn question_mark(walk: &mut Walk, expr: &mut Expr) -> Value {
     });
     walk.model.graph().take_open();
     walk.model.graph().join(others);
+    walk.probe.note(exit.zip(own).map(|(point, operand)| Site::Question { point, operand }));
     flow::question_mark(expr, exit, goes_on.zip(returns).map(Into::into));
     content
 }

@@ -53,7 +53,7 @@ fn items_of(block: &mut Block) -> impl Iterator<Item = &mut Item> {
 
 /// Lowers the items of `block`.
 pub(super) fn items(walk: &mut Walk, block: &mut Block) {
-    if walk.around.role != Role::Body {
+    if walk.around.role != Role::Body || walk.function.probe.records {
         return;
     }
     let (macros, outer) = (walk.macros.mark(), walk.nested.len());
@@ -146,9 +146,6 @@ fn function(walk: &mut Walk, Nested { attributes, signature, body }: Nested) {
         walk.eval.fresh()
     });
     walk.eval.exit_item(outer);
-    if signature.asyncness.is_none() {
-        walk.probe.nested_function(body);
-    }
 }
 
 /// Whether `node` may call the `const fn` with this `name` in a place that the compiler evaluates.

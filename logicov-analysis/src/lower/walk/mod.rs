@@ -113,7 +113,13 @@ impl<'a> Walk<'a> {
         let standing = function.origin.map(|origin| Standing { origin, signature, owner, has_cfg });
         Self {
             function,
-            eval: Evaluator::new(Premises { types: function.types, is_unsafe, presumes, standing }),
+            eval: Evaluator::new(Premises {
+                types: function.types,
+                is_unsafe,
+                presumes,
+                is_only_shown: function.probe.records,
+                standing,
+            }),
             model: ModelBuilder::default(),
             probe: Instrumenter::new(&function.probe),
             callees: None,

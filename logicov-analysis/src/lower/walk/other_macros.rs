@@ -11,6 +11,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Macro};
 
 use super::{Walk, control, knowledge, macros};
+use crate::instrument::record::sites::{Site, extent};
 use crate::instrument::{self, Code};
 use crate::lower::decision::decision;
 use crate::source::lexes_alike;
@@ -69,6 +70,8 @@ fn ensure(walk: &mut Walk, call: &mut Macro, is_known: bool) -> Option<Called> {
     let mut arguments = rules::arguments(&call.tokens)?.into_iter();
     let Argument { tokens, expr, .. } = arguments.next()?;
     let (may_repeat, mut condition) = (forms::is_plain_comparison(&expr), fragments::parenthesized(expr));
+    // With no message of the user's, the error quotes the condition.
+    walk.probe.note(walk.probe.ask(|| Site::Argument { extent: extent(&tokens), is_quoted: arguments.len() == 0 }));
     let holds = decision(walk, &mut condition, "ensure").value;
     let (mut error, fails): (Vec<_>, _) = (arguments.map(|own| own.expr).collect(), walk.eval.terms().not(holds));
     walk.aside(true, |walk| {
@@ -112,6 +115,7 @@ fn own(walk: &mut Walk, call: &mut Macro, variants: &[&Rules]) -> Option<Called>
     for (index, argument) in arguments.iter().enumerate() {
         let lowered = is_lowered(index).then(|| lower(walk, argument, treatments[index], &names));
         let is_quoted = quoted.contains(&argument.name.as_str());
+        walk.probe.note(walk.probe.ask(|| Site::Argument { extent: extent(&argument.tokens), is_quoted }));
         replacements.push(instrument::macros::argument(&argument.tokens, lowered.as_ref(), is_quoted));
     }
     if (0..arguments.len()).any(is_lowered) {
