@@ -19,3 +19,4 @@ mod review;
 mod scan;
 mod scratch;
 mod tables;
+mod verdicts;

@@ -13,7 +13,7 @@ pub struct Package {
     pub root: PathBuf,
 }
 
-/// All packages build here, so that logicov is compiled once for `report` and once for `measure`.
+/// All packages build here, so that logicov is not compiled for each.
 pub fn target() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("packages/target")
 }
@@ -39,6 +39,13 @@ impl Package {
         package.write("Cargo.toml", &format!("{}{profile}[workspace]\n{more}", manifest(name, dependencies)));
         package.write("Cargo.lock", &fs::read_to_string(repository().join("Cargo.lock")).unwrap());
         package.write("src/lib.rs", library);
+        package
+    }
+
+    /// The same for a package that does not depend on logicov.
+    pub fn plain(name: &str, library: &str, more: &str) -> Self {
+        let package = Self::new(name, "dependencies", library, "");
+        package.write("Cargo.toml", &format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n{more}"));
         package
     }
 

@@ -89,7 +89,7 @@ fn failures_and_aborts_are_never_dropped() {
     let package = Package::new("failures", "dev-dependencies", include_str!("fixtures/failures.rs"), "");
     package.write("logicov/failures.gone.toml", "format = 1\n");
     let mut command = package.command("report --json report.json --fail-under 100");
-    Ran::of(command.env("LOGICOV_APPROVE", "1").env("LOGICOV_MEASURE", "1"), "")
+    Ran::of(command.env("LOGICOV_APPROVE", "1"), "")
         .exits(4)
         .prints("20.0% (2 of 10 met, 6 failed, 2 not found;")
         .says("no test of this build replays logicov/failures.gone.toml")
