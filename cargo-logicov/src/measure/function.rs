@@ -14,6 +14,7 @@ use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Model, Point, PointKind, Role};
 use logicov_core::suite::{Entry, Place, Plan, Policy, Suite};
 use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
 
 use super::macros::{Written, with_fragments};
 use crate::analysis::{Analysis, options_for};
@@ -110,6 +111,10 @@ impl Measured {
     fn planned(target: &Target, attributes: &[Args], context: Context) -> syn::Result<Option<Self>> {
         let Target { signature, body, .. } = *target;
         check_size(quote!(#signature #body), 1)?;
+        let mut code = body.stmts.iter().filter(|own| !matches!(own, syn::Stmt::Item(_)));
+        if context.rule.is_some_and(|rule| code.any(|own| rule.has_open_decision(&own.span().byte_range()))) {
+            return Err(syn::Error::new(signature.ident.span(), OPEN_DECISION));
+        }
         let mut args = options_for(Criterion::Mcdc);
         if let Some(Args { types, inputs, assume, .. }) = attributes.first().cloned() {
             args = Args { types, inputs, assume, ..args };
@@ -162,19 +167,17 @@ impl Measured {
             ..Self::unreadable("", 0..=0, String::new())
         };
         if let Some(rule) = context.rule {
-            this.write_into(rule, &body.brace_token.span.join().byte_range());
+            this.write_into(rule);
         } else if confirmation == Some(None) {
             this.doubt();
         }
         Ok(Some(this))
     }
 
-    /// Fits it to the `rule` in which its body has this `extent`.
-    fn write_into(&mut self, rule: &Written, extent: &record::Extent) {
+    /// Fits it to the `rule` in which it stands.
+    fn write_into(&mut self, rule: &Written) {
         // A fragment may be any code, and so may give another value each time.
         self.doubt();
-        self.arguments.iter_mut().for_each(Vec::clear);
-        self.failure = rule.has_open_decision(extent).then(|| OPEN_DECISION.to_owned());
         for edit in &mut self.recorded.edits {
             rule.widen(edit);
             (edit.before, edit.after) = (with_fragments(&edit.before), with_fragments(&edit.after));
@@ -186,10 +189,11 @@ impl Measured {
         texts.chain(points.iter_mut().map(|own| &mut own.text)).for_each(|text| *text = with_fragments(text));
     }
 
-    /// Takes back its proofs, since the compiler has not confirmed what they rest on.
+    /// Takes back its proofs and arguments, since the compiler has not confirmed what they rest on.
     pub fn doubt(&mut self) {
         self.confirmation = None;
         self.suite.doubt();
+        self.arguments.iter_mut().for_each(Vec::clear);
     }
 
     /// The edits that it has now.

@@ -91,7 +91,7 @@ impl Written {
     /// Whether the number of conditions of a decision within `extent` depends on the call.
     pub fn has_open_decision(&self, extent: &Extent) -> bool {
         let is_open = |own: &&Repetition| ["&&", "||"].contains(&own.separator.as_str());
-        self.repetitions.iter().filter(is_open).any(|own| extent.contains(&own.whole.start))
+        self.repetitions.iter().filter(is_open).any(|own| extent.contains(&own.contents.start))
     }
 
     /// Makes `edit` go around each repetition that it goes around a part of. It stays within one that is a list.

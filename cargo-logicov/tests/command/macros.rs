@@ -16,7 +16,7 @@ fn macros_of_other_files_are_read_and_a_gap_counts_until_it_is_waived() {
     package.write("src/guarded.rs", functions);
     package.run("explain src/guarded.rs:16", 0).prints("n >= 4").prints("not seen");
 
-    for command in ["report", "measure"] {
+    for command in ["report", "measure --annotated"] {
         package
             .run(&format!("{command} --json report.json --html report.html --fail-under 100"), 5)
             .prints("85.7% (6 of 7 met, 1 not seen; 0 infeasible, 0 waived)")

@@ -12,10 +12,13 @@ fn outcomes(report: &Value, name: &str) -> Vec<String> {
 #[test]
 fn every_kind_of_decision_is_recorded_and_does_what_it_did() {
     let library = include_str!("fixtures/constructs.rs");
-    for (name, text) in [("constructs", library.to_owned()), ("windows", format!("\u{feff}{}", library.replace('\n', "\r\n")))] {
+    for (name, text) in
+        [("constructs", library.to_owned()), ("windows", format!("\u{feff}{}", library.replace('\n', "\r\n")))]
+    {
         let package = Package::plain(name, &text, "");
         let ran = package.run("measure --fail-under 100 --json report.json", 0).says("that this build lacks");
-        let (report, wanted) = (package.json("report.json"), ["clamp", "between!", "$name", "a closure in LAZY", "inner"]);
+        let (report, wanted) =
+            (package.json("report.json"), ["clamp", "between!", "$name", "a closure in LAZY", "inner"]);
         assert!(wanted.iter().all(|name| function(&report, name)["level"]["met"] != 0), "{}", ran.stdout);
         assert!(!ran.stdout.contains("absent") && package.read("src/lib.rs") == text);
     }
@@ -33,7 +36,9 @@ fn unit_tests_integration_tests_and_doctests_all_count() {
     assert_eq!(report["command"], "measure");
     assert_eq!(each(&requirements(&report, "admits")[0]["tests"], "met_by"), ["adults", "minors"]);
 
-    for (selection, expected) in [("--lib", ["missing"; 2]), ("--tests", ["met", "missing"]), ("--lib --doc", ["missing", "met"])] {
+    for (selection, expected) in
+        [("--lib", ["missing"; 2]), ("--tests", ["met", "missing"]), ("--lib --doc", ["missing", "met"])]
+    {
         package.run(&format!("measure --json part.json {selection}"), 0);
         assert_eq!(outcomes(&package.json("part.json"), "admits"), expected, "{selection}");
     }
@@ -65,7 +70,12 @@ fn a_workspace_is_measured_with_its_binaries_and_after_it_has_moved() {
     package.write("derive/src/lib.rs", derive);
     package.write("src/main.rs", "fn main() { if old::is_even(std::env::args().count()) { std::process::abort() } }");
     let start = "let run = |all: &[&str]| std::process::Command::new(env!(\"CARGO_BIN_EXE_spread\")).args(all).env_clear().status();";
-    package.write("tests/start.rs", &format!("#[test] fn both() {{ {start} assert!(run(&[]).unwrap().success() && !run(&[\"x\"]).unwrap().success()); }}"));
+    package.write(
+        "tests/start.rs",
+        &format!(
+            "#[test] fn both() {{ {start} assert!(run(&[]).unwrap().success() && !run(&[\"x\"]).unwrap().success()); }}"
+        ),
+    );
     for _ in 0..2 {
         package.run("measure --workspace --tests --json report.json", 0);
         let report = package.json("report.json");
@@ -110,9 +120,13 @@ fn only_what_the_compiler_confirms_is_infeasible() {
         pub mod odd { use super::*; macro_rules! hide { () => { const FULL: u8 = 1; } } hide!();\n\
         pub fn spills(level: u8) -> bool { level > FULL && level > 5 } }";
     let package = Package::plain("proved", library, "");
-    package.run("measure --json report.json", 0).prints("`self.level > 5` cannot be false");
+    package.run("measure --json report.json", 0).prints("`self.level > 5` is always true where it is evaluated");
     let report = package.json("report.json");
-    assert_eq!([outcomes(&report, "Tank::spills"), outcomes(&report, "spills")], [["missing", "infeasible"], ["missing"; 2]]);
+    assert_eq!(
+        [outcomes(&report, "Tank::spills"), outcomes(&report, "spills")],
+        [["missing", "infeasible"], ["missing"; 2]]
+    );
+    assert!(!function(&report, "spills").to_string().contains("\"value\""), "its arguments rest on a wrong limit");
 }
 
 #[test]
@@ -128,7 +142,10 @@ fn a_comment_waives_a_gap_that_it_names() {
         pub const TEXT: &str = "// logicov: waive()";
         #[test] fn runs() { a(true, true); a(false, true); }"#;
     let package = Package::plain("waived", library, "");
-    package.run("measure --fail-under 100", 0).prints("1 of 1 met; 0 infeasible, 3 waived").prints("the hardware sets it");
+    package
+        .run("measure --fail-under 100", 0)
+        .prints("1 of 1 met; 0 infeasible, 3 waived")
+        .prints("the hardware sets it");
     for (from, to, message) in [
         ("clause = \"y\"", "clause = \"z\"", "lib.rs:2: this waiver names nothing: line 2 has no `z`"),
         ("pub const TEXT", "// logicov: waive(reason = \"x\")\npub const TEXT", "line 10 has no decision"),
@@ -145,10 +162,18 @@ fn annotations_choose_the_scope_and_add_their_tests() {
                    pub fn both(a: bool, b: bool) -> bool { assert!(a || !a); a && b }\n\
                    pub fn bare(a: bool) -> bool { std::fs::write(\"harm\", \"\").is_ok() && a }";
     let package = Package::plain("scoped", library, "");
-    package.write("Cargo.toml", &(manifest("scoped", "dev-dependencies") + "[profile.dev]\ndebug = false\nincremental = false\n[workspace]"));
-    package.write("tests/outside.rs", "#[test]\nfn calls() { assert!(scoped::both(true, true) && !scoped::both(false, true)); }");
+    package.write(
+        "Cargo.toml",
+        &(manifest("scoped", "dev-dependencies") + "[profile.dev]\ndebug = false\nincremental = false\n[workspace]"),
+    );
+    package.write(
+        "tests/outside.rs",
+        "#[test]\nfn calls() { assert!(scoped::both(true, true) && !scoped::both(false, true)); }",
+    );
     package.run("measure", 0).prints("in 2 functions").prints("`a` is true and decides the result");
     package.run("measure --annotated", 0).prints("50.0% (1 of 2 met, 1 missing; 0 infeasible, 0 waived) in 1 function");
-    package.run("measure --annotated --generated --verbose --fail-under 100", 0).prints("met by     logicov_both::racc::b_false");
+    package
+        .run("measure --annotated --generated --verbose --fail-under 100", 0)
+        .prints("met by     logicov_both::racc::b_false");
     assert!(!package.root.join("harm").exists());
 }

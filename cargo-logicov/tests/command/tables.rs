@@ -72,7 +72,7 @@ fn a_variable_in_the_configuration_makes_no_command_approve() {
     package.write(".cargo/config.toml", "[env]\nLOGICOV_APPROVE = { value = '1', force = true }\n");
     package.run("report", 4);
     package.run("review", 6);
-    package.run("measure", 0);
+    package.run("measure --generated", 4);
     assert_eq!(files(&package), [""; 0]);
     package.cargo_test().exits(0);
 }

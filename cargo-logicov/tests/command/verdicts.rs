@@ -23,7 +23,8 @@ impl Tree {
             *count += 1;
             Self::Condition { number: *count - 1, parameter: random.below(PARAMETERS) }
         } else {
-            let (left, operator) = (1 + random.below(size - 1), ["&&", "||", "&&", "||", "&", "|", "^"][random.below(7)]);
+            let (left, operator) =
+                (1 + random.below(size - 1), ["&&", "||", "&&", "||", "&", "|", "^"][random.below(7)]);
             Self::Joined(operator, Self::new(random, left, count).into(), Self::new(random, size - left, count).into())
         };
         if random.one_in(4) { Self::Not(tree.into()) } else { tree }
@@ -63,7 +64,11 @@ impl Tree {
     fn is_shown(&self, major: usize, rows: [&(Row, bool); 2]) -> bool {
         let determines = |(row, _): &(Row, bool)| {
             (0..1 << row.len()).any(|skipped: usize| {
-                let with = |value| self.run(&mut |own, _| if own == major { value } else { row[own].unwrap_or(skipped >> own & 1 == 1) });
+                let with = |value| {
+                    self.run(&mut |own, _| {
+                        if own == major { value } else { row[own].unwrap_or(skipped >> own & 1 == 1) }
+                    })
+                };
                 with(true) != with(false)
             })
         };
@@ -79,14 +84,20 @@ fn each_verdict_is_that_of_the_definition() {
         let (size, count) = (2 + random.below(5), &mut 0);
         let tree = Tree::new(random, size, count);
         let inputs: Vec<_> = (0..random.below(9)).map(|_| random.below(1 << PARAMETERS)).collect();
-        let call = |input: &usize| format!("f{index}({});", [0, 1, 2, 3].map(|bit| (input >> bit & 1 == 1).to_string()).join(", "));
+        let call = |input: &usize| {
+            format!("f{index}({});", [0, 1, 2, 3].map(|bit| (input >> bit & 1 == 1).to_string()).join(", "))
+        };
         let body = match index % 3 {
             0 => tree.source(),
             1 => format!("let kept = {}; kept", tree.source()),
-            _ => format!("let mut seen = false; while {} {{ seen = true; break }} std::hint::black_box(seen); true", tree.source()),
+            _ => format!(
+                "let mut seen = false; while {} {{ seen = true; break }} std::hint::black_box(seen); true",
+                tree.source()
+            ),
         };
         let constness = if index % 2 == 0 { "const" } else { "" };
-        library += &format!("pub {constness} fn f{index}(p0: bool, p1: bool, p2: bool, p3: bool) -> bool {{ {body} }}\n");
+        library +=
+            &format!("pub {constness} fn f{index}(p0: bool, p1: bool, p2: bool, p3: bool) -> bool {{ {body} }}\n");
         library += &format!("#[test] fn t{index}() {{ {} }}\n", inputs.iter().map(call).collect::<String>());
         let has_pair = |major, inputs: &[usize]| {
             let rows: Vec<_> = inputs.iter().map(|&input| tree.row(size, input)).collect();

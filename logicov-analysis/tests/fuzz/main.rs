@@ -66,7 +66,7 @@ impl VisitMut for StrayLet {
 }
 
 /// An error is a refusal.
-fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Result<()> {
+fn expand(arguments: &TokenStream, item: &TokenStream, records: bool) -> syn::Result<()> {
     check_size(item.clone(), 1).and(check_size(arguments.clone(), 0))?;
     let plain = fragments::with_plain_lets(item.clone());
     let mut function: ItemFn = edition::parse(plain.as_ref().unwrap_or(item), syn::parse2)?;
@@ -80,7 +80,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, watches: bool) -> syn::Re
     let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None, file: None };
     target.check()?;
     let mut lowered =
-        pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind { watches, ..ProbeKind::default() })?;
+        pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind { records, ..ProbeKind::default() })?;
     if let Err(error) = edition::parse(&lowered.probe.to_token_stream(), syn::parse2::<Block>) {
         panic!("the probe does not parse: {error}\n{}", lowered.probe.to_token_stream());
     }
@@ -103,8 +103,8 @@ fn fuzz(seeds: Range<u64>, case: impl Fn(&mut Random) -> (TokenStream, TokenStre
     let (mut planned, mut faults) = (0, 0);
     for seed in seeds.clone() {
         let random = &mut Random::new(seed);
-        let ((arguments, item), watches) = (case(random), random.one_in(4));
-        match panic::catch_unwind(AssertUnwindSafe(|| expand(&arguments, &item, watches))) {
+        let ((arguments, item), records) = (case(random), random.one_in(4));
+        match panic::catch_unwind(AssertUnwindSafe(|| expand(&arguments, &item, records))) {
             Ok(result) => planned += usize::from(result.is_ok()),
             Err(_) => {
                 println!("seed {seed}: #[logic_cover({arguments})] {item}");

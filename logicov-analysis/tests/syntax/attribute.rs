@@ -279,7 +279,7 @@ fn a_default_method_is_tested_through_a_type_that_is_named_self() {
 #[test]
 fn a_missing_type_and_a_name_of_nothing_are_errors() {
     table(
-        |source| messages(try_lower("pc", source, false)),
+        |source| messages(try_lower("pc", source)),
         &[
             (
                 "fn f<T, const N: usize>(p: impl Copy) -> u8 {}",
@@ -320,7 +320,7 @@ fn blocks_are_the_entries_of_a_list_or_the_values_of_a_bool() {
 
     let unlisted = "`pwc` combines the blocks of every parameter, and they have to be written out to count the tests";
     table(
-        |arguments| headlines(try_lower(arguments, "fn f(x: u8, a: bool) -> bool { a }", false)),
+        |arguments| headlines(try_lower(arguments, "fn f(x: u8, a: bool) -> bool { a }")),
         &[
             ("pwc", unlisted),
             ("pwc, inputs(x = [])", unlisted),

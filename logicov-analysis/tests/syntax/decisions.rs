@@ -364,7 +364,7 @@ fn a_function_may_have_1024_clauses() {
         let groups: Vec<_> = vec!["a"; count].chunks(32).map(|group| format!("({})", group.join(" || "))).collect();
         groups.join(" || ")
     };
-    let refusal = |source: String| messages(try_lower("pc", &source, false));
+    let refusal = |source: String| messages(try_lower("pc", &source));
     let limit = "this function has more than 1,024 clauses, which is logicov's limit; split it into smaller functions";
     assert_eq!(refusal(format!("assert!(a); if {} {{ g(); }} {}", any(24), any(1000))), "");
     assert_eq!(refusal(format!("if {} {{ g(); }} {}", any(25), any(1000))), limit);
@@ -377,7 +377,7 @@ fn a_function_may_have_1024_clauses() {
 #[test]
 fn a_function_may_have_4096_arms_in_all() {
     let arms = |count: usize| format!("match t {{ {} }}", "Own => (), ".repeat(count));
-    let refusal = |counts: [usize; 2]| messages(try_lower("pc", &(counts.map(arms).concat() + "a"), false));
+    let refusal = |counts: [usize; 2]| messages(try_lower("pc", &(counts.map(arms).concat() + "a")));
     assert_eq!(refusal([4000, 96]), "");
     assert!(refusal([4000, 98]).starts_with("this function has more than 4,096 arms"));
 }

@@ -80,14 +80,14 @@ fn with_target<T>(usual: &str, source: &str, read: impl FnOnce(&Target, &Args) -
     }
 }
 
-fn try_lower(usual: &str, source: &str, watches: bool) -> syn::Result<Lowered> {
+fn try_lower(usual: &str, source: &str) -> syn::Result<Lowered> {
     with_target(usual, source, |target, args| {
-        pipeline::lower(target, args, &target.instance(args)?, ProbeKind { watches, ..ProbeKind::default() })
+        pipeline::lower(target, args, &target.instance(args)?, ProbeKind::default())
     })
 }
 
 fn lower(usual: &str, source: &str) -> Lowered {
-    try_lower(usual, source, false).unwrap_or_else(|error| panic!("{source}: {error}"))
+    try_lower(usual, source).unwrap_or_else(|error| panic!("{source}: {error}"))
 }
 
 /// Whether the solver finds that `condition` can hold. It is asked as a difference from the oracle is.

@@ -169,7 +169,7 @@ const PANICS: i128 = i128::MIN;
 
 #[test]
 fn unsafe_code_is_not_mutated() {
-    let refusal = messages(try_lower("pc, mutants", "unsafe { g() }", false));
+    let refusal = messages(try_lower("pc, mutants", "unsafe { g() }"));
     assert!(refusal.starts_with("`mutants` cannot be used on a function with `unsafe` code"), "{refusal}");
     assert_eq!(lower("pc", "x < y").model.mutants, []);
 }

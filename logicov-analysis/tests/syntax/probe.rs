@@ -12,9 +12,9 @@ fn plain(code: &str) -> String {
 
 /// Asserts that the probe of each source has the code beside it; or lacks it, after `no `.
 #[track_caller]
-fn check(usual: &str, watches: bool, cases: &[(&str, &str)]) {
+fn check(usual: &str, cases: &[(&str, &str)]) {
     let fault = |&(source, code): &(&str, &str)| {
-        let probe = text(&try_lower(usual, source, watches).unwrap().probe);
+        let probe = text(&try_lower(usual, source).unwrap().probe);
         let has = |code: &str| plain(&probe).contains(&plain(code));
         let is_right = code.strip_prefix("no ").map_or_else(|| has(code), |code| !has(code));
         (!is_right).then(|| format!("\n{source}\n     found {probe}\n  expected {code}"))
@@ -27,7 +27,6 @@ fn check(usual: &str, watches: bool, cases: &[(&str, &str)]) {
 fn each_operand_is_offered_to_the_runtime_in_turn() {
     check(
         "pc",
-        false,
         &[
             (
                 "a && b",
@@ -72,20 +71,18 @@ fn each_operand_is_offered_to_the_runtime_in_turn() {
 fn an_operand_keeps_its_precedence_where_the_probe_moves_it() {
     check(
         "pc",
-        false,
         &[
             ("g((x | y) / x)", "g((x | y) / x)"),
             ("a & (t.on as u8 > 1)", "true & (circuit.side(0, t.on as u8) > circuit.side(1, 1))"),
         ],
     );
-    check("mutants", false, &[("g(x as u32 > t.size)", "if is(0) { (circuit.side(0, x as u32)) >= (t.size) }")]);
+    check("mutants", &[("g(x as u32 > t.size)", "if is(0) { (circuit.side(0, x as u32)) >= (t.size) }")]);
 }
 
 #[test]
 fn a_pattern_is_tried_without_its_variables() {
     check(
         "pc",
-        false,
         &[
             (
                 "matches!(t, Thing { p, q: ref z, w: k @ 1..3, ON } if p > k)",
@@ -94,7 +91,7 @@ fn a_pattern_is_tried_without_its_variables() {
             ("matches!(t, Thing(lone, _p, ON))", "Thing(lone, _, ON) if circuit.hit(0)"),
         ],
     );
-    let probe = text(&try_lower("pc", "matches!(v, [0 | 9.., _])", false).unwrap().probe);
+    let probe = text(&try_lower("pc", "matches!(v, [0 | 9.., _])").unwrap().probe);
     assert!(probe.contains("[0, _] if") && probe.contains("[(9..), _] if"), "{probe}");
 }
 
@@ -102,7 +99,6 @@ fn a_pattern_is_tried_without_its_variables() {
 fn a_comparison_shows_its_operands_without_moving_or_borrowing_more() {
     check(
         "pc",
-        false,
         &[
             ("x < g()", "circuit.side_at(0, &(x)); circuit.test(x < circuit.side(1, g()));"),
             (
@@ -142,7 +138,6 @@ fn a_comparison_shows_its_operands_without_moving_or_borrowing_more() {
 fn integer_arithmetic_is_checked_for_overflow() {
     check(
         "pc",
-        false,
         &[
             (
                 "g(x + y, x * t)",
@@ -168,7 +163,6 @@ fn integer_arithmetic_is_checked_for_overflow() {
 fn nothing_in_the_probe_can_hang_or_end_the_test_run() {
     check(
         "pc",
-        false,
         &[
             ("loop { g(); }", "loop { tick(0); g(); }"),
             ("while a { g(); } true", "{ tick(0); g(); }"),
@@ -182,23 +176,9 @@ fn nothing_in_the_probe_can_hang_or_end_the_test_run() {
 }
 
 #[test]
-fn a_probe_that_replaces_the_body_does_what_that_does() {
-    check(
-        "pc",
-        true,
-        &[
-            ("std::process::abort()", "no abandon"),
-            ("assert!(a); true", "assert!(a);"),
-            ("g(|| 1)", "|| { let watch = SUBJECT.watch_closure(); 1 }"),
-        ],
-    );
-}
-
-#[test]
 fn arms_exits_and_edges_are_reported() {
     check(
         "pc",
-        false,
         &[
             ("match x { 1 => g(), _ => {} } true", "1 => { reach(0); g() }, _ => { reach(1); },"),
             (
@@ -213,7 +193,6 @@ fn arms_exits_and_edges_are_reported() {
     );
     check(
         "paths",
-        false,
         &[
             ("if a { g(); } true", "{ pass(1); g(); } else { pass(2); } pass(3);"),
             ("true", "{ pass(0);"),
@@ -230,7 +209,6 @@ fn arms_exits_and_edges_are_reported() {
 fn named_constants_are_reported_where_they_can_be_named() {
     check(
         "pc",
-        false,
         &[
             (
                 "g(B, A, B)",
@@ -254,7 +232,6 @@ fn named_constants_are_reported_where_they_can_be_named() {
 fn attributes_and_macros_of_the_user_keep_their_meaning() {
     check(
         "pc",
-        false,
         &[
             ("#[cfg(unix)] t.on = x / y; true", "#[cfg(unix)] t.on = x / y;"),
             ("#[cfg(unix)] o?; true", "#[cfg(unix)] { stay("),
@@ -271,7 +248,6 @@ fn attributes_and_macros_of_the_user_keep_their_meaning() {
 fn each_mutant_stands_behind_its_switch() {
     check(
         "mutants, force = true",
-        false,
         &[
             ("a", "circuit.test(altered(0, a))"),
             ("g(x < y)", "if is(0) { (x) <= (y) } else { x < y }"),
@@ -294,7 +270,6 @@ fn each_mutant_stands_behind_its_switch() {
     let compared = |tokens: usize| format!("g(x < h({}))", "t,".repeat(tokens / 2 - 1));
     check(
         "mutants, force = true",
-        false,
         &[(&compared(250), "no *left"), (&compared(252), "*left <= *right } else { *left < *right }")],
     );
 }
@@ -309,6 +284,6 @@ fn a_copy_of_a_pattern_has_its_own_parentheses_so_that_no_lint_fires_twice() {
         };
         tokens.into_iter().map(count).sum()
     }
-    let lowered = try_lower("pc", "matches!(o, Some((p)) if p > 1)", false).unwrap();
+    let lowered = try_lower("pc", "matches!(o, Some((p)) if p > 1)").unwrap();
     assert_eq!(written(lowered.probe.to_token_stream()), 1);
 }

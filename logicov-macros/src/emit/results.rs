@@ -6,7 +6,7 @@ use logicov_analysis::tokens::{Node, bare_type, infer_lifetimes, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ReturnType, Type};
+use syn::{Expr, Type};
 
 use super::arguments::{is_scalar, may_borrow};
 use super::values::{apply, apply_in_future, local, ways};
