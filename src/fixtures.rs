@@ -83,6 +83,8 @@ pub fn function_with(criterion: Criterion, driver: Driver, edit: impl FnOnce(&mu
         line: 1,
         extent: Default::default(),
         places: Vec::new(),
+        last_lines: Default::default(),
+        trace: Vec::new(),
         parameters: vec!["x".to_owned(), "b".to_owned()],
         model: MODEL.clone(),
         nearby: Default::default(),

@@ -8,6 +8,7 @@ pub mod cargo;
 pub mod commands;
 mod coverage;
 mod findings;
+mod git;
 pub mod index;
 mod measure;
 mod render;

@@ -46,3 +46,8 @@ pub fn formula_text(formula: &Formula, name: &dyn Fn(usize) -> String) -> String
         }
     }
 }
+
+/// `text`, cut to at most `most` characters and an ellipsis.
+pub fn clipped(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}

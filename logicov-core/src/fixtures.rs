@@ -63,6 +63,8 @@ pub fn suite() -> Suite {
         line: 1234,
         extent: Place { start: (31, 32), end: (1023, 1024) },
         places: vec![vec![Place::default()], Vec::new()],
+        last_lines: crate::suite::LastLines { decisions: vec![40], points: vec![41, 42], mutants: Vec::new() },
+        trace: vec!["SRS-022".to_owned()],
         parameters: vec!["self".to_owned(), String::new()],
         model: model(),
         nearby: Nearby { called: vec![Literal::Integer(7)], ..Nearby::default() },

@@ -19,6 +19,10 @@ pub struct Suite {
     pub extent: Place,
     /// Per decision, where each condition stands.
     pub places: Vec<Vec<Place>>,
+    /// Where the other parts of the model end.
+    pub last_lines: LastLines,
+    /// The ids that `trace` gives.
+    pub trace: Vec<String>,
     /// The parameters' names or patterns.
     pub parameters: Vec<String>,
     /// The logic of the function.
@@ -93,6 +97,17 @@ pub struct Place {
     pub start: (usize, usize),
     /// Those of the character after it.
     pub end: (usize, usize),
+}
+
+/// The line on which each part of a model ends. A part that is left out ends on the line where it starts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LastLines {
+    /// Per decision.
+    pub decisions: Vec<usize>,
+    /// Per point.
+    pub points: Vec<usize>,
+    /// Per mutant.
+    pub mutants: Vec<usize>,
 }
 
 /// One of the attributes that share an approved table.

@@ -10,7 +10,7 @@ use crate::logic::{
     Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
     Partition, Point, PointKind, Random, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind, View,
 };
-use crate::suite::{Attribute, Checks, Entry, Hint, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
+use crate::suite::{Attribute, Checks, Entry, Hint, LastLines, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
 impl Suite {
     /// The suite as one string, which costs rustc far less than the same data as an expression.
@@ -259,7 +259,11 @@ macro_rules! enums {
 }
 
 structs! {
-    Suite { function, module, line, extent, places, parameters, model, nearby, assumes, checks, table, tries, plans }
+    Suite {
+        function, module, line, extent, places, last_lines, trace, parameters, model, nearby, assumes, checks, table,
+        tries, plans
+    }
+    LastLines { decisions, points, mutants }
     Checks { ignores_effects, ignored, has_compare, returns_nothing }
     Nearby { called, around, examples }
     Random { state }

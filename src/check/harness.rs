@@ -47,7 +47,7 @@ impl Harness {
         let recorder = Recorder::new(Encoded {
             package: site.package.map(Option::unwrap_or_default).join("@"),
             module: site.module.to_owned(),
-            file: site.file.to_owned(),
+            file: site.source().display().to_string(),
             table: location.as_ref().map(|location| within_package(location.source())),
             suite: encoded.to_owned(),
         });

@@ -1,6 +1,6 @@
 //! Where a function stands, and so where its table is.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use logicov_core::criteria::lasting_hash;
 
@@ -14,6 +14,8 @@ const KEPT: usize = 64;
 pub struct Site {
     /// The path of the source file.
     pub file: &'static str,
+    /// That path after any `--remap-path-prefix`, as a panic gives it.
+    pub remapped: &'static str,
     /// The path of the module, from the name of the crate on.
     pub module: &'static str,
     /// The name and the version of the package, if Cargo built it.
@@ -34,6 +36,12 @@ impl Site {
     /// The folder of the package. It may have moved since the tests were built.
     pub(super) fn folder(&self) -> PathBuf {
         std::env::var_os("CARGO_MANIFEST_DIR").map_or(self.built_in.unwrap_or_default().into(), PathBuf::from)
+    }
+
+    /// The source file, where it is now. Only an absolute path changes when the package moves.
+    pub(super) fn source(&self) -> PathBuf {
+        let within = self.built_in.and_then(|folder| Path::new(self.file).strip_prefix(folder).ok());
+        within.map_or_else(|| self.file.into(), |within| self.folder().join(within))
     }
 
     /// The file of the table for the module of `tests`. It names the kind of crate, since each kind may have a crate of

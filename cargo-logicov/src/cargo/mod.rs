@@ -5,19 +5,22 @@ pub(crate) mod harness;
 pub mod libtest;
 pub(crate) mod names;
 pub(crate) mod recording;
+mod targets;
 #[cfg(test)]
 mod tests;
+pub(crate) mod toolchain;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::BufReader;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
+use cargo_metadata::{Message, Metadata, Package, Target};
 use logicov_core::{record, table};
-use toml::de::{DeTable, DeValue};
+
+pub(crate) use self::targets::{Built, Call};
 
 /// The flags that go to Cargo as they are.
 #[derive(Clone, clap::Args)]
@@ -32,6 +35,12 @@ pub(crate) struct Selection {
     /// Build with the release profile
     #[arg(short, long)]
     release: bool,
+    /// Build with this profile
+    #[arg(long, value_name = "NAME", conflicts_with = "release")]
+    profile: Option<String>,
+    /// Build for this target, and run the tests through its runner
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
     /// Assert that `Cargo.lock` will remain unchanged
     #[arg(long)]
     locked: bool,
@@ -41,10 +50,17 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    /// The same flags for the one package whose manifest is at `path`.
-    pub fn of_package(&self, path: &Path) -> Self {
+    /// The same flags for what Cargo selects by default with the manifest at `path`.
+    pub fn of_manifest(&self, path: &Path) -> Self {
         let mut selection = Self { workspace: Default::default(), ..self.clone() };
         selection.manifest.manifest_path = Some(path.to_owned());
+        selection
+    }
+
+    /// The same flags for `package` alone. The manifest of a workspace's root would select its `default-members`.
+    pub fn of_package(&self, package: &Package) -> Self {
+        let mut selection = self.of_manifest(package.manifest_path.as_std_path());
+        selection.workspace.package = vec![package.name.to_string()];
         selection
     }
 
@@ -63,6 +79,9 @@ impl Selection {
         let mut flags: Vec<OsString> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()).collect();
         for (flag, values) in lists {
             flags.extend(values.iter().map(|value| format!("{flag}={value}").into()));
+        }
+        for (flag, value) in [("--profile", &self.profile), ("--target", &self.target)] {
+            flags.extend(value.iter().map(|value| format!("{flag}={value}").into()));
         }
         flags.extend(manifest.manifest_path.iter().flat_map(|path| ["--manifest-path".into(), path.into()]));
         flags
@@ -95,15 +114,6 @@ pub(crate) struct Project {
     selection: Selection,
     /// The variables that Cargo is given.
     variables: BTreeMap<&'static str, OsString>,
-}
-
-/// What a build of the tests yields.
-pub(crate) struct Built<'a> {
-    /// The selected packages.
-    pub packages: Vec<&'a Package>,
-    /// The flags that select the binaries with the standard harness. Another harness may ignore
-    /// `--list`, and run the user's tests instead.
-    pub targets: BTreeSet<String>,
 }
 
 impl Project {
@@ -181,38 +191,10 @@ impl Project {
             }
         }
         match child.wait()?.success() {
-            true => self.built(&binaries).map(Some),
+            true => Built::new(self, &binaries).map(Some),
             false if has_compiled => Ok(None),
             false => bail!("Cargo could not start the build"),
         }
-    }
-
-    fn built(&self, binaries: &[Artifact]) -> Result<Built<'_>> {
-        let mut built = Built { packages: Vec::new(), targets: BTreeSet::new() };
-        let mut standard = 0;
-        for package in &self.metadata.packages {
-            let own: Vec<_> = binaries.iter().filter(|binary| binary.package_id == package.id).collect();
-            // Only Cargo understands every way to name a package, and it names only those with a test binary.
-            if own.is_empty() && !self.selection.workspace.partition_packages(&self.metadata).0.contains(&package) {
-                continue;
-            }
-            let path = &package.manifest_path;
-            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
-            let (manifest, _) = DeTable::parse_recoverable(&text);
-            for Artifact { target, .. } in own.into_iter().filter(|own| has_harness(manifest.get_ref(), &own.target)) {
-                standard += 1;
-                built.targets.insert(match section(target) {
-                    "lib" => "--lib".to_owned(),
-                    section => format!("--{section}={}", target.name),
-                });
-            }
-            built.packages.push(package);
-        }
-        // `--lib` would also build the tests of a library that has `test = false`.
-        if standard == binaries.len() && standard > 0 {
-            built.targets = BTreeSet::from(["--tests".to_owned()]);
-        }
-        Ok(built)
     }
 }
 
@@ -225,14 +207,4 @@ pub(crate) fn section(target: &Target) -> &'static str {
         ("bench", target.is_bench()),
     ];
     kinds.into_iter().find(|(_, is)| *is).map_or("lib", |(word, _)| word)
-}
-
-/// Whether `target` uses the standard harness. Only the manifest says so: `cargo metadata` does not.
-fn has_harness(manifest: &DeTable, target: &Target) -> bool {
-    let is_named = |entry: &&DeValue| entry.get("name").and_then(|name| name.get_ref().as_str()) == Some(&target.name);
-    let entry = match manifest.get(section(target)).map(|section| section.get_ref()) {
-        Some(DeValue::Array(entries)) => entries.iter().map(|entry| entry.get_ref()).find(is_named),
-        entry => entry,
-    };
-    entry.and_then(|entry| entry.get("harness")?.get_ref().as_bool()).unwrap_or(true)
 }

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use logicov_core::record::{self, Event, Log};
 use tempfile::TempDir;
 
-use super::{Built, Project, harness, names};
+use super::{Built, Call, Project, harness, names};
 use crate::terminal;
 use crate::words::counted;
 
@@ -29,6 +29,8 @@ pub struct Recording {
     pub failed: BTreeSet<String>,
     /// The tests that recorded nothing although they ran alone, each with why.
     pub lost: BTreeMap<String, String>,
+    /// The features that were on in each package.
+    pub features: BTreeMap<String, Vec<String>>,
 }
 
 /// Builds and runs the generated tests. If the code does not compile, Cargo has said why, and the result is `None`.
@@ -59,28 +61,25 @@ impl<'a> Recorder<'a> {
 
     /// Runs the tests whose paths `wanted` picks, ignored or not.
     pub fn run(&self, built: &Built, wanted: fn(&str) -> bool, noun: &str) -> Result<Recording> {
-        let mut listed = BTreeMap::new();
-        // With no target named, Cargo would take them all.
-        if !built.targets.is_empty() {
-            let mut command = self.project.test();
-            command.args(&built.targets);
-            for name in harness::list(command)?.into_iter().filter(|name| wanted(name)) {
+        let mut lists = Vec::new();
+        for call in &built.calls {
+            let mut listed = BTreeMap::new();
+            for name in harness::list(call.command(self.project))?.into_iter().filter(|name| wanted(name)) {
                 *listed.entry(name).or_default() += 1;
             }
+            lists.push(listed);
         }
-        let total = listed.values().sum();
+        let total = lists.iter().flat_map(BTreeMap::values).sum();
         if total > 0 {
             terminal::progress("Running", counted(total, noun));
         }
-        let mut batches = Batches {
-            recorder: self,
-            built,
-            listed: &listed,
-            bar: terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}"),
-            recording: Recording::default(),
-        };
-        batches.run(&listed.keys().map(String::as_str).collect::<Vec<_>>())?;
-        Ok(Recording { logs: self.logs()?, ..batches.recording })
+        let bar = &terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}");
+        let mut recording = Recording { features: built.features.clone(), ..Recording::default() };
+        for (call, listed) in built.calls.iter().zip(&lists) {
+            let mut batches = Batches { recorder: self, call, listed, bar, recording: &mut recording };
+            batches.run(&listed.keys().map(String::as_str).collect::<Vec<_>>())?;
+        }
+        Ok(Recording { logs: self.logs()?, ..recording })
     }
 
     fn logs(&self) -> Result<Vec<Log>> {
@@ -91,11 +90,11 @@ impl<'a> Recorder<'a> {
 /// The running of the listed tests, in as many calls of `cargo test` as that takes.
 struct Batches<'a> {
     recorder: &'a Recorder<'a>,
-    built: &'a Built<'a>,
+    call: &'a Call,
     /// How many binaries have a test of each name.
     listed: &'a BTreeMap<String, usize>,
-    bar: ProgressBar,
-    recording: Recording,
+    bar: &'a ProgressBar,
+    recording: &'a mut Recording,
 }
 
 impl Batches<'_> {
@@ -107,10 +106,10 @@ impl Batches<'_> {
         } else if names.len() > 1 && names.iter().map(|name| name.len() + 1).sum::<usize>() > COMMAND_LINE {
             return self.halves(names);
         }
-        let mut command = self.recorder.test();
-        command.args(&self.built.targets);
+        let mut command = self.call.command(self.recorder.project);
+        command.env(record::VARIABLE, self.recorder.folder.path());
         let before = self.recorded()?;
-        let finished = harness::run(command, &[&["--include-ignored", "--exact"], names].concat(), &self.bar)?;
+        let finished = harness::run(command, &[&["--include-ignored", "--exact"], names].concat(), self.bar)?;
         let after = self.recorded()?;
         let count = |counts: &BTreeMap<String, usize>, name: &str| counts.get(name).copied().unwrap_or(0);
         let mut lost = names.to_vec();

@@ -14,10 +14,11 @@ use crate::cargo::recording::{Recording, generated_tests};
 use crate::coverage::{self, Kind, relative};
 
 pub(super) fn run(options: &Reporting) -> Result<Status> {
-    let project = Project::open(&options.selection)?;
+    let project = options.project()?;
     let Some((built, recording)) = generated_tests(&project)? else { return Ok(Status::BuildFailed) };
     let mut report = coverage::assemble(Kind::Report, &project, &recording);
     report.warnings.extend(built.packages.iter().flat_map(|package| unused_tables(&project, package, &recording)));
+    coverage::unannotated(&mut report, &built.packages)?;
     options.deliver(&report)
 }
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Status;
-use crate::cargo::Selection;
 use crate::cargo::recording::NOTHING_ANNOTATED;
-use crate::coverage::Report;
-use crate::render::{html, text};
+use crate::cargo::{Project, Selection};
+use crate::coverage::{Report, Since};
+use crate::render::{annotations, cobertura, html, lcov, markdown, text};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -20,6 +20,21 @@ pub struct Reporting {
     /// Write the report as one HTML page to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write a summary in Markdown to this file, such as $GITHUB_STEP_SUMMARY
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write an lcov tracefile, with MC/DC records, to this file
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    /// Write Cobertura XML to this file
+    #[arg(long, value_name = "FILE")]
+    cobertura: Option<PathBuf>,
+    /// Print an annotation for GitHub Actions at each requirement that is not met
+    #[arg(long)]
+    annotations: bool,
+    /// Limit the report and --fail-under to the conditions on lines changed since this git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     /// Fail if the coverage level over all functions is below this
     #[arg(long, value_name = "PERCENT", value_parser = percent, allow_negative_numbers = true)]
     fail_under: Option<f64>,
@@ -36,6 +51,15 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Reporting {
+    /// The selected project. A wrong `--since` is refused here, before anything is built.
+    pub(super) fn project(&self) -> Result<Project> {
+        let project = Project::open(&self.selection)?;
+        if let Some(revision) = &self.since {
+            Since::base(project.root(), revision)?;
+        }
+        Ok(project)
+    }
+
     pub(super) fn deliver(&self, report: &Report) -> Result<Status> {
         if report.functions.is_empty() && report.level.counted == 0 {
             report.warnings.iter().for_each(terminal::warn);
@@ -44,8 +68,10 @@ impl Reporting {
             }
             bail!("there is no function to report on");
         }
+        let limited = self.since.as_ref().map(|revision| report.since(revision)).transpose()?;
+        let (whole, report) = (report, limited.as_ref().unwrap_or(report));
         // A reader that has had enough, such as `head`, must not turn a failure into a success.
-        match text::print(&mut anstream::stdout().lock(), report, self.verbose).and_then(|()| io::stdout().flush()) {
+        match self.print(report) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             printed => printed?,
         }
@@ -56,15 +82,33 @@ impl Reporting {
         if let Some(path) = &self.html {
             write(path, &html::page(report))?;
         }
-        let missed = self.fail_under.filter(|&least| !report.level.reaches(least));
+        if let Some(path) = &self.markdown {
+            write(path, &markdown::summary(report))?;
+        }
+        // The readers of these two take a line that is left out for one with nothing to cover.
+        if let Some(path) = &self.lcov {
+            write(path, &lcov::tracefile(whole))?;
+        }
+        if let Some(path) = &self.cobertura {
+            write(path, &cobertura::document(whole)?)?;
+        }
+        let missed = self.fail_under.filter(|&least| !report.is_untouched() && !report.level.reaches(least));
         if let Some(least) = missed {
-            terminal::error(format!("the coverage level is {}, which does not reach {least}%", report.level));
+            let scope = self.since.as_ref().map(|since| format!(" of the changes since {since}")).unwrap_or_default();
+            terminal::error(format!("the coverage level{scope} is {}, which does not reach {least}%", report.level));
         }
         if !report.passed {
             terminal::error("some tests failed");
             return Ok(Status::TestsFailed);
         }
         Ok(if missed.is_some() { Status::BelowThreshold } else { Status::Success })
+    }
+
+    fn print(&self, report: &Report) -> io::Result<()> {
+        let out = &mut anstream::stdout().lock();
+        let text = |out: &mut dyn Write| text::print(out, report, self.verbose);
+        if self.annotations { annotations::print(out, report, text) } else { text(out) }?;
+        out.flush()
     }
 }
 

@@ -9,7 +9,10 @@ use logicov_core::record::{Event, Log, Origin, Outcome};
 use logicov_core::suite::{Entry, Place};
 
 use super::requirement::Attribute;
-use super::{Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Report, Source, relative};
+use super::{
+    Build, Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Oracle, Report, Source,
+    relative, totals,
+};
 use crate::cargo::recording::Recording;
 use crate::cargo::{Project, names};
 use crate::words::{counted, formula_text};
@@ -37,12 +40,15 @@ pub fn assemble(command: Kind, project: &Project, recording: &Recording) -> Repo
         format: FORMAT,
         logicov: env!("CARGO_PKG_VERSION"),
         command,
-        passed: recording.failed.is_empty()
-            && recording.lost.is_empty()
-            && functions.iter().flat_map(Function::tests).all(|test| test.passed),
+        passed: recording.failed.is_empty() && recording.lost.is_empty() && functions.iter().all(Function::passed),
+        build: Build::of(project, recording),
+        since: None,
         level,
+        criteria: totals::criteria(&functions),
+        trace: totals::trace(command, &functions),
         warnings: strays.iter().map(warning).collect(),
         functions,
+        unannotated: None,
     }
 }
 
@@ -61,14 +67,20 @@ fn function(command: Kind, project: &Project, recording: &Recording, logs: &[&Lo
     let package = project.member(package);
     let folder = package.and_then(|package| package.manifest_path.as_std_path().parent());
     let mut paths = std::iter::once(project.root()).chain(folder).map(|folder| folder.join(file));
-    let text = paths.find_map(|path| std::fs::read_to_string(path).ok());
+    let path = paths.find_map(|path| path.canonicalize().ok()).unwrap_or_else(|| project.root().join(file));
+    let text = std::fs::read_to_string(&path).ok();
+    let suites = || logs.iter().map(|log| &log.origin.suite);
+    let oracle = if suites().any(|suite| suite.table.is_some()) { Oracle::Table } else { Oracle::User };
     let mut function = Function {
         name: suite.function.clone(),
         package: package.map_or_else(String::new, |package| package.name.to_string()),
         module: module.clone(),
         file: relative(project.root(), Path::new(file)),
+        path,
         line: suite.line,
         level: Default::default(),
+        oracle: (command == Kind::Report).then_some(oracle),
+        trace: suites().flat_map(|suite| suite.trace.clone()).collect::<BTreeSet<_>>().into_iter().collect(),
         source: text.and_then(|text| Source::cut(&text, suite.extent)),
         decisions: Vec::new(),
         criteria: Vec::new(),
@@ -93,7 +105,7 @@ fn function(command: Kind, project: &Project, recording: &Recording, logs: &[&Lo
     }
     function.excluded.sort();
     function.excluded.dedup();
-    function.level = function.requirements().map(|requirement| requirement.outcome).collect();
+    function.level = function.requirements().collect();
     judge_conditions(&mut function);
     function
 }
@@ -186,7 +198,7 @@ fn add_plans(function: &mut Function, attribute: &Attribute) {
             Some(name) if plan.criterion != Criterion::Agrees => function.criteria.push(Coverage {
                 criterion: plan.criterion.word(),
                 name,
-                level: requirements.iter().map(|requirement| requirement.outcome).collect(),
+                level: requirements.iter().collect(),
                 requirements,
             }),
             _ => function.agrees.extend(requirements.into_iter().flat_map(|requirement| requirement.tests)),

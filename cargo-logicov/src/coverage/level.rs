@@ -8,6 +8,8 @@ use std::fmt;
 use logicov_core::record::Outcome;
 use serde::Serialize;
 
+use super::Requirement;
+
 /// The met requirements, out of those that are neither infeasible nor waived. A relaxed one is not met.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Level {
@@ -25,29 +27,50 @@ pub struct Level {
     pub waived: usize,
 }
 
+impl<'a> FromIterator<&'a Requirement> for Level {
+    fn from_iter<T: IntoIterator<Item = &'a Requirement>>(requirements: T) -> Self {
+        requirements.into_iter().map(|requirement| requirement.outcome).collect()
+    }
+}
+
 impl FromIterator<Outcome> for Level {
     fn from_iter<T: IntoIterator<Item = Outcome>>(outcomes: T) -> Self {
-        let mut level = Self::default();
-        for outcome in outcomes {
-            *match outcome {
-                Outcome::Met => &mut level.met,
-                Outcome::Waived => &mut level.waived,
-                Outcome::Infeasible => &mut level.infeasible,
-                Outcome::Relaxed => &mut level.relaxed,
-                Outcome::Missing => &mut level.missing,
-                Outcome::NotSeen => &mut level.not_seen,
-                Outcome::NotForced => &mut level.not_forced,
-                Outcome::NotFound => &mut level.not_found,
-                Outcome::Failed => &mut level.failed,
-            } += 1;
-            level.counted += usize::from(outcome.counts());
-        }
-        level.percent = (level.met * 1000).checked_div(level.counted).map(|tenths| tenths as f64 / 10.0);
-        level
+        Self::default().changed(outcomes, |count| *count += 1)
     }
 }
 
 impl Level {
+    /// The level that is left when some of its `outcomes` are taken out.
+    pub fn without(self, outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+        self.changed(outcomes, |count| *count -= 1)
+    }
+
+    fn changed(mut self, outcomes: impl IntoIterator<Item = Outcome>, change: fn(&mut usize)) -> Self {
+        for outcome in outcomes {
+            change(match outcome {
+                Outcome::Met => &mut self.met,
+                Outcome::Waived => &mut self.waived,
+                Outcome::Infeasible => &mut self.infeasible,
+                Outcome::Relaxed => &mut self.relaxed,
+                Outcome::Missing => &mut self.missing,
+                Outcome::NotSeen => &mut self.not_seen,
+                Outcome::NotForced => &mut self.not_forced,
+                Outcome::NotFound => &mut self.not_found,
+                Outcome::Failed => &mut self.failed,
+            });
+            if outcome.counts() {
+                change(&mut self.counted);
+            }
+        }
+        self.percent = (self.met * 1000).checked_div(self.counted).map(|tenths| tenths as f64 / 10.0);
+        self
+    }
+
+    /// How many requirements count and are not met.
+    pub fn gaps(&self) -> usize {
+        self.counted - self.met
+    }
+
     /// Compares the exact share. Where nothing counts, nothing has been shown, which reaches only 0.
     pub fn reaches(&self, percent: f64) -> bool {
         (self.met * 100) as f64 / self.counted.max(1) as f64 >= percent

@@ -1,23 +1,34 @@
-//! The report that `report` and `measure` share. The JSON is this model, and the page and the text
-//! are drawn from it alone. `docs/command.md` describes each field; to remove one or to change its
+//! The report that `report` and `measure` share. The JSON is this model, and every other form
+//! is drawn from it alone. `docs/command.md` describes each field; to remove one or to change its
 //! meaning, raise [`FORMAT`].
 
 mod assemble;
+mod build;
 mod level;
 mod paths;
 mod requirement;
+mod since;
 mod source;
+mod totals;
+mod unannotated;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 pub use assemble::assemble;
+pub use build::Build;
 pub use level::Level;
 use logicov_core::record::{Obstacle, Outcome};
 pub use paths::relative;
 use serde::{Serialize, Serializer};
+pub use since::Since;
+pub use totals::{CriterionLevel, Trace};
+pub use unannotated::{Unannotated, unannotated};
 
 /// The version of the JSON.
 const FORMAT: u32 = 1;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Report {
     pub format: u32,
     /// The version of the command.
@@ -25,10 +36,17 @@ pub struct Report {
     pub command: Kind,
     /// Whether every test that ran has passed.
     pub passed: bool,
+    pub build: Build,
+    /// The change that all of the following is limited to, if any.
+    pub since: Option<Since>,
     pub level: Level,
+    pub criteria: Vec<CriterionLevel>,
+    pub trace: Vec<Trace>,
     /// What the level leaves out, and what else may make it mislead.
     pub warnings: Vec<String>,
     pub functions: Vec<Function>,
+    /// The functions that the level leaves out for want of an attribute, if it takes one.
+    pub unannotated: Option<Vec<Unannotated>>,
 }
 
 /// Whose tests the report is about.
@@ -41,15 +59,22 @@ pub enum Kind {
     Measure,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Function {
     pub name: String,
     pub package: String,
     /// The path of its module, with the name of its crate.
     pub module: String,
     pub file: String,
+    /// Where the file is on this machine, with no link in the path.
+    #[serde(skip)]
+    pub path: PathBuf,
     pub line: usize,
     pub level: Level,
+    /// What its results are held against. `measure` checks none.
+    pub oracle: Option<Oracle>,
+    /// The ids that its attributes trace.
+    pub trace: Vec<String>,
     pub source: Option<Source>,
     pub decisions: Vec<Decision>,
     pub criteria: Vec<Coverage>,
@@ -62,14 +87,23 @@ pub struct Function {
     pub ignored: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Oracle {
+    /// Code of the user's.
+    User,
+    /// The outcomes that the user has approved.
+    Table,
+}
+
 /// Whole lines, joined by `\n`.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Source {
     pub first_line: usize,
     pub text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Decision {
     /// `D1`, `D2` and so on, within the function.
     pub id: String,
@@ -82,7 +116,7 @@ pub struct Decision {
 }
 
 /// One occurrence of a clause.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Condition {
     /// `c1`, `c2` and so on, within the function.
     pub id: String,
@@ -100,7 +134,7 @@ pub struct Condition {
 }
 
 /// One criterion on one function.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Coverage {
     pub criterion: &'static str,
     /// The module of its tests, which tells the same criterion of two attributes apart.
@@ -109,11 +143,16 @@ pub struct Coverage {
     pub requirements: Vec<Requirement>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Requirement {
     /// The source text that it is about. For the function as a whole, it is empty.
     pub text: String,
     pub line: usize,
+    /// The line on which that text ends, or the function.
+    pub last_line: usize,
+    /// Every stretch of source that it is about. A decision has the conditions of its `let`s elsewhere.
+    #[serde(skip)]
+    pub stretches: Vec<RangeInclusive<usize>>,
     pub decision: Option<String>,
     pub condition: Option<String>,
     /// Whether it asks for rows of its decision, rather than for something that a run does.
@@ -137,7 +176,7 @@ pub enum Pair {
     Masking,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Test {
     /// Its path in its crate. When measuring no such test runs, and this is only the name of the row.
     pub name: String,
@@ -156,10 +195,13 @@ pub struct Test {
     pub met_by: Option<String>,
     /// For `agrees`: the inputs that it tried and could not compare.
     pub not_compared: Vec<NotCompared>,
+    /// The ids that its attribute traces.
+    #[serde(skip)]
+    pub trace: Vec<String>,
 }
 
 /// The inputs that `agrees` could not compare for one reason.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct NotCompared {
     #[serde(serialize_with = "obstacle")]
     pub reason: Obstacle,
@@ -168,14 +210,14 @@ pub struct NotCompared {
     pub arguments: Vec<Argument>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Argument {
     pub name: String,
     pub value: String,
 }
 
 /// A row as a report shows it: over the conditions of its decision, whichever view its criterion has.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct ShownRow {
     /// The value of each condition of the decision.
     pub values: Vec<Value>,
@@ -197,7 +239,7 @@ pub enum Value {
 }
 
 /// Something in the function that has no tests, by design.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Excluded {
     pub line: usize,
     pub kind: Exclusion,
@@ -237,6 +279,10 @@ impl Function {
         (!self.ignored.is_empty()).then(|| format!("what it leaves in `{}` is not checked", self.ignored.join("`, `")))
     }
 
+    pub fn passed(&self) -> bool {
+        self.tests().all(|test| test.passed)
+    }
+
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
         self.criteria.iter().flat_map(|coverage| &coverage.requirements)
     }
@@ -246,7 +292,26 @@ impl Function {
     }
 }
 
+impl Oracle {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::User => "your oracle",
+            Self::Table => "approved table",
+        }
+    }
+}
+
 impl Requirement {
+    /// Whether it counts and is not met.
+    pub fn is_gap(&self) -> bool {
+        self.outcome.counts() && self.outcome != Outcome::Met
+    }
+
+    /// The tests that give it its outcome.
+    pub fn worst_tests(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.outcome == self.outcome)
+    }
+
     /// How it is met, if its outcome does not say all: `masking`, `to cacc`.
     pub fn manner(&self) -> Option<String> {
         let pair = self.pair.map(|pair| if pair == Pair::Masking { "masking" } else { "unique cause" });
@@ -258,6 +323,13 @@ impl Requirement {
     /// Whether the test after the one at `side` has the same reason, which is then shown only there.
     pub fn repeats_reason(&self, side: usize) -> bool {
         self.tests.get(side + 1).is_some_and(|next| next.reason == self.tests[side].reason)
+    }
+}
+
+impl Argument {
+    /// `age = 18, member = true`.
+    pub fn list(all: &[Self]) -> String {
+        all.iter().map(|own| format!("{} = {}", own.name, own.value)).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -1,10 +1,12 @@
 //! Joining each requirement with what its tests recorded.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use logicov_core::criteria::{self, About, Criterion};
 use logicov_core::logic::{Goal, Link, RowGoal, View};
 use logicov_core::record::{Origin, Outcome, TestRun, Uncompared};
+use logicov_core::suite::Suite;
 
 use super::paths::scrubbed;
 use super::{Argument, Decision, Kind, NotCompared, Pair, Requirement, ShownRow, Test, Value};
@@ -76,9 +78,12 @@ impl<'a> Attribute<'a> {
         let rung = rung.filter(|_| matches!(outcome, Outcome::Met | Outcome::Relaxed));
         let rows = if let Goal::Rows(goal) = &asked.rungs[0].goal { Some(goal) } else { None };
         let (text, line) = asked.about.source(&suite.model);
+        let stretches = stretches(suite, asked.about);
         Requirement {
             text: text.to_owned(),
             line: if line == 0 { suite.line } else { line },
+            last_line: *stretches[0].end(),
+            stretches,
             decision: decision.map(|decision| decision.id.clone()),
             condition: decision.zip(condition).map(|(decision, index)| decision.conditions[index].id.clone()),
             asks_for_rows: rows.is_some(),
@@ -126,6 +131,7 @@ impl<'a> Attribute<'a> {
             expected: run.expected.as_ref().map(scrubbed),
             met_by: run.met_by.clone(),
             not_compared: run.uncompared.iter().map(not_compared).collect(),
+            trace: self.origin.suite.trace.clone(),
         }
     }
 
@@ -154,4 +160,31 @@ impl<'a> Attribute<'a> {
         }
         Some(row)
     }
+}
+
+/// The lines of the source that a requirement is `about`: those of its own text, and then those of its conditions.
+fn stretches(suite: &Suite, about: About) -> Vec<RangeInclusive<usize>> {
+    let extent = suite.extent.start.0..=suite.extent.end.0;
+    let stretch = |about: About| {
+        let last = match about {
+            About::Condition(decision, index) => {
+                suite.places.get(decision).and_then(|places| places.get(index)).map(|place| &place.end.0)
+            }
+            About::Decision(index) => suite.last_lines.decisions.get(index),
+            About::Point(index) => suite.last_lines.points.get(index),
+            About::Mutant(index) => suite.last_lines.mutants.get(index),
+            About::Function(_) => None,
+        };
+        match about.source(&suite.model).1 {
+            0 => suite.line.min(*extent.start())..=suite.line.max(*extent.end()),
+            // Tokens that a macro has put together may end anywhere.
+            first => first..=last.copied().filter(|last| extent.contains(last)).unwrap_or(first).max(first),
+        }
+    };
+    let mut all = vec![stretch(about)];
+    if let About::Decision(decision) = about {
+        let conditions = 0..suite.model.decisions[decision].conditions.len();
+        all.extend(conditions.map(|index| stretch(About::Condition(decision, index))));
+    }
+    all
 }

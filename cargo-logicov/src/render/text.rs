@@ -5,9 +5,10 @@ use std::io::{Result, Write};
 use anstyle::{AnsiColor, Style};
 use logicov_core::record::Outcome;
 
-use crate::coverage::{Argument, Function, Kind, Report, Requirement, Test, Value};
+use super::sentences;
+use crate::coverage::{Argument, Function, Kind, Level, Report, Requirement, Test, Value};
 use crate::terminal::BOLD;
-use crate::words::counted;
+use crate::words::{counted, on_one_line};
 
 fn style(outcome: Outcome) -> Style {
     match outcome {
@@ -25,16 +26,56 @@ pub fn print(out: &mut dyn Write, report: &Report, verbose: bool) -> Result<()> 
     for own in &report.functions {
         function(out, own, verbose)?;
     }
+    if let Some(all) = report.unannotated.as_ref().filter(|all| !all.is_empty()) {
+        writeln!(out, "{BOLD}Without an attribute{BOLD:#}")?;
+        all.iter().try_for_each(|own| writeln!(out, "  {}  {}:{}", own.name, own.file, own.line))?;
+        writeln!(out)?;
+    }
+    trace(out, report, verbose)?;
+    for (label, value) in report.build.facts() {
+        writeln!(out, "{label:8}  {value}")?;
+    }
+    writeln!(out)?;
+    if report.criteria.len() > 1 {
+        let width = report.criteria.iter().map(|own| own.criterion.len()).max().unwrap_or(0);
+        report.criteria.iter().try_for_each(|own| level(out, own.criterion, width, &own.level))?;
+    }
     let whose = if report.command == Kind::Measure { "Your tests reach" } else { "Coverage level" };
-    writeln!(out, "{BOLD}{whose}{BOLD:#} {} in {}", report.level, counted(report.functions.len(), "function"))
+    writeln!(out, "{BOLD}{whose}{BOLD:#} {} in {}", report.level, counted(report.functions.len(), "function"))?;
+    sentences::scope(report)
+        .into_iter()
+        .chain(sentences::unannotated(report))
+        .try_for_each(|own| writeln!(out, "{own}"))
+}
+
+fn level(out: &mut dyn Write, name: &str, width: usize, level: &Level) -> Result<()> {
+    writeln!(out, "  {name:width$}  {BOLD}{:>6}{BOLD:#}  {}", level.percentage(), level.counts())
+}
+
+fn trace(out: &mut dyn Write, report: &Report, verbose: bool) -> Result<()> {
+    if report.trace.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{BOLD}Traced requirements{BOLD:#}")?;
+    for trace in &report.trace {
+        level(out, &on_one_line(&trace.id), 0, &trace.level)?;
+        if !trace.passed {
+            writeln!(out, "    {0}tests failed{0:#}", style(Outcome::Failed))?;
+        }
+        for own in &trace.functions {
+            writeln!(out, "    {}  {}:{}  {}", own.name, own.file, own.line, counted(own.tests.len(), "test"))?;
+            own.tests.iter().filter(|_| verbose).try_for_each(|test| writeln!(out, "      {test}"))?;
+        }
+    }
+    writeln!(out)
 }
 
 fn function(out: &mut dyn Write, function: &Function, verbose: bool) -> Result<()> {
-    writeln!(out, "{BOLD}{}{BOLD:#}  {}:{}", function.name, function.file, function.line)?;
+    let oracle = function.oracle.map(|oracle| format!("  ({})", oracle.phrase())).unwrap_or_default();
+    writeln!(out, "{BOLD}{}{BOLD:#}  {}:{}{oracle}", function.name, function.file, function.line)?;
     let width = function.criteria.iter().map(|coverage| coverage.name.len()).fold("agrees".len(), usize::max);
     for coverage in &function.criteria {
-        let (name, level) = (&coverage.name, &coverage.level);
-        writeln!(out, "  {name:width$}  {BOLD}{:>6}{BOLD:#}  {}", level.percentage(), level.counts())?;
+        level(out, &coverage.name, width, &coverage.level)?;
         for own in coverage.requirements.iter().filter(|own| verbose || own.outcome != Outcome::Met) {
             requirement(out, own)?;
         }
@@ -44,7 +85,7 @@ fn function(out: &mut dyn Write, function: &Function, verbose: bool) -> Result<(
             if test.passed { (style(Outcome::Met), "passed") } else { (style(Outcome::Failed), "failed") };
         writeln!(out, "  {:width$}  {style}{word}{style:#}", "agrees")?;
         for own in &test.not_compared {
-            writeln!(out, "    {} {}", own.summary(), arguments(&own.arguments))?;
+            writeln!(out, "    {} {}", own.summary(), Argument::list(&own.arguments))?;
         }
         if verbose || !test.passed {
             details(out, test, true)?;
@@ -70,10 +111,6 @@ fn requirement(out: &mut dyn Write, requirement: &Requirement) -> Result<()> {
     Ok(())
 }
 
-fn arguments(all: &[Argument]) -> String {
-    all.iter().map(|own| format!("{} = {}", own.name, own.value)).collect::<Vec<_>>().join(", ")
-}
-
 fn details(out: &mut dyn Write, test: &Test, with_reason: bool) -> Result<()> {
     let row = test.row.as_ref().map(|row| {
         let values: String = row.values.iter().flat_map(|value| [value.symbol(), ' ']).collect();
@@ -84,7 +121,10 @@ fn details(out: &mut dyn Write, test: &Test, with_reason: bool) -> Result<()> {
     });
     let fields = [
         ("row", row),
-        (if test.outcome == Outcome::Missing { "call with" } else { "arguments" }, Some(arguments(&test.arguments))),
+        (
+            if test.outcome == Outcome::Missing { "call with" } else { "arguments" },
+            Some(Argument::list(&test.arguments)),
+        ),
         ("result", test.result.clone()),
         ("expected", test.expected_instead().cloned()),
         ("met by", test.met_by.clone()),

@@ -4,6 +4,7 @@ mod add;
 mod advice;
 #[cfg(unix)]
 mod chromium;
+mod evidence;
 mod explain;
 mod json;
 mod macros;
@@ -18,5 +19,7 @@ mod report;
 mod review;
 mod scan;
 mod scratch;
+mod since;
 mod tables;
+mod targets;
 mod verdicts;

@@ -26,6 +26,13 @@ fn add_prints_what_the_manual_shows() {
 }
 
 #[test]
+fn the_table_of_traced_requirements_is_as_the_manual_shows() {
+    let page = include_str!("../../../docs/evidence.md");
+    let block = |start| page.split("```").find_map(|block| block.strip_prefix(start)).unwrap();
+    Package::new("trace_manual", "dependencies", block("rust\n"), "").run("report", 0).prints(block("console\n"));
+}
+
+#[test]
 fn the_version_follows_the_name_of_the_package() {
     assert_eq!(
         Scratch::with(&[]).run(&["--version"], 0).stdout,

@@ -84,6 +84,14 @@ impl Package {
         Ran::of(&mut self.command(arguments), "").exits(code)
     }
 
+    /// Runs git, which must succeed, with `arguments` split at spaces and none of the user's settings.
+    #[track_caller]
+    pub fn git(&self, arguments: &str) -> Ran {
+        let mut git = self.within("git");
+        git.env("GIT_CONFIG_GLOBAL", self.root.join("none")).args(["-c", "user.name=a", "-c", "user.email=a@a"]);
+        Ran::of(git.args(arguments.split(' ')), "").exits(0)
+    }
+
     pub fn cargo_test(&self) -> Ran {
         Ran::of(self.within(env!("CARGO")).args(["test", "--lib"]), "")
     }

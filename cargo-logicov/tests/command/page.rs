@@ -67,3 +67,25 @@ fn the_page_is_inert_self_contained_and_readable() {
     tab.call("Emulation.setDeviceMetricsOverride", paper);
     assert_eq!(tab.evaluate("document.documentElement.scrollWidth <= 700"), true);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_large_page_is_folded_with_its_gaps_first_and_a_link_unfolds_it() {
+    let mut tab = Tab::open();
+    let sound = |index| {
+        format!(
+            "#[logicov::logic_cover(pc, trace = \"R\", oracle = |a| !a)]\npub fn f{index}(a: bool) -> bool {{ !a }}\n"
+        )
+    };
+    let package = Package::new("folded", "dependencies", "pub mod a;\npub mod b;", "");
+    package.write("src/a.rs", &(0..20).map(sound).collect::<String>());
+    package.write("src/b.rs", &(sound(20) + &sound(21).replace("|a| !a", "|a| a")));
+    package.run("report --html report.html", 4);
+    tab.load(&format!("file://{}", package.root.join("report.html").display()));
+    let shown =
+        "[...document.querySelectorAll('.row code')].filter(own => own.checkVisibility()).map(own => own.textContent)";
+    assert_eq!(tab.evaluate(shown), json!(["folded", "src/b.rs", "src/a.rs"]));
+    tab.evaluate("document.querySelector('#trace a[href=\"#f21\"]').click()");
+    assert_eq!(tab.evaluate(shown), json!(["folded", "src/b.rs", "f21", "f20", "src/a.rs"]));
+    assert_eq!(tab.evaluate("[f21, f22].map(own => own.checkVisibility())"), json!([true, false]));
+}

@@ -15,7 +15,7 @@ use super::target::Target;
 use crate::tokens::fragments::parenthesized;
 use crate::tokens::{bare, render};
 
-const OPTIONS: [&str; 16] = [
+const OPTIONS: [&str; 17] = [
     "oracle",
     "compare",
     "effects",
@@ -30,6 +30,7 @@ const OPTIONS: [&str; 16] = [
     "tries",
     "force",
     "block_on",
+    "trace",
     "name",
     "crate",
 ];
@@ -67,6 +68,8 @@ pub struct Args {
     pub force: Option<bool>,
     /// What runs a future to its end, in place of logicov's own executor.
     pub block_on: Option<Expr>,
+    /// The ids of the requirements, in the user's specification, that the tests are evidence for.
+    pub trace: Vec<String>,
     /// What the tests and the table are named after, in place of the function.
     pub name: Option<Ident>,
     /// The path of the `logicov` crate.
@@ -156,6 +159,7 @@ impl Args {
             tries: None,
             force: None,
             block_on: None,
+            trace: Vec::new(),
             name: None,
             krate: None,
         };
@@ -170,7 +174,8 @@ impl Args {
                 continue;
             };
             let word = render(meta.path().to_token_stream());
-            if seen.contains(&word) && !["inputs", "base", "types", "waive", "ignore"].contains(&word.as_str()) {
+            if seen.contains(&word) && !["inputs", "base", "types", "waive", "ignore", "trace"].contains(&word.as_str())
+            {
                 errors.push(Error::new_spanned(meta.path(), format!("`{word}` is given twice")));
             } else if let Err(error) = args.add(&word, &meta) {
                 errors.push(error);
@@ -243,6 +248,10 @@ impl Args {
             "force" => self.force = Some(from_meta(meta).map_err(|_| usage(meta, "force = true"))?),
             "block_on" => {
                 self.block_on = Some(callable(word, meta).map_err(|_| usage(meta, "block_on = path::to::function"))?)
+            }
+            "trace" => {
+                let id = from_meta::<LitStr>(meta).ok().map(|id| id.value().trim().to_owned());
+                self.trace.push(id.filter(|id| !id.is_empty()).ok_or_else(|| usage(meta, "trace = \"SRS-022\""))?);
             }
             "name" => self.name = Some(from_meta(meta).map_err(|_| usage(meta, "name = admin_role"))?),
             "crate" => self.krate = Some(from_meta(meta).map_err(|_| usage(meta, "crate = path::to::logicov"))?),

@@ -7,8 +7,8 @@ mod listing;
 mod outside;
 mod spelling;
 
-use logicov_core::criteria::{Criterion, Requirement, TooManyTests};
-use logicov_core::suite::{Attribute, Entry, Nearby, Place, Plan, Policy, Suite};
+use logicov_core::criteria::{About, Criterion, Requirement, TooManyTests};
+use logicov_core::suite::{Attribute, Entry, LastLines, Nearby, Place, Plan, Policy, Suite};
 use quote::{ToTokens, quote};
 use syn::{Error, LitStr};
 
@@ -133,6 +133,8 @@ pub fn suite(
         line: name.start().line,
         extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
         places: lowered.sources.places(),
+        last_lines: last_lines(lowered),
+        trace: args.trace.clone(),
         parameters: instance.names(),
         model: lowered.model.clone(),
         nearby: target.origin().map(|origin| nearby(target, args, instance, lowered, &origin)).unwrap_or_default(),
@@ -142,6 +144,17 @@ pub fn suite(
         tries: args.tries,
         plans,
     })
+}
+
+fn last_lines(Lowered { model, sources, .. }: &Lowered) -> LastLines {
+    let each = |count: usize, about: fn(usize) -> About| {
+        (0..count).map(|index| place(sources.tokens(about(index))).end.0).collect()
+    };
+    LastLines {
+        decisions: each(model.decisions.len(), About::Decision),
+        points: each(model.points.len(), About::Point),
+        mutants: each(model.mutants.len(), About::Mutant),
+    }
 }
 
 /// What the crate offers the search. Nothing is read for a function of numbers that calls no other.

@@ -12,7 +12,7 @@ use super::print::{COMPOUND, KEYWORDS};
 const MAX_LIST: usize = 256;
 
 /// Whether `tokens` hold a comparison, a connective or a branch. `is_bool` says whether an operand is visibly a `bool`.
-pub(crate) fn has_decision(tokens: TokenStream, is_bool: &dyn Fn(&Expr) -> bool) -> bool {
+pub fn has_decision(tokens: TokenStream, is_bool: &dyn Fn(&Expr) -> bool) -> bool {
     let tokens: Vec<_> = tokens.into_iter().collect();
     // Where the operand starts that ends here, if one does.
     let (mut at, mut operand) = (0, None::<usize>);

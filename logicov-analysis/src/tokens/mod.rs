@@ -13,7 +13,7 @@ mod walk;
 
 pub use depth::{FILE_STACK, MAX_CLAUSES, MAX_NESTING, check_file, check_size};
 pub(crate) use depth::{too_many_arms, too_many_clauses};
-pub(crate) use logic::has_decision;
+pub use logic::has_decision;
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
 pub use walk::{Node, bare, bare_type, infer_lifetimes, mentions, parameter};

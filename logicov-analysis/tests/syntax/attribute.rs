@@ -53,6 +53,8 @@ fn a_faulty_argument_is_told_what_to_write() {
             ("pc, types(T = 'a)", "expected a type or a constant"),
             ("twc = 0", "expected something like `twc = 3`"),
             ("pc, tries = 0", "expected something like `tries = 500_000`"),
+            ("pc, trace = 22", "expected something like `trace = \"SRS-022\"`"),
+            ("pc, trace = \" \"", "expected something like `trace = \"SRS-022\"`"),
             ("pc, infeasible = \"skipp\"", "`infeasible` is \"error\", \"skip\" or \"relax\"; did you mean `skip`?"),
             ("pc, waive(reason = \"q\")", "a waiver names either one clause or one test"),
             ("pc, waive(test = \"p\", clause = \"p\", reason = \"q\")", "a waiver names either one clause or one test"),

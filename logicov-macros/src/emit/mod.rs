@@ -197,12 +197,15 @@ fn excuse(test: &ListedTest, Ignored { reason, outcome, builds }: &Ignored) -> T
 
 fn subject(target: &Target, unit: &Unit, driver: &TokenStream, confirms: Option<TokenStream>) -> TokenStream {
     let confirms = confirms.map_or(quote!(__logicov::None), |function| quote!(__logicov::Some(#function)));
-    let (suite, file) = (unit.suite.encode(), target.signature.ident.span().file());
+    let (suite, name) = (unit.suite.encode(), target.signature.ident.span());
+    let remapped = name.file();
+    let file = name.local_file().map_or_else(|| remapped.clone(), |path| path.display().to_string());
     let kind = kind();
     quote!(__logicov::Subject {
         suite: #suite,
         site: __logicov::Site {
             file: #file,
+            remapped: #remapped,
             module: __logicov::module_path!(),
             package: [__logicov::option_env!("CARGO_PKG_NAME"), __logicov::option_env!("CARGO_PKG_VERSION")],
             built_in: __logicov::option_env!("CARGO_MANIFEST_DIR"),

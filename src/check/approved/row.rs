@@ -74,7 +74,7 @@ impl Replayer {
         let (suite, Err(stop)) = (self.function.suite, result) else { return false };
         let mut clauses = suite.model.decisions.iter().flat_map(|decision| &decision.clauses);
         let is_own =
-            |(file, line)| file == self.site.file && (suite.extent.start.0..=suite.extent.end.0).contains(&line);
+            |(file, line)| file == self.site.remapped && (suite.extent.start.0..=suite.extent.end.0).contains(&line);
         stop.place().is_some_and(is_own) && !stop.is_overflow() && !clauses.any(|clause| clause.constant)
     }
 

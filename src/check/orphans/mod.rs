@@ -44,7 +44,7 @@ fn is_anothers(site: Site, suite: &Suite, table: &Path) -> bool {
     static FUNCTIONS: OnceLock<source::Functions> = OnceLock::new();
     let functions = FUNCTIONS.get_or_init(|| source::Functions::read(&site.folder()));
     let is_own = |function: &source::Function| {
-        (suite.extent.start..suite.extent.end).contains(&function.place) && function.file.ends_with(site.file)
+        (suite.extent.start..suite.extent.end).contains(&function.place) && function.file.ends_with(site.source())
     };
     functions.fitting(&table.file_stem().unwrap_or_default().to_string_lossy()).any(|function| !is_own(function))
 }

@@ -58,7 +58,7 @@ impl Add {
         let project = match path {
             Some(path) => {
                 let manifest = manifest_of(path).with_context(|| format!("{} is in no package", path.display()))?;
-                Project::open(&self.selection.of_package(&manifest))?
+                Project::open(&self.selection.of_manifest(&manifest))?
             }
             None => Project::open(&self.selection)?,
         };
@@ -123,7 +123,7 @@ impl Add {
         worktree: Option<&mut Worktree>,
         summary: &mut Summary,
     ) -> Result<()> {
-        let project = Project::open(&self.selection.of_package(package.manifest_path.as_std_path()))?;
+        let project = Project::open(&self.selection.of_package(package))?;
         let dependency = self.source.added_to(package, project.root())?;
         let Some(worktree) = worktree else {
             summary.functions.extend(jobs.iter().map(|job| job.foreseen(index)));

@@ -14,7 +14,7 @@ use super::outcome::{Entry, Outcome};
 use super::worktree::Worktree;
 use crate::advice::{Attempt, Derive, Key, Needs, Refusals};
 use crate::cargo::errors::CompileError;
-use crate::cargo::{Project, harness};
+use crate::cargo::{Built, Project, harness};
 use crate::findings::Predicate;
 use crate::index::Index;
 use crate::terminal;
@@ -128,14 +128,14 @@ impl<'a> Trial<'a> {
     fn try_all(&mut self, jobs: Vec<Job<'a>>) -> Result<bool> {
         self.write(&[])?;
         let Some(built) = self.project.build(self.targets)? else { return Ok(false) };
-        let before = self.test_modules(&built.targets)?;
+        let before = self.test_modules(&built)?;
         self.settle(jobs)?;
         if self.kept.is_empty() {
             return Ok(true);
         }
         self.confirm()?;
         // What `cfg` leaves out compiles whatever is written on it, so only its tests show that an attribute was tried.
-        let new = &self.test_modules(&built.targets)? - &before;
+        let new = &self.test_modules(&built)? - &before;
         let expected: BTreeSet<_> = self.kept.iter().map(|job| job.attempt().module.clone()).collect();
         // A `#[path]` puts tests elsewhere than expected.
         let is_built = |module: &str| {
@@ -150,8 +150,9 @@ impl<'a> Trial<'a> {
         Ok(true)
     }
 
-    /// The path of each module that holds tests, in those targets that have the `standard` harness.
-    fn test_modules(&self, standard: &BTreeSet<String>) -> Result<BTreeSet<String>> {
+    /// The path of each module that holds tests, in those targets that have the standard harness.
+    fn test_modules(&self, built: &Built) -> Result<BTreeSet<String>> {
+        let standard: BTreeSet<&str> = built.calls.iter().flat_map(|call| &call.targets).map(String::as_str).collect();
         let flags: Vec<_> =
             self.targets.iter().filter(|own| standard.contains("--tests") || standard.contains(**own)).collect();
         if flags.is_empty() {

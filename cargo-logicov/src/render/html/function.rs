@@ -9,10 +9,11 @@ use crate::coverage::{Coverage, Decision, Exclusion, Function, Requirement};
 /// The section about `function`. Every id in it starts with `anchor`.
 pub(super) fn section(function: &Function, anchor: &str) -> Markup {
     html! {
-        section.function id=(anchor) {
-            h2 { code { (function.name) } a.up href="#top" { "Summary ↑" } }
+        section id=(anchor) {
             p.muted {
                 (function.file) ":" (function.line) ", in " code { (function.module) } " · " (function.level)
+                @if let Some(oracle) = function.oracle { " · " (oracle.phrase()) }
+                @if !function.trace.is_empty() { " · traces " (function.trace.join(", ")) }
             }
             (source::listing(function, anchor))
             @for own in &function.decisions { (decision(own, anchor)) }

@@ -1,5 +1,6 @@
 //! A report as one page that needs no other file and has no script. `maud` escapes every value.
 
+mod files;
 mod function;
 mod legend;
 mod parts;
@@ -9,14 +10,16 @@ mod summary;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use self::parts::{anchor, prose, verdict};
+use self::parts::{prose, verdict};
+use super::sentences;
 use crate::coverage::{Kind, Report};
 use crate::words::counted;
 
 pub fn page(report: &Report) -> String {
-    let (title, subject) = match report.command {
-        Kind::Report => ("Logic coverage", "The tests that logicov generates"),
-        Kind::Measure => ("Measured MC/DC coverage", "The project's own tests"),
+    let title = sentences::title(report);
+    let subject = match report.command {
+        Kind::Report => "The tests that logicov generates",
+        Kind::Measure => "The project's own tests",
     };
     let mut packages: Vec<&str> = report.functions.iter().map(|function| function.package.as_str()).collect();
     packages.dedup();
@@ -34,16 +37,22 @@ pub fn page(report: &Report) -> String {
             body {
                 header #top {
                     h1 { (title) }
-                    p.muted { (subject) ", on " (counted(report.functions.len(), "function")) " in " (packages) "." }
+                    p.muted { (subject) ", on " (counted(report.functions.len(), "function")) @if !packages.is_empty() { " in " (packages) } "." }
                     p.total {
                         strong { (report.level.percentage()) } " " (report.level.counts())
                         " " (verdict(report.passed, "tests "))
+                    }
+                    @if let Some(scope) = sentences::scope(report) { p.warning { (scope) } }
+                    @if let Some(others) = sentences::unannotated(report) {
+                        p.warning { (others) " " a href="#unannotated" { "See the list." } }
                     }
                     @for warning in &report.warnings { p.warning { strong { "Warning: " } (prose(warning)) } }
                 }
                 main {
                     (summary::section(report))
-                    @for (index, own) in report.functions.iter().enumerate() { (function::section(own, &anchor(index))) }
+                    (files::sections(report))
+                    (summary::trace(report))
+                    (files::unannotated(report))
                     (legend::section(report.command))
                 }
                 footer.muted { "Written by cargo-logicov " (report.logicov) "." }

@@ -3,6 +3,8 @@
 use logicov_core::record::Outcome;
 use maud::{Markup, html};
 
+use crate::coverage::Level;
+
 /// The id of the section about the function with this index.
 pub(super) fn anchor(function: usize) -> String {
     format!("f{}", function + 1)
@@ -35,6 +37,11 @@ pub(super) fn badge(outcome: Outcome) -> Markup {
 pub(super) fn verdict(passed: bool, subject: &str) -> Markup {
     let (outcome, word) = if passed { (Outcome::Met, "passed") } else { (Outcome::Failed, "failed") };
     labelled(outcome, &format!("{subject}{word}"))
+}
+
+/// A level as a number and a bar.
+pub(super) fn percentage(level: &Level) -> Markup {
+    html! { strong { (level.percentage()) } span.bar { span style={ "width:" (level.percent.unwrap_or(0.0)) "%" } {} } }
 }
 
 /// A message, with what it has between backticks set as code. If they do not pair up, it stays as it is.
