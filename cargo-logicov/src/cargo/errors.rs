@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
-use super::Project;
+use super::{Features, Project};
 
 /// One error of the compiler's.
 pub struct CompileError {
@@ -20,21 +20,30 @@ pub struct CompileError {
 impl Project {
     /// The errors in building the tests of `targets`. There is at least one if the build fails.
     pub fn errors(&self, targets: &[&str]) -> Result<Vec<CompileError>> {
+        Ok(self.compile(targets)?.0)
+    }
+
+    /// Those errors, and the features of what has been built.
+    pub fn compile(&self, targets: &[&str]) -> Result<(Vec<CompileError>, Features)> {
         let mut cargo = self.test();
         cargo.args(targets).args(["--no-run", "--message-format=json", "--color=never"]).stderr(Stdio::piped());
         let output = cargo.output().context("cannot run Cargo")?;
-        let mut errors = Vec::new();
+        let (mut errors, mut binaries) = (Vec::new(), Vec::new());
         for message in Message::parse_stream(&output.stdout[..]) {
-            if let Message::CompilerMessage(own) = message?
-                && matches!(own.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
-            {
-                errors.push(self.error(&own.message));
+            match message? {
+                Message::CompilerMessage(own)
+                    if matches!(own.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
+                {
+                    errors.push(self.error(&own.message));
+                }
+                Message::CompilerArtifact(artifact) if artifact.profile.test => binaries.push(artifact),
+                _ => {}
             }
         }
         if errors.is_empty() && !output.status.success() {
             bail!("the build failed:\n{}", String::from_utf8_lossy(&output.stderr).trim_end());
         }
-        Ok(errors)
+        Ok((errors, self.features(&binaries)))
     }
 
     fn error(&self, diagnostic: &Diagnostic) -> CompileError {

@@ -17,10 +17,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::{Message, Metadata, Package, Target};
+use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
 use logicov_core::{record, table};
 
 pub(crate) use self::targets::{Built, Call};
+
+/// The features that are on in each package that has a test binary.
+pub(crate) type Features = BTreeMap<String, Vec<String>>;
 
 /// The flags that go to Cargo as they are.
 #[derive(Clone, clap::Args)]
@@ -143,6 +146,14 @@ impl Project {
     /// The member of the workspace that a record calls `name@version`.
     pub fn member(&self, id: &str) -> Option<&Package> {
         self.metadata.packages.iter().find(|package| format!("{}@{}", package.name, package.version) == id)
+    }
+
+    fn features(&self, binaries: &[Artifact]) -> Features {
+        let of_package = |package: &Package| {
+            let binary = binaries.iter().find(|binary| binary.package_id == package.id)?;
+            Some((package.name.to_string(), binary.features.clone()))
+        };
+        self.metadata.packages.iter().filter_map(of_package).collect()
     }
 
     /// `cargo test`, with none of logicov's variables inherited.

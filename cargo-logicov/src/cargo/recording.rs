@@ -1,14 +1,13 @@
 //! Running the generated tests, and collecting what they record.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 use logicov_core::record::{self, Event, Log};
 use tempfile::TempDir;
 
-use super::{Built, Call, Project, harness, names};
+use super::{Built, Call, Features, Project, harness, names};
 use crate::terminal;
 use crate::words::counted;
 
@@ -29,8 +28,7 @@ pub struct Recording {
     pub failed: BTreeSet<String>,
     /// The tests that recorded nothing although they ran alone, each with why.
     pub lost: BTreeMap<String, String>,
-    /// The features that were on in each package.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: Features,
 }
 
 /// Builds and runs the generated tests. If the code does not compile, Cargo has said why, and the result is `None`.
@@ -50,13 +48,6 @@ impl<'a> Recorder<'a> {
     pub fn new(project: &'a Project) -> Result<Self> {
         let folder = TempDir::with_prefix("logicov-").context("cannot create a temporary folder")?;
         Ok(Self { project, folder })
-    }
-
-    /// `cargo test`, with the variable that makes its tests record.
-    pub fn test(&self) -> Command {
-        let mut command = self.project.test();
-        command.env(record::VARIABLE, self.folder.path());
-        command
     }
 
     /// Runs the tests whose paths `wanted` picks, ignored or not.

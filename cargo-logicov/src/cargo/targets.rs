@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Package, Target};
 use toml::de::{DeTable, DeValue};
 
-use super::{Project, Selection, section};
+use super::{Features, Project, Selection, section};
 
 /// What a build of the tests yields.
 pub(crate) struct Built<'a> {
@@ -20,8 +20,7 @@ pub(crate) struct Built<'a> {
     pub packages: Vec<&'a Package>,
     /// Together they run each binary that has the standard harness, once.
     pub calls: Vec<Call>,
-    /// The features that are on in each package that has a test binary.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: Features,
 }
 
 /// One call of `cargo test`.
@@ -43,7 +42,7 @@ impl<'a> Built<'a> {
     pub(super) fn new(project: &'a Project, binaries: &[Artifact]) -> Result<Self> {
         let Project { metadata, selection, .. } = project;
         let named = selection.workspace.partition_packages(metadata).0;
-        let mut built = Self { packages: Vec::new(), calls: Vec::new(), features: BTreeMap::new() };
+        let mut built = Self { packages: Vec::new(), calls: Vec::new(), features: project.features(binaries) };
         let mut wanted = BTreeMap::new();
         for package in &metadata.packages {
             let own: Vec<_> = binaries.iter().filter(|binary| binary.package_id == package.id).collect();
@@ -52,7 +51,6 @@ impl<'a> Built<'a> {
                 continue;
             }
             built.packages.push(package);
-            built.features.extend(own.first().map(|binary| (package.name.to_string(), binary.features.clone())));
             wanted.insert(&package.id, standard(package, &own)?);
         }
         if !binaries.is_empty() && wanted.values().map(BTreeSet::len).sum::<usize>() == binaries.len() {

@@ -1,13 +1,12 @@
 //! What was tested: the commit, and how it was built.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::cargo::Project;
 use crate::cargo::recording::Recording;
 use crate::cargo::toolchain::Toolchain;
+use crate::cargo::{Features, Project};
 use crate::git::Repository;
 
 #[derive(Clone, Serialize)]
@@ -15,8 +14,7 @@ pub struct Build {
     pub compiler: Option<String>,
     pub target: Option<String>,
     pub profile: String,
-    /// The features that are on, per package.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: Features,
     pub commit: Option<String>,
     /// Whether the sources differ from that commit.
     pub dirty: Option<bool>,

@@ -11,9 +11,9 @@ use super::judge::{self, Generated};
 use super::marks::{self, Marks};
 use super::wrapper::{ORDERS, Orders};
 use super::{Workspace, mirror};
-use crate::cargo::Project;
 use crate::cargo::errors::CompileError;
 use crate::cargo::recording::Recording;
+use crate::cargo::{Features, Project};
 use crate::terminal;
 
 /// One run of `measure`, which has its build folder to itself.
@@ -23,6 +23,7 @@ pub struct Session {
     pub project: Project,
     scratch: TempDir,
     orders: Orders,
+    features: Features,
     _lock: fs::File,
 }
 
@@ -55,7 +56,7 @@ impl Session {
         project.set("RUSTC_WORKSPACE_WRAPPER", std::env::current_exe()?);
         // A cache of compiled crates would know only the original sources.
         project.set("RUSTC_WRAPPER", "");
-        Ok(Self { workspace, project, scratch, orders, _lock: lock })
+        Ok(Self { workspace, project, scratch, orders, features: Features::new(), _lock: lock })
     }
 
     /// Builds the tests of `targets`, with as many functions instrumented as will compile. Says whether they build at all.
@@ -77,7 +78,8 @@ impl Session {
                 "Building",
                 if round == 0 { "an instrumented copy" } else { "again, without what did not compile" },
             );
-            let errors = self.project.errors(targets)?;
+            let (errors, features) = self.project.compile(targets)?;
+            self.features = features;
             if errors.is_empty() {
                 break;
             } else if !self.retreat(&errors, &texts) {
@@ -139,7 +141,9 @@ impl Session {
     /// What the tests have shown, and what the `generated` ones have. Also returns the warnings.
     pub fn finish(self, generated: &Generated) -> Result<(Recording, Vec<String>)> {
         let marks = Marks::read(&self.orders.marks, &self.workspace).context("cannot read what the tests recorded")?;
-        Ok(judge::all(self.workspace, self.project.root(), &marks, &built(&self.orders.built)?, generated))
+        let (recording, warnings) =
+            judge::all(self.workspace, self.project.root(), &marks, &built(&self.orders.built)?, generated);
+        Ok((Recording { features: self.features, ..recording }, warnings))
     }
 }
 

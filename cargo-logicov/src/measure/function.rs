@@ -12,7 +12,7 @@ use logicov_analysis::record::{self, Edit, Layer, Recorded, Style};
 use logicov_analysis::tokens::{check_size, mentions, place};
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Model, Point, PointKind, Role};
-use logicov_core::suite::{Entry, Place, Plan, Policy, Suite};
+use logicov_core::suite::{Entry, LastLines, Place, Plan, Policy, Suite};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
@@ -65,6 +65,7 @@ impl Measured {
             suite: Suite {
                 function: name.to_owned(),
                 line: *lines.start(),
+                last_lines: LastLines { points: vec![*lines.end()], ..LastLines::default() },
                 model: Model { points: vec![point], ..Model::default() },
                 plans: vec![Plan { criterion: Criterion::Mcdc, earlier: 0, policy: Policy::Skip, entries, seeds }],
                 ..Suite::default()
@@ -99,6 +100,7 @@ impl Measured {
         this.suite.module = format!("{}_{}", target.module_name(), start.1);
         (this.suite.line, this.lines) = (signature.ident.span().start().line, lines);
         this.suite.extent = Place { start, end: (end.line, end.column) };
+        this.suite.trace = attributes.iter().flat_map(|own| own.trace.clone()).collect();
         this.is_in_rule = context.rule.is_some();
         if !context.is_made_up {
             let position = this.recorded.table.words.len();
@@ -159,6 +161,7 @@ impl Measured {
             arguments: pipeline::arguments(target, &instance, &solution.plan.seeds),
             suite: Suite {
                 places: lowered.sources.places(),
+                last_lines: pipeline::last_lines(&lowered),
                 parameters: instance.names(),
                 model: lowered.model,
                 plans: vec![solution.plan],

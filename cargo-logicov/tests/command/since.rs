@@ -1,5 +1,7 @@
 //! `--since`, which limits a report to what has changed.
 
+use serde_json::json;
+
 use crate::json::each;
 use crate::package::Package;
 use crate::ran::Ran;
@@ -86,6 +88,25 @@ fn only_what_has_changed_since_the_merge_base_is_gated() {
     package
         .write("src/größe 1.rs", &package.read("src/größe 1.rs").replace("(n > 3)", "(n > 4)").replace("(on)", "on"));
     counted(&package, "--since HEAD", 4).1.says("tests of `sound` at src/größe 1.rs:9 fail outside the changed lines");
+}
+
+#[test]
+fn what_is_measured_is_gated_and_traced_in_the_same_way() {
+    let library =
+        format!("{RULES}#[test]\nfn own() {{ assert!(sound(4, true) && !sound(3, true) && sorts(0) == 1); }}");
+    let library = library.replace("mcdc, pc,", "mcdc, trace = \"SRS-1\",");
+    let package = Package::new("changed_measured", "dependencies", &library, "[features]\nextra = []\n");
+    for arguments in ["init", "add .", "commit -m first"] {
+        package.git(arguments);
+    }
+    package.write("src/lib.rs", &library.replace("> 3;", "> 3_u8;").replace("  1,\n", "  1_u32,\n"));
+    let ran = package
+        .run("measure --lib -F extra --since HEAD --fail-under 51 --json out.json --lcov out.info --annotations", 5);
+    ran.prints("50.0% (1 of 2 met, 1 missing;").prints("::warning file=src/lib.rs,line=19,endLine=22,title=sorts");
+    let report = package.json("out.json");
+    assert_eq!(report["trace"][0]["functions"][0]["tests"], json!(["own"]));
+    assert_eq!(report["build"]["features"], json!({"changed_measured": ["extra"]}));
+    assert!(package.read("out.info").contains("MCDC:12,1,t,1,0,on\nMCDC:12,1,f,0,0,on\n"));
 }
 
 #[test]

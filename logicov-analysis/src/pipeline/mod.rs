@@ -146,7 +146,8 @@ pub fn suite(
     })
 }
 
-fn last_lines(Lowered { model, sources, .. }: &Lowered) -> LastLines {
+/// Where the parts of the model end.
+pub fn last_lines(Lowered { model, sources, .. }: &Lowered) -> LastLines {
     let each = |count: usize, about: fn(usize) -> About| {
         (0..count).map(|index| place(sources.tokens(about(index))).end.0).collect()
     };
