@@ -33,6 +33,17 @@ fn the_table_of_traced_requirements_is_as_the_manual_shows() {
 }
 
 #[test]
+fn measure_prints_what_the_manual_shows() {
+    let examples: Vec<_> = include_str!("../../../docs/measure.md").split("```rs\n").skip(1).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        let parts: Vec<_> = example.split("```").collect();
+        let (command, shown) = parts[2].strip_prefix("console\n$ cargo logicov ").unwrap().split_once('\n').unwrap();
+        Package::plain("measure_manual", parts[0], "").run(command, 0).prints(shown);
+    }
+}
+
+#[test]
 fn the_version_follows_the_name_of_the_package() {
     assert_eq!(
         Scratch::with(&[]).run(&["--version"], 0).stdout,
