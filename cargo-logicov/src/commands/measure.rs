@@ -82,7 +82,7 @@ impl Targets {
 
 impl Measure {
     pub(super) fn run(&self) -> Result<Status> {
-        let project = Project::open(&self.reporting.selection)?;
+        let project = self.reporting.project()?;
         let (packages, scope) = (project.selected()?, if self.annotated { Scope::Annotated } else { Scope::All });
         let workspace = source::workers()?.install(|| Workspace::read(&packages, scope))?;
         match scope {

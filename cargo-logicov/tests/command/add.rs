@@ -46,7 +46,7 @@ fn what_compiles_is_kept_and_nothing_else_changes() {
         "{written}"
     );
     assert!(written.contains("input(from = |n: u8| Self::new(n).ok()))]\r\npub struct Percent"), "{written}");
-    assert!(written.contains("made.set(set)"), "{written}");
+    assert!(written.contains("then = Self::set"), "{written}");
     let with_dependency = package.read("Cargo.toml");
     assert!(with_dependency.starts_with(&manifest) && with_dependency.contains("[dev-dependencies]\nlogicov = { path"));
 
