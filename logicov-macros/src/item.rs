@@ -141,21 +141,19 @@ fn strip(tokens: TokenStream, descend: bool) -> TokenStream {
     let mut changed = false;
     for token in tokens.clone() {
         let after_pound = matches!(kept.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == '#');
-        match &token {
-            TokenTree::Group(group)
-                if after_pound
-                    && is_annotated(group)
-                    && let Ok(meta) = syn::parse2(group.stream()) =>
-            {
-                match extract(meta, None, &mut Vec::new()) {
-                    Some(rest) => kept.push(rebuilt(group, rest.into_token_stream())),
-                    None => drop(kept.pop()),
-                }
-            }
-            TokenTree::Group(group) if group.delimiter() == Delimiter::None && is_annotated(group) => {
+        let attribute = match &token {
+            TokenTree::Group(group) if after_pound && is_annotated(group) => syn::parse2(group.stream()).ok(),
+            _ => None,
+        };
+        match (&token, attribute) {
+            (TokenTree::Group(group), Some(meta)) => match extract(meta, None, &mut Vec::new()) {
+                Some(rest) => kept.push(rebuilt(group, rest.into_token_stream())),
+                None => drop(kept.pop()),
+            },
+            (TokenTree::Group(group), _) if group.delimiter() == Delimiter::None && is_annotated(group) => {
                 kept.push(rebuilt(group, strip(group.stream(), descend)))
             }
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && descend => {
+            (TokenTree::Group(group), _) if group.delimiter() == Delimiter::Brace && descend => {
                 kept.push(rebuilt(group, strip(group.stream(), false)))
             }
             _ => {

@@ -122,10 +122,10 @@ fn judge(test: &mut Checker) -> Result<(), Message> {
             Err(test.message("needs the value of a clause that it skips").finding("not forced", unmet::VOUCH))
         }
         Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
-        _ if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal => {
-            met::leftovers_met(test, strength)
-        }
         Entry::Open { .. } | Entry::Doubtful(_) => {
+            if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal {
+                return met::leftovers_met(test, strength);
+            }
             let stored = test.approved.map(|approved| approved.verdict(plan, requirement));
             match stored.as_ref().unwrap_or_else(|| test.harness.verdicts.get(plan, requirement)) {
                 Verdict::Met { rung, goal, inputs } => met::met(test, *rung, goal, inputs),

@@ -130,10 +130,16 @@ impl Dictionary {
             choice.with_bits(chars.chars().nth(random.below(chars.chars().count())).map_or(0, u128::from))
         };
         let roll = random.below(if self.bold { 16 } else { 11 });
+        let is_number = !matches!(choice.kind, Kind::Variant | Kind::Loose | Kind::Length | Kind::Text);
+        if is_number
+            && roll < 4
+            && let Some(landmark) = self.landmark(random, choice)
+        {
+            return landmark;
+        }
         match (choice.kind, roll) {
             (Kind::Variant | Kind::Loose, _) => uniform(random),
             (Kind::Length | Kind::Text, _) => choice.with(random.below(if roll < 14 { 5 } else { 17 }) as u128),
-            (_, 0..=3) if let Some(landmark) = self.landmark(random, choice) => landmark,
             (Kind::Char, 0..=6) => char_of(random, COMMON_CHARS),
             (Kind::Char, 7..=9) => choice.with(32 + random.below(95) as u128),
             (Kind::Char, 10..=12) => char_of(random, RARE_CHARS),

@@ -67,13 +67,13 @@ pub(crate) fn from_replay_text(text: &str) -> Option<Tape> {
             "(" => depth += 1,
             ")" if depth > 1 => depth -= 1,
             "," if depth == 1 => choices.push(Choice::loose(0, 0)),
-            _ if let Ok(bits) = word.parse().or(word.parse().map(i128::cast_unsigned)) => {
-                choices.push(Choice::loose(bits, depth))
-            }
-            _ => {
-                let float = Choice::loose(word.parse::<f64>().ok()?.to_bits().into(), depth);
-                choices.push(Choice { kind: Kind::Float { single: false }, ..float });
-            }
+            _ => choices.push(match word.parse().or(word.parse().map(i128::cast_unsigned)) {
+                Ok(bits) => Choice::loose(bits, depth),
+                Err(_) => {
+                    let float = Choice::loose(word.parse::<f64>().ok()?.to_bits().into(), depth);
+                    Choice { kind: Kind::Float { single: false }, ..float }
+                }
+            }),
         }
     }
     (depth == 1).then_some(Tape(choices))

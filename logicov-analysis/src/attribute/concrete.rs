@@ -150,17 +150,17 @@ impl<'a> Concrete<'a> {
                     *ty = concrete;
                 }
             }
-            Type::Path(syn::TypePath { qself: None, path, .. }) if let Some(alias) = self.associated(path) => {
-                *ty = alias
-            }
-            // An alias stands outside the `impl`.
-            Type::Path(syn::TypePath { qself: None, path, .. })
-                if path.is_ident("Self")
+            Type::Path(syn::TypePath { qself: None, path, .. }) => {
+                if let Some(alias) = self.associated(path) {
+                    *ty = alias;
+                } else if path.is_ident("Self")
                     && (self.is_aliased || !self.owners.is_empty())
                     && let Some(owner) = self.block
-                    && mentions(owner.self_ty.to_token_stream(), &["Self"]).is_none() =>
-            {
-                *ty = (*owner.self_ty).clone();
+                    && mentions(owner.self_ty.to_token_stream(), &["Self"]).is_none()
+                {
+                    // An alias stands outside the `impl`.
+                    *ty = (*owner.self_ty).clone();
+                }
             }
             _ => {}
         }

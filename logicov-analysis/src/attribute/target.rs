@@ -138,7 +138,8 @@ impl Target<'_> {
     pub fn check(&self) -> syn::Result<()> {
         let Signature { variadic, output, inputs, .. } = self.signature;
         let refuse = |tokens: &dyn ToTokens, message: &str| Err(Error::new_spanned(tokens, message));
-        let configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
+        let is_configured = |argument: &&syn::FnArg| matches!(argument, syn::FnArg::Typed(typed) if typed.attrs.iter().any(|a| a.path().is_ident("cfg")));
+        let configured = inputs.iter().find(is_configured);
         let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()?.0.segments.last());
         match output {
             _ if implemented.is_some_and(|own| own.ident == "Drop") => refuse(
@@ -149,8 +150,8 @@ impl Target<'_> {
                 variadic,
                 "variadic functions are not supported; move the decision into a plain function, and annotate that",
             ),
-            _ if let Some(argument) = inputs.iter().find(configured) => refuse(
-                argument,
+            _ if configured.is_some() => refuse(
+                &configured,
                 "a parameter under `#[cfg]` is not supported; move the decision into a function that always takes it",
             ),
             ReturnType::Type(_, ty) if matches!(bare_type(ty), Type::Never(_)) => refuse(

@@ -166,9 +166,10 @@ pub(crate) fn element(eval: &mut Evaluator, list: &Value, index: &Value) -> Valu
 /// One of the items that a `for` loop gets from `items`.
 pub(crate) fn item_of(eval: &mut Evaluator, items: &Value) -> Value {
     match items {
-        Value::Range(bounds, inclusive)
-            if let Some(sort) = bounds.iter().flatten().find_map(|bound| eval.sort(bound)) =>
-        {
+        Value::Range(bounds, inclusive) => {
+            let Some(sort) = bounds.iter().flatten().find_map(|bound| eval.sort(bound)) else {
+                return eval.values.fresh();
+            };
             let item = Value::Scalar(eval.terms().unknown(sort));
             let inside = in_range(eval, &item, bounds, *inclusive);
             eval.narrow(inside);

@@ -45,21 +45,19 @@ pub(crate) fn negated(eval: &mut Evaluator, size: Value) -> Value {
 }
 
 fn literal(eval: &mut Evaluator, literal: &Lit) -> Value {
-    let (value, sort) = match literal {
-        Lit::Bool(value) => (value.value.into(), Some(Sort::BOOL)),
-        Lit::Byte(byte) => (byte.value().into(), sort_named("u8")),
-        Lit::Char(char) => (char.value().into(), sort_named("char")),
-        Lit::Int(int)
-            if !int.suffix().starts_with('f')
-                && let Ok(value) =
-                    int.base10_parse().or_else(|_| int.base10_parse::<i128>().map(|value| value as u128)) =>
-        {
-            (value, sort_named(int.suffix()))
+    let known = match literal {
+        Lit::Bool(value) => Some((value.value.into(), Some(Sort::BOOL))),
+        Lit::Byte(byte) => Some((byte.value().into(), sort_named("u8"))),
+        Lit::Char(char) => Some((char.value().into(), sort_named("char"))),
+        Lit::Int(int) if !int.suffix().starts_with('f') => {
+            let value = int.base10_parse().or_else(|_| int.base10_parse().map(i128::cast_unsigned));
+            value.ok().map(|value| (value, sort_named(int.suffix())))
         }
-        other => {
-            let id = eval.values.lasting(Key::Written(other.to_token_stream().to_string()));
-            return Value::Foreign { id, float: matches!(other, Lit::Float(_) | Lit::Int(_)) };
-        }
+        _ => None,
+    };
+    let Some((value, sort)) = known else {
+        let id = eval.values.lasting(Key::Written(literal.to_token_stream().to_string()));
+        return Value::Foreign { id, float: matches!(literal, Lit::Float(_) | Lit::Int(_)) };
     };
     match sort {
         Some(sort) => Value::Scalar(eval.terms().number(sort, value)),

@@ -79,11 +79,10 @@ pub(crate) fn matches(eval: &mut Evaluator, pattern: &Pat, value: &Value, borrow
         (Pat::Ident(PatIdent { ident, .. }), _) => return equals_constant(eval, value, &syn::parse_quote!(#ident)),
         (Pat::Path(path), _) => return equals_constant(eval, value, &Expr::Path(path.clone())),
         (Pat::Lit(literal), _) => return equals_constant(eval, value, &Expr::Lit(literal.clone())),
-        (Pat::Range(range), _)
-            if let Value::Range(bounds, inclusive) = constants::evaluate(eval, &Expr::Range(range.clone())) =>
-        {
-            return in_range(eval, value, &bounds, inclusive);
-        }
+        (Pat::Range(range), _) => match constants::evaluate(eval, &Expr::Range(range.clone())) {
+            Value::Range(bounds, inclusive) => return in_range(eval, value, &bounds, inclusive),
+            _ => Vec::new(),
+        },
         (Pat::TupleStruct(some), Value::Optional(is_some, inner))
             if some.path.is_ident("Some") && some.elems.len() == 1 =>
         {

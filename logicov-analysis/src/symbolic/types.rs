@@ -32,8 +32,8 @@ pub(crate) fn sort_named(name: &str) -> Option<Sort> {
 pub fn meaning<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
     // `Self` may stand for a generic parameter. A longer chain is a cycle, which rustc reports.
     (0..2).fold(bare_type(ty), |ty, _| match ty {
-        Type::Path(path) if let Some((_, meant)) = types.iter().find(|(name, _)| path.path.is_ident(name)) => {
-            bare_type(meant)
+        Type::Path(path) => {
+            types.iter().find(|(name, _)| path.path.is_ident(name)).map_or(ty, |(_, meant)| bare_type(meant))
         }
         other => other,
     })
@@ -52,9 +52,10 @@ fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
     let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
     let (first, last) = (path.segments.first()?, path.segments.last()?);
     let argument = match &last.arguments {
-        PathArguments::AngleBracketed(list) if let Some(GenericArgument::Type(argument)) = list.args.first() => {
-            Some(argument)
-        }
+        PathArguments::AngleBracketed(list) => match list.args.first() {
+            Some(GenericArgument::Type(argument)) => Some(argument),
+            _ => None,
+        },
         _ => None,
     };
     let standard = path.segments.len() == 1 || ["std", "core", "alloc"].iter().any(|root| first.ident == root);

@@ -84,15 +84,17 @@ pub fn climb(survey: &mut Survey, aim: &Aim, start: Option<Rc<Sample>>, effort: 
         let blamed =
             at.nearest.as_ref().and_then(|(distance, index)| Some((*index, survey.random.pick(&distance.wrong)?.0)));
         let comparison = blamed.map(|(index, condition)| (&from.observations[index], condition));
-        match (comparison, survey.random.below(8)) {
-            (Some((observation, condition)), 0..=2)
-                if let Some(tape) = guided(survey, &from.tape, &observation.conditions[condition].operands) =>
-            {
-                step(survey, aim, &mut at, tape);
-            }
-            (Some((observation, condition)), 3)
-                if let Some(gap) = observation.gap(condition).filter(|_| survey.dictionary.bold) =>
-            {
+        let roll = survey.random.below(8);
+        let guess = comparison.filter(|_| roll < 3).and_then(|(observation, condition)| {
+            guided(survey, &from.tape, &observation.conditions[condition].operands)
+        });
+        let line = comparison.filter(|_| roll == 3 && survey.dictionary.bold);
+        match (
+            guess,
+            line.and_then(|(observation, condition)| Some((observation, condition, observation.gap(condition)?))),
+        ) {
+            (Some(tape), _) => _ = step(survey, aim, &mut at, tape),
+            (_, Some((observation, condition, gap))) => {
                 untried.retain(|&index| from.tape.0.get(index).is_some_and(|choice| choice.kind != Kind::Variant));
                 if untried.is_empty() {
                     untried = line::numbers(&from.tape);

@@ -78,21 +78,26 @@ impl Mutator<'_> {
 
     fn change(&mut self, tape: &Tape, donor: &Tape) -> Option<Tape> {
         let is_address = |choice: &Choice| choice.ty == "[u8; 4]" || choice.ty == "[u16; 8]";
-        match self.random.below(16) {
+        let roll = self.random.below(16);
+        if matches!(roll, 4..=8)
+            && let Some(list) = self.place(tape, |choice| choice.kind.is_list())
+        {
+            return self.list(tape, list, donor);
+        }
+        match roll {
             0 | 1 => self.graft(tape, tape),
             2 => self.graft(tape, donor),
-            3 if let Some(index) = self.place(tape, is_address).filter(|_| self.random.one_in(2)) => {
-                let parts = self.random.pick(ADDRESSES)?;
-                let prefix: Vec<_> = parts.iter().map(|&part| Choice::loose(part.into(), 0)).collect();
-                let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
-                Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1))
-            }
             3 => {
+                if let Some(index) = self.place(tape, is_address).filter(|_| self.random.one_in(2)) {
+                    let parts = self.random.pick(ADDRESSES)?;
+                    let prefix: Vec<_> = parts.iter().map(|&part| Choice::loose(part.into(), 0)).collect();
+                    let end = (index + 1 + prefix.len()).min(tape.subtree(index).end);
+                    return Some(tape.spliced(index + 1..end, &prefix, tape.0[index].depth + 1));
+                }
                 // Without its parts, a value is made up anew.
                 let index = self.place(tape, |choice| choice.kind == Kind::Variant)?;
                 Some(tape.spliced(index + 1..tape.subtree(index).end, &[], 0))
             }
-            4..=8 if let Some(list) = self.place(tape, |choice| choice.kind.is_list()) => self.list(tape, list, donor),
             _ => {
                 let index = self.place(tape, |choice| choice.min != choice.max && !choice.kind.is_list())?;
                 Some(self.value(tape, index))
@@ -121,9 +126,10 @@ impl Mutator<'_> {
         let new = match self.random.below(12) {
             0 | 1 => old.plus(sign),
             2 => old.plus(sign * self.random.below(17) as f64),
-            3 | 4 if let Some(from) = self.place(tape, |other| other.kind.is_scalar() || other.kind.is_list()) => {
-                old.like(&tape.0[from]).plus(if self.random.one_in(2) { sign } else { 0.0 })
-            }
+            3 | 4 => match self.place(tape, |other| other.kind.is_scalar() || other.kind.is_list()) {
+                Some(from) => old.like(&tape.0[from]).plus(if self.random.one_in(2) { sign } else { 0.0 }),
+                None => self.dictionary.pick(self.random, old),
+            },
             5 if old.kind.is_float() => {
                 old.with_number(old.number() * [-1.0, 2.0, 0.5, 10.0, 0.1][self.random.below(5)])
             }
@@ -180,11 +186,13 @@ impl Mutator<'_> {
                 let start = if self.random.one_in(2) { 0 } else { self.random.below(parts.len()) };
                 slice(source, &parts[start..parts.len().min(start + USUAL_LENGTH)])?
             }
-            8..=11 if let Some(fragment) = self.dictionary.fragment(self.random) => text_elements(&head, fragment),
-            _ if textual => {
-                let unit = self.dictionary.pick(self.random, Choice::between(Kind::Char, 0, char::MAX.into(), ""));
-                text_elements(&head, &[unit.value as u32]).repeat([1, 1, 1, 2, 3, 4][self.random.below(6)])
-            }
+            roll if textual => match matches!(roll, 8..=11).then(|| self.dictionary.fragment(self.random)).flatten() {
+                Some(fragment) => text_elements(&head, fragment),
+                None => {
+                    let unit = self.dictionary.pick(self.random, Choice::between(Kind::Char, 0, char::MAX.into(), ""));
+                    text_elements(&head, &[unit.value as u32]).repeat([1, 1, 1, 2, 3, 4][self.random.below(6)])
+                }
+            },
             _ => return Some(tape.with(list, head.plus(1.0))),
         };
         let replaced = match self.random.below(6) {

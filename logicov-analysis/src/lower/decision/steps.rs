@@ -66,11 +66,20 @@ pub(super) fn steps(walk: &mut Walk, circuit: &mut Circuit, expr: Expr, context:
         circuit.probe.mention(&expr);
         return (Formula::Const(value), walk.eval.terms().constant(value));
     }
+    if let Expr::Binary(binary) = &expr
+        && let Some(gate) = gate(&walk.eval, binary)
+    {
+        return joined(walk, circuit, expr, gate, context);
+    }
+    if let Expr::Macro(call) = &expr
+        && let Some(call) = Matches::parse(&call.mac)
+    {
+        return walk.scoped(|walk| matches(walk, circuit, call, expr.to_token_stream(), context.runs));
+    }
     match &mut expr {
         Expr::Lit(syn::ExprLit { lit: Lit::Bool(value), .. }) => {
             (Formula::Const(value.value), walk.eval.terms().constant(value.value))
         }
-        Expr::Binary(binary) if let Some(gate) = gate(&walk.eval, binary) => joined(walk, circuit, expr, gate, context),
         Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
             let operand = unwrap(std::mem::replace(&mut unary.expr, Expr::PLACEHOLDER));
             let is_compound = matches!(operand, Expr::Binary(_) | Expr::Unary(_) | Expr::Macro(_));
@@ -84,9 +93,6 @@ pub(super) fn steps(walk: &mut Walk, circuit: &mut Circuit, expr: Expr, context:
             (formula.negated_if(true), walk.eval.terms().not(value))
         }
         Expr::Let(own) if context.chained => pattern_test::chained_let(walk, circuit, own, context.runs),
-        Expr::Macro(call) if let Some(call) = Matches::parse(&call.mac) => {
-            walk.scoped(|walk| matches(walk, circuit, call, expr.to_token_stream(), context.runs))
-        }
         _ => test(
             walk,
             circuit,

@@ -55,11 +55,10 @@ pub(super) fn test(
     let is_configured = constant || mutate::reads_setting(walk, &tokens);
     let Walked { result: Tested { mut step, mut value, operands, form: (form, negated), looks }, force, mut present } =
         circuit.guarded(walk, runs, least, |walk, probe| {
-            walk.unmutated(is_configured, |walk| match &expr {
-                Expr::Binary(binary) if let Some(relation) = relation(binary.op) => {
-                    comparison(walk, probe, &mut expr, relation)
-                }
-                _ => {
+            let compared = if let Expr::Binary(binary) = &expr { relation(binary.op) } else { None };
+            walk.unmutated(is_configured, |walk| match compared {
+                Some(relation) => comparison(walk, probe, &mut expr, relation),
+                None => {
                     let is_contains = ranges::is_contains(walk, &expr);
                     let value =
                         if is_contains { ranges::contains(walk, probe, site, &mut expr) } else { walk.expr(&mut expr) };

@@ -82,10 +82,9 @@ impl<'a> Callees<'a> {
     fn may_coerce(&self, value: &Value, ty: &Type, home: &Home) -> bool {
         let text = render(types::resolve(ty, &Vec::new()).to_token_stream());
         let name = if text == "Self" { home.owner.as_deref() } else { Some(text.trim_start_matches("super::")) };
-        match value {
-            _ if let Some(receiver) = self.receiver(value) => receiver.home.owner.as_deref() != name,
-            Value::Untyped(_) | Value::Foreign { .. } => text.contains(char::is_uppercase),
-            _ => false,
+        match self.receiver(value) {
+            Some(receiver) => receiver.home.owner.as_deref() != name,
+            None => matches!(value, Value::Untyped(_) | Value::Foreign { .. }) && text.contains(char::is_uppercase),
         }
     }
 }

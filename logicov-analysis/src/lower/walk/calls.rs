@@ -58,11 +58,13 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
     };
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let arguments: Vec<_> = call.args.iter_mut().map(|argument| walk.expr(argument)).collect();
+    if let ([ty, "from"], [Value::Scalar(term)]) = (&names[..], &arguments[..])
+        && let Some(sort) = sort_named(ty)
+    {
+        return Value::Scalar(walk.eval.terms().cast(*term, sort));
+    }
     match (&names[..], &arguments[..]) {
         (["Some"], [value]) => return Value::Optional(Term::TRUE, Rc::new(value.clone())),
-        ([ty, "from"], [Value::Scalar(term)]) if let Some(sort) = sort_named(ty) => {
-            return Value::Scalar(walk.eval.terms().cast(*term, sort));
-        }
         ([.., "unreachable_unchecked"] | [.., "process", "abort" | "exit"], _) => {
             walk.probe.abandon(call);
             walk.eval.fail_if(Term::TRUE);

@@ -153,11 +153,10 @@ pub(super) fn operation(
 pub(super) fn literal(walk: &mut Walk, expr: &mut Expr) -> Option<Value> {
     let (literal, sign) = match &*expr {
         Expr::Lit(literal) => (&literal.lit, None),
-        Expr::Unary(syn::ExprUnary { op: sign @ syn::UnOp::Neg(_), expr, .. })
-            if let Expr::Lit(literal) = bare(expr) =>
-        {
-            (&literal.lit, Some(sign))
-        }
+        Expr::Unary(syn::ExprUnary { op: sign @ syn::UnOp::Neg(_), expr, .. }) => match bare(expr) {
+            Expr::Lit(literal) => (&literal.lit, Some(sign)),
+            _ => return None,
+        },
         _ => return None,
     };
     let (site, next) = (site(walk, expr)?, neighbour(literal, sign.is_some())?);

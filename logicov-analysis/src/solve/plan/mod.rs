@@ -197,9 +197,12 @@ impl Planner<'_> {
         let (model, facts, rows) = (self.model, self.facts, self.rows);
         match goal {
             Goal::Rows(goal) if facts.decisions[goal.decision].fatal => true,
-            Goal::Rows(goal) if let Some(&known) = self.fatal.get(&(goal.decision, goal.view)) => known,
             Goal::Rows(goal) => {
-                let (key, solver) = ((goal.decision, goal.view), self.solver(STRUCTURE));
+                let key = (goal.decision, goal.view);
+                if let Some(&known) = self.fatal.get(&key) {
+                    return known;
+                }
+                let solver = self.solver(STRUCTURE);
                 let row = solver.row(0, &rows[&key]);
                 let outcome = model.decisions[goal.decision].formula(goal.view).fold(&mut solver.gates, &row.values);
                 let is_fatal = solver.only_panics(&[&[outcome], &row.witnessed[..]].concat())
