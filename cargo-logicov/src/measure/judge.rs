@@ -41,10 +41,10 @@ impl Spot {
 
 /// What the generated tests have shown, by its file and its place there. A point has no values.
 #[derive(Default)]
-pub struct Generated(HashMap<(String, Spot), Vec<Observed>>);
+pub struct Generated(HashMap<(String, Spot), Vec<Given>>);
 
 /// The values of a row, and the test that gave it.
-type Observed = (Vec<Option<bool>>, Test);
+type Given = (Vec<Option<bool>>, Test);
 
 impl Generated {
     pub fn new(root: &Path, logs: &[Log]) -> Self {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Event, Log, Origin, Outcome, TestRun, Writer, read};
+use super::{Event, Log, Observed, Origin, Outcome, TestRun, Writer, read};
 use crate::fixtures::{Folder, suite};
 
 fn origin<S>(module: &str, suite: S) -> Origin<S> {
@@ -18,7 +18,9 @@ fn each_writer_has_its_own_log_which_ends_at_the_last_whole_event() {
         fs::write(folder.0.join(format!("{}-{attempt:06}", std::process::id())), "").unwrap();
     }
     let run = TestRun { outcome: Outcome::NotFound, row: vec![None, Some(true)], ..TestRun::default() };
-    let events = vec![Event::Test(run), Event::Unseen("two\nlines".to_owned())];
+    let call =
+        Observed { test: Some("two\nlines".to_owned()), rows: vec![(1, vec![Some(false), None])], points: vec![2] };
+    let events = vec![Event::Test(run), Event::Observed(call)];
     let [mut whole, mut cut] =
         ["a", "b"].map(|module| Writer::create(&folder.0, &origin(module, suite().encode())).unwrap());
     for event in &events {

@@ -3,7 +3,8 @@ use logicov_core::criteria::Criterion;
 use super::{among, search};
 use crate::exec::Runner;
 use crate::fixtures::{PANICS, arguments, driver, function, function_with, tape};
-use crate::search::{Ending, Findings, Verdict, confirm, polish, replay};
+use crate::search::goals::{confirm, replay};
+use crate::search::{Ending, Findings, Verdict, polish};
 
 fn endings(findings: &Findings) -> Vec<Option<Ending>> {
     let ending = |verdict: &Verdict| if let Verdict::Unmet { ending, .. } = verdict { Some(*ending) } else { None };
