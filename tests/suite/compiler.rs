@@ -46,7 +46,7 @@ fn dependencies(features: &str) -> Vec<String> {
     let folder = Path::new(library("arbitrary")).parent().unwrap().display();
     let mut arguments: Vec<_> = features
         .split(' ')
-        .chain(["logicov", "async_trait", "tokio"])
+        .chain(["logicov", "anyhow", "async_trait", "tokio"])
         .map(|name| format!("--extern={name}={}", library(name)))
         .collect();
     arguments.push(format!("-Ldependency={folder}"));
