@@ -111,6 +111,7 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
         }
         [module, ":", ":", ..] if of_module(module).is_some() => of_module(module),
         [name, ":", ":", ..] if is_free && imported(name).is_some() => imported(name),
+        [name, "!", ..] if name.ends_with("_feature_detected") => Some("what the processor can do".to_owned()),
         ["as", "*", ..] | ["&", "raw", ..] => of_module("ptr"),
         ["lock" | "read" | "write", "(", ")", rest @ ..] if !matches!(rest, [".", "unwrap" | "expect", ..]) => {
             Some("whether a lock is poisoned".to_owned())
