@@ -272,9 +272,20 @@ impl<'a> Planner<'a> {
             Kind::Alias => return vec![blind],
             Kind::Union if self.bound == "Debug" => return Vec::new(),
             _ if self.bound == "Debug" && definition.shape.variants.is_empty() => {
-                let functions = definition.fields.iter().filter(|own| self.holds_function(own, &definition.file));
-                let skipped = functions.map(|own| (own.name.clone(), (own.start.line, own.start.column)));
-                return vec![fields(definition, skipped.collect())];
+                let (functions, others): (Vec<_>, Vec<_>) =
+                    definition.fields.iter().partition(|own| self.holds_function(own, &definition.file));
+                // A type that is not in sight may be a callback too. Only a field that the compiler refuses may go unchecked.
+                let is_beyond =
+                    |ty: &Mention| matches!(self.standing(&(ty.clone(), &definition.file)), Standing::Beyond(..));
+                let suspects = others.into_iter().filter(|own| own.holds.iter().any(is_beyond));
+                let without = |suspect| {
+                    let skipped = functions.iter().copied().chain(suspect);
+                    fields(
+                        definition,
+                        skipped.map(|own| (own.name.clone(), (own.start.line, own.start.column))).collect(),
+                    )
+                };
+                return [None].into_iter().chain(suspects.map(Some)).map(without).collect();
             }
             _ if self.bound == "Debug" => return vec![blind],
             _ => {}

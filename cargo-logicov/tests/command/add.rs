@@ -143,6 +143,19 @@ fn state_that_shows_addresses_is_noted() {
 }
 
 #[test]
+fn only_the_field_that_has_no_debug_is_left_out_of_the_state() {
+    let library = "#[derive(Default)] pub struct Job { count: other::Count, hook: other::Hook }
+        pub fn step(job: &mut Job, a: bool, b: bool) { if a && b && job.hook.is_none() { job.count = 1 } }";
+    let package = Package::new("add_hidden", "dev-dependencies", library, "[dependencies]\nother.path = \"other\"\n");
+    package.write("other/Cargo.toml", "[package]\nname = \"other\"\nedition = \"2024\"\n");
+    package.write("other/src/lib.rs", "pub type Count = u8; pub type Hook = Option<Box<dyn Fn()>>;");
+    package.run("add --allow-no-vcs", 0).prints("added step");
+    let written = package.read("src/lib.rs");
+    let (before, after) = written.split_once("partial_debug(skip)").unwrap();
+    assert!(before.contains("count: other::Count") && after.contains("hook: other::Hook"), "{written}");
+}
+
+#[test]
 fn a_place_that_names_nothing_is_an_error() {
     let package = without_logicov("add_places", BOTH);
     package.run("add src/lib.rs:9 -n", 1).says("line 9 of src/lib.rs is in no function");
