@@ -5,6 +5,7 @@
 //! `logicov-analysis` what follows. With `cfg(bare)`, the recorder does without `std`, and so without the names of tests.
 #![cfg_attr(bare, no_std)]
 
+pub mod comparison;
 pub mod guess;
 mod mapping;
 #[cfg(not(bare))]
@@ -14,7 +15,7 @@ use core::hint::black_box;
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicU32, Ordering};
 use core::task::Poll;
-pub use core::{concat, option_env, stringify};
+pub use core::{cfg, concat, option_env, stringify};
 
 use self::mapping::word;
 

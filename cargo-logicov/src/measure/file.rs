@@ -32,6 +32,8 @@ pub struct File {
     /// Its text, unless that cannot be read.
     pub text: Option<String>,
     pub functions: Vec<Measured>,
+    /// The files whose items it takes in with `include!`.
+    pub includes: Vec<PathBuf>,
     /// The edits that take `logic_cover` out, so that no test is generated.
     removals: Vec<Edit>,
     /// The faults in its waivers.
@@ -40,8 +42,8 @@ pub struct File {
 
 impl File {
     pub fn new(path: PathBuf, package: String, crate_name: String, is_aside: bool) -> Self {
-        let (root, text, functions, removals, errors) = Default::default();
-        Self { paths: vec![path], package, crate_name, is_aside, root, text, functions, removals, errors }
+        let (root, text, functions, includes, removals, errors) = Default::default();
+        Self { paths: vec![path], package, crate_name, is_aside, root, text, functions, includes, removals, errors }
     }
 
     /// Reads it. Call this on one of the [`source::workers`].
@@ -55,9 +57,9 @@ impl File {
             Ok(None) => {}
             Ok(Some(file)) => {
                 let context = Context { rule: None, is_made_up: false, counts_panics: scope == Scope::All };
-                let mut reader = Reader { path: &path, only_annotated, found: Vec::new() };
+                let mut reader = Reader { path: &path, only_annotated, found: Vec::new(), includes: Vec::new() };
                 reader.file(&file, context);
-                self.functions = reader.found;
+                (self.functions, self.includes) = (reader.found, reader.includes);
                 self.functions.sort_by_key(|own| own.suite.extent);
                 remove_attributes(file.to_token_stream(), &mut self.removals);
                 let faults =
@@ -129,6 +131,7 @@ struct Reader<'a> {
     path: &'a Path,
     only_annotated: bool,
     found: Vec<Measured>,
+    includes: Vec<PathBuf>,
 }
 
 impl Reader<'_> {
@@ -233,6 +236,11 @@ impl Visit<'_> for Others<'_, '_> {
                         Context { rule: Some(&written), ..self.context },
                     );
                 }
+            }
+            syn::Item::Macro(own) if own.mac.path.is_ident("include") => {
+                let path =
+                    own.mac.parse_body::<syn::LitStr>().map(|name| self.reader.path.with_file_name(name.value()));
+                self.reader.includes.extend(path.ok().filter(|path| path.is_file()));
             }
             syn::Item::Macro(own) => self.call(&own.mac),
             _ => {}

@@ -53,10 +53,22 @@ impl Workspace {
             }
         }
         let bar = terminal::bar("Reading", Some(files.len()), "[{bar:25}] {percent}%");
-        files.par_iter_mut().for_each(|file| {
-            file.read(scope);
-            bar.inc(1);
-        });
+        let mut done = 0;
+        while done < files.len() {
+            files[done..].par_iter_mut().for_each(|file| {
+                file.read(scope);
+                bar.inc(1);
+            });
+            for index in std::mem::replace(&mut done, files.len())..done {
+                for path in std::mem::take(&mut files[index].includes).iter().map(|path| plain(path)) {
+                    known.entry(path.canonicalize().unwrap_or(path.clone())).or_insert_with(|| {
+                        let File { package, crate_name, is_aside, .. } = &files[index];
+                        files.push(File::new(path, package.clone(), crate_name.clone(), *is_aside));
+                        files.len() - 1
+                    });
+                }
+            }
+        }
         let errors: Vec<_> = files.iter().flat_map(|file| &file.errors).map(String::as_str).collect();
         if !errors.is_empty() {
             bail!("{}", errors.join("\n\n"));

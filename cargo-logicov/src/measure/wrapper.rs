@@ -19,11 +19,12 @@ use super::workspace::plain;
 /// none is left over from an earlier one.
 pub const ORDERS: &str = "LOGICOV_ORDERS";
 
-const SOURCES: [(&str, &str); 4] = [
+const SOURCES: [(&str, &str); 5] = [
     ("lib.rs", include_str!("../../recorder/lib.rs")),
     ("guess.rs", include_str!("../../recorder/guess.rs")),
     ("mapping.rs", include_str!("../../recorder/mapping.rs")),
     ("names.rs", include_str!("../../recorder/names.rs")),
+    ("comparison.rs", include_str!("../../recorder/comparison.rs")),
 ];
 
 /// What the wrapper has to know.

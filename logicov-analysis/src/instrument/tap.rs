@@ -4,9 +4,9 @@
 //! can be named twice, so a statement in front looks at the operand, which stays as it is. Any
 //! other root is evaluated once and passed through a `match` that looks at it on the way.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Expr, UnOp};
+use syn::{Expr, Pat, UnOp};
 
 use super::record::sites::{Scrutinee, extent, one_line};
 use super::tree::{Code, local};
@@ -74,10 +74,17 @@ impl Tap {
         Self { place, projections, root, has_field }
     }
 
-    /// The same for the recorder. `operand` has not been lowered yet.
-    pub fn scrutinee(&self, operand: &Expr) -> Scrutinee {
-        let root = self.root_of(&mut operand.clone()).map(|root| extent(root)).filter(|_| self.root != Root::Path);
-        Scrutinee { place: one_line(&self.place), root: root.map(|root| (root, self.root == Root::Element)) }
+    /// The same for the recorder. `operand` has not been lowered yet, and is matched against `patterns`.
+    pub fn scrutinee<'p>(&self, operand: &Expr, mut patterns: impl Iterator<Item = &'p Pat>) -> Scrutinee {
+        let mut operand = operand.clone();
+        let (mut part, mut is_mutable) = (Some(&mut operand), patterns.any(|own| has_ref_mut(own.to_token_stream())));
+        while let Some(own) = part {
+            is_mutable |= matches!(own, Expr::Reference(syn::ExprReference { mutability: Some(_), .. }));
+            part = base(own);
+        }
+        let root = self.root_of(&mut operand).map(|root| extent(root)).filter(|_| self.root != Root::Path);
+        let borrow = (self.root == Root::Element).then_some(if is_mutable { "&mut" } else { "&" });
+        Scrutinee { place: one_line(&self.place), root: root.map(|root| (root, borrow)) }
     }
 
     /// Whether looking at the operand evaluates all of it a second time.
@@ -164,4 +171,13 @@ impl Tap {
         });
         Code::default()
     }
+}
+
+fn has_ref_mut(pattern: TokenStream) -> bool {
+    let mut follows_ref = false;
+    pattern.into_iter().any(|token| match token {
+        TokenTree::Group(group) => has_ref_mut(group.stream()),
+        TokenTree::Ident(word) => std::mem::replace(&mut follows_ref, word == "ref") && word == "mut",
+        _ => false,
+    })
 }

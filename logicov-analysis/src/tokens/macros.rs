@@ -44,6 +44,12 @@ pub(crate) fn is_ensure(name: &str, root: Option<&str>) -> bool {
     name == "ensure" && root.is_none_or(|root| ["anyhow", "eyre", "color_eyre", "snafu"].contains(&root))
 }
 
+/// Whether such a macro is taken for one that logs, and so formats its arguments or leaves them unevaluated.
+pub(crate) fn is_logging(name: &str, root: Option<&str>) -> bool {
+    ["trace", "debug", "info", "warn", "error"].contains(&name)
+        && root.is_none_or(|root| ["log", "tracing", "defmt"].contains(&root))
+}
+
 /// Spells as `r#assert!` each call in `body` of a macro that has a standard name, and that the body defines or that
 /// `is_own`. That is the same macro to rustc, but has no [`name`].
 pub(crate) fn mark_own(body: &mut Block, is_own: &dyn Fn(&Ident) -> bool) {

@@ -84,14 +84,18 @@ impl<'a> Writer<'a> {
     }
 
     fn host(&self, circuit: usize) -> Option<&'a Host> {
-        let end = self.extent(circuit).end;
+        let extent = self.extent(circuit);
         let has_let =
             |site: &Site| matches!(site, Site::Pattern { circuit: own, test, .. } if *own == circuit && test.is_let);
         let own = |site: &'a Site| match site {
-            Site::Host { condition_end, host } if *condition_end == end => Some(host),
+            Site::Host { condition_end, host } if *condition_end == extent.end => Some(host),
             _ => None,
         };
-        self.sites.iter().find_map(own).filter(|_| self.sites.iter().any(has_let))
+        // A decision in the last operand of an assertion may end where its comparison does.
+        self.sites.iter().filter_map(own).find(|host| match host {
+            Host::Comparison { start, .. } => *start == extent.start,
+            _ => self.sites.iter().any(has_let),
+        })
     }
 
     /// Adds the cells of `decision`, which has this index, unless they are too many.
@@ -166,6 +170,12 @@ impl<'a> Writer<'a> {
                 self.wrap(statement, Layer::Host, front, on_true);
                 self.wrap(&(otherwise.start + 1..otherwise.start + 1), Layer::Frame, on_false, "");
             }
+            Some(Host::Comparison { call, name_end, expects_equal, is_debug, .. }) => {
+                let report = format!("|__equal: bool| {start} __equal == {expects_equal} {end}");
+                let cfg = if *is_debug { "debug_assertions" } else { "all()" };
+                self.wrap(call, Layer::Host, format!("{{ {front} {RECORDER}::compare!({cfg}, {report}, ["), ") }");
+                self.wrap(&(*name_end..*name_end), Layer::Frame, "]", "");
+            }
             Some(Host::Guard { within, guard, arm_end, has_comma }) => {
                 let Ending::Tree(tree) = ending else { return };
                 // A guard has no `else`, so one more arm ends an evaluation that has failed.
@@ -203,7 +213,7 @@ impl<'a> Writer<'a> {
                 Site::Pattern { circuit: own, first, test } if *own == circuit => {
                     let is_alone = self.model.circuits[circuit].steps.len() == test.alternatives.len()
                         && test.extent.end == self.extent(circuit).end
-                        && host.is_some_and(|host| !matches!(host, Host::Guard { .. }));
+                        && host.is_some_and(|host| !matches!(host, Host::Guard { .. } | Host::Comparison { .. }));
                     front += &self.pattern(test, self.bit(circuit, *first), &name, is_alone);
                 }
                 _ => {}

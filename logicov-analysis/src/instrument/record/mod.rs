@@ -131,8 +131,8 @@ impl Writer<'_> {
     ) -> String {
         let arm = |(bit, pattern)| format!("{pattern} if !{RECORDER}::set({bit}, &mut {state}) => {{}} ");
         let look = format!("match ({}) {{ {} _ => {{}} }}", scrutinee.place, alternatives.map(arm).collect::<String>());
-        let Some((root, is_element)) = &scrutinee.root else { return look };
-        let start = if *is_element { "(*match &(" } else { "(match (" };
+        let Some((root, borrow)) = &scrutinee.root else { return look };
+        let start = borrow.map_or("(match (".to_owned(), |borrow| format!("(*match {borrow} ("));
         self.wrap(root, Layer::Look, start, format!(") {{ __value => {{ {look} __value }} }})"));
         String::new()
     }

@@ -19,7 +19,7 @@ pub(crate) enum Site {
     Operand { circuit: usize, step: usize, extent: Extent, coercion: Coercion },
     /// A test against a pattern, whose alternatives are the steps from `first` on.
     Pattern { circuit: usize, first: usize, test: Test },
-    /// A construct whose condition, which ends at this offset, has a `let`.
+    /// The construct around the condition that ends at this offset.
     Host { condition_end: usize, host: Host },
     /// The statement that starts here is a boolean `let` with this circuit.
     Kept { circuit: usize, start: usize },
@@ -54,11 +54,11 @@ pub(crate) struct Test {
 pub(crate) struct Scrutinee {
     /// An expression for it within the look.
     pub place: String,
-    /// The part that is evaluated only once, if any, and whether that is an element to be borrowed.
-    pub root: Option<(Extent, bool)>,
+    /// The part that is evaluated only once, if any, and for an element, the operator that borrows it.
+    pub root: Option<(Extent, Option<&'static str>)>,
 }
 
-/// What a `let` in a condition belongs to.
+/// What a condition belongs to that may be no expression: one with a `let`, or the operands of an `assert_eq!`.
 pub(crate) enum Host {
     /// `then` is the inside of the braces.
     If {
@@ -80,6 +80,14 @@ pub(crate) enum Host {
         guard: Extent,
         arm_end: usize,
         has_comma: bool,
+    },
+    /// An `assert_eq!` or an `assert_ne!`, whose first operand is at `start`.
+    Comparison {
+        call: Extent,
+        name_end: usize,
+        start: usize,
+        expects_equal: bool,
+        is_debug: bool,
     },
 }
 

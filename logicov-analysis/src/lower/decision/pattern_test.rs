@@ -67,7 +67,8 @@ pub(super) fn add(
     let unbound: Vec<_> = alternatives.iter().map(|own| without_bindings(own, walk.eval.lone_names())).collect();
     walk.probe.note(walk.probe.ask(|| {
         let (extent, guard) = (extent(&quote!(#keyword #whole)), guard.map(|guard| extent(guard)));
-        let (scrutinee, alternatives) = (tap.scrutinee(scrutinee), sites::patterns(&[], &unbound));
+        let (scrutinee, alternatives) =
+            (tap.scrutinee(scrutinee, [pattern].into_iter()), sites::patterns(&[], &unbound));
         Site::Pattern {
             circuit: circuit.id,
             first: circuit.next(),

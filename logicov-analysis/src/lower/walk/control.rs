@@ -121,7 +121,11 @@ pub(super) fn match_arms(walk: &mut Walk, expr: &mut Expr, position: Position) -
     let fork = graph::fork(walk, || quote!(#match_token #tested));
     let tap = walk.tap(tested);
     let within = walk.probe.ask(|| extent(match_token).start..brace_token.span.join().byte_range().end);
-    walk.probe.note(within.clone().map(|extent| Site::Match { extent, scrutinee: tap.scrutinee(tested) }));
+    walk.probe.note(
+        within
+            .clone()
+            .map(|extent| Site::Match { extent, scrutinee: tap.scrutinee(tested, lowered.iter().map(|arm| &arm.pat)) }),
+    );
     let (value, borrows) = walk.scrutinee(tested);
     walk.model.graph().arrive(fork, None);
     let reached = walk.eval.reached();

@@ -14,6 +14,9 @@ use crate::tokens::{bare, rules};
 pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
     let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else { return walk.opaque_code() };
     if is_panic(call) {
+        if walk.function.probe.counts_panics {
+            assertions::message(walk, call, 0);
+        }
         walk.eval.fail_if(Term::TRUE);
         return Value::Never;
     } else if name(call) == "cfg" {

@@ -16,7 +16,7 @@ use crate::instrument::{self, Code};
 use crate::lower::decision::decision;
 use crate::source::lexes_alike;
 use crate::symbolic::patterns;
-use crate::tokens::macros::is_ensure;
+use crate::tokens::macros::{is_ensure, is_logging};
 use crate::tokens::rules::{self, Argument, Invocation, Resolved, Rules, Usage};
 use crate::tokens::{Node, forms, fragments};
 
@@ -55,6 +55,11 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
         Some(Resolved::Foreign(root)) if is_ensure(&path[path.len() - 1], root.as_deref()) => {
             ensure(walk, call, root.is_some())
         }
+        Some(Resolved::Foreign(root))
+            if walk.function.probe.counts_panics && is_logging(&path[path.len() - 1], root.as_deref()) =>
+        {
+            logging(walk, call)
+        }
         _ => None,
     };
     let called = called.unwrap_or_else(|| {
@@ -87,6 +92,14 @@ fn ensure(walk: &mut Walk, call: &mut Macro, is_known: bool) -> Option<Called> {
     Some(Called::default())
 }
 
+/// Walks the arguments of `log::debug!` or its like, if they are plain expressions. The call itself stays as it is.
+fn logging(walk: &mut Walk, call: &Macro) -> Option<Called> {
+    let mut arguments: Vec<_> = rules::arguments(&call.tokens)?.into_iter().map(|own| own.expr).collect();
+    control::deferred(walk, false, |walk| macros::format_arguments(walk, &mut arguments, 0));
+    walk.opaque_code();
+    Some(Called::default())
+}
+
 /// Lowers a call of a macro of the crate that has one of these `variants`, unless it cannot be taken apart.
 fn own(walk: &mut Walk, call: &mut Macro, variants: &[&Rules]) -> Option<Called> {
     let invocations: Vec<_> = variants.iter().map(|rules| rules.invocation(&call.tokens)).collect::<Option<_>>()?;
@@ -110,7 +123,9 @@ fn own(walk: &mut Walk, call: &mut Macro, variants: &[&Rules]) -> Option<Called>
     let names = invocation.filled([]);
     let unseen =
         arguments.iter().zip(&treatments).filter(|(_, own)| **own == Treatment::Unseen).map(|(own, _)| &own.tokens);
-    walk.unseen(&quote!(#((#unseen),)* #names), call);
+    // Where the rule is measured too, an `==` or an `if` that it spells out is no decision of the call's.
+    let rest = if walk.function.probe.counts_panics { invocation.other_fragments() } else { names.clone() };
+    walk.unseen(&quote!(#((#unseen),)* #rest), call);
     let mut replacements = Vec::new();
     for (index, argument) in arguments.iter().enumerate() {
         let lowered = is_lowered(index).then(|| lower(walk, argument, treatments[index], &names));

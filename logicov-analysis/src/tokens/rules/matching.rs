@@ -21,7 +21,10 @@ pub(crate) struct Argument {
 }
 
 enum Piece {
+    /// What a fragment other than an `expr` takes, or a separator.
     Tokens(TokenStream),
+    /// A token that the rule itself spells out.
+    Fixed(TokenStream),
     Group(Group, Vec<Self>),
     Argument(Box<Argument>),
 }
@@ -37,9 +40,22 @@ impl Invocation {
     pub fn arguments(&self) -> Vec<&Argument> {
         fn within(pieces: &[Piece]) -> Vec<&Argument> {
             let each = pieces.iter().flat_map(|piece| match piece {
-                Piece::Tokens(_) => Vec::new(),
+                Piece::Tokens(_) | Piece::Fixed(_) => Vec::new(),
                 Piece::Group(_, inside) => within(inside),
                 Piece::Argument(argument) => vec![&**argument],
+            });
+            each.collect()
+        }
+        within(&self.pieces)
+    }
+
+    /// What the other fragments take. A `;` stands for all else, which keeps them apart.
+    pub fn other_fragments(&self) -> TokenStream {
+        fn within(pieces: &[Piece]) -> TokenStream {
+            let each = pieces.iter().map(|piece| match piece {
+                Piece::Tokens(tokens) => tokens.clone(),
+                Piece::Group(group, inside) => TokenTree::from(Group::new(group.delimiter(), within(inside))).into(),
+                Piece::Fixed(_) | Piece::Argument(_) => quote::quote!(;),
             });
             each.collect()
         }
@@ -50,7 +66,7 @@ impl Invocation {
     pub fn filled(&self, replacements: impl IntoIterator<Item = TokenStream>) -> TokenStream {
         fn fill(pieces: &[Piece], replacements: &mut dyn Iterator<Item = TokenStream>) -> TokenStream {
             let each = pieces.iter().map(|piece| match piece {
-                Piece::Tokens(tokens) => tokens.clone(),
+                Piece::Tokens(tokens) | Piece::Fixed(tokens) => tokens.clone(),
                 Piece::Argument(_) => replacements.next().unwrap_or_default(),
                 Piece::Group(group, inside) => {
                     let mut rebuilt = Group::new(group.delimiter(), fill(inside, replacements));
@@ -115,7 +131,7 @@ fn sequence(matcher: &[Tree], input: ParseStream) -> Option<Vec<Piece>> {
                 token(input).filter(|text| *text == tree.text)?;
                 pieces.push(match start.token_tree()? {
                     (TokenTree::Group(group), _) => Piece::Group(group.clone(), whole(&tree.inside, group.stream())?),
-                    _ => Piece::Tokens(between(start, input.cursor())?),
+                    _ => Piece::Fixed(between(start, input.cursor())?),
                 });
                 1
             }
