@@ -19,9 +19,9 @@ pub struct Published {
     pub name: String,
     /// Its exact version.
     pub version: String,
-    /// Parts of the names of its own tests that take minutes when every call is recorded.
+    /// Its integration tests that a build with the default features leaves empty or out.
     #[serde(default)]
-    pub slow: Vec<String>,
+    unbuilt: Vec<String>,
     /// Whether its lints are no more than warnings, as they are for a dependency.
     #[serde(default)]
     caps_lints: bool,
@@ -45,9 +45,19 @@ pub struct Files {
     pub manifest: Table,
 }
 
+/// Which tests a copy has, beside its doctests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tests {
+    /// Those in the library.
+    Unit,
+    /// The integration tests too.
+    All,
+}
+
 impl Published {
-    /// Gets the crate with Cargo. Only those dev-dependencies stay that its library names, which spares their builds.
-    pub fn fetch(&self, scratch: &Path) -> Result<Files> {
+    /// Gets the crate with Cargo. Only those dev-dependencies stay that its library or its `tests` name, which spares
+    /// their builds.
+    pub fn fetch(&self, scratch: &Path, tests: Tests) -> Result<Files> {
         let root = cargo::fetch(&self.name, &self.version, scratch)?;
         let mut contents = BTreeMap::new();
         for entry in WalkDir::new(&root) {
@@ -58,12 +68,22 @@ impl Published {
         }
         contents.remove(Path::new("Cargo.lock"));
         if self.caps_lints {
-            contents.insert(".cargo/config.toml".into(), br#"build.rustflags = ["--cap-lints=warn"]"#.into());
+            let config = r#"build = { rustflags = ["--cap-lints=warn"], rustdocflags = ["--cap-lints=warn"] }"#;
+            contents.insert(".cargo/config.toml".into(), config.into());
         }
         let manifest = contents.remove(Path::new("Cargo.toml")).context("the crate has no manifest")?;
-        let library = contents.iter().filter(|(file, _)| file.starts_with("src"));
-        let library: String = library.map(|(_, content)| String::from_utf8_lossy(content)).collect();
-        Ok(Files { manifest: trimmed(toml::from_slice(&manifest)?, &library), contents })
+        let mut manifest: Table = toml::from_slice(&manifest)?;
+        let is_kept = |name: &str| tests == Tests::All && !self.unbuilt.iter().any(|own| own == name);
+        if let Some(Value::Array(all)) = manifest.get_mut("test") {
+            all.retain(|test| test.get("name").and_then(Value::as_str).is_some_and(is_kept));
+        }
+        let is_built = |file: &Path| {
+            file.starts_with("src")
+                || file.starts_with("tests") && file.file_stem().is_some_and(|own| is_kept(&own.to_string_lossy()))
+        };
+        let code = contents.iter().filter(|(file, _)| is_built(file));
+        let code: String = code.map(|(_, content)| String::from_utf8_lossy(content)).collect();
+        Ok(Files { manifest: trimmed(manifest, &code), contents })
     }
 
     /// The folder for a copy.
@@ -86,15 +106,15 @@ impl Files {
     }
 }
 
-fn trimmed(mut manifest: Table, library: &str) -> Table {
-    for key in ["dev_dependencies", "bin", "test", "bench", "example"] {
+fn trimmed(mut manifest: Table, code: &str) -> Table {
+    for key in ["dev_dependencies", "bin", "bench", "example"] {
         manifest.remove(key);
     }
     let targets = manifest.get_mut("target").and_then(Value::as_table_mut).into_iter().flatten();
     for target in targets.filter_map(|(_, target)| target.as_table_mut()) {
         target.remove("dev-dependencies");
     }
-    let is_named = |name: &str| [format!("{name}::"), format!("crate {name};")].iter().any(|own| library.contains(own));
+    let is_named = |name: &str| [format!("{name}::"), format!("crate {name};")].iter().any(|own| code.contains(own));
     if let Some(Value::Table(own)) = manifest.get_mut("dev-dependencies") {
         own.retain(|name, _| is_named(&name.replace('-', "_")));
     }

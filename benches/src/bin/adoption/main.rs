@@ -10,7 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use logicov_benches::published::{self, Published};
+use logicov_benches::published::{self, Published, Tests};
 use logicov_benches::{cargo, harness};
 
 use crate::add::Function;
@@ -66,7 +66,7 @@ fn main() -> Result<()> {
 /// What becomes of each function that `scan` lists in a fresh copy of the crate.
 fn adopt(published: &Published, scratch: &Path, command: &Path, limit: Duration) -> Result<Vec<(Function, Ending)>> {
     let (package, target) = (published.folder(scratch), scratch.join("target"));
-    published.fetch(scratch)?.write(&package)?;
+    published.fetch(scratch, Tests::Unit)?.write(&package)?;
     let functions = add::run(command, &package, &target)?;
     let program = cargo::build_tests(&package, &target)?.program()?;
     let tests = harness::list(&program)?;
