@@ -10,6 +10,7 @@ mod json;
 mod macros;
 mod manual;
 mod measure;
+mod measure_beyond;
 mod package;
 #[cfg(unix)]
 mod page;

@@ -1,0 +1,20 @@
+//! `measure` on code that takes more than one file: included items, and the macros of another crate.
+
+use crate::package::Package;
+
+#[test]
+fn included_files_and_the_arguments_of_logging_macros_count() {
+    let library = r#"
+        include!("parts/both.rs");
+        pub fn note(n: u8) { log::debug!("{}", n > 1 && n < 5) }
+        #[test]
+        fn all() {
+            assert!(both(true, true) && !both(true, false) && !both(false, true));
+            [1, 2, 5].into_iter().for_each(note);
+        }"#;
+    let package = Package::plain("beyond", library, "[dependencies]\nlog = { path = \"log\" }\n");
+    package.write("src/parts/both.rs", "pub fn both(a: bool, b: bool) -> bool { a && b }");
+    package.write("log/Cargo.toml", "[package]\nname = \"log\"\nedition = \"2024\"\n");
+    package.write("log/src/lib.rs", "#[macro_export] macro_rules! debug { ($($all:tt)*) => { println!($($all)*) } }");
+    package.run("measure --lib", 0).prints("Your tests reach 100.0% (4 of 4 met;").prints("src/parts/both.rs:1");
+}
