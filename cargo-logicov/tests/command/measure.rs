@@ -95,9 +95,9 @@ fn what_cannot_be_instrumented_costs_only_itself() {
     let library = r#"macro_rules! all { ($($part:expr),*) => { $($part)&&* } }
         macro_rules! quoted { ($test:expr) => { (stringify!($test), $test) } }
         pub fn spelt(a: u8) -> (&'static str, bool) { quoted!(a > 1) }
-        pub fn changed(all: &mut [Option<u8>], at: fn() -> usize) { if let Some(ref mut n @ (1 | 2)) = all[at()] { *n = 0 } }
+        pub fn changed(all: &mut [&mut Option<u8>], at: fn() -> usize) { if let Some(n @ (1 | 2)) = all[at()] { *n = 0 } }
         pub fn fine(a: bool) -> bool { all!(a, true) && a }
-        #[test] fn runs() { assert_eq!(spelt(2), ("a > 1", true)); changed(&mut [None], || 0); fine(true); fine(false); }"#;
+        #[test] fn runs() { assert_eq!(spelt(2), ("a > 1", true)); changed(&mut [&mut None], || 0); fine(true); fine(false); }"#;
     let package = Package::plain("partly", library, "");
     package
         .run("measure --json report.json", 0)
