@@ -5,7 +5,7 @@ const MAX_LABEL: usize = 63;
 const UNRESERVED: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
 
 /// Whether a byte may stand in a URL without percent-encoding.
-#[cfg_attr(test, logicov::logic_cover(racc, oracle = |byte| UNRESERVED.contains(&byte)))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, oracle = |byte| UNRESERVED.contains(&byte)))]
 pub fn is_unreserved(byte: u8) -> bool {
     let lower = byte | 0x20;
     lower.wrapping_sub(b'a') < 26 || byte.wrapping_sub(b'0') < 10 || matches!(byte, b'-' | b'.' | b'_' | b'~')

@@ -1,7 +1,7 @@
 //! A guarded division. Where `requests == 0`, the second clause has no value, and is never run.
 
 /// Whether more than 5% of the requests, rounded down to a whole percent, have failed.
-#[cfg_attr(test, logicov::logic_cover(racc, oracle = |failed, requests| {
+#[cfg_attr(test, logicov::logic_cover(mcdc, oracle = |failed, requests| {
     requests > 0 && u64::from(failed) * 50 >= u64::from(requests) * 3
 }))]
 pub fn is_unhealthy(failed: u16, requests: u16) -> bool {

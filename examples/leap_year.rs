@@ -1,7 +1,7 @@
 //! The Gregorian rule, checked against a different way to say it.
 
 /// Whether `year` has a 29 February.
-#[cfg_attr(test, logicov::logic_cover(racc, oracle = |y| y % 16 == 0 || y % 4 == 0 && y % 25 != 0))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, oracle = |y| y % 16 == 0 || y % 4 == 0 && y % 25 != 0))]
 pub fn is_leap(year: i32) -> bool {
     year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
 }

@@ -120,7 +120,7 @@ fn methods(
     }
     if generated.is_empty() {
         let message = format!(
-            "no method of this {kind} is annotated; add `#[logic_cover(racc, oracle = ..)]` to those to test\n\n\
+            "no method of this {kind} is annotated; add `#[logic_cover(mcdc, oracle = ..)]` to those to test\n\n\
              note: a method that another macro writes inside the {kind} cannot be seen; let that macro write the whole {kind}"
         );
         return Err(Error::new(Span::call_site(), message));

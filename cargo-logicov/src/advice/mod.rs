@@ -30,9 +30,6 @@ pub use self::wants::Wants;
 use crate::analysis::{Analysis, Proof, options};
 use crate::index::{Function, Index, module_of};
 
-/// The criteria to propose, from the most wanted on.
-const LADDER: [Criterion; 3] = [Criterion::Racc, Criterion::Cacc, Criterion::Mcdc];
-
 #[derive(Default, Serialize)]
 pub struct Advice {
     /// Why the function cannot be annotated.
@@ -103,7 +100,7 @@ impl Advice {
         let harmless: Vec<_> = choices.extract_if(.., |own| caution(path, target, &own.options).is_none()).collect();
         let harm = harmless.is_empty().then(|| caution(path, target, &choices[0].options)).flatten();
         let choices = if harmless.is_empty() { choices } else { harmless };
-        let parse = |chosen: &str| options(format!("racc{chosen}").parse()?);
+        let parse = |chosen: &str| options(format!("mcdc{chosen}").parse()?);
         let Some(criterion) = criterion(&mut Analysis::new(target, parse(&choices[0].options)?)?) else {
             return refuse("it has nothing to cover: no decision, or only those that lead to a panic".to_owned());
         };
@@ -158,16 +155,15 @@ fn caution(path: &Path, target: &Target, options: &str) -> Option<String> {
     Some(format!("it touches {touched}"))
 }
 
-/// The strongest criterion of which nothing is proved infeasible, as it is written in the attribute.
+/// The criterion as it is written in the attribute, with the option that lets it compile if a requirement is proved infeasible.
 /// There is none if the function would get no test.
 fn criterion(analysis: &mut Analysis) -> Option<&'static str> {
-    for criterion in LADDER {
-        let entries = analysis.plan(criterion)?.solution.plan.entries;
-        if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
-            return None;
-        } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
-            return Some(criterion.word());
-        }
+    let entries = analysis.plan(Criterion::Mcdc)?.solution.plan.entries;
+    if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
+        None
+    } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
+        Some("mcdc")
+    } else {
+        Some("mcdc, infeasible = \"relax\"")
     }
-    Some("racc, infeasible = \"relax\"")
 }

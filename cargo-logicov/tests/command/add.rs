@@ -42,7 +42,7 @@ fn what_compiles_is_kept_and_nothing_else_changes() {
     assert_eq!((old.concat(), new.len()), (original, 7));
     assert!(new.iter().all(|line| line.ends_with("]\r\n")));
     assert!(
-        written.contains("left.\r\n    #[cfg_attr(test, logicov::logic_cover(racc))]\r\n    #[inline]"),
+        written.contains("left.\r\n    #[cfg_attr(test, logicov::logic_cover(mcdc))]\r\n    #[inline]"),
         "{written}"
     );
     assert!(written.contains("input(from = |n: u8| Self::new(n).ok()))]\r\npub struct Percent"), "{written}");

@@ -7,7 +7,7 @@ use crate::scratch::Scratch;
 
 /// The options after the criterion, or why there are none.
 fn options(predicate: &Value) -> &str {
-    let attribute = predicate["attribute"].as_str().and_then(|own| own.split_once("(racc")?.1.strip_suffix("))]"));
+    let attribute = predicate["attribute"].as_str().and_then(|own| own.split_once("(mcdc")?.1.strip_suffix("))]"));
     attribute.or(predicate["unsupported"].as_str()).unwrap().trim_start_matches(", ")
 }
 

@@ -23,18 +23,18 @@ enum Action {
 
 #[cfg_attr(test, logicov::logic_cover)]
 impl<T: PartialOrd> Valve<T> {
-    #[cfg_attr(test, logicov::logic_cover(racc, types(T = i32)))]
+    #[cfg_attr(test, logicov::logic_cover(mcdc, types(T = i32)))]
     fn action(&self, pressure: T) -> Action {
         if matches!(self.state, State::Shut) && pressure > self.limit { Action::Vent } else { Action::Wait }
     }
 }
 
-#[cfg_attr(test, logicov::logic_cover(racc, types(N = 4, name = String)))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, types(N = 4, name = String)))]
 fn fits<const N: usize>(name: impl AsRef<str>, is_forced: bool) -> bool {
     is_forced || name.as_ref().len() < N
 }
 
-#[cfg_attr(test, logicov::logic_cover(racc, types(I = std::vec::IntoIter<u8>), inputs(bytes = |items: Vec<u8>| items.into_iter())))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, types(I = std::vec::IntoIter<u8>), inputs(bytes = |items: Vec<u8>| items.into_iter())))]
 fn is_long<I>(bytes: I, is_strict: bool) -> bool
 where
     I: ExactSizeIterator<Item = u8>,
@@ -42,7 +42,7 @@ where
     is_strict && bytes.len() > 2
 }
 
-#[cfg_attr(test, logicov::logic_cover(racc, infeasible = "relax"))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, infeasible = "relax"))]
 fn is_large(x: u8, is_known: bool) -> bool {
     x > 9 && is_known && x > 2
 }
@@ -54,7 +54,7 @@ struct Tank(u8);
 trait Gauge {
     fn level(&self) -> u8;
 
-    #[cfg_attr(test, logicov::logic_cover(racc, types(Self = Tank)))]
+    #[cfg_attr(test, logicov::logic_cover(mcdc, types(Self = Tank)))]
     fn is_low(&self, is_draining: bool) -> bool {
         is_draining && self.level() < 10
     }

@@ -169,7 +169,7 @@ impl Args {
             let NestedMeta::Meta(meta) = item else {
                 errors.push(Error::new_spanned(
                     item,
-                    "expected a criterion, such as `racc`, or an option, such as `oracle = ..`",
+                    "expected a criterion, such as `mcdc`, or an option, such as `oracle = ..`",
                 ));
                 continue;
             };
@@ -185,7 +185,7 @@ impl Args {
         if errors.is_empty() && args.criteria.is_empty() {
             errors.push(Error::new(
                 attribute,
-                format!("name a criterion, as in `#[logic_cover(racc, ..)]`; the criteria are {}", criterion_list()),
+                format!("name a criterion, as in `#[logic_cover(mcdc, ..)]`; the criteria are {}", criterion_list()),
             ));
         }
         super::unless_any(errors, args)

@@ -23,7 +23,7 @@ pub struct Explain {
     #[arg(value_name = "EXPRESSION|FILE:LINE")]
     subject: String,
     /// The criterion to choose rows for
-    #[arg(long, short, default_value = "racc", value_parser = criterion)]
+    #[arg(long, short, default_value = "mcdc", value_parser = criterion)]
     criterion: Criterion,
 }
 
@@ -41,7 +41,7 @@ impl Explain {
 
 /// Reads a criterion as the attribute does.
 fn criterion(text: &str) -> Result<Criterion, String> {
-    let tokens = text.to_lowercase().replace('/', "").parse().map_err(|_| "expected a word such as `racc`")?;
+    let tokens = text.to_lowercase().replace('/', "").parse().map_err(|_| "expected a word such as `mcdc`")?;
     match options(tokens).map_err(|error| error.to_string())?.criteria[..] {
         [(criterion, _)] => Ok(criterion),
         _ => Err("name one criterion".to_owned()),
