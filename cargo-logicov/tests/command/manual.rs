@@ -26,6 +26,18 @@ fn add_prints_what_the_manual_shows() {
 }
 
 #[test]
+fn the_guide_to_an_existing_crate_works() {
+    let page = include_str!("../../../docs/adopting.md");
+    let blocks = |start| page.split("```").filter_map(move |block| block.strip_prefix(start));
+    let package = Package::new("adopting_manual", "dev-dependencies", blocks("rs\n").next().unwrap(), "");
+    let steps: Vec<_> = blocks("console\n$ cargo logicov ").map(|block| block.split_once('\n').unwrap()).collect();
+    assert_eq!(steps.len(), 3);
+    for (command, shown) in steps {
+        package.run(&command.replace("add", "add --allow-no-vcs"), 0).prints(shown);
+    }
+}
+
+#[test]
 fn the_table_of_traced_requirements_is_as_the_manual_shows() {
     let page = include_str!("../../../docs/evidence.md");
     let block = |start| page.split("```").find_map(|block| block.strip_prefix(start)).unwrap();

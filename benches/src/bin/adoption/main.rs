@@ -32,14 +32,9 @@ struct Options {
 
 type Tally = BTreeMap<Kind, usize>;
 
-/// The packages that the copies build optimised. That shortens the run and changes no count, since budgets count work.
-const OPTIMISED: [&str; 5] = ["logicov", "logicov-core", "logicov-analysis", "syn", "batsat"];
-
 fn main() -> Result<()> {
     let options: Options = argh::from_env();
     let (scratch, command) = (cargo::scratch("adoption")?, cargo::command()?);
-    let profiles = OPTIMISED.map(|name| format!("profile.dev.package.{name}.opt-level = 2\n"));
-    cargo::write(&scratch.join(".cargo/config.toml"), profiles.concat())?;
     let (mut tallies, mut all) = (Vec::new(), Tally::new());
     for published in published::crates(&options.crates)? {
         println!("{} {}", published.name, published.version);
