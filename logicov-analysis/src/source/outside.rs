@@ -1,5 +1,5 @@
 //! What code depends on or changes beside its arguments. Trying every argument proves nothing about code that has such a
-//! thing, and may do harm if it is the system. This cannot look into other crates.
+//! thing, and may do harm if it is the system. This cannot look into other crates, so a call into one allows no proof.
 
 use logicov_core::text::lexemes;
 
@@ -50,6 +50,9 @@ const CALLS: [(&str, &str); 10] = [
     ("strong_count weak_count try_unwrap upgrade", "how many pointers share a value"),
 ];
 
+/// What a path may start with, other than a name of the crate, without leading to code that is not known here.
+const FAMILIAR: [&str; 8] = ["std", "core", "alloc", "crate", "self", "super", "clippy", "rustfmt"];
+
 /// The most functions that are read for a proof. If a body leads to more, nothing is known of the rest.
 const MAX_FUNCTIONS: usize = 400;
 
@@ -57,8 +60,48 @@ const MAX_FUNCTIONS: usize = 400;
 pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
     Reach::new(code, None, Follow::All, names).enumerate().find_map(|(count, reached)| match count {
         MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
-        _ => reads(&reached.words, names).next().map(|(_, what)| reached.locate(what)),
+        _ => {
+            let known = reads(&reached.words, names).next().map(|(_, what)| what);
+            Some(reached.locate(known.or_else(|| foreign_call(&reached.words, names?))?))
+        }
     })
+}
+
+/// The first function that `words` name in another crate than the standard ones, as something that they read.
+fn foreign_call(words: &[&str], names: &Names) -> Option<String> {
+    let is_function = |name: &str| name.starts_with(char::is_lowercase);
+    let is_declared = |kind, name| names.everywhere(kind, name).next().is_some();
+    let is_crate = |root: &str| {
+        is_function(root)
+            && !is_primitive(root)
+            && !FAMILIAR.contains(&root)
+            && names.everywhere(ItemKind::Module, root).next().is_none()
+            && names.imports_of(root).all(|path| path[0] == root)
+    };
+    let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0]));
+    (0..words.len()).filter(|&at| !matches!(words[..at], [.., "." | "$"] | [.., ":", ":"])).find_map(|at| {
+        let (mut path, mut rest) = (vec![words[at]], &words[at + 1..]);
+        while let [":", ":", name, later @ ..] = rest
+            && *name != "<"
+        {
+            path.push(name);
+            rest = later;
+        }
+        let is_foreign = match (&path[..], rest) {
+            (_, ["!", "(" | "[" | "{", ..]) => false,
+            ([name], ["(", ..] | [":", ":", ..]) => {
+                is_imported(name) || is_imported("*") && !is_declared(ItemKind::Function, name) && !is_keyword(name)
+            }
+            ([_], _) => false,
+            _ => is_crate(path[0]) || is_imported(path[0]),
+        };
+        (is_foreign && is_function(path.last()?))
+            .then(|| format!("whatever `{}` of another crate reads", path.join("::")))
+    })
+}
+
+fn is_keyword(word: &str) -> bool {
+    syn::parse_str::<syn::Ident>(word).is_err()
 }
 
 /// What part of the system `code` visibly touches, itself or through its callees. It has to name the types of its

@@ -63,6 +63,28 @@ fn what_a_callee_reads_is_found() {
 }
 
 #[test]
+fn a_function_of_another_crate_may_read_anything() {
+    let text = "use std::cmp; use flags::{Store, level as depth}; use flags as other; mod own { pub fn f() {} } \
+        fn deep() -> u8 { flags::get::<u8>() } fn HERE() {}";
+    let codes = [
+        ("cmp::max(u8::pow(a, 2), own::f()) + flags::MAX + size_of::<u8>() + x.flags::<u8>(); log::debug!(\"\")", ""),
+        ("let depth = Store::Empty;", ""),
+        ("flags::is_on()", "whatever `flags::is_on` of another crate reads"),
+        ("x.map(other::get)", "whatever `other::get` of another crate reads"),
+        ("Store::open()", "whatever `Store::open` of another crate reads"),
+        ("depth() > 1", "whatever `depth` of another crate reads"),
+        ("deep()", "whatever `flags::get` of another crate reads, in `deep`"),
+    ];
+    with("foreign", &[("src/lib.rs", text)], |names, _| {
+        codes.iter().for_each(|(code, read)| assert_eq!(outside(code, Some(names)).unwrap_or_default(), *read));
+    });
+    with("glob", &[("src/lib.rs", "use flags::*; fn own() {} fn HERE() {}")], |names, _| {
+        assert_eq!(outside("if (own()) { Some(1) }", Some(names)), None);
+        assert!(outside("is_on()", Some(names)).is_some());
+    });
+}
+
+#[test]
 fn a_call_is_followed_only_where_its_spelling_may_lead() {
     let text = "use std::process::Command; struct Log; struct Sum; type Other = Log; \
         impl Log { fn new() { std::fs::write(P, T); } fn run(&self) { Command::new(P); } } \
