@@ -112,7 +112,7 @@ demands! {
         message = "logicov cannot compare what the function leaves in a `{T}`",
         label = "after the call, this is compared with the oracle's own copy",
         note = "give the type `PartialEq` or `Debug`; `#[cfg_attr(test, derive(Debug))]` is enough",
-        note = "or leave it unchecked: add `ignore(..)` with this parameter's name to the attribute, or `effects = false` for all"
+        note = "or, if there is a result or other state to compare, add `ignore(..)` with this parameter's name to the attribute"
     )]
     for_state: ComparableState for WithDebug, EqualityAlone;
     #[diagnostic::on_unimplemented(
@@ -125,7 +125,7 @@ demands! {
         message = "an approved table cannot store what the function leaves in a `{T}`",
         label = "without an `oracle`, the `Debug` text of what a call changes is stored",
         note = "add `#[cfg_attr(test, derive(Debug))]` to the type",
-        note = "or leave it unchecked: add `ignore(..)` with this parameter's name to the attribute, or `effects = false` for all"
+        note = "or, if there is a result or other state to compare, add `ignore(..)` with this parameter's name to the attribute"
     )]
     for_table: StorableState for WithDebug;
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
 use logicov_analysis::attribute::waive::Waivers;
-use logicov_analysis::lower::{Lowered, ProbeKind};
+use logicov_analysis::lower::{Lowered, Purpose};
 use logicov_analysis::pipeline;
 use logicov_analysis::solve::Solution;
 use logicov_core::criteria::Criterion;
@@ -15,7 +15,7 @@ use quote::quote;
 pub fn lower(source: &str) -> Result<Lowered> {
     let (item, args): (syn::ItemFn, _) = (syn::parse_str(source)?, Args::parse(quote!(racc), Span::call_site())?);
     let target = Target { attributes: &[], signature: &item.sig, body: &item.block, owner: None, file: None };
-    Ok(pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind::default())?)
+    Ok(pipeline::lower(&target, &args, &target.instance(&args)?, Purpose::default())?)
 }
 
 /// Plans `criterion` for a lowered function.

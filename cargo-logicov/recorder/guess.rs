@@ -53,9 +53,12 @@ kinds! {
     [T, const LENGTH: usize] [T; LENGTH]: Array<LENGTH> => T;
     [T] Option<T>: Optional => T;
     [] (): Tuple<0>;
+    [A] (A,): Tuple<1>;
     [A, B] (A, B): Tuple<2>;
     [A, B, C] (A, B, C): Tuple<3>;
     [A, B, C, D] (A, B, C, D): Tuple<4>;
+    [A, B, C, D, E] (A, B, C, D, E): Tuple<5>;
+    [A, B, C, D, E, F] (A, B, C, D, E, F): Tuple<6>;
     [Kind, T: Is<Kind> + ?Sized] &T: Kind;
     [Kind, T: Is<Kind> + ?Sized] &mut T: Kind;
 }

@@ -1,9 +1,11 @@
 //! Running the macro's lowering and planner on a function, and asking the planner for proofs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use logicov_analysis::attribute::args::{Args, Named, TypeOrConst};
 use logicov_analysis::attribute::target::{Instance, Target, name_in_types};
 use logicov_analysis::attribute::waive::Waivers;
-use logicov_analysis::lower::{Lowered, ProbeKind};
+use logicov_analysis::lower::{Lowered, Purpose};
 use logicov_analysis::pipeline;
 use logicov_analysis::solve::{self, Cause, Remark, Solution};
 use logicov_analysis::tokens::{check_size, mentions, parameter};
@@ -13,6 +15,8 @@ use logicov_core::suite::{Entry, Policy};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Pat};
+
+use crate::words::with_help_inline;
 
 /// A function, lowered under the options of one attribute.
 pub struct Analysis {
@@ -54,6 +58,12 @@ pub struct Redundancy {
     pub proof: Proof,
 }
 
+/// What `work` makes of one function, or why it cannot. A fault of logicov's there need not cost the user all the others.
+pub fn guarded<T>(work: impl FnOnce() -> syn::Result<T>) -> Result<T, String> {
+    let result = catch_unwind(AssertUnwindSafe(work)).map_err(|_| "logicov failed on it, which is a bug")?;
+    result.map_err(|error| with_help_inline(&error))
+}
+
 /// The options of an attribute with these arguments.
 pub fn options(arguments: TokenStream) -> syn::Result<Args> {
     check_size(arguments.clone(), 0)?;
@@ -62,7 +72,7 @@ pub fn options(arguments: TokenStream) -> syn::Result<Args> {
 
 /// The options of an attribute that names `criterion` and nothing else.
 pub fn options_for(criterion: Criterion) -> Args {
-    Args { criteria: vec![(criterion, Span::call_site())], ..options(quote!(racc)).expect("it is a criterion") }
+    Args { criteria: vec![(criterion, Span::call_site())], ..options(quote!(mcdc)).expect("it is a criterion") }
 }
 
 /// The names for which an attribute on `target` has to give `types`.
@@ -88,7 +98,7 @@ impl Analysis {
         let instance = Self::instance(target, &mut args)?;
         // A truth table has the rows of `coc`, and so asks for skipped values whatever the attribute's criteria are.
         args.criteria.push((Criterion::Coc, Span::call_site()));
-        let lowered = pipeline::lower(target, &args, &instance, ProbeKind::default())?;
+        let lowered = pipeline::lower(target, &args, &instance, Purpose::default())?;
         Ok(Self { instance, lowered, args })
     }
 

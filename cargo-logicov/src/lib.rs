@@ -1,4 +1,4 @@
-//! The library behind `cargo logicov`, which finds predicates, and reports and measures their logic coverage.
+//! The library behind `cargo logicov`, which writes attributes, and reports and measures logic coverage.
 //!
 //! It is there for the command and for logicov's benchmarks. Any release may change it.
 
@@ -9,7 +9,7 @@ pub mod commands;
 mod coverage;
 mod findings;
 mod git;
-pub mod index;
+mod index;
 mod measure;
 mod render;
 mod terminal;

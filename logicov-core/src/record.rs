@@ -174,7 +174,7 @@ pub struct Proposal {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observed {
     /// The test that has checked it.
-    pub test: Option<String>,
+    pub test: String,
     /// Decisions, each with the values of its conditions.
     pub rows: Vec<(usize, Vec<Option<bool>>)>,
     /// Points.

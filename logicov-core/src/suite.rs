@@ -70,6 +70,8 @@ pub struct Checks {
     pub has_compare: bool,
     /// Whether the function returns `()`, so that its state is all there is to compare.
     pub returns_nothing: bool,
+    /// The index of each parameter whose state is compared, and whether `ignore` can name its fields.
+    pub compared: Vec<(usize, bool)>,
 }
 
 /// What the crate around a function offers the search.

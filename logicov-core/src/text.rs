@@ -173,6 +173,11 @@ fn quoted_length(text: &str) -> Option<usize> {
     Some(text.len().min(end + 1))
 }
 
+/// The FNV-1a hash. Test names and stored rows hold it, so it must be the same in every release.
+pub fn lasting_hash(text: &str) -> u32 {
+    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 /// The length of `#"..."#`, with any number of `#`, if `text` starts so.
 fn raw_length(text: &str) -> Option<usize> {
     let rest = text.trim_start_matches('#');

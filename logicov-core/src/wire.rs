@@ -264,7 +264,7 @@ structs! {
         tries, plans
     }
     LastLines { decisions, points, mutants }
-    Checks { ignores_effects, ignored, has_compare, returns_nothing }
+    Checks { ignores_effects, ignored, has_compare, returns_nothing, compared }
     Nearby { called, around, examples }
     Random { state }
     Place { start, end }
@@ -303,7 +303,7 @@ enums! {
     Force { 0 Freely, 1 Carefully, 2 Never }
     Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     RangeSite { 0 Step(circuit, step), 1 Arm(point) }
-    Role { 0 Body, 1 Precondition, 2 Oracle }
+    Role { 0 Body, 1 Precondition, 2 Oracle, 3 LeftOut }
     PointKind { 0 Arm, 1 Exit, 2 Flow, 3 Unseen }
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }
     Literal { 0 Integer(value), 1 Float(bits), 2 Text(units) }

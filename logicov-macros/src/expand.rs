@@ -1,7 +1,7 @@
 //! One function: each of its attributes goes through the pipeline, and becomes code or errors.
 
 use logicov_analysis::attribute::{Annotation, unless_any};
-use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::lower::Purpose;
 use logicov_analysis::pipeline::{self, Listing};
 use logicov_analysis::source;
 use logicov_analysis::tokens::edition;
@@ -81,8 +81,8 @@ fn unit(target: &Target, args: Args, attribute: Attribute, annotation: &Annotati
     let suffix = if attribute.number == 1 { String::new() } else { format!("_{}", attribute.number) };
     let stem = format!("__{}{suffix}", args.module_name(target));
     let subject = Ident::new(&format!("{stem}_must_stand_outside_any_function_body"), Span::call_site());
-    let probe = ProbeKind { subject: quote!(#subject), ..ProbeKind::default() };
-    let mut lowered = pipeline::lower(target, &args, &instance, probe)?;
+    let purpose = Purpose { subject: quote!(#subject), ..Purpose::default() };
+    let mut lowered = pipeline::lower(target, &args, &instance, purpose)?;
     let Listing { lists, guesses, refusals } = pipeline::list(&args, &mut lowered)?;
     let (plans, tests) = lists.into_iter().map(|list| (list.plan, (list.span, list.tests))).unzip();
     let suite = pipeline::suite(target, &args, &instance, &lowered, attribute, plans)?;

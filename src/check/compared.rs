@@ -1,7 +1,7 @@
 //! Holding a call of the function against one of its oracle: what a failure says of the two, and whether the comparison
 //! is worth anything.
 
-use logicov_core::suite::Entry;
+use logicov_core::suite::{Entry, Suite};
 
 use super::checker::Checker;
 use super::message::{Message, result_text};
@@ -9,6 +9,10 @@ use crate::debug::fields::Difference;
 use crate::exec::{Returned, Runner, Task};
 use crate::input::Tape;
 use crate::probe::Stop;
+
+/// The remedy for a function that returns nothing and changes nothing.
+pub(super) const SHOW_EFFECT: &str =
+    "return what it decides, or have it act through a `&mut` parameter or a fake that records its calls";
 
 /// The most differences that a failure lists.
 const MAX_DIFFERENCES: usize = 12;
@@ -41,7 +45,7 @@ pub(super) fn both_calls(
     if let Some(first) = differences.first().filter(|_| is_idle) {
         let help =
             "the oracle leaves its arguments as they were; if the function is right, make the change in the oracle too";
-        message = message.section("").field("help", help).field("or", &ways_out(runner, first));
+        message = ways_out(message.section("").field("help", help), runner, &first.path);
     }
     message
 }
@@ -58,15 +62,23 @@ pub(super) fn state(mut message: Message, differences: &[Difference], names: [&s
     }
 }
 
-/// The options that leave a `difference` unchecked.
-pub(super) fn ways_out(runner: &Runner, difference: &Difference) -> String {
+/// Adds the options that leave the state at `path` unchecked, if the attribute would accept any.
+pub(super) fn ways_out(message: Message, runner: &Runner, path: &str) -> Message {
+    let Suite { checks, parameters, .. } = runner.function.suite;
     // `ignore` takes fields, and neither elements nor the contents of a variant.
-    let named = difference.path.split('[').next().unwrap_or_default().split('.');
-    let path = named.take_while(|name| !name.starts_with(|c: char| c.is_ascii_digit())).collect::<Vec<_>>().join(".");
-    if runner.function.suite.checks.returns_nothing {
-        format!("write `ignore({path})` to leave that unchecked")
-    } else {
-        format!("write `effects = false` to compare only results, or `ignore({path})` to leave out just that")
+    let named = path.split('[').next().unwrap_or_default().split('.');
+    let mut names: Vec<_> = named.take_while(|name| !name.starts_with(|c: char| c.is_ascii_digit())).collect();
+    if checks.compared.iter().any(|&(index, has_fields)| !has_fields && names.first() == Some(&&*parameters[index])) {
+        names.truncate(1);
+    }
+    let (path, is_all) = (names.join("."), names.len() == 1 && checks.compared.len() == 1);
+    match checks.returns_nothing {
+        true if is_all => message,
+        true => message.field("or", &format!("write `ignore({path})` to leave that unchecked")),
+        false => message.field(
+            "or",
+            &format!("write `effects = false` to compare only results, or `ignore({path})` to leave out just that"),
+        ),
     }
 }
 
@@ -74,12 +86,12 @@ pub(super) fn ways_out(runner: &Runner, difference: &Difference) -> String {
 pub(super) fn is_visible(test: &Checker, actual: &Returned) -> Result<(), Message> {
     let Some((name, ty)) = actual.blind_spot(test.approved.is_some()) else { return Ok(()) };
     let lacks = if test.approved.is_some() { "no `Debug`" } else { "neither `PartialEq` nor `Debug`" };
-    Err(test
+    let message = test
         .harness
         .message("has state that cannot be compared", 0)
         .finding("found", &format!("a call can change `{name}`, and `{ty}` has {lacks} that logicov can see"))
-        .field("help", "add `#[cfg_attr(test, derive(Debug))]` to the type, and write it out in the signature")
-        .field("or", &format!("write `ignore({name})` to leave it unchecked")))
+        .field("help", "add `#[cfg_attr(test, derive(Debug))]` to the type, and name the type itself in the signature, not an alias");
+    Err(ways_out(message, &test.runner, name))
 }
 
 /// Fails if a call that has done `actual` on `tape` cannot show what the function does.
@@ -103,6 +115,5 @@ pub(super) fn is_telling(test: &Checker, tape: &Tape, actual: &Returned) -> Resu
         return Ok(());
     }
     let found = "it returns nothing, and has changed its arguments on no input, so its tests would check nothing";
-    let help = "return what it decides, or have it act through a `&mut` parameter or a fake that records its calls";
-    Err(test.harness.message("shows no effect", 0).finding("found", found).field("help", help))
+    Err(test.harness.message("shows no effect", 0).finding("found", found).field("help", SHOW_EFFECT))
 }

@@ -39,7 +39,7 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
         let message = compared::state(message, &differences, ["one call", "the next"]);
         let note = "one call ran a copy of the body; if that is a trait's default method, `Self` must not override it";
         return Err(match differences.first() {
-            Some(first) => message.field("or", &compared::ways_out(&test.runner, first)),
+            Some(first) => compared::ways_out(message, &test.runner, &first.path),
             None if actual == again => message.field("note", note),
             None => message,
         });
@@ -80,7 +80,7 @@ fn observed(test: &Checker, sample: &Sample) -> Observed {
     let own = sample.observations.iter().filter(|observation| observation.source.role == Role::Body);
     let path = test.plan.test_path(test.run.requirement, test.requirement, test.run.side);
     Observed {
-        test: Some(test.harness.test_name(&path)),
+        test: test.harness.test_name(&path),
         rows: own.filter_map(|own| Some((own.decision, own.values(View::Conditions)?))).collect(),
         points: sample.points.clone(),
     }
@@ -89,9 +89,12 @@ fn observed(test: &Checker, sample: &Sample) -> Observed {
 /// Checks a row for each allowed combination of `strength` blocks that the plan's rows leave over.
 pub(super) fn leftovers_met(test: &mut Checker, strength: usize) -> Result<(), Message> {
     let (witnesses, impossible) = leftovers(&test.harness.verdicts, test.run.plan, strength);
-    if witnesses.is_empty() || impossible > 0 {
-        let count = witnesses.len();
-        test.remark(&format!("{count} more rows are run; no allowed row was found for {impossible} combinations"));
+    match (witnesses.len(), impossible) {
+        (0, 0) => test.remark("the other tests already run every allowed combination"),
+        (_, 0) => {}
+        (count, _) => {
+            test.remark(&format!("{count} more rows are run; no allowed row was found for {impossible} combinations"))
+        }
     }
     witnesses.into_iter().try_for_each(|tape| {
         let goal = Goal::Run(RunGoal::Combination(blocks(&test.runner.model.partitions, &tape)));

@@ -26,7 +26,8 @@ pub(crate) use harness::Harness;
 use message::Message;
 pub(crate) use recorder::FOLDER;
 pub use site::Site;
-pub(crate) use worker::{Done, TestId, isolated};
+pub(crate) use worker::TestId;
+use worker::{Done, isolated};
 
 use crate::search::Verdict;
 
@@ -81,13 +82,9 @@ pub(crate) fn run(harness: &'static Harness, own: TestId) -> Option<String> {
         all.retain(|&test| worker::is_selected(&arguments, &name(test)));
         all
     };
-    finish(harness, isolated(harness, (own, name(own)), others, move |test| check(harness, test)))
-}
-
-/// Records what a test came to, and returns what it is to panic with.
-pub(crate) fn finish(harness: &Harness, Done { runs, failure }: Done) -> Option<String> {
+    let Done { run, failure } = isolated(harness, (own, name(own)), others, move |test| check(harness, test));
     harness.recorder.announce();
-    runs.into_iter().for_each(|run| harness.recorder.record(|| Event::Test(run)));
+    run.into_iter().for_each(|run| harness.recorder.record(|| Event::Test(run)));
     failure
 }
 
@@ -101,7 +98,7 @@ fn check(harness: &'static Harness, TestId { plan, requirement, side }: TestId) 
             run.outcome = Outcome::Failed;
         }
     }
-    Done { runs: vec![run], failure: result.err().map(|message| message.text) }
+    Done { run: Some(run), failure: result.err().map(|message| message.text) }
 }
 
 fn judge(test: &mut Checker) -> Result<(), Message> {
@@ -121,7 +118,9 @@ fn judge(test: &mut Checker) -> Result<(), Message> {
             test.run.outcome = Outcome::NotForced;
             Err(test.message("needs the value of a clause that it skips").finding("not forced", unmet::VOUCH))
         }
-        Entry::Waived | Entry::Panics => Err(test.message("has no arguments for a waived requirement")),
+        Entry::Waived | Entry::Panics => {
+            Err(test.message("has a waived requirement, whose test cannot run until the waiver is removed"))
+        }
         Entry::Open { .. } | Entry::Doubtful(_) => {
             if let Goal::Run(RunGoal::Leftovers(strength)) = test.requirement.rungs[0].goal {
                 return met::leftovers_met(test, strength);

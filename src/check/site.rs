@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use logicov_core::criteria::lasting_hash;
+use logicov_core::text::lasting_hash;
 
 /// The most bytes in the name of a file, on the usual file systems.
 const MAX_NAME: usize = 255;

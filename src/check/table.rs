@@ -7,6 +7,7 @@ use logicov_core::table::{self, Change, ChangeKind, Table};
 
 use super::approved::{Approved, Replayed};
 use super::checker::Checker;
+use super::compared::SHOW_EFFECT;
 use super::harness::{Unusable, within_package};
 use super::message::Message;
 use crate::search::Witness;
@@ -52,7 +53,10 @@ pub(super) fn agrees_with_table(test: &Checker, approved: &Approved) -> Result<(
     }
     let message = test.harness.message(NO_ROWS, 0);
     Err(match approved.changes() {
-        [] => message.finding("found", "no other test has arguments, so there is nothing to approve"),
+        [] => message.finding(
+            "found",
+            "no requirement has arguments, so there is nothing to approve; the function's other tests say why",
+        ),
         changes => ways_on(test, message.changes(changes), approved),
     })
 }
@@ -118,9 +122,18 @@ fn replays(test: &Checker, approved: &Approved) -> Result<(), Message> {
         let also = if has_changed { "disagrees with its approved table, and " } else { "" };
         let message = test.harness.message(&format!("{also}has nothing that a table could pin"), 0);
         let message = message.finding("found", &found);
-        let message = if has_changed { listed(message).section("") } else { message };
-        let help = "if a `Debug` hides what differs, derive one that shows it under `cfg(test)`";
-        return Err(message.field("help", help).field("or", &format!("add `{}` to the attribute", oracle(test))));
+        let hidden = "if a `Debug` hides what differs, derive one that shows it under `cfg(test)`";
+        let message = match has_changed {
+            true => listed(message)
+                .section("")
+                .field("help", "if the function is now wrong, correct it")
+                .field("or", hidden),
+            false => message.field("help", hidden),
+        };
+        return Err(match test.harness.function.suite.checks.returns_nothing {
+            true => message.field("or", SHOW_EFFECT),
+            false => message.field("or", &format!("add `{}` to the attribute", oracle(test))),
+        });
     } else if let Some((stored, first)) = changes.iter().min_by_key(|(_, change)| change.kind) {
         return Err(if_intended(listed(test.harness.message(headline(first), 0).finding("row", &place(test, stored)))));
     }

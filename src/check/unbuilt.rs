@@ -85,10 +85,12 @@ fn finished(built: &Built) -> impl Iterator<Item = usize> {
 
 fn remedy(place: &Place, parameters: &[String]) -> String {
     if let Some(feature) = missing_feature(place.ty) {
-        format!("turn on logicov's `{feature}` feature, or say where its values come from with `#[input(from = ..)]`")
+        format!(
+            "turn on logicov's `{feature}` feature, or say where its values come from with `#[cfg_attr(test, input(from = ..))]`"
+        )
     } else if place.steps.is_empty() {
         format!("say where its values come from with `inputs({} = ..)`", parameters[place.argument])
     } else {
-        "say where its values come from with `#[input(from = ..)]` on the field".to_owned()
+        "say where its values come from with `#[cfg_attr(test, input(from = ..))]` on the field".to_owned()
     }
 }

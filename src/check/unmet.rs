@@ -60,33 +60,46 @@ pub(super) fn unmet(test: &mut Checker, ending: Ending, nearest: Option<&Tape>) 
         let title = format!("nearest miss:{}", if lacks_partner { UNPAIRED } else { "" });
         message = message.section(&title).clauses(goal, observation).arguments(&test.runner, &tape);
     }
-    let subject = match test.requirement.about {
-        About::Condition(..) if matches!(goal, Some(Goal::Rows(_))) => {
-            format!("clause = {:?}", test.requirement.about.source(test.runner.model).0)
+    let supply = format!("supply values that meet it with {}", inputs_for(&test.harness.function.suite.parameters));
+    let stall = test.runner.function.callee.stall.get();
+    let advice = match (ending, stall) {
+        (Ending::Forbidden, _) => {
+            "change the blocks in `inputs` or the preconditions, or use `infeasible = \"skip\"`".to_owned()
         }
-        _ => format!("test = {:?}", test.requirement.tests[test.run.side].name()),
+        _ if proved => "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned(),
+        (_, Some(stall)) => format!("a call gave no result: {}", result_text(&Err(stall.clone()))),
+        (Ending::Enumerated(_), _) => {
+            "pass what it reads in as a parameter, to a function that has the attribute instead".to_owned()
+        }
+        (Ending::Unreadable, _) => "give each side of the comparison a `let` of the same type".to_owned(),
+        (Ending::Inconsistent(_), _) => {
+            "use `mcdc`, which counts each apart, or make the call once, in a `let`".to_owned()
+        }
+        (Ending::RanOut(_), _) => supply,
+        _ => format!("{supply}, or raise `tries`"),
     };
-    let parameter = if let [only] = &test.harness.function.suite.parameters[..] { only } else { "parameter" };
-    let advice = if proved {
-        "simplify the code, or use `infeasible = \"skip\"`; no `inputs` can help".to_owned()
-    } else if let Some(stall) = test.runner.function.callee.stall.get() {
-        format!("a call gave no result: {}", result_text(&Err(stall.clone())))
-    } else if matches!(ending, Ending::Enumerated(_)) {
-        "pass what it reads in as a parameter, to a function that has the attribute instead".to_owned()
-    } else if matches!(ending, Ending::RanOut(_)) {
-        format!("supply values that meet it with `inputs({parameter} = [..])`")
-    } else {
-        format!("supply values that meet it with `inputs({parameter} = [..])`, or raise `tries`")
-    };
-    Err(message.section("").field("help", &advice).field("or waive it", &format!("waive({subject}, reason = \"..\")")))
+    Err(message
+        .section("")
+        .field("help", &advice)
+        .field("or waive it", &test.requirement.waiver(test.runner.model, test.run.side)))
+}
+
+/// The option that supplies values for one of these `parameters`.
+fn inputs_for(parameters: &[String]) -> String {
+    let is_name = |text: &str| text != "_" && text.chars().all(|own| own.is_alphanumeric() || own == '_');
+    match parameters {
+        [only] if is_name(only) => format!("`inputs({only} = [..])`"),
+        [_] => "`inputs(name = [..])`, once the parameter has a name".to_owned(),
+        _ => "`inputs(parameter = [..])`".to_owned(),
+    }
 }
 
 /// What a requirement without arguments comes to, infeasible or not found, and why.
-pub(crate) fn explain(model: &Model, criterion: Criterion, entry: &Entry, ending: Ending) -> (Outcome, String) {
+fn explain(model: &Model, criterion: Criterion, entry: &Entry, ending: Ending) -> (Outcome, String) {
     let (infeasible, not_found) = (|why| (Outcome::Infeasible, why), |why| (Outcome::NotFound, why));
     match (ending, entry) {
         (Ending::Inconsistent(calls), _) => not_found(format!(
-            "in {calls} calls; equal calls in the decision gave different results, so they are not one clause (`mcdc` counts each apart)"
+            "in {calls} calls; equal calls in the decision gave different results, so they are not one clause"
         )),
         (Ending::Withheld { decision, clause }, _) => {
             let text = &model.decisions[decision].condition(View::Clauses, clause).text;
@@ -100,13 +113,11 @@ pub(crate) fn explain(model: &Model, criterion: Criterion, entry: &Entry, ending
         (Ending::Constant, _) => infeasible(
             "the comparison never changes, since the type of each side has only one value in this build".to_owned(),
         ),
-        (Ending::Unreadable, _) => not_found(
-            "logicov cannot see how these two values are ordered; give each a `let` of the same type".to_owned(),
-        ),
+        (Ending::Unreadable, _) => not_found("logicov cannot see how these two values are ordered".to_owned()),
         (Ending::Unordered, _) => infeasible("the type that is compared has no order, and so no such value".to_owned()),
         (Ending::NoSuchEnd, _) => infeasible("`contains` is not that of a range with such an end".to_owned()),
         (Ending::NoNeighbour(calls), _) => not_found(format!(
-            "in {calls} calls; the type is no number, and no input was found on which one step of a choice flips the comparison"
+            "in {calls} calls; the values are not numbers, and no arguments were found that one small change takes across the boundary"
         )),
         (Ending::Enumerated(count), _) if model.outside.is_some() => not_found(format!(
             "among all {count} arguments; that is no proof that there are none, since the function also reads {}",

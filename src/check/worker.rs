@@ -27,14 +27,15 @@ pub(crate) struct TestId {
 
 /// What a test came to.
 #[derive(Default)]
-pub(crate) struct Done {
+pub(super) struct Done {
     /// What is recorded for a report.
-    pub runs: Vec<TestRun>,
+    pub run: Option<TestRun>,
     /// What it panics with.
     pub failure: Option<String>,
 }
 
 /// What a worker says.
+#[expect(clippy::large_enum_variant, reason = "each is sent at once")]
 enum Report {
     /// The test in progress has this to say on standard error.
     Remark(String),
@@ -43,7 +44,7 @@ enum Report {
 
 structs! {
     TestId { plan, requirement, side }
-    Done { runs, failure }
+    Done { run, failure }
 }
 enums! { Report { 0 Remark(text), 1 Done(done) } }
 
@@ -61,7 +62,7 @@ pub(super) fn say(text: &str) {
 
 /// What `work` gives for the test `own`, which the test harness knows by `name`. It is done in a worker, together with
 /// those that `others` lists. If this process is a child, it serves its parent instead, and ends.
-pub(crate) fn isolated(
+pub(super) fn isolated(
     harness: &'static Harness,
     (own, name): (TestId, String),
     others: impl FnOnce() -> Vec<TestId>,
@@ -104,7 +105,7 @@ pub(crate) fn isolated(
 fn failed(TestId { plan, requirement, side }: TestId, text: String) -> Done {
     let reason = text.lines().next().unwrap_or_default().to_owned();
     let run = TestRun { plan, requirement, side, outcome: Outcome::Failed, reason, ..TestRun::default() };
-    Done { runs: vec![run], failure: Some(text) }
+    Done { run: Some(run), failure: Some(text) }
 }
 
 /// What `work` gives, or its panic as the failure.

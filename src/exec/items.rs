@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use logicov_core::criteria::lasting_hash;
+use logicov_core::text::lasting_hash;
 
 use crate::debug::{debug_text, lasting};
 use crate::value::Type;

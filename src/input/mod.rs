@@ -71,7 +71,7 @@ pub(crate) use text::{from_replay_text, replay_text};
     message = "logicov has no values for `{Self}`",
     label = "no values of this type",
     note = "add `#[cfg_attr(test, derive(logicov::Input))]` to the type, or implement `logicov::Input` for it",
-    note = "or say where the values come from: `inputs(parameter = [..])` or `inputs(parameter = |n: u8| ..)` in the attribute, `#[input(from = ..)]` on a field",
+    note = "or say where the values come from: `inputs(parameter = [..])` or `inputs(parameter = |n: u8| ..)` in the attribute, `#[cfg_attr(test, input(from = ..))]` on a field",
     note = "or, for a type of chrono, time, uuid, rust_decimal, url, bytes, smallvec, arrayvec, heapless, indexmap or serde_json, turn on logicov's feature of that name",
     note = "or implement `arbitrary::Arbitrary` for it, and turn on logicov's `arbitrary` feature"
 )]

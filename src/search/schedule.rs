@@ -121,7 +121,7 @@ fn opening_aims(survey: &Survey) -> Vec<Aim> {
         let wanted: &[bool] = match decision.role {
             Role::Body => &[true, false],
             Role::Precondition => &[true],
-            Role::Oracle => &[],
+            Role::Oracle | Role::LeftOut => &[],
         };
         let unseen = wanted.iter().filter(|&&outcome| !corpus.has_outcome(index, outcome));
         aims.extend(unseen.map(|&outcome| Aim::outcome(index, outcome)));

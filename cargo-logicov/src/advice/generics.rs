@@ -40,7 +40,9 @@ pub fn choices(target: &Target, scope: Scope) -> Result<Vec<Choice>, String> {
         if all.is_empty() {
             let bounds: Vec<_> = bounds.iter().map(render_type).filter(|own| !own.starts_with('?')).collect();
             let bounds = bounds.join(" + ");
-            return Err(format!("no type in sight meets `{name}: {bounds}`; name one with `types({name} = ..)`"));
+            return Err(format!(
+                "no type in sight meets `{name}: {bounds}`; write the attribute yourself, with `types({name} = ..)`"
+            ));
         }
         Ok((name, all))
     };

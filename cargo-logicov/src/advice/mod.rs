@@ -101,8 +101,9 @@ impl Advice {
         let harm = harmless.is_empty().then(|| caution(path, target, &choices[0].options)).flatten();
         let choices = if harmless.is_empty() { choices } else { harmless };
         let parse = |chosen: &str| options(format!("mcdc{chosen}").parse()?);
-        let Some(criterion) = criterion(&mut Analysis::new(target, parse(&choices[0].options)?)?) else {
-            return refuse("it has nothing to cover: no decision, or only those that lead to a panic".to_owned());
+        let criterion = match criterion(&mut Analysis::new(target, parse(&choices[0].options)?)?) {
+            Ok(criterion) => criterion,
+            Err(reason) => return refuse(reason.to_owned()),
         };
         let (mut module, mut name) = (target.module_name(), String::new());
         if namesakes > 0 {
@@ -156,14 +157,16 @@ fn caution(path: &Path, target: &Target, options: &str) -> Option<String> {
 }
 
 /// The criterion as it is written in the attribute, with the option that lets it compile if a requirement is proved infeasible.
-/// There is none if the function would get no test.
-fn criterion(analysis: &mut Analysis) -> Option<&'static str> {
-    let entries = analysis.plan(Criterion::Mcdc)?.solution.plan.entries;
-    if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
-        None
+/// The error says why the function would get no test.
+fn criterion(analysis: &mut Analysis) -> Result<&'static str, &'static str> {
+    let entries = analysis.plan(Criterion::Mcdc).ok_or("it needs too many tests; split it")?.solution.plan.entries;
+    if entries.iter().all(|entry| matches!(entry, Entry::Panics)) {
+        Err("it has nothing to cover: no decision, or only those that lead to a panic")
+    } else if entries.iter().all(|entry| matches!(entry, Entry::Panics | Entry::Unseen)) {
+        Err("its decisions are not seen, as in a call of another crate's macro; move them into a `let`")
     } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
-        Some("mcdc")
+        Ok("mcdc")
     } else {
-        Some("mcdc, infeasible = \"relax\"")
+        Ok("mcdc, infeasible = \"relax\"")
     }
 }

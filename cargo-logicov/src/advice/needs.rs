@@ -121,7 +121,7 @@ impl Needs {
             let lacking = input.require(named(types), &mut needs);
             needs.notes.extend(lacking.into_iter().map(|(ty, holder)| match holder {
                 Some(holder) => format!(
-                    "`{holder}` holds `{ty}`, which has no `Input` in sight: give the field `#[input(from = ..)]`, or add `inputs({name} = ..)`"
+                    "`{holder}` holds `{ty}`, which has no `Input` in sight: give the field `#[cfg_attr(test, input(from = ..))]`, or add `inputs({name} = ..)`"
                 ),
                 None => format!("`{ty}` has no `Input` in sight: add `inputs({name} = ..)`, or the derive if the type is yours"),
             }));
@@ -192,7 +192,7 @@ impl<'a> Planner<'a> {
                     None if self.bound == "Input" && self.index.is_relied_on(definition) => {
                         needs.obstacle.get_or_insert(format!(
                             "`unsafe` code relies on `{name}`, which has no safe constructor that logicov can call; \
-                             give it `#[input(from = ..)]` with a closure that makes only valid values"
+                             give it `#[cfg_attr(test, derive(logicov::Input), input(from = ..))]`, with a closure that makes only valid values"
                         ));
                     }
                     None => lacking.push((name.clone(), holder)),

@@ -209,6 +209,11 @@ impl Project {
     }
 }
 
+/// Whether `target` is a library or a binary, and so neither a test nor a build script.
+pub(crate) fn is_product(target: &Target) -> bool {
+    !target.is_custom_build() && matches!(section(target), "lib" | "bin")
+}
+
 /// The word for this kind of target, in a manifest and in a flag.
 pub(crate) fn section(target: &Target) -> &'static str {
     let kinds = [

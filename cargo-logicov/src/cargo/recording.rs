@@ -34,35 +34,36 @@ pub struct Recording {
 /// Builds and runs the generated tests. If the code does not compile, Cargo has said why, and the result is `None`.
 pub fn generated_tests(project: &Project) -> Result<Option<(Built<'_>, Recording)>> {
     let Some(built) = project.build(&["--tests"])? else { return Ok(None) };
-    let recording = Recorder::new(project)?.run(&built, names::is_generated, "generated test")?;
+    let recording = Recorder::new(project)?.run(&built)?;
     Ok(Some((built, recording)))
 }
 
 /// The folder that the tests record in, which lasts as long as this does.
-pub struct Recorder<'a> {
+struct Recorder<'a> {
     project: &'a Project,
     folder: TempDir,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(project: &'a Project) -> Result<Self> {
+    fn new(project: &'a Project) -> Result<Self> {
         let folder = TempDir::with_prefix("logicov-").context("cannot create a temporary folder")?;
         Ok(Self { project, folder })
     }
 
-    /// Runs the tests whose paths `wanted` picks, ignored or not.
-    pub fn run(&self, built: &Built, wanted: fn(&str) -> bool, noun: &str) -> Result<Recording> {
+    /// Runs the generated tests, ignored or not.
+    fn run(&self, built: &Built) -> Result<Recording> {
         let mut lists = Vec::new();
         for call in &built.calls {
             let mut listed = BTreeMap::new();
-            for name in harness::list(call.command(self.project))?.into_iter().filter(|name| wanted(name)) {
+            for name in harness::list(call.command(self.project))?.into_iter().filter(|name| names::is_generated(name))
+            {
                 *listed.entry(name).or_default() += 1;
             }
             lists.push(listed);
         }
         let total = lists.iter().flat_map(BTreeMap::values).sum();
         if total > 0 {
-            terminal::progress("Running", counted(total, noun));
+            terminal::progress("Running", counted(total, "generated test"));
         }
         let bar = &terminal::bar("Testing", Some(total), "[{bar:25}] {pos}/{len} {elapsed}");
         let mut recording = Recording { features: built.features.clone(), ..Recording::default() };

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Package, Target};
-use toml::de::{DeTable, DeValue};
+use toml_edit::{DocumentMut, Item};
 
 use super::{Features, Project, Selection, section};
 
@@ -83,9 +83,9 @@ impl<'a> Built<'a> {
 fn standard(package: &Package, binaries: &[&Artifact]) -> Result<BTreeSet<String>> {
     let path = &package.manifest_path;
     let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
-    let (manifest, _) = DeTable::parse_recoverable(&text);
+    let manifest: DocumentMut = text.parse().context("cannot read Cargo.toml")?;
     let targets = binaries.iter().map(|binary| &binary.target);
-    Ok(targets.filter(|target| has_harness(manifest.get_ref(), target)).map(flag).collect())
+    Ok(targets.filter(|target| has_harness(&manifest, target)).map(flag).collect())
 }
 
 fn flag(target: &Target) -> String {
@@ -96,11 +96,11 @@ fn flag(target: &Target) -> String {
 }
 
 /// Whether `target` uses the standard harness. Only the manifest says so: `cargo metadata` does not.
-fn has_harness(manifest: &DeTable, target: &Target) -> bool {
-    let is_named = |entry: &&DeValue| entry.get("name").and_then(|name| name.get_ref().as_str()) == Some(&target.name);
-    let entry = match manifest.get(section(target)).map(|section| section.get_ref()) {
-        Some(DeValue::Array(entries)) => entries.iter().map(|entry| entry.get_ref()).find(is_named),
-        entry => entry,
-    };
-    entry.and_then(|entry| entry.get("harness")?.get_ref().as_bool()).unwrap_or(true)
+fn has_harness(manifest: &DocumentMut, target: &Target) -> bool {
+    let is_named = |entry: &&Item| entry.get("name").and_then(Item::as_str) == Some(&target.name);
+    let entry = manifest.get(section(target)).and_then(|own| match own.is_table_like() {
+        true => Some(own),
+        false => (0..).map_while(|index| own.get(index)).find(is_named),
+    });
+    entry.and_then(|entry| entry.get("harness")?.as_bool()).unwrap_or(true)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use toml::de::{DeTable, DeValue};
+use toml_edit::{DocumentMut, Value};
 
 use super::Project;
 
@@ -34,12 +34,11 @@ impl Project {
 fn configured(key: &str) -> Option<String> {
     let in_file = |folder: PathBuf| {
         let text = ["config", "config.toml"].iter().find_map(|name| std::fs::read_to_string(folder.join(name)).ok())?;
-        let (table, _) = DeTable::parse_recoverable(&text);
-        Some(match table.get_ref().get("build")?.get_ref().get(key)?.get_ref() {
-            DeValue::Array(all) => all.iter().filter_map(|own| own.get_ref().as_str()).collect::<Vec<_>>().join(", "),
+        Some(match text.parse::<DocumentMut>().ok()?.get("build")?.get(key)?.as_value()? {
+            Value::Array(all) => all.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "),
             // A program with a folder in its name is found from the folder that holds `.cargo`.
-            DeValue::String(path) if key == "rustc" && Path::new(&**path).components().count() > 1 => {
-                folder.parent()?.join(&**path).display().to_string()
+            Value::String(path) if key == "rustc" && Path::new(path.value()).components().count() > 1 => {
+                folder.parent()?.join(path.value()).display().to_string()
             }
             value => value.as_str()?.to_owned(),
         })

@@ -19,7 +19,7 @@ pub struct Measure {
     /// Count the rows of the tests that `#[logic_cover]` generates too
     #[arg(long)]
     generated: bool,
-    /// Measure only the functions that have `#[logic_cover]`
+    /// Measure only the functions that have `#[logic_cover]`, without their assertions and what leads only to a panic
     #[arg(long)]
     annotated: bool,
     /// Run the tests with cargo-nextest, and the doctests with Cargo
@@ -139,7 +139,9 @@ impl Measure {
             Some(0) => Ok(None),
             Some(TESTS_FAILED) => Ok(Some(FAILED.to_owned())),
             _ => {
-                bail!("cannot run the tests under nextest\n\nhelp: `cargo install cargo-nextest --locked` installs it")
+                bail!(
+                    "cannot run the tests under nextest\n\nhelp: see the error above; if nextest is missing, `cargo install cargo-nextest --locked` installs it"
+                )
             }
         }
     }

@@ -23,7 +23,7 @@ enum Cargo {
     Logicov(Logicov),
 }
 
-/// Finds predicates, and reports and measures their logic coverage
+/// Writes MC/DC tests, and reports the level that they or your own tests reach
 #[derive(clap::Args)]
 #[command(version, display_name = "cargo-logicov", after_help = Status::HELP)]
 struct Logicov {
@@ -36,7 +36,7 @@ struct Logicov {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the predicates of a codebase, most complex first, without compiling it
+    /// List the functions worth annotating, those with the most clauses first, without compiling
     Scan(scan::Scan),
     /// Write the attributes, derives and dev-dependency that give functions their tests
     Add(add::Add),
@@ -68,7 +68,7 @@ Exit codes:
   2  Wrong usage
   3  The package does not build
   4  A test failed
-  5  Coverage is below --fail-under
+  5  The level is below --fail-under
   6  Rows still wait for approval";
 }
 
@@ -104,4 +104,11 @@ pub fn main() -> ExitCode {
         }
     });
     ExitCode::from(status as u8)
+}
+
+/// `FILE:LINE`, or `FILE:LINE:COLUMN` as rustc prints it. No expression ends so.
+fn location(text: &str) -> Option<(&std::path::Path, usize)> {
+    let (file, line) = text.rsplit_once(':')?;
+    let line = line.parse().ok()?;
+    location(file).or(Some((std::path::Path::new(file), line)))
 }

@@ -15,7 +15,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ReturnType, Stmt};
 
 use super::{Report, relative};
-use crate::cargo::section;
+use crate::cargo::is_product;
 use crate::index::files::files_of;
 use crate::index::{self, source};
 
@@ -53,10 +53,9 @@ pub fn unannotated(report: &mut Report, packages: &[&Package]) -> Result<()> {
             path: path.clone(),
             lines: own.lines(),
         };
-        let found = source::read(path)
-            .map(|syntax| index::functions(path, &syntax).iter().filter(is_left_out).map(entry).collect::<Vec<_>>());
-        // The thread would otherwise keep the text of every file that it has read.
-        proc_macro2::extra::invalidate_current_thread_spans();
+        let found = source::visit(path, |syntax| {
+            index::functions(path, syntax).iter().filter(is_left_out).map(entry).collect::<Vec<_>>()
+        });
         found.map_err(|error| {
             format!("cannot look for functions without an attribute in {}", error.at(Path::new(&file)))
         })
@@ -75,7 +74,6 @@ pub fn unannotated(report: &mut Report, packages: &[&Package]) -> Result<()> {
 /// The files of the library and the binaries of `package`. A file belongs to the target that it is the root of, or else
 /// to those whose folder is nearest above it.
 fn sources(package: &Package) -> BTreeSet<PathBuf> {
-    let is_product = |target: &Target| !target.is_custom_build() && matches!(section(target), "lib" | "bin");
     let root = |target: &Target| Some((target.src_path.canonicalize().ok()?, is_product(target)));
     let roots: Vec<_> = package.targets.iter().filter_map(root).collect();
     let is_wanted = |file: &PathBuf| {

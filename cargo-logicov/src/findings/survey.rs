@@ -4,18 +4,18 @@
 //! for its functions. No syntax tree is kept in between.
 
 use std::cmp::Reverse;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::{Findings, Predicate, Skipped, VERSION};
+use crate::analysis::guarded;
 use crate::index::files::Files;
 use crate::index::source::{self, SourceError};
 use crate::index::{Function, Index, Outline, functions};
 use crate::terminal;
-use crate::words::{counted, with_help_inline};
+use crate::words::counted;
 
 /// From this many files on, the work is announced even where no progress bar can be shown.
 const MANY_FILES: usize = 50;
@@ -71,17 +71,14 @@ fn in_file(path: &Path, file: &syn::File, index: &Index, wanted: Wanted) -> Find
         // Functions of one name under `cfg` are never in one build.
         let is_alternative = function.target().attributes.iter().any(|own| own.path().is_ident("cfg"));
         let namesakes = taken.iter().filter(|other| **other == own && !is_alternative).count();
-        // A fault of logicov's in one function need not cost the user all the others.
-        let found = catch_unwind(AssertUnwindSafe(|| Predicate::new(path, function, index, min_clauses, namesakes)));
-        let reason = match found {
-            Ok(Ok(predicate)) => {
+        let reason = match guarded(|| Predicate::new(path, function, index, min_clauses, namesakes)) {
+            Ok(predicate) => {
                 findings.functions += 1;
                 taken.extend(predicate.as_ref().is_some_and(|own| own.advice.attribute.is_some()).then_some(own));
                 findings.predicates.extend(predicate);
                 continue;
             }
-            Ok(Err(error)) => with_help_inline(&error),
-            Err(_) => "logicov failed on it, which is a bug".to_owned(),
+            Err(reason) => reason,
         };
         let error = SourceError { line: Some(function.line()), message: reason };
         findings.skipped.push(Skipped::new(path, Some(function.name()), error));
@@ -92,9 +89,7 @@ fn in_file(path: &Path, file: &syn::File, index: &Index, wanted: Wanted) -> Find
 /// What `look` makes of the file at `path`.
 fn visit<T>(path: &Path, bar: &ProgressBar, look: impl FnOnce(&syn::File) -> T) -> Result<T, SourceError> {
     bar.set_message(path.display().to_string());
-    let result = source::read(path).map(|file| look(&file));
-    // The thread would otherwise keep the text of every file that it has read.
-    proc_macro2::extra::invalidate_current_thread_spans();
+    let result = source::visit(path, look);
     bar.inc(1);
     result
 }

@@ -18,11 +18,17 @@ pub struct Repository {
 impl Repository {
     /// The repository of the workspace at `root`. One that ignores the workspace knows nothing about it.
     pub fn of(root: &Path) -> Result<Self> {
-        let top = text(git(root).args(["rev-parse", "--show-toplevel"]))?;
-        if text(git(root).args(["check-ignore", "--quiet", "Cargo.toml"])).is_ok() {
-            bail!("the repository at {top} ignores the workspace");
-        }
-        Ok(Self { top: Path::new(&top).canonicalize()? })
+        Self::unless_ignored(root)?.context("the repository around the workspace ignores it")
+    }
+
+    pub fn unless_ignored(root: &Path) -> Result<Option<Self>> {
+        let top = Path::new(&text(git(root).args(["rev-parse", "--show-toplevel"]))?).canonicalize()?;
+        Ok(text(git(root).args(["check-ignore", "--quiet", "Cargo.toml"])).is_err().then_some(Self { top }))
+    }
+
+    /// A line for each changed or untracked file, in git's porcelain format.
+    pub fn status(&self) -> Result<String> {
+        text(git(&self.top).args(["status", "--porcelain", "--untracked-files=normal"]))
     }
 
     /// The hash of the commit that `revision` names.

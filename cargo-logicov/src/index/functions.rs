@@ -63,7 +63,11 @@ impl Function<'_> {
         if self.is_local {
             Some("tests cannot stand inside a body; move the function out to its module".to_owned())
         } else if self.target().shows_nothing() {
-            Some("it returns nothing and can change none of its arguments, so a test would check nothing".to_owned())
+            Some(
+                "it returns nothing and can change none of its arguments, so a test would check nothing; \
+                move the logic into a function that returns what it decides"
+                    .to_owned(),
+            )
         } else {
             self.target.check().err().map(|error| with_help_inline(&error))
         }

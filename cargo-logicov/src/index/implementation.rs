@@ -10,7 +10,6 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, Type, Visibility};
 
 use super::functions::is_for_tests;
-use super::shape::generic_name;
 
 /// One `impl` block.
 pub(crate) struct Implementation {
@@ -88,5 +87,13 @@ impl Implementation {
             ty,
             head: quote!(impl #generics #written #self_ty #clause {}).to_string(),
         }
+    }
+}
+
+fn generic_name(generic: &syn::GenericParam) -> String {
+    match generic {
+        syn::GenericParam::Lifetime(own) => own.lifetime.to_string(),
+        syn::GenericParam::Type(own) => own.ident.to_string(),
+        syn::GenericParam::Const(own) => own.ident.to_string(),
     }
 }

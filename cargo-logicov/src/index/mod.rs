@@ -19,7 +19,6 @@ pub(crate) use self::functions::{Function, functions, is_for_tests};
 pub(crate) use self::implementation::{Implementation, Method};
 pub use self::outline::{Definition, Field, Kind, Mention, Outline, mentioned};
 pub(crate) use self::paths::module_of;
-pub use self::shape::Shape;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
 
@@ -66,11 +65,6 @@ impl Index {
             index.files.insert(file.path.clone(), file);
         }
         Self { relied_on: reliance::relied_on(&index), ..index }
-    }
-
-    /// Every definition, in the order of the files.
-    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
-        self.files.values().flat_map(|file| &file.definitions)
     }
 
     /// Whether a type of this name has an `impl` of a trait of this name.

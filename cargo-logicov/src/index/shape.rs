@@ -3,7 +3,7 @@
 use logicov_analysis::tokens::mentions;
 use proc_macro2::LineColumn;
 use quote::{ToTokens, quote};
-use syn::{GenericParam, Item, Visibility};
+use syn::{Item, Visibility};
 
 use super::functions::after;
 use super::outline::has_word;
@@ -21,8 +21,6 @@ pub struct Shape {
     pub(crate) private_fields: Vec<String>,
     /// Its variants, each with the place for a new attribute, other than those that have an `#[input]`.
     pub(crate) variants: Vec<(String, (usize, usize))>,
-    /// Its generic parameters, a lifetime with its tick.
-    pub(crate) generics: Vec<String>,
     /// An `impl` block for all of its instances, without items.
     pub(crate) head: String,
     /// The macro that has the last word on it, so that its fields are not known.
@@ -60,16 +58,7 @@ impl Shape {
             anchor: pair(after(attributes, item)),
             is_public: matches!(visibility, Visibility::Public(_)),
             is_private: matches!(visibility, Visibility::Inherited),
-            generics: generics.params.iter().map(generic_name).collect(),
             ..shape
         }
-    }
-}
-
-pub(crate) fn generic_name(generic: &GenericParam) -> String {
-    match generic {
-        GenericParam::Lifetime(own) => own.lifetime.to_string(),
-        GenericParam::Type(own) => own.ident.to_string(),
-        GenericParam::Const(own) => own.ident.to_string(),
     }
 }

@@ -50,6 +50,14 @@ pub fn read(path: &Path) -> Result<syn::File, SourceError> {
     parse(&text(path)?)
 }
 
+/// What `look` makes of the file at `path`, in which no span may be kept. Call this on one of the [`workers`].
+pub fn visit<T>(path: &Path, look: impl FnOnce(&syn::File) -> T) -> Result<T, SourceError> {
+    let result = read(path).map(|file| look(&file));
+    // The thread would otherwise keep the text of every file that it has read.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    result
+}
+
 /// The text of the file at `path`.
 pub fn text(path: &Path) -> Result<String, SourceError> {
     let mut bytes = Vec::new();

@@ -111,7 +111,7 @@ impl Session {
                     if function.confirmation.is_some() && reach == Reach::Function {
                         function.doubt();
                     } else {
-                        function.witness = None;
+                        function.built_mark = None;
                         function.failure = Some(format!("its instrumented copy does not compile: {message}"));
                     }
                 }

@@ -1,12 +1,11 @@
 //! One function: its model, its plan, and the edits that record it. No syntax is kept, so it can go to another thread.
 
 use std::ops::RangeInclusive;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
 use logicov_analysis::attribute::waive::Waivers;
-use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::lower::Purpose;
 use logicov_analysis::pipeline::{self, Planned};
 use logicov_analysis::record::{self, Edit, Layer, Recorded, Style};
 use logicov_analysis::tokens::{check_size, mentions, place};
@@ -17,8 +16,7 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 use super::macros::{Written, with_fragments};
-use crate::analysis::{Analysis, options_for};
-use crate::words::with_help_inline;
+use crate::analysis::{Analysis, guarded, options_for};
 
 const OPEN_DECISION: &str = "a repetition in it is joined by `&&` or `||`, so its conditions depend on the call";
 
@@ -45,13 +43,15 @@ pub struct Measured {
     /// Whether it stands in a `macro_rules!`.
     pub is_in_rule: bool,
     /// The edit by which it says that it is built, and its position in the table.
-    pub witness: Option<(Edit, usize)>,
+    pub built_mark: Option<(Edit, usize)>,
     /// The edit that compiles only if the guesses behind its proofs hold.
     pub confirmation: Option<Edit>,
     /// Why nothing of it is recorded.
     pub failure: Option<String>,
     /// Per requirement, why it is waived.
     pub waived: Vec<Option<String>>,
+    /// Per decision and condition, the other texts by which a waiver may name it.
+    pub aliases: Vec<Vec<Vec<String>>>,
     /// Per seed of the plan, the text of each argument, if they are certain to give its row.
     pub arguments: Vec<Vec<String>>,
 }
@@ -76,10 +76,11 @@ impl Measured {
             base: 0,
             may_be_const: false,
             is_in_rule: false,
-            witness: None,
+            built_mark: None,
             confirmation: None,
             failure: Some(why),
             waived: vec![None],
+            aliases: Vec::new(),
             arguments: Vec::new(),
         }
     }
@@ -90,12 +91,7 @@ impl Measured {
         let (start, end) = (place(&signature.to_token_stream()).start, close.end());
         let lines = start.0..=end.line;
         let unreadable = |why| Some(Self::unreadable(name, lines.clone(), why));
-        // A fault of logicov's in one function need not cost the user all the others.
-        let mut this = match catch_unwind(AssertUnwindSafe(|| Self::planned(target, attributes, context))) {
-            Ok(Ok(planned)) => planned,
-            Ok(Err(error)) => unreadable(with_help_inline(&error)),
-            Err(_) => unreadable("logicov failed on it, which is a bug".to_owned()),
-        }?;
+        let mut this = guarded(|| Self::planned(target, attributes, context)).unwrap_or_else(unreadable)?;
         this.suite.function = with_fragments(name);
         this.suite.module = format!("{}_{}", target.module_name(), start.1);
         (this.suite.line, this.lines) = (signature.ident.span().start().line, lines);
@@ -105,7 +101,7 @@ impl Measured {
         if !context.is_made_up {
             let position = this.recorded.table.words.len();
             this.recorded.table.words.push(0);
-            this.witness = Some((at_start(target, record::witness(position)), position));
+            this.built_mark = Some((at_start(target, record::built_mark(position)), position));
         }
         Some(this)
     }
@@ -123,17 +119,16 @@ impl Measured {
         }
         (args.force, args.waivers) = (Some(false), attributes.iter().flat_map(|own| own.waivers.clone()).collect());
         let instance = Analysis::instance(target, &mut args)?;
-        let kind = ProbeKind { records: true, counts_panics: context.counts_panics, ..ProbeKind::default() };
-        let mut lowered = pipeline::lower(target, &args, &instance, kind)?;
+        let purpose = Purpose { records: true, counts_panics: context.counts_panics, ..Purpose::default() };
+        let mut lowered = pipeline::lower(target, &args, &instance, purpose)?;
         if context.is_made_up {
             let exits = lowered.model.points.iter_mut().filter(|point| point.kind == PointKind::Exit);
-            exits.for_each(|point| point.role = Role::Oracle);
+            exits.for_each(|point| point.role = Role::LeftOut);
         }
         let planned =
             pipeline::plan(&mut lowered, Criterion::Mcdc, Some(Policy::Skip), &mut Waivers::new(&args.waivers));
-        let Planned { requirements, reasons, solution } = planned.map_err(|_| {
-            syn::Error::new(signature.ident.span(), "it has more than 4,096 rows, which is logicov's limit")
-        })?;
+        let Planned { requirements, reasons, solution } =
+            planned.map_err(|error| syn::Error::new(signature.ident.span(), format!("it {error}")))?;
         if requirements.is_empty() {
             return Ok(None);
         }
@@ -149,8 +144,12 @@ impl Measured {
         let has_proof = solution.plan.entries.iter().any(Entry::rests_on_proof);
         let guesses = Some(&lowered.guesses.all).filter(|all| has_proof && !all.is_empty());
         let confirmation = guesses.map(|all| record::confirmation(all, signature).filter(|_| !context.is_made_up));
+        let aliases = lowered.model.decisions.iter().enumerate().map(|(index, decision)| {
+            (0..decision.conditions.len()).map(|own| lowered.sources.aliases(index, own).to_vec()).collect()
+        });
         let mut this = Self {
-            recorded: record::record(&lowered, &points, style),
+            aliases: aliases.collect(),
+            recorded: pipeline::record(&lowered, &points, style),
             may_be_const: style.may_be_const,
             confirmation: confirmation.clone().flatten().map(|code| at_start(target, code)),
             failure: None,
@@ -202,7 +201,7 @@ impl Measured {
     /// The edits that it has now.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         let recording = self.recorded.edits.iter().chain(&self.confirmation).filter(|_| self.failure.is_none());
-        self.witness.iter().map(|(edit, _)| edit).chain(recording)
+        self.built_mark.iter().map(|(edit, _)| edit).chain(recording)
     }
 }
 

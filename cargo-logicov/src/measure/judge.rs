@@ -18,7 +18,8 @@ use crate::index::module_of;
 use crate::words::counted;
 
 const BLIND: &str = "on this target, logicov cannot tell a `const fn` that runs from one that the compiler evaluates";
-const NOT_SEEN: &str = "logicov cannot follow the decisions in this code; move them out of it, as into a `let`";
+const NOT_SEEN: &str = "logicov cannot follow the decisions in this code; move them out of it, as into a `let`, \
+    or write `// logicov: waive(reason = \"..\")` above it";
 
 /// The test that has shown something, if it has a name.
 type Test = Option<String>;
@@ -59,7 +60,10 @@ impl Generated {
                 for (spot, values) in
                     rows.chain(call.points.iter().map(|&own| (Spot::of_point(&suite.model, own), Vec::new())))
                 {
-                    all.0.entry((relative(root, Path::new(file)), spot)).or_default().push((values, call.test.clone()));
+                    all.0
+                        .entry((relative(root, Path::new(file)), spot))
+                        .or_default()
+                        .push((values, Some(call.test.clone())));
                 }
             }
         }
@@ -151,19 +155,20 @@ impl<'a> Shown<'a> {
 
     /// Its suite, without what is not `built`, and the result of each test of that; unless nothing is left.
     fn judged(&self, built: &HashSet<usize>) -> Option<(Suite, Vec<TestRun>)> {
-        let Measured { suite, recorded, base, witness, failure, .. } = self.function;
+        let Measured { suite, recorded, base, built_mark, failure, .. } = self.function;
         let is_built = |position: &usize| built.contains(&(base + position));
-        let witnesses = if failure.is_none() { &recorded.witnesses[..] } else { &[] };
-        match witness {
+        let built_marks = if failure.is_none() { &recorded.built_marks[..] } else { &[] };
+        match built_mark {
             Some((_, position)) => is_built(position).then_some(())?,
-            None => (witnesses.is_empty() || witnesses.iter().any(|(_, position)| is_built(position))).then_some(())?,
+            None => {
+                (built_marks.is_empty() || built_marks.iter().any(|(_, position)| is_built(position))).then_some(())?
+            }
         }
         let mut kept = suite.clone();
-        // What has another role has no requirements.
-        for (about, _) in witnesses.iter().filter(|(_, position)| !is_built(position)) {
+        for (about, _) in built_marks.iter().filter(|(_, position)| !is_built(position)) {
             match *about {
-                About::Decision(index) => kept.model.decisions[index].role = Role::Oracle,
-                About::Point(index) => kept.model.points[index].role = Role::Oracle,
+                About::Decision(index) => kept.model.decisions[index].role = Role::LeftOut,
+                About::Point(index) => kept.model.points[index].role = Role::LeftOut,
                 _ => {}
             }
         }

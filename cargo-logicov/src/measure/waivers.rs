@@ -3,7 +3,7 @@
 //! One is about its own line if code stands before it, and else about the next line of code. At the head of a function, it
 //! is about all of that.
 
-use logicov_analysis::attribute::waive::normalized;
+use logicov_analysis::attribute::waive::{is_clause, is_test, normalized};
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::Model;
 use logicov_core::text::lexemes;
@@ -93,15 +93,19 @@ impl Waiver {
         }
         let (model, is_at_head) = (&function.suite.model, line <= function.suite.line);
         let requirements = Criterion::Mcdc.requirements(model).unwrap_or_default();
-        let is_named = |own: &Requirement| (is_at_head || is_on(line, own.about, model)) && self.names(own, model);
+        let is_named = |own: &Requirement| {
+            (is_at_head || is_on(line, own.about, model)) && self.names(own, model, &function.aliases)
+        };
         let named = requirements.iter().zip(&mut function.waived).filter(|(own, _)| is_named(own));
         named.map(|(_, reason)| *reason = Some(self.reason.clone())).count()
     }
 
-    fn names(&self, requirement: &Requirement, model: &Model) -> bool {
-        let text = requirement.about.source(model).0;
-        self.clause.as_ref().is_none_or(|clause| clause == text || normalized(clause) == text)
-            && self.test.as_ref().is_none_or(|test| requirement.tests.iter().any(|own| own.name() == *test))
+    fn names(&self, requirement: &Requirement, model: &Model, aliases: &[Vec<Vec<String>>]) -> bool {
+        let is_meant = |text: &str| is_clause(text, requirement.about, model, |index, own| &aliases[index][own]);
+        let has_test =
+            |given: &String| requirement.tests.iter().any(|own| is_test(given, Criterion::Mcdc, &own.name()));
+        self.clause.as_ref().is_none_or(|clause| is_meant(clause) || is_meant(&normalized(clause)))
+            && self.test.as_ref().is_none_or(has_test)
     }
 }
 

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
-use cargo_metadata::{Package, Target};
+use cargo_metadata::Package;
 use logicov_analysis::source::files_of_crate;
 use rayon::prelude::*;
 
 use super::file::File;
 use super::function::Measured;
 use super::marks;
-use crate::cargo::section;
+use crate::cargo::is_product;
 use crate::terminal;
 
 /// Which code is measured.
@@ -30,7 +30,6 @@ pub struct Workspace {
 impl Workspace {
     /// Reads and plans the code of `packages`. Call this on one of the [workers](crate::index::source::workers).
     pub fn read(packages: &[&Package], scope: Scope) -> Result<Self> {
-        let is_product = |target: &Target| matches!(section(target), "lib" | "bin");
         let mut targets: Vec<_> =
             packages.iter().flat_map(|own| own.targets.iter().map(move |target| (own, target))).collect();
         targets.retain(|(_, target)| !target.is_custom_build());

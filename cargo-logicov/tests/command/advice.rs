@@ -33,8 +33,11 @@ fn types_meet_their_bounds() {
         ("<T: Store<bool>>(t: T", "types(T = Row<bool, 4>)"),
         ("<T: Len>(t: T", "types(T = u16)"),
         ("<T: serde::Serialize>(t: T", "types(T = i32)"),
-        ("<T: geo::Area>(t: T", "no type in sight meets `T: geo::Area`; name one with `types(T = ..)`"),
-        ("<T: Unmet>(t: T", "no type in sight meets `T: Unmet`; name one with `types(T = ..)`"),
+        (
+            "<T: geo::Area>(t: T",
+            "no type in sight meets `T: geo::Area`; write the attribute yourself, with `types(T = ..)`",
+        ),
+        ("<T: Unmet>(t: T", "no type in sight meets `T: Unmet`; write the attribute yourself, with `types(T = ..)`"),
         ("<T: io::Write, F: Fn(u8) -> bool>(t: &mut T, f: F, g: &mut dyn fmt::Write", ""),
     ] {
         let found = predicates(&format!("{items} fn f{signature}, a: bool, b: bool) -> bool {{ a && b }}"));

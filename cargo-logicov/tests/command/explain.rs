@@ -58,12 +58,12 @@ fn the_criterion_chooses_the_rows() {
 fn minimum_is_said_only_with_a_proof() {
     // A value that may be missing could serve as both, so there is no lower bound of n + 1.
     assert_has(
-        &explain(&["|n: u8, d: u8| d != 0 && n / d > 3"]),
+        &explain(&["|n: u8, d: u8| d != 0 && n / d > 3", "-c", "racc"]),
         &["Rows for racc: 3 rows, minimal", "c1 rows 1 and 3"],
     );
     let wide = (0..40).map(|number| format!("v{number}")).collect::<Vec<_>>().join(" || ");
     let lines = ["Rows for racc: 41 rows, minimum", "The truth table is left out: there are more than 5 clauses."];
-    assert_has(&explain(&[&wide]), &lines);
+    assert_has(&explain(&[&wide, "-c", "racc"]), &lines);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn any_line_of_a_function_names_it_and_its_attribute_is_honoured() {
     );
     assert_has(&explain(&["lib.rs:13"]), &["inner lib.rs:13", "Decision, line 13: !a"]);
     let generic = "Nothing is assumed of `T`. With `types(..)`, more may be proved.";
-    assert_has(&explain(&["lib.rs:16"]), &[generic, "Decision, line 15: n > 3", "Requirements of racc on whole runs"]);
+    assert_has(&explain(&["lib.rs:16"]), &[generic, "Decision, line 15: n > 3", "Other requirements of mcdc"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use syn::{Error, Expr, Type};
 
 use super::args::Args;
 use super::target::{Instance, Parameter, unknown};
-use crate::symbolic::meaning;
+use crate::tokens::types::meaning;
 use crate::tokens::{bare, render};
 
 fn entries(list: &Expr) -> Option<Vec<&Expr>> {
@@ -27,7 +27,7 @@ pub fn partitions(args: &Args, instance: &Instance) -> syn::Result<Vec<Partition
         errors.extend(args.bases.first().map(|entry| {
             Error::new_spanned(
                 &entry.name,
-                "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for",
+                "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for; add one of them, or remove `base`",
             )
         }));
         return super::unless_any(errors, Vec::new());

@@ -8,7 +8,7 @@ use syn::{Error, Member, Type};
 
 use super::args::{Args, StatePath};
 use super::target::{Instance, Target, unknown};
-use crate::symbolic::{Substitution, meaning};
+use crate::tokens::types::{Substitution, meaning};
 use crate::tokens::{Node, is_unit, leaves, mentions};
 
 /// The types that are made of nothing but their type arguments and bytes.
@@ -55,6 +55,7 @@ pub fn pointers(ty: &Type) -> Vec<Type> {
 /// What the tests of one attribute compare, or the errors that say why that would be too little.
 pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<Checks> {
     let (names, mut errors, mut ignored) = (instance.names(), Vec::new(), Vec::new());
+    let has_fields = |index: usize| matches!(instance.parameters[index].ty, Type::Reference(_));
     for StatePath { parameter, fields } in &args.ignored {
         let name = |field: &Member| match field {
             Member::Named(name) => name.unraw().to_string(),
@@ -63,8 +64,7 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
         let index = names.iter().position(|name| parameter.unraw() == name);
         errors.extend(unknown(parameter, "parameter", &names));
         ignored.extend(index.map(|index| (index, fields.iter().map(name).collect::<Vec<_>>())));
-        if !fields.is_empty() && index.is_some_and(|index| !matches!(instance.parameters[index].ty, Type::Reference(_)))
-        {
+        if !fields.is_empty() && index.is_some_and(|index| !has_fields(index)) {
             let message = format!(
                 "only a field behind a `&` or `&mut` parameter can be left out\n\nhelp: `ignore({parameter})` leaves out all of it"
             );
@@ -72,13 +72,15 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
         }
     }
     if let Some(compare) = args.compare.as_ref().filter(|_| args.oracle.is_none()) {
-        let message = "`compare` holds the function's result against the oracle's, and there is no `oracle = ..`";
+        let message = "`compare` holds the function's result against the oracle's, and there is no `oracle = ..`\n\n\
+            help: add an `oracle`, or remove `compare`";
         errors.push(Error::new_spanned(compare, message));
     }
 
-    let is_compared = |index: usize| {
+    let is_compared = |&index: &usize| {
         may_hold_state(&instance.parameters[index].ty, &instance.types) && !ignored.contains(&(index, Vec::new()))
     };
+    let compared: Vec<_> = (0..names.len()).filter(is_compared).map(|index| (index, has_fields(index))).collect();
     let returns_nothing = is_unit(&instance.output.compared);
     let lack = if !returns_nothing {
         None
@@ -87,10 +89,10 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
             "and can change none of its arguments, so a test would check nothing\n\n\
             help: move the logic into a function that returns what it decides, or that records it in a `&mut` parameter",
         )
-    } else if args.effects == Some(false) || !(0..names.len()).any(is_compared) {
+    } else if args.effects == Some(false) || compared.is_empty() {
         Some(
             "and its effects are left out, so a test would check nothing\n\n\
-            help: leave out single fields instead, as in `ignore(self.updated_at)`",
+            help: remove `effects = false` or the `ignore` of a whole parameter; single fields can be left out, as in `ignore(self.updated_at)`",
         )
     } else {
         None
@@ -99,5 +101,5 @@ pub fn checks(target: &Target, args: &Args, instance: &Instance) -> syn::Result<
         lack.map(|lack| Error::new(target.signature.ident.span(), format!("this function returns nothing, {lack}"))),
     );
     let (ignores_effects, has_compare) = (args.effects == Some(false), args.compare.is_some());
-    super::unless_any(errors, Checks { ignores_effects, ignored, has_compare, returns_nothing })
+    super::unless_any(errors, Checks { ignores_effects, ignored, has_compare, returns_nothing, compared })
 }

@@ -9,7 +9,7 @@ use syn::{BoundLifetimes, Pat, PathArguments, ReturnType, Token, Type, TypeFnPtr
 
 use super::target::Target;
 use crate::source::{Named, Space};
-use crate::symbolic::{Substitution, meaning};
+use crate::tokens::types::{Substitution, meaning};
 use crate::tokens::{Node, bare_type, mentions, names, parameter, type_arguments};
 
 /// The traits that every stand-in has.
@@ -40,7 +40,7 @@ pub enum Wrapper {
 fn unwrapped<'a>(mut ty: &'a Type, types: &'a Substitution) -> (Vec<Wrapper>, &'a Type) {
     let mut wrappers = Vec::new();
     // `types(T = Box<T>)` has no end.
-    for _ in 0..crate::symbolic::types::MAX_DEPTH {
+    for _ in 0..crate::tokens::types::MAX_DEPTH {
         ty = meaning(ty, types);
         let (wrapper, inner) = match (ty, type_arguments(ty)) {
             (Type::Reference(own), _) if own.mutability.is_some() => (Wrapper::Exclusive, &*own.elem),

@@ -12,7 +12,7 @@ use super::concrete::Concrete;
 use super::output::{Output, Taken};
 use super::stand_in::StandIn;
 use crate::source::Origin;
-use crate::symbolic::{Substitution, meaning};
+use crate::tokens::types::{Substitution, meaning};
 use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
 
 /// A free function or a method.
@@ -163,7 +163,7 @@ impl Target<'_> {
             {
                 refuse(
                     ty,
-                    "results of an `impl Trait` type cannot be compared, other than `Iterator<Item = ..>`, `Future<Output = ..>` and `Display`; move the decision into a function that returns a type with `PartialEq`",
+                    "results of an `impl Trait` type cannot be compared, other than `Iterator<Item = ..>`, `Future<Output = ..>` and `Display`; move the decision into a function that returns a named type with `Debug`",
                 )
             }
             _ => Ok(()),

@@ -19,6 +19,20 @@ pub fn normalized(text: &str) -> String {
     render(quote::quote!(#expr))
 }
 
+/// Whether the [`normalized`] `text` names what a requirement is `about`: any occurrence of its clause, by its own text or
+/// by one of the `aliases` of a decision's condition.
+pub fn is_clause<'a>(text: &str, about: About, model: &Model, aliases: impl Fn(usize, usize) -> &'a [String]) -> bool {
+    let About::Condition(index, own) = about else { return about.source(model).0 == text };
+    let conditions = &model.decisions[index].conditions;
+    let mut same = conditions.iter().enumerate().filter(|(_, other)| other.clause == conditions[own].clause);
+    same.any(|(position, other)| other.text == text || aliases(index, position).iter().any(|alias| alias == text))
+}
+
+/// Whether `given` is the `name` of a test of `criterion`, alone or at the end of its path.
+pub fn is_test(given: &str, criterion: Criterion, name: &str) -> bool {
+    given == name || format!("::{given}").ends_with(&format!("::{}::{name}", criterion.word()))
+}
+
 /// The waivers of one attribute, and whether each has named anything yet.
 pub struct Waivers<'a> {
     all: Vec<(&'a Waiver, Option<String>, bool)>,
@@ -42,24 +56,16 @@ impl<'a> Waivers<'a> {
         criterion: Criterion,
         requirement: &Requirement,
     ) -> Vec<Option<&'a LitStr>> {
-        let is_about = |text: &String| match requirement.about {
-            About::Condition(index, own) => {
-                let conditions = &model.decisions[index].conditions;
-                let mut same =
-                    conditions.iter().enumerate().filter(|(_, other)| other.clause == conditions[own].clause);
-                same.any(|(position, other)| other.text == *text || sources.aliases(index, position).contains(text))
-            }
-            about => about.source(model).0 == text,
-        };
+        let aliases = |decision, condition| sources.aliases(decision, condition);
+        let is_about = |text: &String| is_clause(text, requirement.about, model, aliases);
         let mut reasons = vec![None; requirement.tests.len()];
         for (test, reason) in
             requirement.tests.iter().zip(&mut reasons).filter(|_| !self.all.is_empty()).collect::<Vec<_>>()
         {
-            let (name, path) = (test.name(), format!("::{}::{}", criterion.word(), test.name()));
+            let name = test.name();
             for (waiver, clause, used) in &mut self.all {
-                let is_named = |given: String| given == name || format!("::{given}").ends_with(&path);
                 if clause.as_ref().is_some_and(is_about)
-                    || waiver.test.as_ref().is_some_and(|given| is_named(given.value()))
+                    || waiver.test.as_ref().is_some_and(|given| is_test(&given.value(), criterion, &name))
                 {
                     (*reason, *used) = (Some(&waiver.reason), true);
                 }
@@ -79,9 +85,17 @@ impl<'a> Waivers<'a> {
                 (Some(clause), _) => (clause, "no test is about a clause", &clauses),
                 (None, test) => (test.as_ref()?, "there is no test", &names),
             };
-            let hint = suggestion(&given.value(), known).unwrap_or_else(|| {
-                format!("remove it, or name one of `{}`", known[..known.len().min(12)].join("`, `"))
-            });
+            let hint = match names.first() {
+                Some(name) if known.contains(&&*normalized(&given.value())) => {
+                    format!(
+                        "these criteria have no test for a single clause; name a test instead, as in `test = {name:?}`"
+                    )
+                }
+                _ if known.is_empty() => "remove it".to_owned(),
+                _ => suggestion(&given.value(), known).unwrap_or_else(|| {
+                    format!("remove it, or name one of `{}`", known[..known.len().min(12)].join("`, `"))
+                }),
+            };
             Some(Error::new_spanned(
                 given,
                 format!("this waiver names nothing: {kind} `{}`\n\nhelp: {hint}", given.value()),

@@ -16,8 +16,8 @@ use syn::{BinOp, Expr, ExprBinary, ExprCall, ExprMethodCall, Lifetime, Lit, UnOp
 
 use super::risks::{self, Knowledge};
 use super::tree::{local, number};
-use crate::symbolic::types::sort_named;
 use crate::tokens::forms::{self, is_variant};
+use crate::tokens::types::sort_named;
 use crate::tokens::{bare, names};
 
 /// The checked copy of one expression.

@@ -30,27 +30,12 @@ pub(crate) use self::tree::Code;
 use crate::tokens::macros::Assertion;
 use crate::tokens::render;
 
-/// What a probe is for.
-#[derive(Clone)]
-pub struct ProbeKind {
-    /// The expression by which the probe names its runtime `Subject`.
-    pub subject: TokenStream,
-    /// Whether the function is to be [recorded](record) instead. Those nested in it are then left to themselves.
-    pub records: bool,
-    /// Whether an assertion is a decision like any other, and a call that panics is a witness too.
-    pub counts_panics: bool,
-}
-
-/// A probe that nothing compiles, for a reader who wants only the model.
-impl Default for ProbeKind {
-    fn default() -> Self {
-        Self { subject: quote!(SUBJECT), records: false, counts_panics: false }
-    }
-}
-
 /// The state of one probe under construction.
 pub(crate) struct Instrumenter<'a> {
-    kind: &'a ProbeKind,
+    /// The expression by which the probe names its runtime `Subject`.
+    subject: &'a TokenStream,
+    /// Whether the function is to be [recorded](record) instead.
+    records: bool,
     /// The number of arithmetic operations so far. Each has a slot for its overflow check.
     operations: usize,
     /// The number of loops and closures so far.
@@ -59,13 +44,13 @@ pub(crate) struct Instrumenter<'a> {
 }
 
 impl<'a> Instrumenter<'a> {
-    pub fn new(kind: &'a ProbeKind) -> Self {
-        Self { kind, operations: 0, loops: 0, sites: Vec::new() }
+    pub fn new(subject: &'a TokenStream, records: bool) -> Self {
+        Self { subject, records, operations: 0, loops: 0, sites: Vec::new() }
     }
 
     /// What `site` gives, if the function is to be recorded. It has to be asked before the code is lowered.
     pub fn ask<T>(&self, site: impl FnOnce() -> T) -> Option<T> {
-        self.kind.records.then(site)
+        self.records.then(site)
     }
 
     /// Notes a `site`, if there is one.
@@ -79,7 +64,7 @@ impl<'a> Instrumenter<'a> {
 
     /// Starts the code of the circuit with this index.
     pub fn circuit(&self, circuit: usize) -> CircuitProbe {
-        CircuitProbe::new(&self.kind.subject, circuit)
+        CircuitProbe::new(self.subject, circuit)
     }
 
     /// The check of one more arithmetic operation, if that can overflow in silence.

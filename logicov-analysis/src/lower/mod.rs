@@ -14,6 +14,7 @@ mod walk;
 use std::rc::Rc;
 
 use logicov_core::logic::{Force, Model, Role, Sort};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprClosure, Safety, Signature, Type};
 
@@ -21,11 +22,11 @@ use self::model::{Built, ModelFacts};
 pub use self::source_map::SourceMap;
 use self::walk::callees::{self, Callees};
 use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
-pub use crate::instrument::ProbeKind;
 use crate::instrument::record::sites::Site;
 use crate::solve::{Facts, Term};
 use crate::source::{Origin, SourceFile};
-use crate::symbolic::{Guesses, Namespace, Substitution, amounts, types};
+use crate::symbolic::{Guesses, Namespace, amounts, flatten};
+use crate::tokens::types::{self, Substitution};
 use crate::tokens::{bare, is_unit, mentions, parameter};
 
 /// A function to lower, with the options that bear on its meaning.
@@ -67,8 +68,26 @@ pub struct Function<'a> {
     pub force: Option<bool>,
     /// Whether a criterion may ask for the value of a skipped clause.
     pub wants_skipped: bool,
-    /// What the probe is for.
-    pub probe: ProbeKind,
+    /// What it is lowered for.
+    pub purpose: Purpose,
+}
+
+/// What a function is lowered for: its generated tests, or `measure`, which counts other things.
+#[derive(Clone)]
+pub struct Purpose {
+    /// The expression by which the probe names its runtime `Subject`.
+    pub subject: TokenStream,
+    /// Whether the function is to be [recorded](crate::record) instead. Those nested in it are then left to themselves.
+    pub records: bool,
+    /// Whether an assertion is a decision like any other, and a call that panics is a witness too.
+    pub counts_panics: bool,
+}
+
+/// A probe that nothing compiles, for a reader who wants only the model.
+impl Default for Purpose {
+    fn default() -> Self {
+        Self { subject: quote!(SUBJECT), records: false, counts_panics: false }
+    }
 }
 
 impl Function<'_> {
@@ -121,6 +140,10 @@ enum Reading {
 /// Lowers a function whose tokens have passed [`check_size`](crate::tokens::check_size).
 pub fn lower(function: &Function) -> syn::Result<Lowered> {
     let mut exact = read(function, Reading::Exact)?;
+    // A cast or a limit such as `usize::MAX` means another thing on a narrower target.
+    if mentions(function.body.to_token_stream(), &["usize", "isize"]).is_some() {
+        exact.guesses.add_word_size();
+    }
     if exact.oracle.is_some() && !exact.facts.terms.is_exact(exact.facts.disagrees) {
         let presumed = read(function, Reading::Presumed)?;
         exact.presumed_facts = Some(presumed.facts);
@@ -184,7 +207,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
             _ = block::body(walk, &mut probe, Position::Result)
         }
     });
-    let result = types::flatten(walk.eval.values(), &does.result, output, types);
+    let result = flatten(walk.eval.values(), &does.result, output, types);
 
     let [mut assume, mut oracle] = [function.assume, function.oracle].map(|given| given.map(|own| bare(own).clone()));
     if let Some(assume) = &mut assume {
@@ -196,7 +219,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     let (admitted, mut disagrees) = (walk.eval.admitted(), Term::FALSE);
     if let Some(oracle) = &mut oracle {
         let answer = callable(&mut walk, Role::Oracle, returns_bool && !function.has_compare, oracle, &arguments);
-        let expected = types::flatten(walk.eval.values(), &answer.result, output, types);
+        let expected = flatten(walk.eval.values(), &answer.result, output, types);
         let (calls, terms) = (callees::read_all(&mut walk), walk.eval.terms());
         let is_comparable = expected.len() == result.len() && !function.has_compare;
         let unlike = if is_comparable { terms.differ(&expected, &result) } else { terms.likely() };
@@ -211,7 +234,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
 
     let Built { mut model, facts, mut sources, has_callees } = walk.model.finish()?;
     let ModelFacts { mut decisions, mut points, loops, switches, sites, calls, ends } = facts;
-    if function.probe.counts_panics {
+    if function.purpose.counts_panics {
         decisions.iter_mut().for_each(|decision| decision.fatal = false);
         points.iter_mut().for_each(|point| point.fatal = false);
     }
@@ -237,7 +260,7 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         parameters: shapes,
         domain,
         admitted: original[0],
-        returns: if function.probe.counts_panics { Term::TRUE } else { original[1] },
+        returns: if function.purpose.counts_panics { Term::TRUE } else { original[1] },
         disagrees,
         switches,
         sites,

@@ -14,9 +14,10 @@ use syn::punctuated::Punctuated;
 use syn::{Block, Expr, Macro, Pat, Stmt, Token};
 
 use super::Function;
-use crate::source::SourceFile;
-use crate::symbolic::{methods, types};
+use crate::source::{Origin, SourceFile};
+use crate::symbolic::methods;
 use crate::tokens::macros::{self, Assertion, Matches};
+use crate::tokens::types;
 use crate::tokens::{Node, bare, forms, leaves, mentions, parameter};
 
 /// Standard methods that take `&self`, beside the [harmless](methods::is_harmless) ones.
@@ -36,7 +37,7 @@ impl Preconditions {
         if !leaves(function.body.to_token_stream()).any(|token| token.to_string().contains("assert")) {
             return Self::default();
         }
-        let mut pass = Pass { file: (function.file)(), ..Pass::default() };
+        let mut pass = Pass { file: (function.file)(), origin: function.origin, ..Pass::default() };
         for (input, ty) in function.signature.inputs.iter().zip(function.parameters) {
             let borrows = mentions(ty.to_token_stream(), &["mut"]).is_some();
             let is_number = types::sort_of(ty, function.types).is_some();
@@ -88,8 +89,9 @@ impl Variable {
 }
 
 #[derive(Default)]
-struct Pass {
+struct Pass<'a> {
     file: Option<Rc<SourceFile>>,
+    origin: Option<&'a Origin>,
     /// Those in scope, the innermost last.
     variables: Vec<Variable>,
     /// The variable of each read so far, and its state then.
@@ -101,7 +103,7 @@ struct Pass {
     found: Preconditions,
 }
 
-impl Pass {
+impl Pass<'_> {
     fn position(&self, name: &syn::Ident) -> Option<usize> {
         self.variables.iter().rposition(|variable| *name == variable.name)
     }
@@ -269,12 +271,14 @@ impl Pass {
         }
     }
 
-    /// Whether a function of this name takes no `&mut`, by its definitions in the file or else by convention.
+    /// Whether a function of this name takes no `&mut`, by its definitions in the file, or else by those in the crate. Of
+    /// another crate's, only the convention for predicates is known.
     fn only_reads(&self, name: &str) -> bool {
         let takes_mut = self.file.as_ref().and_then(|file| {
             let texts = file.outline().functions_named(name).iter().map(|&function| file.text(function));
             texts.map(|text| text.split('{').next().is_some_and(|head| head.contains("mut "))).max()
         });
+        let takes_mut = takes_mut.or_else(|| self.origin?.takes_mut(name));
         takes_mut.map_or(name.starts_with("is_") || name.starts_with("has_"), |takes_mut| !takes_mut)
     }
 

@@ -1,6 +1,6 @@
 //! From a lowered function to its list of tests, or to the errors that say why it has none.
 
-use logicov_core::criteria::{About, Criterion, Requirement};
+use logicov_core::criteria::{About, Criterion, Requirement, TooManyTests};
 use logicov_core::logic::Model;
 use logicov_core::record::Outcome;
 use logicov_core::suite::{Entry, Plan, Policy};
@@ -79,7 +79,10 @@ pub fn list(args: &Args, lowered: &mut Lowered) -> syn::Result<Listing> {
         let word = criterion.word();
         let Ok(Planned { requirements, reasons, solution }) = plan(lowered, criterion, args.policy, &mut waivers)
         else {
-            errors.push(Error::new(span, format!("`{word}` needs more than 4,096 tests here, which is logicov's limit; choose a cheaper criterion, or split the function")));
+            errors.push(Error::new(
+                span,
+                format!("`{word}` {TooManyTests}; choose a cheaper criterion, or split the function"),
+            ));
             continue;
         };
         let Lowered { model, sources, .. } = &*lowered;
@@ -168,8 +171,12 @@ fn infeasible(
 ) -> Refusal {
     let mut message = format!("`{}` cannot be met: {why}\n", criterion.word());
     let waiver = match requirement.about {
-        About::Condition(..) => format!("clause = {:?}", requirement.about.source(model).0),
-        _ => format!("test = {:?}", requirement.tests[0].name()),
+        About::Condition(index, _)
+            if remark.cause == Cause::Unreachable && model.decisions[index].conditions.len() > 1 =>
+        {
+            "`waive(clause = \"..\", reason = \"..\")` for each clause there".to_owned()
+        }
+        _ => format!("`{}`", requirement.waiver(model, 0)),
     };
     message += "\nhelp: if that is a mistake, correct or simplify the code";
     if let Some(weaker) = remark.weaker {
@@ -178,7 +185,7 @@ fn infeasible(
             weaker.word()
         );
     }
-    message += &format!("\nhelp: to keep the code, add `waive({waiver}, reason = \"..\")`, or `infeasible = \"skip\"`");
+    message += &format!("\nhelp: to keep the code, add {waiver}, or `infeasible = \"skip\"`");
     Refusal { tokens: sources.tokens(requirement.about).clone(), message }
 }
 

@@ -19,7 +19,8 @@ use crate::attribute::blocks::partitions;
 use crate::attribute::checks::checks;
 use crate::attribute::target::{Instance, Target};
 use crate::attribute::waive::Waivers;
-use crate::lower::{self, Function, Lowered, ProbeKind};
+use crate::lower::{self, Function, Lowered, Purpose};
+use crate::record::{self, Recorded, Style};
 use crate::solve::{self, Solution};
 use crate::source::{Origin, SourceFile, is_primitive};
 use crate::tokens::{bare_type, place};
@@ -35,7 +36,7 @@ pub struct Planned<'a> {
 }
 
 /// Lowers `target` under the options of one attribute.
-pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind) -> syn::Result<Lowered> {
+pub fn lower(target: &Target, args: &Args, instance: &Instance, purpose: Purpose) -> syn::Result<Lowered> {
     let mutants = args.criteria.iter().find(|(criterion, _)| *criterion == Criterion::Mutants);
     if let Some(&(_, span)) = mutants.filter(|_| lower::is_unsafe(target.signature, target.body)) {
         return Err(Error::new(
@@ -45,7 +46,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
     }
     let inputs = instance.parameters.iter().map(|parameter| parameter.source.as_ref()).collect::<Vec<_>>();
     let parameters = instance.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
-    let (origin, records) = (target.origin(), probe.records);
+    let (origin, records) = (target.origin(), purpose.records);
     let mut lowered = lower::lower(&Function {
         signature: target.signature,
         owner: target.owner,
@@ -65,7 +66,7 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, probe: ProbeKind
         inputs: &inputs,
         force: args.force,
         wants_skipped: args.criteria.iter().any(|(criterion, _)| criterion.strategy().wants_skipped),
-        probe,
+        purpose,
     })?;
     // Only tests that try every argument need to know.
     if !records {
@@ -144,6 +145,11 @@ pub fn suite(
         tries: args.tries,
         plans,
     })
+}
+
+/// The edits by which `measure` records the decisions of `lowered`, and those of its `points` that are listed.
+pub fn record(lowered: &Lowered, points: &[usize], style: Style) -> Recorded {
+    record::record(&lowered.model, &lowered.sites, points, style)
 }
 
 /// Where the parts of the model end.

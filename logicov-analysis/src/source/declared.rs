@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logicov_core::criteria::lasting_hash;
+use logicov_core::text::lasting_hash;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -10,7 +10,7 @@ use syn::{Attribute, Data, DeriveInput, Expr, Fields, GenericArgument, Lit, Meta
 
 use super::ItemKind;
 use super::names::{ItemId, ModuleId, Named, Names, Space};
-use crate::symbolic::types::{MAX_DEPTH, Substitution, resolve, sort_named};
+use crate::tokens::types::{MAX_DEPTH, Substitution, resolve, sort_named};
 use crate::tokens::{bare, mentions, names};
 
 /// The longest array whose elements are each known.

@@ -110,6 +110,12 @@ impl Origin {
         outside::touches(code, owner, self.site(at).map(|(_, module)| module), names.as_ref())
     }
 
+    /// Whether any function of this `name` in the crate has a `mut` in its signature, unless there is no such function.
+    pub(crate) fn takes_mut(&self, name: &str) -> Option<bool> {
+        let names = Names::new(Rc::clone(&self.found()?.0));
+        names.everywhere(ItemKind::Function, name).map(|id| names.head(id).contains("mut ")).max()
+    }
+
     /// What a call of the macro with this `path` names, `at` a place in the file.
     pub(crate) fn resolve_macro(&self, path: &[String], at: LineColumn) -> Option<Resolved> {
         let (found, index) = self.found()?;

@@ -15,7 +15,7 @@ use syn::{ItemImpl, Type};
 use super::declared::Declared;
 use super::items::{Item, ItemKind, parse};
 use super::tree::Crate;
-use crate::symbolic::types::resolve;
+use crate::tokens::types::resolve;
 use crate::tokens::{bare_type, names};
 
 /// The names that one path may take to look up.

@@ -9,10 +9,10 @@ use syn::{Expr, Member, Type};
 
 use super::guess::{Claim, Subject};
 use super::records::TAG;
-use super::types::{resolve, sort_named};
 use super::{Evaluator, Value, Values, arithmetic, constants};
 use crate::solve::{Shape, Term, Terms};
 use crate::source::{Ty, is_primitive};
+use crate::tokens::types::{resolve, sort_named};
 use crate::tokens::{bare, leaves};
 
 /// The lengths of lists that the solver is asked to stay within, from the most wanted on.

@@ -4,9 +4,9 @@ use logicov_core::logic::{Op, Relation, Sort};
 use quote::ToTokens;
 use syn::{Type, UnOp};
 
-use super::types::sort_of;
 use super::{Comparison, Evaluator, Key, Recipe, Value, presume, records};
 use crate::solve::{Term, Terms};
+use crate::tokens::types::sort_of;
 
 /// `a op b`. It cannot panic if it is `constant`, since rustc then evaluates it.
 pub(crate) fn calculate(eval: &mut Evaluator, op: Op, a: &Value, b: &Value, constant: bool) -> Value {

@@ -6,9 +6,9 @@ use logicov_core::logic::{Op, Sort};
 use quote::ToTokens;
 use syn::{Expr, ExprPath, Lit, RangeLimits, UnOp};
 
-use super::types::sort_named;
 use super::{Evaluator, Key, Recipe, Value, named};
 use crate::tokens::forms::is_constant_name;
+use crate::tokens::types::sort_named;
 use crate::tokens::{bare, names, render};
 
 /// The value of a literal, a negated literal, a path, or a range of these.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use logicov_core::logic::Sort;
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::Member;
 
 /// Something that has a type, and that code beside the function can name.
@@ -80,6 +80,11 @@ pub struct Guesses {
 impl Guesses {
     pub(crate) fn merge(&mut self, other: Self) {
         other.all.into_iter().for_each(|guess| self.add(&guess.subject, guess.claim));
+    }
+
+    /// Notes that `usize` and `isize` are taken to have 64 bits.
+    pub(crate) fn add_word_size(&mut self) {
+        self.add(&Rc::new(Subject::Path(quote!(usize::BITS))), Claim::Equals(Sort::USIZE.bits.into()));
     }
 
     pub(super) fn add(&mut self, subject: &Rc<Subject>, claim: Claim) {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use logicov_core::logic::{Op, Relation, Sort};
 
 use super::arithmetic::{in_range, panics};
-use super::types::sort_named;
 use super::{Evaluator, Key, Value};
 use crate::solve::Term;
+use crate::tokens::types::sort_named;
 
 /// Standard methods that return `bool`, are cheap and have no effects.
 const TESTS: [&str; 18] = [

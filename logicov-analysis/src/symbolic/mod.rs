@@ -7,6 +7,7 @@ pub(crate) mod amounts;
 mod arguments;
 pub(crate) mod arithmetic;
 pub(crate) mod constants;
+mod flat;
 mod guess;
 mod key;
 pub(crate) mod methods;
@@ -18,7 +19,6 @@ pub(crate) mod records;
 mod scope;
 mod settings;
 mod standing;
-pub(crate) mod types;
 mod value;
 
 use std::collections::HashSet;
@@ -26,6 +26,7 @@ use std::collections::HashSet;
 use logicov_core::logic::Sort;
 use syn::{Attribute, Expr, ExprPath, Type};
 
+pub(crate) use flat::flatten;
 pub use guess::{Claim, Guess, Guesses, Subject};
 pub(crate) use key::{Comparison, Key, Namespace};
 pub(crate) use path::{Branch, PathCondition};
@@ -33,7 +34,8 @@ pub(crate) use scope::{Binding, Mark, Origin, Scope};
 pub(crate) use settings::Settings;
 use standing::Found;
 pub(crate) use standing::{Locals, Standing};
-pub use types::{Substitution, meaning};
+
+use crate::tokens::types::Substitution;
 pub(crate) use value::{Epoch, Recipe, Value, ValueId, Values};
 
 use crate::solve::{Term, Terms};

@@ -9,9 +9,9 @@ use syn::{BinOp, Expr, ExprPath, ItemConst, Lit, Type, UnOp};
 
 use super::guess::{Claim, Subject};
 use super::standing::Found;
-use super::types::sort_named;
 use super::{Evaluator, Key, Value, arithmetic, constants, methods, records, settings};
 use crate::source::{ItemId, ItemKind, Named, Names, Space, Ty};
+use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, macros, names, render};
 
 /// The longest chain of constants that is followed.

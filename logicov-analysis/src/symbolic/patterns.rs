@@ -7,11 +7,11 @@ use syn::{Expr, Pat, PatIdent};
 
 use super::arithmetic::{compare, in_range};
 use super::standing::Found;
-use super::types::sort_of;
 use super::{Evaluator, Key, Value, constants, records};
 use crate::solve::Term;
 use crate::source::{ItemKind, Named};
 use crate::tokens::patterns::{is_binding, without_bindings};
+use crate::tokens::types::sort_of;
 use crate::tokens::{leaves, mentions, render};
 
 /// Binds the variables of an irrefutable pattern. With `borrows`, they may hold a `&mut`.

@@ -9,10 +9,10 @@ use logicov_core::logic::{Op, Sort};
 use quote::ToTokens;
 use syn::{AngleBracketedGenericArguments, Expr, Pat};
 
-use super::types::sort_of;
 use super::{Evaluator, Key, Recipe, Value};
 use crate::solve::Term;
 use crate::tokens::bare;
+use crate::tokens::types::sort_of;
 
 /// Any integer type compares with a literal of less than 63 bits as this one does.
 const INTEGER: Sort = Sort { bits: 64, signed: true };

@@ -7,8 +7,8 @@ use quote::{ToTokens, quote};
 use syn::{Block, Expr, GenericParam, Item, ItemImpl, Path, Signature, Stmt, Type, UseTree, WherePredicate};
 
 use super::Substitution;
-use super::types::resolve;
 use crate::source::{ItemId, ItemKind, Named, Origin, Site, Space};
+use crate::tokens::types::resolve;
 use crate::tokens::{Node, infer_lifetimes, names};
 
 /// Where the function stands.

@@ -1,4 +1,4 @@
-//! Tokens and syntax trees, with no regard to types or values: their forms, printing, walking and depth.
+//! Tokens and syntax trees, with no regard to values: their forms, the spelling of types, printing, walking and depth.
 
 mod depth;
 pub mod edition;
@@ -9,9 +9,10 @@ pub(crate) mod macros;
 pub(crate) mod patterns;
 mod print;
 pub(crate) mod rules;
+pub mod types;
 mod walk;
 
-pub use depth::{FILE_STACK, MAX_CLAUSES, MAX_NESTING, check_file, check_size};
+pub use depth::{FILE_STACK, MAX_CLAUSES, check_file, check_size};
 pub(crate) use depth::{too_many_arms, too_many_clauses};
 pub use logic::has_decision;
 pub(crate) use print::line;

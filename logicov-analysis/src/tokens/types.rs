@@ -3,9 +3,7 @@
 use logicov_core::logic::Sort;
 use syn::{GenericArgument, PathArguments, Type};
 
-use super::value::{Value, Values};
-use crate::solve::Term;
-use crate::tokens::bare_type;
+use super::bare_type;
 
 /// Names of types, each with the type that it stands for.
 pub type Substitution = Vec<(String, Type)>;
@@ -48,7 +46,7 @@ pub(crate) fn resolve<'a>(ty: &'a Type, types: &'a Substitution) -> &'a Type {
 }
 
 /// The name of a standard type, and its first type argument.
-fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
+pub(crate) fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
     let Type::Path(syn::TypePath { qself: None, path, .. }) = ty else { return None };
     let (first, last) = (path.segments.first()?, path.segments.last()?);
     let argument = match &last.arguments {
@@ -71,25 +69,4 @@ pub(crate) fn sort_of(ty: &Type, types: &Substitution) -> Option<Sort> {
 pub(crate) fn plain_name(ty: &Type, types: &Substitution) -> Option<String> {
     let Type::Path(syn::TypePath { qself: None, path, .. }) = resolve(ty, types) else { return None };
     Some(path.get_ident()?.to_string())
-}
-
-/// Terms that are all equal for two values of type `ty` exactly if the values are.
-pub(crate) fn flatten(values: &mut Values, value: &Value, ty: &Type, types: &Substitution) -> Vec<Term> {
-    let ty = resolve(ty, types);
-    match (value, ty, named(ty)) {
-        (Value::Tuple(parts), Type::Tuple(tuple), _) => {
-            parts.iter().zip(&tuple.elems).flat_map(|(part, ty)| flatten(values, part, ty, types)).collect()
-        }
-        (Value::Optional(is_some, inner), _, Some((_, Some(ty)))) => {
-            let parts = flatten(values, inner, ty, types).into_iter().map(|part| {
-                let zero = values.terms.number(values.terms.sort(part), 0);
-                values.terms.choose(*is_some, part, zero)
-            });
-            parts.chain([*is_some]).collect()
-        }
-        _ => vec![match sort_of(ty, types) {
-            Some(sort) => values.coerce(value, sort),
-            None => values.terms.unknown(Sort::BOOL),
-        }],
-    }
 }

@@ -7,7 +7,7 @@
 mod grammar;
 mod tokens;
 
-use logicov_analysis::lower::ProbeKind;
+use logicov_analysis::lower::Purpose;
 use logicov_analysis::pipeline;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
@@ -80,7 +80,7 @@ fn expand(arguments: &TokenStream, item: &TokenStream, records: bool) -> syn::Re
     let target = Target { attributes: &[], signature: &function.sig, body: &function.block, owner: None, file: None };
     target.check()?;
     let mut lowered =
-        pipeline::lower(&target, &args, &target.instance(&args)?, ProbeKind { records, ..ProbeKind::default() })?;
+        pipeline::lower(&target, &args, &target.instance(&args)?, Purpose { records, ..Purpose::default() })?;
     if let Err(error) = edition::parse(&lowered.probe.to_token_stream(), syn::parse2::<Block>) {
         panic!("the probe does not parse: {error}\n{}", lowered.probe.to_token_stream());
     }

@@ -20,7 +20,7 @@ use std::fmt::Debug;
 
 use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
-use logicov_analysis::lower::{Lowered, ProbeKind};
+use logicov_analysis::lower::{Lowered, Purpose};
 use logicov_analysis::solve::{Facts, Shape, Term, plan};
 use logicov_analysis::tokens::render;
 use logicov_core::criteria::Criterion;
@@ -82,7 +82,7 @@ fn with_target<T>(usual: &str, source: &str, read: impl FnOnce(&Target, &Args) -
 
 fn try_lower(usual: &str, source: &str) -> syn::Result<Lowered> {
     with_target(usual, source, |target, args| {
-        pipeline::lower(target, args, &target.instance(args)?, ProbeKind::default())
+        pipeline::lower(target, args, &target.instance(args)?, Purpose::default())
     })
 }
 

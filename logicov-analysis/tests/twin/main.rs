@@ -18,7 +18,7 @@ use std::rc::Rc;
 use logicov_analysis::lower::{Function, Lowered, lower};
 use logicov_analysis::solve::plan;
 use logicov_analysis::source::{Origin, SourceFile};
-use logicov_analysis::symbolic::Substitution;
+use logicov_analysis::tokens::types::Substitution;
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::{Formula, Goal, Random, Row};
 use logicov_core::suite::{Entry, Hint, Plan, Policy};
@@ -69,7 +69,7 @@ fn lowered_parts(signature: &syn::Signature, body: &syn::Block, options: &Option
         wants_skipped: false,
         has_compare: false,
         compares_state: false,
-        probe: Default::default(),
+        purpose: Default::default(),
     };
     lower(&function).unwrap()
 }

@@ -41,7 +41,7 @@ fn a_reason_names_the_true_obstacle() {
             2,
             "`x > 2` cannot be false while `x > 9` is true, so it never decides the result",
         ),
-        (Gicc, "a && b", 1, "`a` is never false without deciding the result, where that is true"),
+        (Gicc, "a && b", 1, "`a` is never false without deciding the result, where the result is true"),
         (
             Racc,
             "x < 5 && a || x == 5 && b || x > 5 && !a",

@@ -12,7 +12,7 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 
-pub use name::{lasting_hash, slug};
+pub use name::slug;
 pub use strategy::{Combining, Strategy};
 
 use crate::logic::{Goal, Model, PointKind, RunGoal};
@@ -76,6 +76,17 @@ pub enum Criterion {
 /// A criterion asks for more than [`MAX_TESTS`] tests.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TooManyTests;
+
+impl std::fmt::Display for TooManyTests {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            formatter,
+            "needs more than {},{:03} tests here, which is logicov's limit",
+            MAX_TESTS / 1000,
+            MAX_TESTS % 1000
+        )
+    }
+}
 
 impl Criterion {
     /// Every criterion that a user can name.
@@ -240,6 +251,17 @@ impl Requirement {
     /// Whether it stands for decisions of `model` that are not seen. Such requirements come last.
     pub fn is_unseen(&self, model: &Model) -> bool {
         matches!(self.about, About::Point(point) if model.points[point].kind == PointKind::Unseen)
+    }
+
+    /// The option that waives its test `side`. Tests that ask for rows go together, by their clause.
+    pub fn waiver(&self, model: &Model, side: usize) -> String {
+        let subject = match (self.about, &self.rungs[0].goal) {
+            (About::Condition(..), Goal::Rows(_)) => {
+                format!("clause = {:?}", self.about.source(model).0)
+            }
+            _ => format!("test = {:?}", self.tests[side].name()),
+        };
+        format!("waive({subject}, reason = \"..\")")
     }
 
     /// How many of the rungs satisfy the requirement's own criterion. They come first.

@@ -1,8 +1,9 @@
-//! Test names, made from source text alone so that adding a clause renames no other.
+//! Test names, made from source text alone so that a new clause leaves those of the other clauses alone.
 
 use std::collections::{HashMap, HashSet};
 
 use super::Requirement;
+use crate::text::lasting_hash;
 
 /// The length beyond which a name is cut and ends in a hash.
 const MAX_LENGTH: usize = 40;
@@ -133,11 +134,6 @@ fn push_ascii(word: &mut String, c: char) {
     } else {
         *word += &format!("u{:x}", u32::from(c));
     }
-}
-
-/// The FNV-1a hash. Test names and stored rows hold it, so it must be the same in every release.
-pub fn lasting_hash(text: &str) -> u32 {
-    text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// Four hexadecimal digits of the hash.

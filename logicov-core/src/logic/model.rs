@@ -162,6 +162,8 @@ pub enum Role {
     Precondition,
     /// In the oracle.
     Oracle,
+    /// In the function, but no part of what `measure` counts in this build.
+    LeftOut,
 }
 
 /// Which variables a row has.

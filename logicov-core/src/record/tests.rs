@@ -18,8 +18,7 @@ fn each_writer_has_its_own_log_which_ends_at_the_last_whole_event() {
         fs::write(folder.0.join(format!("{}-{attempt:06}", std::process::id())), "").unwrap();
     }
     let run = TestRun { outcome: Outcome::NotFound, row: vec![None, Some(true)], ..TestRun::default() };
-    let call =
-        Observed { test: Some("two\nlines".to_owned()), rows: vec![(1, vec![Some(false), None])], points: vec![2] };
+    let call = Observed { test: "two\nlines".to_owned(), rows: vec![(1, vec![Some(false), None])], points: vec![2] };
     let events = vec![Event::Test(run), Event::Observed(call)];
     let [mut whole, mut cut] =
         ["a", "b"].map(|module| Writer::create(&folder.0, &origin(module, suite().encode())).unwrap());

@@ -3,8 +3,8 @@
 use logicov_analysis::attribute::checks::is_plain;
 use logicov_analysis::attribute::stand_in::StandIn;
 use logicov_analysis::attribute::target::Parameter;
-use logicov_analysis::symbolic::meaning;
 use logicov_analysis::tokens::render;
+use logicov_analysis::tokens::types::meaning;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;

@@ -1,7 +1,7 @@
 //! Reading the rows of format 1, which show each argument by its `Debug` text and build it from a `replay`.
 
-use logicov_core::criteria::lasting_hash;
 use logicov_core::table::{Datum, StoredRow};
+use logicov_core::text::lasting_hash;
 
 use super::row::Replayer;
 use crate::debug::{argument_text, lasting, sort_all_braces};

@@ -55,7 +55,7 @@ pub(crate) fn read(
             tape.0.truncate(if start < tape.0.len() { tape.subtree(start).end } else { start });
         }
     }
-    Err("the same choices build other arguments each time".to_owned())
+    Err("it builds other arguments each time, so an `Input`, a constructor or `inputs` is not deterministic".to_owned())
 }
 
 /// A value among the arguments that were built.

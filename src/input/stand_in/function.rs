@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
 
-use logicov_core::criteria::lasting_hash;
+use logicov_core::text::lasting_hash;
 
 use super::{locked, watched};
 use crate::debug::{debug_text, lasting};

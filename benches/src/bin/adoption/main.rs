@@ -5,13 +5,12 @@ mod ending;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Mutex;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 use logicov_benches::published::{self, Published, Tests};
 use logicov_benches::{cargo, harness};
+use rayon::prelude::*;
 
 use crate::add::Function;
 use crate::ending::{Ending, Kind};
@@ -70,18 +69,8 @@ fn adopt(published: &Published, scratch: &Path, command: &Path, limit: Duration)
     let functions = add::run(command, &package, &target)?;
     let program = cargo::build_tests(&package, &target)?.program()?;
     let tests = harness::list(&program)?;
-    let (pending, done) = (Mutex::new(functions.into_iter()), Mutex::new(Vec::new()));
-    let next = || pending.lock().expect("no worker panics").next();
-    let work = || {
-        while let Some(function) = next() {
-            let ending = Ending::of(&function, &tests, &program, &package, limit);
-            done.lock().expect("no worker panics").push(ending.map(|ending| (function, ending)));
-        }
-    };
-    thread::scope(|scope| {
-        (0..thread::available_parallelism().map_or(1, usize::from)).for_each(|_| _ = scope.spawn(work))
-    });
-    let mut done = done.into_inner()?.into_iter().collect::<Result<Vec<_>>>()?;
+    let end = |function| Ending::of(&function, &tests, &program, &package, limit).map(|ending| (function, ending));
+    let mut done = functions.into_par_iter().with_max_len(1).map(end).collect::<Result<Vec<_>>>()?;
     done.sort_by(|(a, _), (b, _)| (&a.file, a.line).cmp(&(&b.file, b.line)));
     Ok(done)
 }

@@ -1,12 +1,12 @@
 //! Running the tests of one fault, and judging which of them caught it.
 
 use std::path::Path;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cargo_logicov::cargo::libtest::TestStatus;
 use logicov_benches::harness;
+use rayon::prelude::*;
 
 use crate::scratch::DIFFERENCE;
 
@@ -29,17 +29,7 @@ pub struct Caught {
 /// Runs each module's tests in a process of its own, on every core: a requirement that is not found spends
 /// its whole budget, and a smaller budget would change what is measured.
 pub fn run_all(program: &Path, all: &[String], modules: &[String]) -> Result<Vec<Caught>> {
-    on_every_core(modules, |module| run(program, all, module))
-}
-
-/// The result of `work` for each of `items`, in their order.
-pub fn on_every_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-    let share = items.len().div_ceil(thread::available_parallelism()?.get()).max(1);
-    let run_share = |own: &[T]| own.iter().map(&work).collect::<Vec<_>>();
-    thread::scope(|scope| {
-        let threads: Vec<_> = items.chunks(share).map(|own| scope.spawn(move || run_share(own))).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("running tests does not panic")).collect()
-    })
+    modules.par_iter().map(|module| run(program, all, module)).collect()
 }
 
 /// Runs those of `all` the tests that are in `module`.

@@ -11,8 +11,9 @@ use cargo_logicov::cargo::libtest::TestStatus;
 use logicov_benches::harness;
 use logicov_benches::scratch::Scratch;
 use logicov_core::table::APPROVE;
+use rayon::prelude::*;
 
-use crate::measure::{LIMIT, on_every_core};
+use crate::measure::LIMIT;
 use crate::scratch::Group;
 
 /// One fault, as source.
@@ -86,7 +87,7 @@ fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
         fs::remove_dir_all(&tables)?;
     }
     let start = Instant::now();
-    on_every_core(regressions, |own| {
+    regressions.par_iter().try_for_each(|own| {
         if let Some(TestStatus::Failed(text)) = correct.test(own, "::agrees", true)? {
             ensure!(
                 text.contains("has nothing that a table could pin"),
@@ -100,7 +101,7 @@ fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
     println!("\napproved {} functions in {:.0?}", regressions.len(), start.elapsed());
     let files: Vec<_> = fs::read_dir(&tables)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     let faulty = Version::build(&name, regressions, 1)?;
-    on_every_core(regressions, |own| {
+    let measure = |own: &Regression| {
         let witness = faulty.test(own, "::witness", false)?;
         ensure!(witness.is_none_or(|own| own == TestStatus::Passed), "{} is no fault on its witness", own.module);
         let is_caught = matches!(faulty.test(own, "::agrees", false)?,
@@ -108,7 +109,8 @@ fn run(family: &str, regressions: &[Regression]) -> Result<Vec<Measured>> {
         let is_own = |path: &&PathBuf| path.to_string_lossy().contains(&format!("{name}.{}.", own.module));
         let lines = files.iter().find(is_own).map(fs::read_to_string).transpose()?.map(|text| text.lines().count());
         Ok(Measured { kind: own.kind, is_caught, lines })
-    })
+    };
+    regressions.par_iter().map(measure).collect()
 }
 
 /// The built tests of all correct functions, or of all faulty ones.

@@ -7,6 +7,7 @@ use cargo_metadata::{DependencyKind, Package};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::edits::line_ending;
+use super::worktree::read;
 use crate::advice::FEATURES;
 
 /// Where logicov comes from, for a package that does not depend on it yet.
@@ -36,7 +37,11 @@ impl Source {
             own.name == "logicov" && own.kind != DependencyKind::Build && !own.optional && own.target.is_none()
         };
         match package.dependencies.iter().find(is_usable).map(|own| &own.rename) {
-            Some(Some(name)) => bail!("`{}` knows logicov as `{name}`, but `add` writes `logicov`", package.name),
+            Some(Some(name)) => bail!(
+                "`{}` knows logicov as `{name}`, but `add` writes `logicov`\n\n\
+                help: remove the rename from Cargo.toml, or paste what `cargo logicov scan` shows, with `{name}::` for `logicov::` and `crate = {name}`",
+                package.name
+            ),
             Some(None) => return Ok(None),
             None => {}
         }
@@ -88,10 +93,6 @@ impl Source {
         };
         Ok(InlineTable::from_iter([(key, value)]))
     }
-}
-
-fn read(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The way to `path` from the folder `base`.

@@ -18,7 +18,7 @@ use self::dependency::Source;
 use self::outcome::{Entry, Outcome, Summary};
 use self::trial::{Job, Trial};
 use self::worktree::Worktree;
-use super::Status;
+use super::{Status, location};
 use crate::cargo::{Project, Selection, section};
 use crate::findings::{Predicate, Wanted, survey};
 use crate::index::files::{Files, files_of, files_under, manifest_of};
@@ -150,10 +150,10 @@ impl Add {
 
 /// The path in `text`, and the line after it.
 fn place(text: &str) -> Result<(PathBuf, Option<usize>)> {
-    let with_line = text.rsplit_once(':').and_then(|(path, line)| Some((path, Some(line.parse().ok()?))));
-    let (path, line) = with_line.filter(|_| !Path::new(text).exists()).unwrap_or((text, None));
-    if std::fs::metadata(path).with_context(|| format!("cannot read {path}"))?.is_dir() && line.is_some() {
-        bail!("{path} is a folder, which has no lines");
+    let with_line = location(text).filter(|_| !Path::new(text).exists());
+    let (path, line) = with_line.map_or((Path::new(text), None), |(path, line)| (path, Some(line)));
+    if std::fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir() && line.is_some() {
+        bail!("{} is a folder, which has no lines", path.display());
     }
     Ok((path.into(), line))
 }

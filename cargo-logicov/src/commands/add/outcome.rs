@@ -47,7 +47,7 @@ impl Outcome {
             )
         } else {
             let next = format!(
-                "if any arguments are safe for it, or once `assume` says which: `cargo logicov add {file}:{line}`"
+                "run `cargo logicov add {file}:{line}`, and keep harmful arguments out with `assume` before you test"
             );
             left_out(advice.caution.as_ref().filter(|_| !is_named)?, Some(&next))
         }

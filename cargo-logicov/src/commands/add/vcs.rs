@@ -1,9 +1,10 @@
 //! Refusing, as `cargo fix` does, to edit files whose present state version control could not bring back.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+
+use crate::git::Repository;
 
 #[derive(clap::Args)]
 pub struct Allowed {
@@ -25,32 +26,28 @@ impl Allowed {
             return Ok(());
         }
         let is_below = |name: &str| root.ancestors().any(|folder| folder.join(name).exists());
-        let git =
-            |arguments: &[&str]| {
-                Command::new("git").arg("--no-optional-locks").args(arguments).current_dir(root).output().context(
-                    "cannot run git to look for uncommitted changes; pass `--allow-no-vcs` to go on without that",
-                )
-            };
-        if !is_below(".git") || git(&["check-ignore", "--quiet", "Cargo.toml"])?.status.success() {
+        let repository = match is_below(".git") {
+            true => Repository::unless_ignored(root)
+                .context("cannot look for uncommitted changes; pass `--allow-no-vcs` to go on without that")?,
+            false => None,
+        };
+        let Some(repository) = repository else {
             if is_below(".hg") {
                 return Ok(());
             }
             bail!(
                 "no version control was found for this package, and `add` edits its files\n\nhelp: to go on, pass `--allow-no-vcs`"
             );
-        } else if self.allow_dirty {
+        };
+        if self.allow_dirty {
             return Ok(());
-        }
-        let status = git(&["status", "--porcelain", "--untracked-files=normal"])?;
-        if !status.status.success() {
-            bail!("`git status` failed: {}", String::from_utf8_lossy(&status.stderr).trim_end());
         }
         let changed = |line: &str| {
             let is_staged = line.as_bytes().get(1) == Some(&b' ');
             let path = line.get(3..).filter(|_| !(is_staged && self.allow_staged))?;
             Some(format!("  * {path} ({})\n", if is_staged { "staged" } else { "dirty" }))
         };
-        let files: String = String::from_utf8_lossy(&status.stdout).lines().filter_map(changed).collect();
+        let files: String = repository.status().context("`git status` failed")?.lines().filter_map(changed).collect();
         if !files.is_empty() {
             bail!(
                 "the working directory has uncommitted changes, and `add` edits its files:\n\n{files}\n\

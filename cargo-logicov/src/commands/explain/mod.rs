@@ -8,12 +8,11 @@ mod study;
 mod variables;
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::bail;
 use logicov_core::criteria::Criterion;
 
-use super::Status;
+use super::{Status, location};
 use crate::analysis::options;
 use crate::index::source;
 
@@ -46,11 +45,4 @@ fn criterion(text: &str) -> Result<Criterion, String> {
         [(criterion, _)] => Ok(criterion),
         _ => Err("name one criterion".to_owned()),
     }
-}
-
-/// `FILE:LINE`, or `FILE:LINE:COLUMN` as rustc prints it. No expression ends so.
-fn location(text: &str) -> Option<(&Path, usize)> {
-    let (file, line) = text.rsplit_once(':')?;
-    let line = line.parse().ok()?;
-    location(file).or(Some((Path::new(file), line)))
 }

@@ -13,7 +13,8 @@ use crate::words::{counted, formula_text, on_one_line};
 
 /// Marks what is proved only for the assumed types.
 const ASSUMED: &str = " [with the assumed types]";
-const UNSEEN: &str = "  The planner cannot see every value here. The tests confirm these rows, or search for others.\n";
+const UNSEEN: &str =
+    "  The solver does not know every value here. The tests confirm these rows, or search for others.\n";
 /// The longest name of a variable that can head a column.
 const MAX_NAME: usize = 12;
 
@@ -67,7 +68,7 @@ impl Page<'_> {
             .of_runs
             .iter()
             .map(|requirement| vec![format!("{}: {}", requirement.claim, verdict_text(requirement, sure))]);
-        text += &section(&format!("Requirements of {} on whole runs", self.study.criterion), lines.collect());
+        text += &section(&format!("Other requirements of {}", self.study.criterion), lines.collect());
         if self.study.decisions.is_empty() && self.study.of_runs.is_empty() {
             text += &format!("\nIt has no decision, and {} asks nothing of it.\n", self.study.criterion);
         }

@@ -4,7 +4,7 @@ use logicov_analysis::attribute::args::Args;
 use logicov_analysis::attribute::target::Target;
 use logicov_analysis::pipeline;
 use logicov_analysis::solve::RowSet;
-use logicov_core::criteria::Criterion;
+use logicov_core::criteria::{Criterion, TooManyTests};
 use logicov_core::logic::{Decision, Goal, Link, Row, RowGoal, RowSpec, View};
 use logicov_core::suite::Entry;
 
@@ -68,7 +68,7 @@ impl Study {
     pub fn new(target: &Target, args: Args, criterion: Criterion) -> syn::Result<Self> {
         let mut analysis = Analysis::new(target, args)?;
         let planned = analysis.plan(criterion).ok_or_else(|| {
-            let message = format!("`{}` needs more than 4,096 tests here, which is logicov's limit", criterion.word());
+            let message = format!("`{}` {TooManyTests}", criterion.word());
             syn::Error::new_spanned(&target.signature.ident, message)
         })?;
         let named = |values: Vec<String>| {

@@ -41,7 +41,8 @@ pub fn choose(tables: &mut [Pending], accepts_all: bool) -> io::Result<()> {
         if kind == ChangeKind::Added {
             let lost: Vec<_> = tables.iter_mut().filter(|table| !table.orphans.is_empty()).collect();
             if !lost.is_empty() && !dialogue.has_quit {
-                dialogue.heading(&format!("{} whose table may have another name", counted(lost.len(), "function")))?;
+                dialogue
+                    .heading(&format!("{} that may have been renamed or moved", counted(lost.len(), "function")))?;
             }
             lost.into_iter().try_for_each(|table| dialogue.orphans(table))?;
         }
@@ -104,7 +105,10 @@ impl Dialogue {
         }
         self.title(table)?;
         if kind > ChangeKind::Outcome && table.judged(false).any(|change| change.kind == ChangeKind::Outcome) {
-            writeln!(self.out, "  These show what it does now, and you have rejected a change of that.")?;
+            writeln!(
+                self.out,
+                "  You have rejected a changed outcome of this function. These rows come from the same changed code."
+            )?;
         }
         // All are shown first, since one answer can accept them all.
         let changes = table.of_kind(kind);

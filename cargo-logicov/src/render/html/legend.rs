@@ -32,7 +32,7 @@ pub(super) fn section(kind: Kind) -> Markup {
             "The code has decisions that logicov cannot follow. It counts as not met until it is waived.",
         ),
         (Outcome::Infeasible, "It is proved that no arguments meet it. The level leaves it out."),
-        (Outcome::Waived, "The attribute waives it, for the reason shown. The level leaves it out."),
+        (Outcome::Waived, "It is waived, for the reason shown. The level leaves it out."),
     ];
     html! {
         section #legend {

@@ -25,7 +25,6 @@ pub use self::edits::{Edit, Layer, edited};
 pub use self::sites::{Extent, one_line};
 use self::sites::{Scrutinee, Site};
 pub use self::table::{Sight, Table};
-use crate::lower::Lowered;
 
 /// What edits write for the path of the recorder's crate.
 pub const RECORDER: &str = "__logicov_recorder";
@@ -53,12 +52,12 @@ pub struct Recorded {
     /// The decisions that are not recorded, by their indices, each with the reason.
     pub unrecorded: Vec<(usize, &'static str)>,
     /// If it [may vary](Style::may_vary): each decision and point, with the position by which it says that it is built.
-    pub witnesses: Vec<(About, usize)>,
+    pub built_marks: Vec<(About, usize)>,
 }
 
-/// The edits that record the decisions of `lowered`, and those of its `points` that are listed.
-pub fn record(lowered: &Lowered, points: &[usize], style: Style) -> Recorded {
-    let mut writer = Writer { model: &lowered.model, sites: &lowered.sites, style, out: Recorded::default() };
+/// The edits that record the decisions of `model` at their `sites`, and those of its `points` that are listed.
+pub(crate) fn record(model: &Model, sites: &[Site], points: &[usize], style: Style) -> Recorded {
+    let mut writer = Writer { model, sites, style, out: Recorded::default() };
     writer.circuits();
     writer.points(points);
     for site in writer.sites {
@@ -79,7 +78,7 @@ pub fn record(lowered: &Lowered, points: &[usize], style: Style) -> Recorded {
 }
 
 /// The statement by which code says that it is built. The compiler lists the variable among its dependencies.
-pub fn witness(position: usize) -> String {
+pub fn built_mark(position: usize) -> String {
     format!("let _ = {RECORDER}::option_env!(\"{BUILT}{POSITION}{position}{POSITION}\");")
 }
 
@@ -111,8 +110,8 @@ impl Writer<'_> {
         if !self.style.may_vary {
             return number;
         }
-        self.out.witnesses.extend(about.into_iter().map(|about| (about, position)));
-        format!("{{ {} {number} }}", witness(position))
+        self.out.built_marks.extend(about.into_iter().map(|about| (about, position)));
+        format!("{{ {} {number} }}", built_mark(position))
     }
 
     /// Whether `extent` lies in an argument whose text a macro uses.

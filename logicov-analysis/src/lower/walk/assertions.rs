@@ -18,7 +18,7 @@ use crate::tokens::{render, rules};
 
 /// Lowers `call`, which has these arguments. Returns what stands in its place in the probe.
 pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion) -> Option<Expr> {
-    let counts = walk.function.probe.counts_panics;
+    let counts = walk.function.purpose.counts_panics;
     let (is_precondition, text) =
         (!counts && walk.preconditions.contains(call), render(assertion.condition.to_token_stream()));
     let (role, construct) = match is_precondition {

@@ -9,10 +9,10 @@ use crate::instrument::record::sites::{Host, Site, extent, inside};
 use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
 use crate::solve::Term;
-use crate::symbolic::types::sort_of;
 use crate::symbolic::{Locals, Origin, Value, patterns, presume};
 use crate::tokens::forms::{is_conditional, relation, statement_attributes};
 use crate::tokens::rules::Resolved;
+use crate::tokens::types::sort_of;
 use crate::tokens::{bare, macros, render};
 
 /// Lowers the outermost block of a routine.

@@ -13,7 +13,8 @@ use super::{Argument, Position, Routine, Walk, block};
 use crate::lower::{Function, Reading};
 use crate::solve::Term;
 use crate::source::{FunctionId, Home, SourceFile, lexes_alike};
-use crate::symbolic::{Epoch, Key, Namespace, Value, ValueId, meaning, types};
+use crate::symbolic::{Epoch, Key, Namespace, Value, ValueId};
+use crate::tokens::types::{self, meaning};
 use crate::tokens::{bare, check_size, mentions, names, parameter, render};
 
 /// The most calls that are read, and the longest text of a callee.

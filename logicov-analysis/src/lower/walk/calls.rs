@@ -8,8 +8,8 @@ use syn::{Expr, ExprCall, ExprMethodCall};
 use super::{Walk, callees, knowledge, mutate};
 use crate::instrument;
 use crate::solve::Term;
-use crate::symbolic::types::sort_named;
 use crate::symbolic::{Binding, Mark, Value, methods, presume};
+use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, names};
 
 /// Lowers a call of a function or a method.

@@ -10,7 +10,7 @@ use syn::{Attribute, Block, Expr, Ident, ImplItem, Item, Pat, PatType, ReturnTyp
 use super::{Position, Walk, block, control, graph};
 use crate::instrument::{self, flow};
 use crate::symbolic::patterns;
-use crate::symbolic::types::sort_of;
+use crate::tokens::types::sort_of;
 use crate::tokens::{Node, leaves, mentions, parameter};
 
 /// A function with a body, in an item of a block.
@@ -53,7 +53,7 @@ fn items_of(block: &mut Block) -> impl Iterator<Item = &mut Item> {
 
 /// Lowers the items of `block`.
 pub(super) fn items(walk: &mut Walk, block: &mut Block) {
-    if walk.around.role != Role::Body || walk.function.probe.records {
+    if walk.around.role != Role::Body || walk.function.purpose.records {
         return;
     }
     let (macros, outer) = (walk.macros.mark(), walk.nested.len());

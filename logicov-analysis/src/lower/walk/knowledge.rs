@@ -8,8 +8,8 @@ use syn::{Expr, Pat};
 use super::Walk;
 use crate::instrument::Knowledge;
 use crate::instrument::calls::Announcement;
-use crate::symbolic::types::sort_named;
 use crate::symbolic::{Binding, Value};
+use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, mentions, names, parameter};
 
 impl Knowledge for Walk<'_> {

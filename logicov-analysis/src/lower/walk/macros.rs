@@ -14,7 +14,7 @@ use crate::tokens::{bare, rules};
 pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
     let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else { return walk.opaque_code() };
     if is_panic(call) {
-        if walk.function.probe.counts_panics {
+        if walk.function.purpose.counts_panics {
             assertions::message(walk, call, 0);
         }
         walk.eval.fail_if(Term::TRUE);

@@ -11,8 +11,8 @@ use super::Walk;
 use crate::instrument::mutants as code;
 use crate::solve::Term;
 use crate::symbolic::arithmetic::{calculate, compare};
-use crate::symbolic::types::sort_of;
 use crate::symbolic::{Binding, Origin, Recipe, Value, constants};
+use crate::tokens::types::sort_of;
 use crate::tokens::{bare, leaves, line, render};
 
 /// The operator that a mutant has in place of `op`, plain and assigning.

@@ -56,7 +56,7 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
             ensure(walk, call, root.is_some())
         }
         Some(Resolved::Foreign(root))
-            if walk.function.probe.counts_panics && is_logging(&path[path.len() - 1], root.as_deref()) =>
+            if walk.function.purpose.counts_panics && is_logging(&path[path.len() - 1], root.as_deref()) =>
         {
             logging(walk, call)
         }
@@ -124,7 +124,7 @@ fn own(walk: &mut Walk, call: &mut Macro, variants: &[&Rules]) -> Option<Called>
     let unseen =
         arguments.iter().zip(&treatments).filter(|(_, own)| **own == Treatment::Unseen).map(|(own, _)| &own.tokens);
     // Where the rule is measured too, an `==` or an `if` that it spells out is no decision of the call's.
-    let rest = if walk.function.probe.counts_panics { invocation.other_fragments() } else { names.clone() };
+    let rest = if walk.function.purpose.counts_panics { invocation.other_fragments() } else { names.clone() };
     walk.unseen(&quote!(#((#unseen),)* #rest), call);
     let mut replacements = Vec::new();
     for (index, argument) in arguments.iter().enumerate() {

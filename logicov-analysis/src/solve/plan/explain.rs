@@ -268,7 +268,7 @@ impl Inquiry<'_, '_> {
             self.solver.refutes(&admitted)
         })?;
         Some(format!(
-            "{} is never {} without deciding the result, where that is {}",
+            "{} is never {} without deciding the result, where the result is {}",
             self.text(major),
             spec.values[0].1,
             spec.outcome?

@@ -75,7 +75,7 @@ impl Planner<'_> {
         // More iterations may span what one does not.
         let is_exhaustive =
             paths.next().is_none() && graph.forks.iter().all(|fork| fork.repeats.is_none() || !fork.on_paths);
-        let why = format!("the feasible paths span only {} of the {count} dimensions", entries.len());
+        let why = format!("at most {} of the {count} independent paths can be taken", entries.len());
         entries.resize(
             count,
             if is_exhaustive { Entry::Infeasible(why) } else { Entry::Open { rung: 0, seeds: Vec::new() } },

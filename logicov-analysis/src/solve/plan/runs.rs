@@ -51,9 +51,10 @@ pub(super) fn explain(solver: &mut Solver, model: &Model, goal: &RunGoal, condit
         RunGoal::Path(_) => "no input takes this path: its branches exclude each other".to_owned(),
         RunGoal::Iterations { fork, least, most } => {
             format!(
-                "the body of `{}` cannot run {} {least} times",
+                "the body of `{}` cannot run {} {}",
                 model.graph.forks[fork].text,
-                if most > least { "at least" } else { "exactly" }
+                if most > least { "at least" } else { "exactly" },
+                if least == 1 { "once".to_owned() } else { format!("{least} times") }
             )
         }
         RunGoal::Combination(_) | RunGoal::Independent | RunGoal::Leftovers(_) => {

@@ -22,7 +22,7 @@ use self::stack::StackUse;
 /// The most clauses in one function.
 pub const MAX_CLAUSES: usize = 1024;
 /// The deepest nesting of brackets and blocks in a function's body.
-pub const MAX_NESTING: usize = 128;
+const MAX_NESTING: usize = 128;
 
 /// Refuses an item whose bodies, which stand `level` groups deep, are too large to walk on rustc's stack.
 pub fn check_size(item: TokenStream, level: usize) -> syn::Result<()> {

@@ -57,7 +57,7 @@ fn lowered(body: &str) -> Lowered {
         wants_skipped: false,
         has_compare: false,
         compares_state: false,
-        probe: Default::default(),
+        purpose: Default::default(),
     };
     lower(&function).unwrap()
 }
