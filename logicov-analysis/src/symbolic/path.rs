@@ -6,7 +6,8 @@ use crate::solve::{Term, Terms};
 pub(crate) struct PathCondition {
     now: Branch,
     /// How many jumps of each kind have been walked.
-    jumps: Jumps,
+    /// The number of `return`s, `break`s, `continue`s and `?`s so far. If it differs after some code, that code has one.
+    jumps: usize,
     /// Whether the code walked since [`replace_unforcible`](Self::replace_unforcible) assigns, or may recurse.
     is_unforcible: bool,
     /// Whether the code has panicked for certain since that was last asked.
@@ -30,17 +31,9 @@ impl Branch {
     const START: Self = Self { entered: Term::TRUE, here: Term::TRUE, fails: Term::FALSE, overflows: Term::FALSE };
 }
 
-/// Numbers of jumps. If they differ before and after some code, that code has a jump.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Jumps {
-    /// `return`, `break`, `continue` and `?`.
-    pub all: usize,
-    pub breaks: usize,
-}
-
 impl Default for PathCondition {
     fn default() -> Self {
-        Self { now: Branch::START, jumps: Jumps::default(), is_unforcible: false, dead_end: false }
+        Self { now: Branch::START, jumps: 0, is_unforcible: false, dead_end: false }
     }
 }
 
@@ -98,18 +91,18 @@ impl PathCondition {
     }
 
     /// Control goes on elsewhere.
-    pub fn jump(&mut self, is_break: bool) {
-        self.jumps = Jumps { all: self.jumps.all + 1, breaks: self.jumps.breaks + usize::from(is_break) };
+    pub fn jump(&mut self) {
+        self.jumps += 1;
         self.now.here = Term::FALSE;
     }
 
-    pub fn jumps(&self) -> Jumps {
+    pub fn jumps(&self) -> usize {
         self.jumps
     }
 
     /// The jumps since there were `before` stay inside a closure.
-    pub fn contain_jumps(&mut self, before: Jumps) {
-        self.jumps.all = before.all;
+    pub fn contain_jumps(&mut self, before: usize) {
+        self.jumps = before;
     }
 
     /// The code is never to be run where the function skips it.

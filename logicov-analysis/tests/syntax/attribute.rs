@@ -43,7 +43,7 @@ fn a_faulty_argument_is_told_what_to_write() {
     table(
         |arguments| headlines(args(arguments)),
         &[
-            ("pc, 1", "expected a criterion, such as `racc`, or an option, such as `oracle = ..`"),
+            ("pc, 1", "expected a criterion, such as `mcdc`, or an option, such as `oracle = ..`"),
             ("pc, pc, racc = 1", "`pc` is given twice / `racc` takes no value"),
             ("RACC", "unknown criterion `RACC`; did you mean `racc`?"),
             ("pc, orakle = g", "unknown option `orakle`; did you mean `oracle`?"),
@@ -62,7 +62,7 @@ fn a_faulty_argument_is_told_what_to_write() {
         ],
     );
     for (arguments, start) in [
-        ("force = false", "name a criterion, as in `#[logic_cover(racc, ..)]`; the criteria are `pc`, `cc`, "),
+        ("force = false", "name a criterion, as in `#[logic_cover(mcdc, ..)]`; the criteria are `pc`, `cc`, "),
         ("zzz", "unknown criterion `zzz`; the criteria are `pc`, `cc`, "),
         ("pc, zzz = 1", "unknown option `zzz`; the options are `oracle`, `compare`, `effects`, `ignore`, `inputs`, "),
     ] {
@@ -329,7 +329,10 @@ fn blocks_are_the_entries_of_a_list_or_the_values_of_a_bool() {
             ("pwc, inputs(x = [1], a = g)", unlisted),
             ("bcc, inputs(x = [1, 2]), base(x = 3)", "this is not one of the blocks of `x`, which are `1`, `2`"),
             ("bcc, inputs(x = [1]), base(z = 3)", "the function has no parameter named `z`; it has `x`, `a`"),
-            ("pc, base(x = 3)", "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for"),
+            (
+                "pc, base(x = 3)",
+                "`base` names the base choices of `bcc` and `mbcc`, and neither is asked for; add one of them, or remove `base`",
+            ),
         ],
     );
 }

@@ -74,9 +74,9 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
         if !conditional && !matches!(own, Stmt::Item(_)) && std::mem::take(&mut has_branched) {
             basic_blocks.push((index, graph::basic_block(walk, own)));
         }
-        let (forks, jumps) = (walk.model.graph().forks().len(), walk.eval.path().jumps().all);
+        let (forks, jumps) = (walk.model.graph().forks().len(), walk.eval.path().jumps());
         let gives = statement(walk, own, if is_tail { position } else { Position::Inner }, is_last);
-        has_branched |= walk.eval.path().jumps().all != jumps
+        has_branched |= walk.eval.path().jumps() != jumps
             || walk.model.graph().forks()[forks..].iter().any(|fork| fork.on_paths || walk.around.in_closure);
         diverges |= gives == Value::Never && !conditional;
         if is_tail {

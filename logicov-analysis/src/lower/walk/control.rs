@@ -271,11 +271,14 @@ pub(super) fn jump(walk: &mut Walk, expr: &mut Expr) -> Value {
         _ => {}
     }
     match expr {
-        Expr::Break(jump) => walk.model.graph().follow_jump(jump.label.as_ref(), false),
+        Expr::Break(jump) => {
+            walk.breaks.push(jump.label.as_ref().map(|label| label.ident.to_string()));
+            walk.model.graph().follow_jump(jump.label.as_ref(), false);
+        }
         Expr::Continue(jump) => walk.model.graph().follow_jump(jump.label.as_ref(), true),
         _ => {}
     }
-    walk.eval.path().jump(matches!(expr, Expr::Break(_)));
+    walk.eval.path().jump();
     Value::Never
 }
 

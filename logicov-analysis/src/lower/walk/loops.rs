@@ -12,7 +12,7 @@ use crate::lower::decision::decision;
 use crate::solve::{LoopFacts, Term};
 use crate::symbolic::amounts::{self, Amount, Excess};
 use crate::symbolic::{Value, arithmetic, patterns};
-use crate::tokens::render;
+use crate::tokens::{leaves, render};
 
 /// The head of a loop.
 struct Head {
@@ -24,6 +24,7 @@ struct Head {
 /// Lowers a loop, or a block with a label.
 pub(super) fn repetition(walk: &mut Walk, expr: &mut Expr) -> Value {
     let (before, reached) = (walk.eval.path().jumps(), walk.eval.reached());
+    let outer_breaks = std::mem::take(&mut walk.breaks);
     let tokens = match &*expr {
         Expr::While(ExprWhile { while_token, cond, .. }) => quote!(#while_token #cond),
         Expr::ForLoop(ExprForLoop { for_token, pat, in_token, expr, .. }) => quote!(#for_token #pat #in_token #expr),
@@ -58,9 +59,11 @@ pub(super) fn repetition(walk: &mut Walk, expr: &mut Expr) -> Value {
         _ => {}
     }
     let after = walk.eval.path().jumps();
-    let never_ends = matches!(expr, Expr::Loop(_)) && after.breaks == before.breaks;
+    let (own, onward): (Vec<_>, Vec<_>) = walk.breaks.drain(..).partition(|target| is_target(expr, target.as_deref()));
+    walk.breaks = [outer_breaks, onward].concat();
+    let never_ends = matches!(expr, Expr::Loop(_)) && own.is_empty();
     if let (Some(fork), Some(start)) = (head.fork, start) {
-        let (terms, may_leave) = (walk.eval.terms(), after.all != before.all);
+        let (terms, may_leave) = (walk.eval.terms(), after != before);
         let bounds =
             count.and_then(Amount::bounds).map(|(least, most)| (if may_leave { least.min(1) } else { least }, most));
         let count = count.map(Amount::term);
@@ -70,10 +73,31 @@ pub(super) fn repetition(walk: &mut Walk, expr: &mut Expr) -> Value {
         front.then(flow::pass(Some(start))).put_before(expr);
     }
     if never_ends {
-        walk.eval.path().jump(false);
+        walk.eval.path().jump();
         return Value::Never;
     }
     walk.eval.fresh()
+}
+
+/// Whether a `break` within `expr`, with this `label`, leaves just that.
+fn is_target(expr: &Expr, label: Option<&str>) -> bool {
+    let own = match expr {
+        Expr::While(ExprWhile { label, .. })
+        | Expr::ForLoop(ExprForLoop { label, .. })
+        | Expr::Loop(syn::ExprLoop { label, .. })
+        | Expr::Block(syn::ExprBlock { label, .. }) => label.as_ref(),
+        _ => None,
+    };
+    label.map_or(!matches!(expr, Expr::Block(_)), |label| own.is_some_and(|own| own.name.ident == label))
+}
+
+/// Notes the `break`s that may be in `code`, which is not walked. A macro there may be one that `breaks` by its own rules.
+pub(super) fn hidden_breaks(walk: &mut Walk, code: TokenStream, breaks: bool) {
+    let words: Vec<_> = leaves(code).map(|token| token.to_string()).collect();
+    if breaks || words.iter().any(|word| word == "break") {
+        let labels = words.windows(2).filter(|pair| pair[0] == "'").map(|pair| Some(pair[1].clone()));
+        walk.breaks.extend(labels.chain([None]));
+    }
 }
 
 /// Lowers the `body` of a loop, into which leads the edge with this name.

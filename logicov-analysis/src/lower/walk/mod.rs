@@ -102,6 +102,8 @@ pub(super) struct Walk<'a> {
     nested: Vec<String>,
     /// The number of `match` arms in the routine so far.
     arms: usize,
+    /// The label, if any, of each `break` whose loop or block is still being walked.
+    breaks: Vec<Option<String>>,
 }
 
 impl<'a> Walk<'a> {
@@ -130,6 +132,7 @@ impl<'a> Walk<'a> {
             macros: MacroScope::new(function),
             nested: Vec::new(),
             arms: 0,
+            breaks: Vec::new(),
         }
     }
 
@@ -168,6 +171,7 @@ impl<'a> Walk<'a> {
             return self.eval.fresh();
         } else if forms::attributes(expr).is_some_and(|all| all.iter().any(is_cfg)) {
             self.unseen(&expr.to_token_stream(), expr);
+            loops::hidden_breaks(self, expr.to_token_stream(), false);
             return self.opaque_code();
         }
         let value = match expr {
@@ -240,7 +244,7 @@ impl<'a> Walk<'a> {
             self.eval.return_if(reached, value);
             self.model.graph().connect(Next::Exit);
         }
-        self.eval.path().jump(false);
+        self.eval.path().jump();
     }
 
     /// Notes that code of this `name`, which is not understood, is called here.
@@ -309,9 +313,9 @@ impl<'a> Walk<'a> {
 
     /// Walks one outcome of a branch point. Also says whether it leads only to a panic.
     pub fn outcome(&mut self, condition: Term, walk: impl FnOnce(&mut Self) -> Value) -> (Value, bool) {
-        let (jumps, extent) = (self.eval.path().jumps().all, self.model.extent());
+        let (jumps, extent) = (self.eval.path().jumps(), self.model.extent());
         let (value, _) = self.branch(condition, walk);
-        let fatal = value == Value::Never && self.eval.path().jumps().all == jumps;
+        let fatal = value == Value::Never && self.eval.path().jumps() == jumps;
         if fatal {
             self.model.mark_fatal_since(extent);
         }
@@ -322,13 +326,13 @@ impl<'a> Walk<'a> {
     /// `first` holds, that state is the one before it.
     pub fn repeated(&mut self, first: Term, walk: impl FnOnce(&mut Self)) {
         self.eval.forget_mutable_unless(first);
-        let (runs, jumps) = (self.eval.terms().likely(), self.eval.path().jumps().all);
+        let (runs, jumps) = (self.eval.terms().likely(), self.eval.path().jumps());
         let outer = self.eval.enter(runs);
         self.scoped(walk);
         self.eval.exit(outer, runs);
         self.eval.path().rejoin(outer);
         self.eval.forget_mutable();
-        if self.eval.path().jumps().all != jumps {
+        if self.eval.path().jumps() != jumps {
             self.opaque_code();
         }
     }

@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, Macro};
 
-use super::{Walk, control, knowledge, macros};
+use super::{Walk, control, knowledge, loops, macros};
 use crate::instrument::record::sites::{Site, extent};
 use crate::instrument::{self, Code};
 use crate::lower::decision::decision;
@@ -50,6 +50,8 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
     // The temporaries of `pin!` would not outlive a block around it.
     let may_call = knowledge::stops_mutants(walk) && !["ensure", "pin"].contains(&path[path.len() - 1].as_str());
     let announcement = if may_call { instrument::calls::unknown(call) } else { Code::default() };
+    let breaks = matches!(&resolved, Some(Resolved::Own(variants)) if variants.iter().any(|rules| rules.may_break()));
+    loops::hidden_breaks(walk, call.tokens.clone(), breaks);
     let called = match resolved {
         Some(Resolved::Own(variants)) => own(walk, call, &variants.iter().map(|own| &**own).collect::<Vec<_>>()),
         Some(Resolved::Foreign(root)) if is_ensure(&path[path.len() - 1], root.as_deref()) => {

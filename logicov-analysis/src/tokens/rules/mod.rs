@@ -128,6 +128,11 @@ impl Rules {
         format!("({matcher}) => {{{transcriber}}}")
     }
 
+    /// Whether one of them has a `break`.
+    pub fn may_break(&self) -> bool {
+        (0..self.0.len()).any(|rule| self.free_names(rule).contains(&"break"))
+    }
+
     /// The names that one `rule` may take from the place where it is defined.
     pub fn free_names(&self, rule: usize) -> Vec<&str> {
         let (mut used, mut declared, mut pending) = (Vec::new(), Vec::new(), vec![&self.0[rule].transcriber]);
