@@ -33,6 +33,19 @@ fn changes(runner: &Runner, tape: &Tape, after: &Returned) -> Vec<(String, Strin
     all.into_iter().map(|Difference { path, texts: [now, _], .. }| (path, now)).collect()
 }
 
+/// Makes each of a pair of `drafts` that skips a condition as like the other as its row allows. The skipped condition then
+/// has the value that it has there, and would not mask a major that had gone the other way.
+pub(super) fn unmask(polisher: &mut Polisher, drafts: &mut [Draft]) {
+    let [first, second] = drafts else { return };
+    let mut liken = |own: &mut Draft, other: &Draft| {
+        if own.row.iter().zip(&other.row).any(|(own, other)| own.is_none() && other.is_some()) {
+            own.tape = polisher.approach(own, &other.tape, false);
+        }
+    };
+    liken(first, second);
+    liken(second, first);
+}
+
 /// Gives both drafts surroundings in which the function has different results for them.
 pub(super) fn show_outcome(polisher: &mut Polisher, first: &mut Draft, second: &mut Draft, others: &[Tape]) {
     let limit = polisher.deadline.min(polisher.runner.calls() + 3000);

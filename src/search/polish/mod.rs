@@ -7,7 +7,7 @@ mod polisher;
 mod settled;
 mod shrink;
 
-use logicov_core::logic::{Goal, RunGoal};
+use logicov_core::logic::{Goal, RunGoal, View};
 
 use self::polisher::{Draft, Polisher};
 pub(super) use self::shrink::Shrinker;
@@ -55,6 +55,9 @@ pub(crate) fn polish(
     for index in 0..count {
         let opposite = drafts.get(1 - index).map(|draft| draft.tape.clone());
         boundary::find_boundary(polisher, &mut drafts[index], opposite.as_ref());
+    }
+    if rows.view == View::Conditions {
+        contrast::unmask(polisher, &mut drafts);
     }
     if let [first, second] = &mut drafts[..]
         && !is_returned

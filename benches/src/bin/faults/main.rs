@@ -70,7 +70,7 @@ fn main() -> Result<()> {
 }
 
 fn report(Group { title, faults, dropped }: &Group, caught: &[Caught]) {
-    println!("\n{title:20}{:>8}{:>16}{:>16}{:>16}", "faults", "racc", "racc + agrees", "proptest");
+    println!("\n{title:20}{:>8}{:>16}{:>16}{:>16}", "faults", "mcdc", "mcdc + agrees", "proptest");
     let kinds = faults.iter().enumerate().take_while(|(index, fault)| *index == 0 || fault.kind != faults[0].kind);
     for kind in kinds.map(|(_, fault)| Some(fault.kind)).chain([None]) {
         let own = faults.iter().zip(caught).filter(|(fault, _)| kind.is_none_or(|kind| kind == fault.kind));
@@ -79,7 +79,7 @@ fn report(Group { title, faults, dropped }: &Group, caught: &[Caught]) {
             let count = own.iter().filter(|caught| test(caught)).count();
             format!("{count:9} {:5.1}%", 100.0 * count as f64 / own.len() as f64)
         };
-        let cells = [cell(|by| by.racc), cell(|by| by.racc || by.agrees), cell(|by| by.proptest)];
+        let cells = [cell(|by| by.mcdc), cell(|by| by.mcdc || by.agrees), cell(|by| by.proptest)];
         println!("  {:18}{:8}{}", kind.unwrap_or("all"), own.len(), cells.concat());
     }
     println!("  {dropped} more faults were dropped, since no input was found that shows them");
@@ -90,7 +90,7 @@ fn report(Group { title, faults, dropped }: &Group, caught: &[Caught]) {
     );
     for (fault, caught) in faults.iter().zip(caught) {
         caught.troubles.iter().for_each(|trouble| println!("\n{trouble}"));
-        if !caught.racc && !caught.agrees {
+        if !caught.mcdc && !caught.agrees {
             println!("\nmissed: {}, {}, which shows on {}\n{}", fault.module, fault.kind, fault.witness, fault.item);
         }
     }

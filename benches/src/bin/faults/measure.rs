@@ -15,7 +15,7 @@ pub const LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
 pub struct Caught {
-    pub racc: bool,
+    pub mcdc: bool,
     pub agrees: bool,
     pub proptest: bool,
     /// The generated tests that are ignored, since no arguments exist.
@@ -47,8 +47,8 @@ fn run(program: &Path, all: &[String], module: &str) -> Result<Caught> {
             }
             (_, TestStatus::Passed) => {}
             (_, TestStatus::Ignored(_)) => caught.infeasible += 1,
-            (test, TestStatus::Failed(text)) if is_disagreement(&text) && test.contains("::racc::") => {
-                caught.racc = true
+            (test, TestStatus::Failed(text)) if is_disagreement(&text) && test.contains("::mcdc::") => {
+                caught.mcdc = true
             }
             (_, TestStatus::Failed(text)) if is_disagreement(&text) => caught.agrees = true,
             (_, TestStatus::Failed(text)) if text.contains("arguments were not found") => caught.not_found += 1,

@@ -21,7 +21,7 @@ fn sample<T: Arbitrary>(seed: u64, difference: &str, agree: impl Fn(T) -> bool) 
 "#;
 
 /// The options of every attribute, other than its oracle.
-pub const OPTIONS: &str = "racc, infeasible = \"skip\"";
+pub const OPTIONS: &str = "mcdc, infeasible = \"skip\"";
 
 /// The faults of one table.
 pub struct Group {
