@@ -18,6 +18,9 @@ use crate::analysis::options;
 use crate::index::source::{self, SourceError};
 use crate::index::{self, is_for_tests};
 
+const COMPUTED_PATH: &str = "the path is no string literal, so the included code is not measured; \
+    if it need not be, write `// logicov: waive(reason = \"..\")` above the call";
+
 /// A file that a target of a selected package leads to.
 pub struct File {
     /// Each path by which it is reached.
@@ -175,6 +178,20 @@ impl Reader<'_> {
         self.file(&syn::parse_quote!(#(#items)*), context);
     }
 
+    /// Notes the file that `call` includes. One that only the compiler can find is a gap.
+    fn include(&mut self, call: &syn::Macro) {
+        match call.parse_body::<syn::LitStr>() {
+            Ok(name) => {
+                self.includes.extend(Some(self.path.with_file_name(name.value())).filter(|path| path.is_file()))
+            }
+            Err(_) if self.only_annotated => {}
+            Err(_) => {
+                let lines = call.span().start().line..=call.span().end().line;
+                self.found.push(Measured::unreadable("include!", lines, COMPUTED_PATH.to_owned()));
+            }
+        }
+    }
+
     /// Reads `body` as that of a function at `span`.
     fn made_up(&mut self, name: &str, span: Span, body: &syn::Block, context: Context) {
         let signature = syn::parse_quote_spanned!(span=> fn code() -> _);
@@ -237,11 +254,7 @@ impl Visit<'_> for Others<'_, '_> {
                     );
                 }
             }
-            syn::Item::Macro(own) if own.mac.path.is_ident("include") => {
-                let path =
-                    own.mac.parse_body::<syn::LitStr>().map(|name| self.reader.path.with_file_name(name.value()));
-                self.reader.includes.extend(path.ok().filter(|path| path.is_file()));
-            }
+            syn::Item::Macro(own) if own.mac.path.is_ident("include") => self.reader.include(&own.mac),
             syn::Item::Macro(own) => self.call(&own.mac),
             _ => {}
         }

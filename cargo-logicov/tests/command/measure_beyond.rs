@@ -18,3 +18,14 @@ fn included_files_and_the_arguments_of_logging_macros_count() {
     package.write("log/src/lib.rs", "#[macro_export] macro_rules! debug { ($($all:tt)*) => { println!($($all)*) } }");
     package.run("measure --lib", 0).prints("Your tests reach 100.0% (4 of 4 met;").prints("src/parts/both.rs:1");
 }
+
+#[test]
+fn a_file_that_only_the_compiler_can_find_is_a_gap_until_it_is_waived() {
+    let library = "include!(concat!(\"ma\", \"de.rs\"));\npub fn is_on(on: bool) -> bool { on }\n\
+        #[test] fn all() { assert!(is_on(true) && !is_on(false)) }";
+    let package = Package::plain("computed", library, "");
+    package.write("src/made.rs", "pub fn both(a: bool, b: bool) -> bool { a && b }");
+    package.run("measure --lib --fail-under 100", 5).prints("the included code is not measured");
+    package.write("src/lib.rs", &format!("// logicov: waive(reason = \"generated\")\n{library}"));
+    package.run("measure --lib --fail-under 100", 0).prints("1 waived");
+}
