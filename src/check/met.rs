@@ -22,7 +22,7 @@ pub(super) fn met(test: &mut Checker, rung: usize, goal: &Goal, inputs: &[Witnes
     let side = test.run.side;
     let (criterion, tape) = (test.requirement.rungs[rung].criterion, &inputs[side].tape);
     let Some(Reproduced { samples, observations, is_prompt }) = reproduce(&mut test.runner, goal, inputs) else {
-        return Err(unsteady(test, "the arguments that met the requirement during the search no longer do", tape));
+        return Err(unreproduced(test, inputs));
     };
     let observation = samples[side].observations.get(observations[side]);
     test.run.rung = Some(rung);
@@ -107,6 +107,24 @@ pub(super) fn leftovers_met(test: &mut Checker, strength: usize) -> Result<(), M
 fn unlike(test: &Checker, tape: &Tape, usual: &Result<Returned, Stop>, calls: usize) -> Result<Returned, Stop> {
     let call = || test.runner.result(Task::Function, tape);
     (1..calls).map(|_| call()).find(|own| own != usual).unwrap_or_else(call)
+}
+
+/// The failure for `inputs` that have met a requirement during the search, and no longer do.
+fn unreproduced(test: &Checker, inputs: &[Witness]) -> Message {
+    // The search does not look at results, so this is the first time that their `Debug` runs.
+    let stopped = inputs.iter().find_map(|own| Some((&own.tape, test.runner.result(Task::Function, &own.tape).err()?)));
+    match stopped.filter(|_| test.approved.is_some()) {
+        Some((tape, stop)) => test
+            .message("has no outcome to store on arguments that the search has found")
+            .arguments(&test.runner, tape)
+            .finding("found", &result_text(&Err(stop)))
+            .field("help", "if that comes from the result's `Debug`, exclude such arguments with `assume`")
+            .field("or", "make what the function does depend on its arguments alone"),
+        None => {
+            let what = "the arguments that met the requirement during the search no longer do";
+            unsteady(test, what, &inputs[test.run.side].tape)
+        }
+    }
 }
 
 fn unsteady(test: &Checker, what: &str, tape: &Tape) -> Message {

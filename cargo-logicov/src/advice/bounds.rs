@@ -133,7 +133,10 @@ pub fn candidates(bounds: &[&TypeParamBound], method: Option<&str>, scope: Scope
     let overrides = |block: &Implementation| block.functions.iter().any(|own| Some(own.as_str()) == method);
     let implementors = |bound: &Bound| {
         let blocks = scope.index.blocks(scope.file).filter(|block| block.bound == bound.name && !overrides(block));
-        let mut all: Vec<_> = blocks.filter_map(|block| implementor(block, bound.last, scope)).collect();
+        // Another module may have a trait of the same name.
+        let (beside, others): (Vec<_>, Vec<_>) = blocks.partition(|block| block.file == scope.file);
+        let mut all: Vec<_> =
+            beside.into_iter().chain(others).filter_map(|block| implementor(block, bound.last, scope)).collect();
         all.sort_by_key(|(candidate, is_doubtful)| (*is_doubtful, candidate.ty != "i32"));
         let written =
             scope.index.in_macros_with(&bound.name, scope.file).into_iter().filter(|word| has_word(PRIMITIVES, word));
@@ -327,7 +330,9 @@ fn suited(bound: &Bound) -> Vec<Candidate> {
         ("Extend" | "FromIterator", _) => named(&[&format!("Vec<{inner}>")]),
         ("IntoIterator", _) => named(&[&format!("Vec<{inner}>"), &format!("[{inner}; 4]")]),
         ("RangeBounds", _) => {
-            vec![Candidate::new(format!("std::ops::Range<{inner}>"), &["Clone Debug Eq Hash PartialEq"])]
+            // Only a pair of bounds has every kind of end.
+            let bound = format!("std::ops::Bound<{inner}>");
+            vec![Candidate::new(format!("({bound}, {bound})"), &["Clone Copy Debug Eq Hash PartialEq"])]
         }
         ("Iterator" | "DoubleEndedIterator", "char") => vec![Candidate::new("std::str::Chars<'static>", &[ITERATOR])],
         ("Iterator" | "DoubleEndedIterator" | "ExactSizeIterator", _) => {

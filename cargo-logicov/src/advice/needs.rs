@@ -267,7 +267,10 @@ impl<'a> Planner<'a> {
     }
 
     fn ways(&mut self, definition: &'a Definition) -> Vec<Way<'a>> {
-        let blind = fields(definition, Vec::new());
+        let mut blind = fields(definition, Vec::new());
+        if self.bound == "Input" {
+            blind.parts.retain(|(ty, _)| !is_optional_object(ty, definition));
+        }
         match definition.kind {
             Kind::Alias => return vec![blind],
             Kind::Union if self.bound == "Debug" => return Vec::new(),
@@ -412,6 +415,15 @@ fn fields<'a>(definition: &'a Definition, skipped: Vec<(String, (usize, usize))>
     let is_kept = |name: &str| skipped.iter().all(|(variant, _)| name.split('.').next() != Some(variant));
     let held = definition.fields.iter().filter(|field| is_kept(&field.name)).flat_map(|field| &field.holds);
     Way { parts: held.map(|ty| (ty.clone(), definition.file.as_path())).collect(), skipped, ..Way::default() }
+}
+
+/// Whether `ty` is a trait object that `definition` holds only in an `Option`, which can be left empty.
+fn is_optional_object(ty: &Mention, definition: &Definition) -> bool {
+    let is_optional = |field: &Field| {
+        !field.is_generic && matches!(field.holds.first(), Some(Mention::Path(path)) if path == &["Option"])
+    };
+    matches!(ty, Mention::Other(ty) if ty.starts_with("dyn "))
+        && definition.fields.iter().filter(|field| field.holds.contains(ty)).all(is_optional)
 }
 
 fn mentions_word(code: &str, word: &str) -> bool {

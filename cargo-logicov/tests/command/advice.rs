@@ -26,6 +26,7 @@ fn types_meet_their_bounds() {
         ("<T: AsRef<[u8]> + Copy>(t: T", "types(T = &'static [u8])"),
         ("<'a>(t: impl IntoIterator<Item = &'a str>", "types(t = Vec<&'static str>)"),
         ("<T: std::ops::Mul<f32, Output = T>>(t: T", "types(T = f32)"),
+        ("(t: impl std::ops::RangeBounds<u8>", "types(t = (std::ops::Bound<u8>, std::ops::Bound<u8>))"),
         ("<T: Shape>(t: T", "types(T = Dot)"),
         ("<T: Shape + Clone>(t: T", "types(T = Ring)"),
         ("<T: Near<T>>(t: T", "types(T = f32)"),
@@ -43,6 +44,17 @@ fn types_meet_their_bounds() {
         let found = predicates(&format!("{items} fn f{signature}, a: bool, b: bool) -> bool {{ a && b }}"));
         assert_eq!((options(&found[0]), &found[0]["notes"]), (expected, &json!([])), "{signature}");
     }
+}
+
+#[test]
+fn an_optional_callback_does_not_keep_the_other_fields_from_varying() {
+    let found = predicates(
+        "type Hook<'a> = Option<&'a dyn Fn(u8)>;
+        #[derive(Debug)] struct Parser<'a> { pub depth: u8, pub hook: Hook<'a>, pub log: Option<Box<dyn Fn()>> }
+        impl<'a> Parser<'a> { pub fn new() -> Self { todo!() } }
+        fn f(parser: &Parser, a: bool) -> bool { a && parser.depth > 1 }",
+    );
+    assert_eq!(column(&found[0]["derives"], "attribute"), json!(["#[cfg_attr(test, derive(logicov::Input))]"]));
 }
 
 #[test]

@@ -93,18 +93,15 @@ fn types_follow_from_use() {
 
 #[test]
 fn any_line_of_a_function_names_it_and_its_attribute_is_honoured() {
-    let text = explain(&["lib.rs:8"]);
+    let text = explain(&["lib.rs:8", "-c", "racc"]);
     let lines = [
         "Limits::allows lib.rs:7",
         "From its attribute: `types(T = u8)`, `assume = |x, _| x < 100`.",
         "c1 `x < 200` is always true under the preconditions",
     ];
     assert_has(&text, &lines);
-    ["lib.rs:5", "lib.rs:9", "lib.rs:8:13"].iter().for_each(|place| assert_eq!(explain(&[place]), text));
-    assert_has(
-        &explain(&["lib.rs:8", "-c", "mcdc"]),
-        &["From its attribute: `types(T = u8)`.", "c1 rows 1 and 2", "c2 waived"],
-    );
+    ["lib.rs:5", "lib.rs:9", "lib.rs:8:13"].iter().for_each(|place| assert_eq!(explain(&[place, "-c", "racc"]), text));
+    assert_has(&explain(&["lib.rs:8"]), &["From its attribute: `types(T = u8)`.", "c1 rows 1 and 2", "c2 waived"]);
     assert_has(&explain(&["lib.rs:13"]), &["inner lib.rs:13", "Decision, line 13: !a"]);
     let generic = "Nothing is assumed of `T`. With `types(..)`, more may be proved.";
     assert_has(&explain(&["lib.rs:16"]), &[generic, "Decision, line 15: n > 3", "Other requirements of mcdc"]);

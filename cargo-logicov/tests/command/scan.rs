@@ -180,7 +180,7 @@ fn types_are_followed_across_files_and_the_rest_is_noted() {
     assert_eq!(column(&found["derives"], "file"), json!(["b.rs"]));
     let notes = [
         "`T = i32` is a guess: the type has to implement `Shape`",
-        "`Rule` holds `regex::Regex`, which has no `Input` in sight: give the field `#[input(from = ..)]`, or add `inputs(r = ..)`",
+        "`Rule` holds `regex::Regex`, which has no `Input` in sight: give the field `#[cfg_attr(test, input(from = ..))]`, or add `inputs(r = ..)`",
     ];
     assert_eq!(found["notes"], json!(notes));
 }
