@@ -2,6 +2,7 @@
 
 use logicov_core::table::{Datum, Fields, Pinned};
 
+use super::returned::{ENDLESS, PANICKING};
 use super::{Returned, Runner, Task};
 use crate::debug::fields::Difference;
 use crate::debug::{MAX_TEXT, lasting};
@@ -12,6 +13,9 @@ use crate::probe::Stop;
 pub(crate) enum Unpinnable {
     Stopped(Stop),
     TooLong,
+    /// The `Debug` text of the state does not end, which takes long to find out.
+    Endless,
+    DebugPanics,
 }
 
 /// What a table says of the call on `tape` that has given `result`.
@@ -25,7 +29,12 @@ pub(crate) fn pinned(runner: &Runner, tape: &Tape, result: &Result<Returned, Sto
     };
     let before = if returned.has_state() { runner.result(Task::Show, tape) } else { Ok(Returned::default()) };
     let (changes, text) = (returned.differences(&before.map_err(Unpinnable::Stopped)?), returned.text());
-    if changes.iter().map(|change| &change.texts[0]).chain([&text]).any(|text| text.len() >= MAX_TEXT) {
+    let shows = |mark: &str| changes.iter().flat_map(|change| &change.texts).any(|text| text == mark);
+    if shows(ENDLESS) {
+        return Err(Unpinnable::Endless);
+    } else if shows(PANICKING) {
+        return Err(Unpinnable::DebugPanics);
+    } else if changes.iter().map(|change| &change.texts[0]).chain([&text]).any(|text| text.len() >= MAX_TEXT) {
         return Err(Unpinnable::TooLong);
     }
     let mut after = Fields::new();

@@ -164,10 +164,13 @@ impl State {
     }
 }
 
-/// What stands in a message for a value that has no text to compare it by.
+/// What stands for the text of a value that has none to compare it by.
+pub(super) const ENDLESS: &str = "(a value whose `Debug` text does not end)";
+pub(super) const PANICKING: &str = "(a value whose `Debug` panics)";
+
 fn unprintable(value: &Value) -> String {
-    let why = if value.debug().is_some() { "`Debug` text does not end" } else { "type has no `Debug`" };
-    format!("(a value whose {why})")
+    let why = || if glimpse_of(value).is_some() { ENDLESS } else { PANICKING };
+    if value.debug().is_some() { why() } else { "(a value whose type has no `Debug`)" }.to_owned()
 }
 
 impl Returned {

@@ -145,6 +145,11 @@ impl Runner {
         self.calls
     }
 
+    /// Adds work that was no call to that cost.
+    pub fn charge(&mut self, calls: usize) {
+        self.calls += calls;
+    }
+
     /// Forgets the cost of the runs since [`calls`](Self::calls) gave this number.
     pub fn refund_since(&mut self, calls: usize) {
         self.calls = calls;

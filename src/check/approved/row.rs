@@ -63,7 +63,8 @@ impl Replayer {
                 Ok((sample.tape, Pinned::Panics { only_in_debug: false }))
             }
             Ok(pinned) => Ok((sample.tape, pinned)),
-            Err(Unpinnable::TooLong) => Err("its outcome is too long to be stored".to_owned()),
+            Err(Unpinnable::TooLong | Unpinnable::Endless) => Err("its outcome is too long to be stored".to_owned()),
+            Err(Unpinnable::DebugPanics) => Err("the `Debug` of an argument panics".to_owned()),
             Err(Unpinnable::Stopped(Stop::Inadmissible)) => Err("`assume` rejects these arguments".to_owned()),
             Err(Unpinnable::Stopped(stop)) => Err(format!("the function {}", result_text(&Err(stop)))),
         }

@@ -7,7 +7,7 @@ use logicov_core::table::{Datum, Pinned};
 use logicov_core::text::{Lexeme, lexemes};
 
 use super::cover::id;
-use crate::exec::{Function, Runner, Sample, pinned};
+use crate::exec::{Function, Runner, Sample, Unpinnable, pinned};
 use crate::input::{Bounds, Dictionary, Tape};
 use crate::probe::Stop;
 
@@ -16,6 +16,8 @@ const SPARE_TICKS: usize = 2000;
 const SPARE_TEXT: usize = 400;
 /// The runs that must agree on the outcome of a row. The order of a set of two is the same in every other run.
 const STEADY_RUNS: usize = 24;
+/// The calls that one counts as if the `Debug` text of its state does not end, as that of a cyclic list.
+const ENDLESS_COST: usize = 2000;
 /// A float beyond this is huge, and a number with more digits than this is long.
 const HUGE: f64 = 1e9;
 const LONG_DIGITS: usize = 5;
@@ -248,7 +250,13 @@ impl Trials {
         let end = match &sample.result {
             Err(stop) if stop.is_overflow() => End::Overflows,
             Err(Stop::NoArguments | Stop::Inadmissible) => End::Refused,
-            result => pinned(&self.runner, &sample.tape, result).ok().filter(fits).map_or(End::Unfit, End::Stored),
+            result => {
+                let outcome = pinned(&self.runner, &sample.tape, result);
+                if matches!(outcome, Err(Unpinnable::Endless)) {
+                    self.runner.charge(ENDLESS_COST);
+                }
+                outcome.ok().filter(fits).map_or(End::Unfit, End::Stored)
+            }
         };
         Trial::new(sample, end)
     }
