@@ -145,9 +145,9 @@ impl Runner {
         self.calls
     }
 
-    /// Adds work that was no call to that cost.
-    pub fn charge(&mut self, calls: usize) {
-        self.calls += calls;
+    /// Counts other work as this many calls that have run out of time.
+    pub fn count_timeouts(&mut self, count: usize) {
+        self.timeouts += count;
     }
 
     /// Forgets the cost of the runs since [`calls`](Self::calls) gave this number.

@@ -16,8 +16,8 @@ const SPARE_TICKS: usize = 2000;
 const SPARE_TEXT: usize = 400;
 /// The runs that must agree on the outcome of a row. The order of a set of two is the same in every other run.
 const STEADY_RUNS: usize = 24;
-/// The calls that one counts as if the `Debug` text of its state does not end, as that of a cyclic list.
-const ENDLESS_COST: usize = 2000;
+/// The timeouts that a call counts as if the `Debug` text of its state does not end, as that of a cyclic list.
+const ENDLESS_TIMEOUTS: usize = 8;
 /// A float beyond this is huge, and a number with more digits than this is long.
 const HUGE: f64 = 1e9;
 const LONG_DIGITS: usize = 5;
@@ -253,7 +253,7 @@ impl Trials {
             result => {
                 let outcome = pinned(&self.runner, &sample.tape, result);
                 if matches!(outcome, Err(Unpinnable::Endless)) {
-                    self.runner.charge(ENDLESS_COST);
+                    self.runner.count_timeouts(ENDLESS_TIMEOUTS);
                 }
                 outcome.ok().filter(fits).map_or(End::Unfit, End::Stored)
             }
