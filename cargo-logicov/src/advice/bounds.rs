@@ -1,6 +1,6 @@
 //! The types that meet some bounds: implementors in the crate first, and then standard types.
 
-use logicov_analysis::tokens::{Node, infer_lifetimes, mentions, render_type};
+use logicov_analysis::tokens::{Node, infer_lifetimes, mentions, names, render_type};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, PathSegment, Type, TypeParamBound};
 
@@ -101,7 +101,7 @@ struct Bound<'a> {
 fn traits<'a>(bounds: &[&'a TypeParamBound], scope: Scope) -> Vec<Bound<'a>> {
     let read = |bound: &&'a TypeParamBound| {
         let TypeParamBound::Trait(syn::TraitBound { path, .. }) = bound else { return None };
-        let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        let names = names(path);
         let last = path.segments.last()?;
         let mut name = match &names[..] {
             [only] => scope.index.declared_name(only, scope.file).to_owned(),
@@ -174,12 +174,7 @@ pub fn standard_for(bounds: &[&TypeParamBound], scope: Scope) -> Option<String> 
     // What another crate's container of items converts from is not in sight, but a `Vec` is the likeliest.
     if let Some(Type::Path(into)) = argument(only.last).filter(|_| only.name == "Into")
         && let Some(item) = into.path.segments.last().and_then(argument)
-        && matches!(
-            scope
-                .index
-                .resolve(&Vec::from_iter(into.path.segments.iter().map(|own| own.ident.to_string())), scope.file),
-            Meaning::Foreign(_)
-        )
+        && matches!(scope.index.resolve(&names(&into.path), scope.file), Meaning::Foreign(_))
     {
         return scope.index.standard_name(&format!("Vec<{}>", render_type(item)), scope.file);
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use logicov_analysis::source::Origin;
-use logicov_analysis::tokens::{mentions, render_type};
+use logicov_analysis::tokens::{mentions, names, render_type};
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
@@ -40,7 +40,7 @@ pub fn mentioned(ty: &Type, generics: &[String]) -> Vec<Mention> {
         fn visit_type(&mut self, ty: &Type) {
             match ty {
                 Type::Path(syn::TypePath { qself: None, path, .. }) => {
-                    let names: Vec<_> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+                    let names = names(path);
                     if names.last().is_some_and(|name| name == "PhantomData") {
                         return;
                     } else if !self.generics.contains(&names[0]) {

@@ -149,7 +149,8 @@ pub(crate) fn has_inner_call(mut node: Node) -> bool {
     found
 }
 
-pub(crate) fn relation(op: BinOp) -> Option<Relation> {
+/// The relation that `op` tests, if it is a comparison.
+pub fn relation(op: BinOp) -> Option<Relation> {
     Some(match op {
         BinOp::Lt(_) => Relation::Less,
         BinOp::Le(_) => Relation::AtMost,

@@ -122,13 +122,17 @@ pub(crate) fn may_declare(call: &Macro) -> bool {
 }
 
 /// The arguments of `matches!`.
-pub(crate) struct Matches {
+pub struct Matches {
+    /// The value that is tested.
     pub scrutinee: Expr,
+    /// What it is held against.
     pub pattern: Pat,
+    /// What follows `if`.
     pub guard: Option<Expr>,
 }
 
 impl Matches {
+    /// Reads `call`, if it is one of `matches!`.
     pub fn parse(call: &Macro) -> Option<Self> {
         let arguments = |input: ParseStream| {
             let scrutinee = input.parse()?;

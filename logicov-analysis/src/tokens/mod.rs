@@ -14,8 +14,10 @@ mod walk;
 
 pub use depth::{FILE_STACK, MAX_CLAUSES, check_file, check_size};
 pub(crate) use depth::{too_many_arms, too_many_clauses};
+pub use forms::relation;
 pub use logic::has_decision;
+pub use macros::Matches;
 pub(crate) use print::line;
 pub use print::{place, render, render_type};
-pub use walk::{Node, bare, bare_type, infer_lifetimes, mentions, parameter};
-pub(crate) use walk::{is_unit, leaves, lone_names, names, type_arguments};
+pub use walk::{Node, bare, bare_type, infer_lifetimes, mentions, names, parameter};
+pub(crate) use walk::{is_unit, leaves, lone_names, type_arguments};

@@ -114,7 +114,7 @@ pub fn parameter(argument: &FnArg) -> (Pat, Type) {
 }
 
 /// The name of each segment of `path`.
-pub(crate) fn names(path: &syn::Path) -> Vec<String> {
+pub fn names(path: &syn::Path) -> Vec<String> {
     path.segments.iter().map(|segment| segment.ident.to_string()).collect()
 }
 

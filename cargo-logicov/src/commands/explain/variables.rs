@@ -6,12 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::bail;
-use logicov_analysis::tokens::{bare, render, render_type};
-use proc_macro2::TokenStream;
+use logicov_analysis::tokens::{Matches, bare, relation, render, render_type};
 use quote::{ToTokens, quote};
-use syn::parse::ParseStream;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, Ident, Lit, Pat, Token, Type, UnOp};
+use syn::{BinOp, Expr, Ident, Lit, Pat, Type, UnOp};
 
 pub struct Variable {
     pub name: Ident,
@@ -74,17 +72,13 @@ fn is_no_bool(expr: &Expr) -> bool {
         Expr::Unary(unary) => matches!(unary.op, UnOp::Neg(_)),
         Expr::Binary(binary) => {
             !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitAnd(_) | BinOp::BitOr(_) | BinOp::BitXor(_))
-                && !is_comparison(binary.op)
+                && relation(binary.op).is_none()
         }
         other => matches!(
             other,
             Expr::Array(_) | Expr::Assign(_) | Expr::Closure(_) | Expr::Range(_) | Expr::Struct(_) | Expr::Tuple(_)
         ),
     }
-}
-
-fn is_comparison(op: BinOp) -> bool {
-    matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
 }
 
 fn is_lazy(op: BinOp) -> bool {
@@ -105,7 +99,7 @@ impl Inference {
             Expr::Cast(cast) => return Some(render_type(&cast.ty)),
             Expr::Unary(unary) => return Some(self.type_of(&unary.expr)?.trim_start_matches('&').to_owned()),
             Expr::Range(range) => return range.start.iter().chain(&range.end).find_map(|end| self.type_of(end)),
-            Expr::Binary(binary) if is_comparison(binary.op) || is_lazy(binary.op) => "bool",
+            Expr::Binary(binary) if relation(binary.op).is_some() || is_lazy(binary.op) => "bool",
             Expr::Binary(binary) => return self.shared_type(&binary.left, &binary.right),
             Expr::MethodCall(call) if call.method == "len" || call.method == "count" => "usize",
             _ => return None,
@@ -151,7 +145,7 @@ impl Inference {
             },
             Expr::Unary(unary) => self.expect(&unary.expr, ty),
             Expr::Reference(reference) => self.expect(&reference.expr, ty.trim_start_matches('&')),
-            Expr::Binary(binary) if !is_comparison(binary.op) => {
+            Expr::Binary(binary) if relation(binary.op).is_none() => {
                 self.expect(&binary.left, ty);
                 if !matches!(binary.op, BinOp::Shl(_) | BinOp::Shr(_)) {
                     self.expect(&binary.right, ty);
@@ -199,7 +193,7 @@ impl Visit<'_> for Inference {
                     }
                 }
             }
-            Expr::Binary(syn::ExprBinary { left, op, right, .. }) if is_comparison(*op) => {
+            Expr::Binary(syn::ExprBinary { left, op, right, .. }) if relation(*op).is_some() => {
                 let is_plain = |side: &Expr| variable(side).is_some() || matches!(bare(side), Expr::Binary(_));
                 let is_ordering = !matches!(op, BinOp::Eq(_) | BinOp::Ne(_));
                 let seems_numeric = self.suggests && (is_ordering || is_plain(left) && is_plain(right));
@@ -244,16 +238,9 @@ impl Visit<'_> for Inference {
 
     /// `matches!` is walked as the `match` that it stands for.
     fn visit_macro(&mut self, call: &syn::Macro) {
-        let as_match = |input: ParseStream| {
-            let (scrutinee, _, pattern) =
-                (input.parse::<Expr>()?, input.parse::<Token![,]>()?, Pat::parse_multi_with_leading_vert(input)?);
-            let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?.into_iter();
-            input.parse::<TokenStream>()?;
-            syn::parse2::<Expr>(quote!(match (#scrutinee) { #pattern => { #(if #guard {})* } }))
-        };
-        if call.path.is_ident("matches")
-            && let Ok(expr) = call.parse_body_with(as_match)
-        {
+        let Some(Matches { scrutinee, pattern, guard }) = Matches::parse(call) else { return };
+        let guard = guard.into_iter();
+        if let Ok(expr) = syn::parse2(quote!(match (#scrutinee) { #pattern => { #(if #guard {})* } })) {
             self.visit_expr(&expr);
         }
     }

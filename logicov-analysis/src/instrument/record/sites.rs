@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Block, Lit, Pat};
+use syn::{Block, ExprIf, ExprWhile, Lit, Pat};
 
 use crate::instrument::Coercion;
 
@@ -89,6 +89,21 @@ pub(crate) enum Host {
         expects_equal: bool,
         is_debug: bool,
     },
+}
+
+impl Site {
+    pub fn of_if(ExprIf { if_token, cond, then_branch, else_branch, .. }: &ExprIf) -> Self {
+        let (then, otherwise) = (inside(then_branch), else_branch.as_ref().map(|(_, otherwise)| extent(otherwise)));
+        let whole = extent(if_token).start..otherwise.as_ref().map_or(then.end + 1, |own| own.end);
+        Self::Host { condition_end: extent(cond).end, host: Host::If { extent: whole, then, otherwise } }
+    }
+
+    pub fn of_while(ExprWhile { while_token, cond, body, .. }: &ExprWhile) -> Self {
+        Self::Host {
+            condition_end: extent(cond).end,
+            host: Host::While { keyword: extent(while_token), body: inside(body) },
+        }
+    }
 }
 
 /// Where `tokens` stand. Those that logicov has made stand nowhere.

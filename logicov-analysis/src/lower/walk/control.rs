@@ -9,7 +9,7 @@ use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
 use super::{Position, Surroundings, Walk, block, graph, mutate};
 use crate::instrument::flow;
 use crate::instrument::order::{self, PatternEnd};
-use crate::instrument::record::sites::{self, Extent, Host, Site, extent, inside};
+use crate::instrument::record::sites::{self, Extent, Host, Site, extent};
 use crate::lower::decision::{connective, decision};
 use crate::lower::ranges;
 use crate::solve::Term;
@@ -57,15 +57,9 @@ fn exit(walk: &mut Walk, tokens: TokenStream, expr: &mut Expr) {
 }
 
 pub(super) fn if_else(walk: &mut Walk, expr: &mut Expr, position: Position) -> Value {
-    let Expr::If(syn::ExprIf { if_token, cond, then_branch, else_branch, .. }) = expr else {
-        return walk.opaque_code();
-    };
-    let host = walk.probe.ask(|| {
-        let (then, otherwise) = (inside(then_branch), else_branch.as_ref().map(|(_, otherwise)| extent(otherwise)));
-        let whole = extent(if_token).start..otherwise.as_ref().map_or(then.end + 1, |own| own.end);
-        Site::Host { condition_end: extent(cond).end, host: Host::If { extent: whole, then, otherwise } }
-    });
-    walk.probe.note(host);
+    let Expr::If(inner) = expr else { return walk.opaque_code() };
+    walk.probe.note(walk.probe.ask(|| Site::of_if(inner)));
+    let syn::ExprIf { if_token, cond, then_branch, else_branch, .. } = inner;
     let fork = graph::fork(walk, || quote!(#if_token #cond));
     let (decided, (then, then_is_fatal)) = walk.scoped(|walk| {
         let decided = decision(walk, cond, "if");

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprForLoop, ExprWhile, Label};
 
 use super::{Position, Walk, block, graph};
-use crate::instrument::record::sites::{Host, Site, extent, inside};
+use crate::instrument::record::sites::Site;
 use crate::instrument::{Code, flow};
 use crate::lower::decision::decision;
 use crate::solve::{LoopFacts, Term};
@@ -112,9 +112,9 @@ fn iteration(walk: &mut Walk, head: &Head, edge: &str, label: Option<&Label>, bo
 
 /// Returns the condition under which the body is skipped.
 fn while_loop(walk: &mut Walk, expr: &mut Expr, head: &Head) -> Term {
-    let Expr::While(ExprWhile { label, while_token, cond, body, .. }) = expr else { return Term::FALSE };
-    let host = || Host::While { keyword: extent(while_token), body: inside(body) };
-    walk.probe.note(walk.probe.ask(|| Site::Host { condition_end: extent(cond).end, host: host() }));
+    let Expr::While(inner) = expr else { return Term::FALSE };
+    walk.probe.note(walk.probe.ask(|| Site::of_while(inner)));
+    let ExprWhile { label, cond, body, .. } = inner;
     let first = if head.fork.is_some() { walk.eval.terms().likely() } else { Term::FALSE };
     let (mut front, mut skipped) = (Code::default(), Term::FALSE);
     walk.repeated(first, |walk| {
