@@ -69,7 +69,8 @@ pub(super) fn modified(index: usize, decision: &Decision) -> impl Iterator<Item 
     decision.variables(View::Conditions).map(move |position| {
         let condition = &decision.conditions[position];
         let mut rungs = Vec::from(modified_rungs(index, position, false));
-        rungs.push(pair(Criterion::Cc, index, View::Clauses, condition.clause, Link::Free, condition.negated));
+        // No skipped clause is evaluated for `mcdc`, so only what the function evaluates can meet this.
+        rungs.push(pair(Criterion::Cc, index, View::Conditions, position, Link::Free, false));
         Requirement { about: About::Condition(index, position), tests: tests(&condition.text).into(), rungs }
     })
 }

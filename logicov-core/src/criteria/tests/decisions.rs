@@ -70,7 +70,11 @@ fn the_ladder_leads_down_to_cc_and_minds_a_complement() {
     assert_eq!(rungs(Criterion::Cacc, 0), ladder[1..]);
     assert_eq!(
         rungs(Criterion::Mcdc, 2),
-        ["mcdc Conditions Restricted: 2t+ / 2f+", "mcdc Conditions Correlated: 2t+ / 2f+", "cc Clauses Free: 0f / 0t"]
+        [
+            "mcdc Conditions Restricted: 2t+ / 2f+",
+            "mcdc Conditions Correlated: 2t+ / 2f+",
+            "cc Conditions Free: 2t / 2f"
+        ]
     );
     let own = |criterion: Criterion| criterion.requirements(&model()).unwrap()[0].own_rungs();
     assert_eq!([Criterion::Racc, Criterion::Mcdc].map(own), [1, 2]);
