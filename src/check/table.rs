@@ -114,7 +114,7 @@ fn replays(test: &Checker, approved: &Approved) -> Result<(), Message> {
         if unread.len() > MAX_UNREAD {
             message = message.field("", &format!("and {} more rows", unread.len() - MAX_UNREAD));
         }
-        let help = "correct or delete these rows; approving leaves the table as it is until then";
+        let help = "correct or delete these rows, or rename a field in them as in the code; approving leaves the table as it is until then";
         return Err(listed(message).section("").field("help", help));
     } else if let Some(outcome) = approved.sole_outcome() {
         let found = format!("every row has the outcome `{outcome}`, so the table would notice no change");

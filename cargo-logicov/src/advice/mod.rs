@@ -167,6 +167,6 @@ fn criterion(analysis: &mut Analysis) -> Result<&'static str, &'static str> {
     } else if entries.iter().all(|entry| Proof::of(entry).is_none()) {
         Ok("mcdc")
     } else {
-        Ok("mcdc, infeasible = \"relax\"")
+        Ok("mcdc, infeasible = \"skip\"")
     }
 }

@@ -42,7 +42,7 @@ fn unused_tables(project: &Project, package: &Package, recording: &Recording) ->
             ))
         };
         let offers: String = logs.iter().filter_map(offer).collect::<BTreeSet<_>>().into_iter().collect();
-        let advice = "delete it if its function is gone, and is not just behind a feature or in another target";
+        let advice = "delete it if its function is gone or has an oracle now, and is not just behind a feature or in another target";
         format!("no test of this build replays {}; {advice}{offers}", shown(&path).display())
     };
     unused.into_iter().map(warning).collect()

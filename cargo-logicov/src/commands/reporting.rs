@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::Status;
 use crate::cargo::recording::NOTHING_ANNOTATED;
 use crate::cargo::{Project, Selection};
-use crate::coverage::{Report, Since};
+use crate::coverage::{Kind, Report, Since};
 use crate::render::{annotations, cobertura, html, lcov, markdown, text};
 use crate::terminal;
 
@@ -95,7 +95,14 @@ impl Reporting {
         let missed = self.fail_under.filter(|&least| !report.is_untouched() && !report.level.reaches(least));
         if let Some(least) = missed {
             let scope = self.since.as_ref().map(|since| format!(" of the changes since {since}")).unwrap_or_default();
-            terminal::error(format!("the coverage level{scope} is {}, which does not reach {least}%", report.level));
+            let waiver = match report.command {
+                Kind::Measure => "write `// logicov: waive(reason = \"..\")` beside it",
+                Kind::Report => "add `waive(..)` to its attribute",
+            };
+            terminal::error(format!(
+                "the coverage level{scope} is {}, which does not reach {least}%\n\nhelp: where no test can close a gap, {waiver}",
+                report.level
+            ));
         }
         if !report.passed {
             terminal::error("some tests failed");

@@ -35,7 +35,7 @@ pub fn summary(report: &Report) -> String {
     let mut traces: Vec<_> = report.trace.iter().collect();
     traces.sort_by_key(|trace| (trace.passed, trace.level.gaps() == 0));
     let columns = head(&["Id", "Level", "Requirements", "Functions", "Tests"]);
-    text += &section("Traced requirements", &columns, traces.into_iter().map(trace).collect());
+    text += &section("Traced ids", &columns, traces.into_iter().map(trace).collect());
     let others = report.unannotated.iter().flatten();
     let others = others.map(|own| format!("- {} at {}", code(&own.name), place(&own.file, own.line)));
     text += &section("Without an attribute", "", others.collect());

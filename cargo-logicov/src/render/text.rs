@@ -56,7 +56,7 @@ fn trace(out: &mut dyn Write, report: &Report, verbose: bool) -> Result<()> {
     if report.trace.is_empty() {
         return Ok(());
     }
-    writeln!(out, "{BOLD}Traced requirements{BOLD:#}")?;
+    writeln!(out, "{BOLD}Traced ids{BOLD:#}")?;
     for trace in &report.trace {
         level(out, &on_one_line(&trace.id), 0, &trace.level)?;
         if !trace.passed {

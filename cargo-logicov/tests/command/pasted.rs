@@ -42,7 +42,7 @@ where
     is_strict && bytes.len() > 2
 }
 
-#[cfg_attr(test, logicov::logic_cover(mcdc, infeasible = "relax"))]
+#[cfg_attr(test, logicov::logic_cover(mcdc, infeasible = "skip"))]
 fn is_large(x: u8, is_known: bool) -> bool {
     x > 9 && is_known && x > 2
 }

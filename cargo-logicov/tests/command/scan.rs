@@ -36,7 +36,7 @@ fn the_json_has_the_documented_fields() {
                 "reason": "`x > 2` cannot be false while `x > 9` is true, so it never decides the result",
             }],
             "unsupported": null, "caution": null,
-            "attribute": "#[cfg_attr(test, logicov::logic_cover(mcdc, infeasible = \"relax\"))]",
+            "attribute": "#[cfg_attr(test, logicov::logic_cover(mcdc, infeasible = \"skip\"))]",
             "impl_attribute": { "line": 2, "attribute": "#[cfg_attr(test, logicov::logic_cover)]" },
             "derives": [{ "type": "Gate", "file": "lib.rs", "line": 1, "attribute": "#[cfg_attr(test, derive(logicov::Input))]" }],
             "notes": [],
@@ -140,14 +140,14 @@ fn a_clause_in_a_let_is_redundant_only_for_one_use() {
 }
 
 #[test]
-fn mcdc_is_relaxed_only_where_it_cannot_be_met() {
+fn skip_is_proposed_only_where_mcdc_cannot_be_met() {
     // In `g`, the second `x == 0` is true wherever it is evaluated.
     let found = predicates(
         "fn f(x: u8) -> bool { x % 6 != 0 && (x % 2 == 0 || x % 3 == 0) }
         fn g(x: u8, a: bool) -> bool { x != 0 || x == 0 && a }",
     );
     let attribute = |options| format!("#[cfg_attr(test, logicov::logic_cover({options}))]");
-    assert_eq!(column(&found, "attribute"), json!([attribute("mcdc"), attribute("mcdc, infeasible = \"relax\"")]));
+    assert_eq!(column(&found, "attribute"), json!([attribute("mcdc"), attribute("mcdc, infeasible = \"skip\"")]));
 }
 
 #[test]

@@ -206,7 +206,7 @@ impl Target<'_> {
                 }
                 missing.push((
                     name.to_token_stream(),
-                    format!("{name} = {}", if matches!(generic, GenericParam::Const(_)) { "4" } else { "i32" }),
+                    format!("{name} = {}", if matches!(generic, GenericParam::Const(_)) { "4" } else { ".." }),
                 ));
                 continue;
             };
@@ -261,7 +261,7 @@ impl Target<'_> {
         if let Some((tokens, _)) = missing.first() {
             let all = missing.iter().map(|(_, entry)| entry.as_str()).collect::<Vec<_>>();
             let message = format!(
-                "the tests need a concrete type here\n\nhelp: add `types({})` to the attribute, with types of your choice",
+                "the tests need a concrete type here\n\nhelp: add `types({})` to the attribute, with types that meet the bounds",
                 all.join(", ")
             );
             errors.push(Error::new_spanned(tokens, message));

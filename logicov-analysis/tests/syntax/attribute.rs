@@ -285,7 +285,7 @@ fn a_missing_type_and_a_name_of_nothing_are_errors() {
         &[
             (
                 "fn f<T, const N: usize>(p: impl Copy) -> u8 {}",
-                "the tests need a concrete type here\n\nhelp: add `types(T = i32, N = 4, p = ..)` to the attribute, with types of your choice",
+                "the tests need a concrete type here\n\nhelp: add `types(T = .., N = 4, p = ..)` to the attribute, with types that meet the bounds",
             ),
             (
                 "pc, types(p = A) :: fn f(p: &u8) -> u8 {}",

@@ -65,7 +65,7 @@ pub(super) fn vary_variant(part: &mut Part) {
     let (tape, index) = (&part.base.tape, part.index);
     let choice = tape.0[index];
     let edit = |value: u128| Edit {
-        name: "another variant",
+        name: "another variant, or the other `bool`",
         number: value as u64,
         weight: 60,
         tape: tape.spliced(tape.subtree(index), &[choice.with(value)], choice.depth),

@@ -39,7 +39,7 @@ impl Review {
         let written: Vec<_> = tables.iter().filter(|table| self.write(table)).collect();
         let has_erred = written.len() < tables.len();
         let has_failures = other_failures(&project, &recording);
-        let is_pending = sum_up(&written, has_erred);
+        let is_pending = sum_up(&written, has_erred || has_failures);
         Ok(if has_erred {
             Status::Error
         } else if is_pending {

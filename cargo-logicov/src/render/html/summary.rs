@@ -34,7 +34,7 @@ pub(super) fn section(report: &Report) -> Markup {
             p.muted {
                 "The level is the share of met requirements among those that are neither infeasible nor waived, rounded down. "
                 a href="#legend" { "How to read this page" }
-                @if !report.trace.is_empty() { " · " a href="#trace" { "Traced requirements" } }
+                @if !report.trace.is_empty() { " · " a href="#trace" { "Traced ids" } }
             }
             dl #build { @for (label, value) in report.build.facts() { dt.muted { (label) } dd { code { (value) } } } }
         }
@@ -44,7 +44,7 @@ pub(super) fn section(report: &Report) -> Markup {
 pub(super) fn trace(report: &Report) -> Markup {
     html! {
         @if !report.trace.is_empty() { section #trace {
-            h2 { "Traced requirements" }
+            h2 { "Traced ids" }
             div.scroll { table {
                 thead { tr { th { "Id" } th.number { "Level" } th.number { "Met" } th { "Function" } th { "Tests" } } }
                 @for trace in &report.trace { tbody {
