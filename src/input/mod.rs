@@ -8,6 +8,7 @@
 
 mod aliases;
 pub(crate) mod bounds;
+#[allow(dead_code, reason = "Rust 1.89 misses that a type is used if only its own impls construct it")]
 mod calendar;
 mod collections;
 mod constants;

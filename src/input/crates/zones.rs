@@ -28,6 +28,7 @@ impl Written for Offset {
 }
 
 /// What a clock shows, and its offset.
+#[allow(dead_code, reason = "Rust 1.89 misses that a type is used if only its own impls construct it")]
 pub struct Zoned(pub Moment<false>, pub Offset);
 
 impl Written for Zoned {
