@@ -72,10 +72,13 @@ fn with_target<T>(usual: &str, source: &str, read: impl FnOnce(&Target, &Args) -
         syn::Item::Fn(own) => {
             read(&Target { attributes: &[], signature: &own.sig, body: &own.block, owner: None, file: None }, &args)
         }
-        syn::Item::Impl(owner) if let syn::ImplItem::Fn(own) = &owner.items[0] => read(
-            &Target { attributes: &[], signature: &own.sig, body: &own.block, owner: Some(owner), file: None },
-            &args,
-        ),
+        syn::Item::Impl(owner) => {
+            let syn::ImplItem::Fn(own) = &owner.items[0] else { panic!("{source}") };
+            read(
+                &Target { attributes: &[], signature: &own.sig, body: &own.block, owner: Some(owner), file: None },
+                &args,
+            )
+        }
         _ => panic!("{source}"),
     }
 }
