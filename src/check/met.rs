@@ -112,8 +112,9 @@ fn unlike(test: &Checker, tape: &Tape, usual: &Result<Returned, Stop>, calls: us
 /// The failure for `inputs` that have met a requirement during the search, and no longer do.
 fn unreproduced(test: &Checker, inputs: &[Witness]) -> Message {
     // The search does not look at results, so this is the first time that their `Debug` runs.
-    let stopped = inputs.iter().find_map(|own| Some((&own.tape, test.runner.result(Task::Function, &own.tape).err()?)));
-    match stopped.filter(|_| test.approved.is_some()) {
+    let stopped =
+        || inputs.iter().find_map(|own| Some((&own.tape, test.runner.result(Task::Function, &own.tape).err()?)));
+    match test.approved.and_then(|_| stopped()) {
         Some((tape, stop)) => test
             .message("has no outcome to store on arguments that the search has found")
             .arguments(&test.runner, tape)

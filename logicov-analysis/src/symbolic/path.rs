@@ -5,7 +5,6 @@ use crate::solve::{Term, Terms};
 /// Where control is, and what has happened on the way there.
 pub(crate) struct PathCondition {
     now: Branch,
-    /// How many jumps of each kind have been walked.
     /// The number of `return`s, `break`s, `continue`s and `?`s so far. If it differs after some code, that code has one.
     jumps: usize,
     /// Whether the code walked since [`replace_unforcible`](Self::replace_unforcible) assigns, or may recurse.
