@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Force, Formula, Model, Relation, Role, Step, StepKind,
+    Circuit, Clause, Condition, Connective, Construct, Decision, Force, Formula, Model, Relation, Role, Step, StepKind,
 };
 use logicov_core::suite::{Entry, Hint, Plan, Policy, Suite};
 
@@ -29,7 +29,7 @@ pub static MODEL: LazyLock<Model> = LazyLock::new(|| {
         role: Role::Body,
         circuit: 0,
         text: "x.wrapping_mul(3) > 12_000 && b".to_owned(),
-        construct: "result".to_owned(),
+        construct: Construct::Result,
         line: 1,
         returned: true,
         by_condition: shape.clone(),

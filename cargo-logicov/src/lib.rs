@@ -11,6 +11,7 @@ mod findings;
 mod git;
 mod index;
 mod measure;
+mod paths;
 mod render;
 mod terminal;
 mod words;

@@ -2,8 +2,8 @@
 
 use crate::criteria::Criterion;
 use crate::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Literal, Model, Next, Role, Step,
-    StepKind,
+    Circuit, Clause, Condition, Connective, Construct, Decision, Edge, Force, Fork, Formula, Literal, Model, Next,
+    Role, Step, StepKind,
 };
 use crate::suite::{Entry, Hint, Nearby, Place, Plan, Policy, Seed, Suite};
 
@@ -32,7 +32,7 @@ pub fn model() -> Model {
         role: Role::Body,
         circuit: 0,
         text: "x < 5 && b || x >= 5 && c".to_owned(),
-        construct: "result".to_owned(),
+        construct: Construct::Result,
         line: 10,
         returned: true,
         by_clause: shape.substitute(&mut |at| Formula::Var(conditions[at].clause).negated_if(conditions[at].negated)),

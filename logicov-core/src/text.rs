@@ -152,14 +152,14 @@ fn lexeme_length(text: &str) -> usize {
             }
             end
         }
-        [] | [b'b' | b'c'] => (end + quoted_length(&text[end..]).unwrap_or(0)).max(1),
+        [] | [b'b' | b'c'] => (end + open_quoted_length(&text[end..]).unwrap_or(0)).max(1),
         [b'r'] | [b'b' | b'c', b'r'] => end + raw_length(&text[end..]).unwrap_or(0),
         _ => end,
     }
 }
 
 /// The length of the string or character literal that `text` starts with. One that is not closed takes all of it.
-fn quoted_length(text: &str) -> Option<usize> {
+fn open_quoted_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     // The quote of a lifetime has no partner after one character.
     let is_char = text.starts_with("'\\") || text.starts_with('\'') && text.chars().nth(2) == Some('\'');
@@ -171,6 +171,14 @@ fn quoted_length(text: &str) -> Option<usize> {
         end += if bytes[end] == b'\\' { 2 } else { 1 };
     }
     Some(text.len().min(end + 1))
+}
+
+/// The length of the string or character literal that `text` starts with, if it is closed.
+pub fn quoted_length(text: &str) -> Option<usize> {
+    open_quoted_length(text).filter(|&length| {
+        let inside = text[1..length].strip_suffix(&text[..1]);
+        inside.is_some_and(|inside| (inside.len() - inside.trim_end_matches('\\').len()) % 2 == 0)
+    })
 }
 
 /// The FNV-1a hash. Test names and stored rows hold it, so it must be the same in every release.

@@ -7,8 +7,9 @@ mod tests;
 
 use crate::criteria::Criterion;
 use crate::logic::{
-    Circuit, Clause, Condition, Connective, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model, Mutant, Next,
-    Partition, Point, PointKind, Random, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind, View,
+    Circuit, Clause, Condition, Connective, Construct, Decision, Edge, Force, Fork, Formula, Graph, Literal, Model,
+    Mutant, Next, Partition, Point, PointKind, Random, RangeEnd, RangeSite, Relation, Repeats, Role, Step, StepKind,
+    View,
 };
 use crate::suite::{Attribute, Checks, Entry, Hint, LastLines, Nearby, Place, Plan, PlannedRow, Policy, Seed, Suite};
 
@@ -303,6 +304,9 @@ enums! {
     Force { 0 Freely, 1 Carefully, 2 Never }
     Relation { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     RangeSite { 0 Step(circuit, step), 1 Arm(point) }
+    Construct {
+        0 Value, 1 If, 2 While, 3 Guard, 4 LetElse, 5 Result, 6 Precondition, 7 Postcondition, 8 Assertion, 9 Ensure, 10 Macro
+    }
     Role { 0 Body, 1 Precondition, 2 Oracle, 3 LeftOut }
     PointKind { 0 Arm, 1 Exit, 2 Flow, 3 Unseen }
     Next { 0 Fork(fork), 1 Exit, 2 Nowhere }

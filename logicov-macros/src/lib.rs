@@ -4,8 +4,10 @@ mod async_trait;
 mod derive;
 mod emit;
 mod expand;
+mod hygiene;
 mod item;
 mod partial_debug;
+mod values;
 
 use logicov_analysis::tokens::edition;
 use proc_macro::TokenStream;

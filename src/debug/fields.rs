@@ -1,6 +1,8 @@
 //! The parts of a `Debug` text, as the derive and the standard collections write them.
 
-use super::quoted_length;
+use logicov_core::text::quoted_length;
+
+use super::Unprintable;
 
 /// The standard types whose first field is all that they hold.
 const CELLS: [&str; 4] = ["Cell ", "RefCell ", "Mutex ", "RwLock "];
@@ -79,6 +81,8 @@ pub(crate) struct Difference {
     pub keys: Vec<String>,
     /// What each has there.
     pub texts: [String; 2],
+    /// Why one of those is not the value's own text, if so.
+    pub unprintable: Option<Unprintable>,
 }
 
 /// The smallest parts in which `a` and `b` differ, apart from those at the `ignored` paths. `path` leads to both.
@@ -104,7 +108,12 @@ fn within(path: &str, keys: &[String], a: &str, b: &str, ignored: &[String]) -> 
         (a.entries != b.entries).then_some(all)
     };
     by_parts().unwrap_or_else(|| {
-        vec![Difference { path: path.to_owned(), keys: keys.to_vec(), texts: [a, b].map(str::to_owned) }]
+        vec![Difference {
+            path: path.to_owned(),
+            keys: keys.to_vec(),
+            texts: [a, b].map(str::to_owned),
+            unprintable: None,
+        }]
     })
 }
 

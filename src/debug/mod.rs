@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Debug, Write};
 use std::sync::LazyLock;
 
-use logicov_core::text::{lexemes, literal};
+use logicov_core::text::{lexemes, quoted_length};
 
 pub(crate) use self::targets::Targets;
 
@@ -30,6 +30,26 @@ const OPAQUE: [&str; 5] =
 const MAX_ARGUMENT: usize = 400;
 /// The fewest hexadecimal digits that are taken for an address.
 const ADDRESS: usize = 9;
+
+/// Why a value has no text by which to compare it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Unprintable {
+    Endless,
+    Panics,
+    NoDebug,
+}
+
+impl Unprintable {
+    /// What stands for the text.
+    pub fn text(self) -> String {
+        let why = match self {
+            Self::Endless => "`Debug` text does not end",
+            Self::Panics => "`Debug` panics",
+            Self::NoDebug => "type has no `Debug`",
+        };
+        format!("(a value whose {why})")
+    }
+}
 
 /// The start of the `Debug` text of `value`.
 pub(crate) fn debug_text(value: &dyn Debug) -> String {
@@ -150,12 +170,6 @@ pub(crate) fn lasting(text: &str) -> String {
         done = close.end();
     }
     lasting + &text[done..]
-}
-
-/// The length of the string or character literal that `text` starts with, if it is closed.
-fn quoted_length(text: &str) -> Option<usize> {
-    let quoted = text.starts_with(['"', '\'']).then(|| lexemes(text).next())??;
-    literal(quoted.text).map(|_| quoted.end())
 }
 
 /// The text that is stored for an argument: without addresses, and not too long.

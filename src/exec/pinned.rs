@@ -2,10 +2,9 @@
 
 use logicov_core::table::{Datum, Fields, Pinned};
 
-use super::returned::{ENDLESS, PANICKING};
 use super::{Returned, Runner, Task};
 use crate::debug::fields::Difference;
-use crate::debug::{MAX_TEXT, lasting};
+use crate::debug::{MAX_TEXT, Unprintable, lasting};
 use crate::input::Tape;
 use crate::probe::Stop;
 
@@ -29,10 +28,10 @@ pub(crate) fn pinned(runner: &Runner, tape: &Tape, result: &Result<Returned, Sto
     };
     let before = if returned.has_state() { runner.result(Task::Show, tape) } else { Ok(Returned::default()) };
     let (changes, text) = (returned.differences(&before.map_err(Unpinnable::Stopped)?), returned.text());
-    let shows = |mark: &str| changes.iter().flat_map(|change| &change.texts).any(|text| text == mark);
-    if shows(ENDLESS) {
+    let shows = |why| changes.iter().any(|change| change.unprintable == Some(why));
+    if shows(Unprintable::Endless) {
         return Err(Unpinnable::Endless);
-    } else if shows(PANICKING) {
+    } else if shows(Unprintable::Panics) {
         return Err(Unpinnable::DebugPanics);
     } else if changes.iter().map(|change| &change.texts[0]).chain([&text]).any(|text| text.len() >= MAX_TEXT) {
         return Err(Unpinnable::TooLong);

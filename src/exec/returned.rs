@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::process::{Patience, timed};
 use crate::debug::fields::{Difference, differences};
-use crate::debug::{MAX_GLIMPSE, Targets, debug_text, glimpse, whole_text};
+use crate::debug::{MAX_GLIMPSE, Targets, Unprintable, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
 
@@ -151,10 +151,13 @@ impl State {
 
     /// Where it differs from `other`, given that it does.
     fn differences(&self, other: &Self) -> Vec<Difference> {
-        let [a, b] = [self, other].map(|state| text_of(&state.value).unwrap_or_else(|| unprintable(&state.value)));
-        let mut found = differences(self.name, &a, &b, self.ignored);
+        let texts = [self, other].map(|state| text_of(&state.value).ok_or_else(|| unprintable(&state.value)));
+        let unprintable = texts.iter().find_map(|text| text.as_ref().err().copied());
+        let [a, b] = texts.map(|text| text.unwrap_or_else(Unprintable::text));
+        let mut found = if unprintable.is_none() { differences(self.name, &a, &b, self.ignored) } else { Vec::new() };
         if found.is_empty() {
-            found.push(Difference { path: self.name.to_owned(), keys: vec![self.name.to_owned()], texts: [a, b] });
+            let (path, keys) = (self.name.to_owned(), vec![self.name.to_owned()]);
+            found.push(Difference { path, keys, texts: [a, b], unprintable });
         }
         // The second and later pointers within one argument need keys of their own.
         for difference in found.iter_mut().filter(|_| self.key.1 > 1) {
@@ -164,13 +167,13 @@ impl State {
     }
 }
 
-/// What stands for the text of a value that has none to compare it by.
-pub(super) const ENDLESS: &str = "(a value whose `Debug` text does not end)";
-pub(super) const PANICKING: &str = "(a value whose `Debug` panics)";
-
-fn unprintable(value: &Value) -> String {
-    let why = || if glimpse_of(value).is_some() { ENDLESS } else { PANICKING };
-    if value.debug().is_some() { why() } else { "(a value whose type has no `Debug`)" }.to_owned()
+/// Why `value` has no text, given that it has none.
+fn unprintable(value: &Value) -> Unprintable {
+    match value.debug() {
+        None => Unprintable::NoDebug,
+        Some(_) if glimpse_of(value).is_some() => Unprintable::Endless,
+        Some(_) => Unprintable::Panics,
+    }
 }
 
 impl Returned {
@@ -202,7 +205,7 @@ impl Returned {
     pub fn text(&self) -> String {
         let Some(value) = self.values.as_ref().and_then(|values| values.result.as_ref()) else { return String::new() };
         let text = guarded(|| value.debug().map(debug_text)).ok().flatten();
-        text.map_or_else(|| unprintable(value), |text| value.targets.relative(text))
+        text.map_or_else(|| unprintable(value).text(), |text| value.targets.relative(text))
     }
 
     /// Whether the two have the same result, or why `compare` has not said.

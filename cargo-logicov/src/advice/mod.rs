@@ -28,7 +28,7 @@ pub use self::needs::{Derive, Key, Needs, Refusals};
 pub use self::standard::FEATURES;
 pub use self::wants::Wants;
 use crate::analysis::{Analysis, Proof, options};
-use crate::index::{Function, Index, module_of};
+use crate::index::{Function, Index};
 
 #[derive(Default, Serialize)]
 pub struct Advice {
@@ -117,7 +117,9 @@ impl Advice {
                 wants: Wants::new(path, target.signature, &Analysis::instance(target, &mut parse(&choice.options)?)?),
                 anchor: function.anchor,
                 lines: function.lines(),
-                module: [&module_of(path).1, &function.modules, std::slice::from_ref(&module)].concat().join("::"),
+                module: [Origin::new(path).module().1, &function.modules, std::slice::from_ref(&module)]
+                    .concat()
+                    .join("::"),
             });
         }
         let needs = Needs::new(&attempts[0].wants, index, &Refusals::new());

@@ -11,7 +11,8 @@ use logicov_core::table;
 use super::{Reporting, Status};
 use crate::cargo::Project;
 use crate::cargo::recording::{Recording, generated_tests};
-use crate::coverage::{self, Kind, relative};
+use crate::coverage::{self, Kind};
+use crate::paths::relative;
 
 pub(super) fn run(options: &Reporting) -> Result<Status> {
     let project = options.project()?;

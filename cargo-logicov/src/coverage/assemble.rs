@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use logicov_core::criteria::Criterion;
-use logicov_core::logic::{self};
+use logicov_core::logic::{self, Construct};
 use logicov_core::record::{Event, Log, Origin, Outcome};
 use logicov_core::suite::{Entry, Place};
 
 use super::requirement::Attribute;
 use super::{
-    Build, Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Oracle, Report, Source,
-    relative, totals,
+    Build, Condition, Coverage, Decision, Excluded, Exclusion, FORMAT, Function, Kind, Oracle, Report, Source, totals,
 };
 use crate::cargo::recording::Recording;
 use crate::cargo::{Project, names};
+use crate::paths::relative;
 use crate::words::{counted, formula_text};
 
 /// The report on what `recording` holds. Nothing in it depends on the order of the logs.
@@ -162,7 +162,7 @@ fn described(function: &Function, decision: &logic::Decision, places: &[Place]) 
     };
     Decision {
         id: format!("D{}", function.decisions.len() + 1),
-        construct: decision.construct.clone(),
+        construct: decision.construct.word(),
         text: decision.text.clone(),
         line: decision.line,
         formula: formula_text(&decision.by_condition, &id),
@@ -172,11 +172,14 @@ fn described(function: &Function, decision: &logic::Decision, places: &[Place]) 
 
 fn add_plans(function: &mut Function, attribute: &Attribute) {
     let suite = &attribute.origin.suite;
-    let assertions =
-        suite.model.decisions.iter().filter(|own| matches!(own.construct.as_str(), "assert" | "postcondition"));
+    let assertions = suite
+        .model
+        .decisions
+        .iter()
+        .filter(|own| matches!(own.construct, Construct::Precondition | Construct::Postcondition));
     function.excluded.extend(assertions.map(|own| Excluded {
         line: own.line,
-        kind: if own.construct == "assert" { Exclusion::Assertion } else { Exclusion::Panics },
+        kind: if own.construct == Construct::Precondition { Exclusion::Assertion } else { Exclusion::Panics },
         text: own.text.clone(),
     }));
     for (number, plan) in suite.plans.iter().enumerate() {

@@ -5,7 +5,6 @@
 mod assemble;
 mod build;
 mod level;
-mod paths;
 mod requirement;
 mod since;
 mod source;
@@ -19,7 +18,6 @@ pub use assemble::assemble;
 pub use build::Build;
 pub use level::Level;
 use logicov_core::record::{Obstacle, Outcome};
-pub use paths::relative;
 use serde::{Serialize, Serializer};
 pub use since::Since;
 pub use totals::{CriterionLevel, Trace};
@@ -107,7 +105,7 @@ pub struct Source {
 pub struct Decision {
     /// `D1`, `D2` and so on, within the function.
     pub id: String,
-    pub construct: String,
+    pub construct: &'static str,
     pub text: String,
     pub line: usize,
     /// Its structure, over the ids of its conditions.

@@ -8,10 +8,10 @@ use logicov_core::logic::{Goal, Link, RowGoal, View};
 use logicov_core::record::{Origin, Outcome, TestRun, Uncompared};
 use logicov_core::suite::Suite;
 
-use super::paths::scrubbed;
 use super::{Argument, Decision, Kind, NotCompared, Pair, Requirement, ShownRow, Test, Value};
 use crate::cargo::recording::Recording;
 use crate::cargo::{Project, names};
+use crate::paths::scrubbed;
 
 /// What all processes recorded for one attribute.
 pub(super) struct Attribute<'a> {

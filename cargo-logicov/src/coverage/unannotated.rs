@@ -7,17 +7,18 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cargo_metadata::{Package, Target};
+use cargo_metadata::Package;
 use logicov_analysis::tokens::{has_decision, render_type};
 use rayon::prelude::*;
 use serde::Serialize;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ReturnType, Stmt};
 
-use super::{Report, relative};
+use super::Report;
 use crate::cargo::is_product;
-use crate::index::files::files_of;
+use crate::index::files::targets_by_file;
 use crate::index::{self, source};
+use crate::paths::relative;
 
 #[derive(Clone, Serialize)]
 pub struct Unannotated {
@@ -36,8 +37,7 @@ pub struct Unannotated {
 /// Adds to `report` those of the libraries and binaries of `packages`, and a warning for each file that cannot be read.
 pub fn unannotated(report: &mut Report, packages: &[&Package]) -> Result<()> {
     let root = report.build.root.canonicalize()?;
-    let files: Vec<_> =
-        packages.iter().flat_map(|&own| sources(own).into_iter().map(move |path| (own, path))).collect();
+    let files: Vec<_> = packages.iter().flat_map(|&own| sources(own).map(move |path| (own, path))).collect();
     // The attribute may be imported under another name.
     let reported: BTreeSet<_> = report.functions.iter().map(|own| (&own.path, own.line)).collect();
     let in_file = |(package, path): &(&Package, PathBuf)| {
@@ -71,17 +71,10 @@ pub fn unannotated(report: &mut Report, packages: &[&Package]) -> Result<()> {
     Ok(())
 }
 
-/// The files of the library and the binaries of `package`. A file belongs to the target that it is the root of, or else
-/// to those whose folder is nearest above it.
-fn sources(package: &Package) -> BTreeSet<PathBuf> {
-    let root = |target: &Target| Some((target.src_path.canonicalize().ok()?, is_product(target)));
-    let roots: Vec<_> = package.targets.iter().filter_map(root).collect();
-    let is_wanted = |file: &PathBuf| {
-        let above = roots.iter().filter(|(root, _)| root.parent().is_some_and(|folder| file.starts_with(folder)));
-        let nearest = above.map(|(root, is_product)| (root == file, root.components().count(), *is_product)).max();
-        nearest.is_some_and(|(.., is_product)| is_product)
-    };
-    files_of(&[package]).paths.iter().filter_map(|path| path.canonicalize().ok()).filter(is_wanted).collect()
+/// The files of the library and the binaries of `package`.
+fn sources(package: &Package) -> impl Iterator<Item = PathBuf> {
+    let all = targets_by_file(package).into_iter();
+    all.filter(|(_, targets)| targets.iter().copied().any(is_product)).map(|(file, _)| file)
 }
 
 /// Whether `function` branches, compares, joins conditions, or works out a `bool` as its result.

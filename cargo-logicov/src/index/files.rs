@@ -1,10 +1,11 @@
 //! Finding the Rust files under a path, or of a package.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use cargo_metadata::Package;
+use cargo_metadata::{Package, Target};
 use ignore::{DirEntry, WalkBuilder};
+use logicov_analysis::source::files_of_crate;
 
 use super::source::SourceError;
 
@@ -40,6 +41,27 @@ pub fn files_of(packages: &[&Package]) -> Files {
         }
     }
     files
+}
+
+/// The targets that each Rust file of `package` is part of, by its canonical path. A file to which no `mod` visibly leads
+/// may be brought in by a macro. It is taken to belong to the targets whose folder is nearest above it.
+pub fn targets_by_file(package: &Package) -> BTreeMap<PathBuf, Vec<&Target>> {
+    let roots: Vec<_> =
+        package.targets.iter().filter_map(|own| Some((own, own.src_path.canonicalize().ok()?))).collect();
+    let mut all = BTreeMap::<_, Vec<_>>::new();
+    for (target, root) in &roots {
+        for file in files_of_crate(root).into_iter().filter_map(|(path, _)| path.canonicalize().ok()) {
+            all.entry(file).or_default().push(*target);
+        }
+    }
+    for file in files_of(&[package]).paths.iter().filter_map(|path| path.canonicalize().ok()) {
+        all.entry(file).or_insert_with_key(|file| {
+            let in_folder = |folder| roots.iter().filter(move |(_, root)| root.parent() == Some(folder));
+            let mut above = file.ancestors().map(|folder| in_folder(folder).map(|(target, _)| *target).collect());
+            above.find(|targets: &Vec<_>| !targets.is_empty()).unwrap_or_default()
+        });
+    }
+    all
 }
 
 /// The nearest `Cargo.toml` at or above `path`.

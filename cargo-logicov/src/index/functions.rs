@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use logicov_analysis::attribute::target::{self, Target};
 use logicov_analysis::attribute::{Annotation, annotations_of};
-use logicov_analysis::source::Origin;
+use logicov_analysis::source::{Origin, marks_test};
 use logicov_analysis::tokens::place;
+use logicov_core::text::lexemes;
 use proc_macro2::LineColumn;
 use quote::ToTokens;
-use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, ImplItem, ItemImpl, Meta, Signature, Token};
+use syn::{Attribute, Block, ImplItem, ItemImpl, Signature};
 
 use crate::words::with_help_inline;
 
@@ -97,24 +97,9 @@ fn anchor(attributes: &[Attribute], item: &impl ToTokens) -> LineColumn {
 /// Whether an item with these attributes is a test, or exists only for tests.
 pub fn is_for_tests(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| {
-        attribute
-            .path()
-            .segments
-            .last()
-            .is_some_and(|last| ["test", "bench", "rstest", "test_case"].iter().any(|own| last.ident == own))
-            || attribute.path().is_ident("cfg")
-                && attribute.parse_args().is_ok_and(|predicate| implies_test(&predicate))
+        let text = attribute.meta.to_token_stream().to_string();
+        marks_test(&lexemes(&text).map(|word| word.text).collect::<Vec<_>>())
     })
-}
-
-/// Whether a `cfg` predicate is `test`, or an `all` that has it.
-fn implies_test(predicate: &Meta) -> bool {
-    match predicate {
-        Meta::List(list) if list.path.is_ident("all") => list
-            .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
-            .is_ok_and(|parts| parts.iter().any(implies_test)),
-        other => other.path().is_ident("test"),
-    }
 }
 
 struct Finder<'a> {

@@ -18,7 +18,6 @@ use proc_macro2::LineColumn;
 pub(crate) use self::functions::{Function, functions, is_for_tests};
 pub(crate) use self::implementation::{Implementation, Method};
 pub use self::outline::{Definition, Field, Kind, Mention, Outline, mentioned};
-pub(crate) use self::paths::module_of;
 
 const PRELUDE: [&str; 5] = ["Box", "Option", "Result", "String", "Vec"];
 

@@ -115,6 +115,9 @@ pub struct Outline {
     pub(super) path: PathBuf,
     /// The folder of the nearest `Cargo.toml`.
     pub(super) package: Option<PathBuf>,
+    /// The root of its crate, and the path of its module in that.
+    pub(super) root: PathBuf,
+    pub(super) module: Vec<String>,
     /// Its types, other than those in test modules and bodies.
     pub definitions: Vec<Definition>,
     pub(super) imports: HashMap<String, Vec<String>>,
@@ -144,8 +147,10 @@ impl Outline {
         let whole = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         let package = whole.ancestors().find(|folder| folder.join("Cargo.toml").exists()).map(Path::to_owned);
         let is_no_std = file.attrs.iter().any(|attribute| attribute.path().is_ident("no_std"));
-        let mut outline = Self { path: path.to_owned(), package, is_no_std, ..Self::default() };
-        if Origin::new(path).is_for_tests() {
+        let origin = Origin::new(path);
+        let (root, module) = (origin.module().0.to_owned(), origin.module().1.to_vec());
+        let mut outline = Self { path: path.to_owned(), package, root, module, is_no_std, ..Self::default() };
+        if origin.is_for_tests() {
             outline.add_tests(|inner| inner.visit_file(file));
         } else {
             outline.visit_file(file);

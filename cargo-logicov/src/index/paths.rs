@@ -1,4 +1,4 @@
-//! The path by which one module can name a type of another, or a standard one. Modules are taken to lie where their names say.
+//! The path by which one module can name a type of another, or a standard one.
 
 use std::path::Path;
 
@@ -10,18 +10,6 @@ use super::{Definition, Index, Outline};
 const OF_ALLOC: [(&str, &str); 3] = [("Box", "boxed"), ("String", "string"), ("Vec", "vec")];
 /// The modules of `core` that advice names.
 const OF_CORE: [&str; 3] = ["::fmt::", "::ops::", "::str::"];
-
-/// The folder of the root of the crate of `file`, and the path of its module in that.
-pub(crate) fn module_of(file: &Path) -> (&Path, Vec<String>) {
-    let has_root = |folder: &&Path| ["lib.rs", "main.rs"].iter().any(|root| folder.join(root).exists());
-    let Some(root) = file.ancestors().skip(1).find(has_root) else { return (file, Vec::new()) };
-    let inside = file.strip_prefix(root).unwrap_or(file).with_extension("");
-    let mut names: Vec<_> = inside.iter().map(|name| name.to_string_lossy().into_owned()).collect();
-    if names == ["lib"] || names == ["main"] || inside.ends_with("mod") {
-        names.pop();
-    }
-    (root, names)
-}
 
 impl Index {
     /// How the file at `from` can write `ty`, which is written for the standard prelude.
@@ -68,16 +56,13 @@ impl Index {
         if definition.file == from && definition.modules == modules || modules.is_empty() && is_imported() {
             return Some(name.clone());
         }
-        let ((root, here), (other_root, there)) = (module_of(from), module_of(&definition.file));
-        if root != other_root {
-            return None;
-        }
-        let (here, there) = ([&here, modules].concat(), [there, definition.modules.clone()].concat());
+        let (here, there) = (self.files.get(from)?, self.files.get(&definition.file)?);
+        let root = Some(&here.root).filter(|root| **root == there.root)?;
+        let (here, there) = ([&here.module, modules].concat(), [&there.module[..], &definition.modules].concat());
         // The file that holds the module at `path`, as its own or as an inline one.
         let file_of = |path: &[String]| -> Option<&Outline> {
-            let around = self.files.values().map(|file| (module_of(&file.path), file));
-            let around = around.filter(|((folder, own), _)| *folder == root && path.starts_with(own));
-            around.max_by_key(|((_, own), _)| own.len()).map(|(_, file)| file)
+            let around = self.files.values().filter(|file| file.root == *root && path.starts_with(&file.module));
+            around.max_by_key(|file| file.module.len())
         };
         let is_reachable = |depth: &usize| {
             (0..*depth).all(|step| {

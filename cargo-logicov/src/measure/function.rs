@@ -8,10 +8,10 @@ use logicov_analysis::attribute::waive::Waivers;
 use logicov_analysis::lower::Purpose;
 use logicov_analysis::pipeline::{self, Planned};
 use logicov_analysis::record::{self, Edit, Layer, Recorded, Style};
-use logicov_analysis::tokens::{check_size, mentions, place};
+use logicov_analysis::tokens::{check_size, mentions};
 use logicov_core::criteria::{About, Criterion};
 use logicov_core::logic::{Model, Point, PointKind, Role};
-use logicov_core::suite::{Entry, LastLines, Place, Plan, Policy, Suite};
+use logicov_core::suite::{Entry, LastLines, Plan, Policy, Suite};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
@@ -87,15 +87,14 @@ impl Measured {
 
     /// `target` under its `attributes`, unless `mcdc` asks nothing of it.
     pub fn new(target: &Target, name: &str, attributes: &[Args], context: Context) -> Option<Self> {
-        let (signature, close) = (target.signature, target.body.brace_token.span.close());
-        let (start, end) = (place(&signature.to_token_stream()).start, close.end());
-        let lines = start.0..=end.line;
+        let extent = target.extent();
+        let lines = extent.start.0..=extent.end.0;
         let unreadable = |why| Some(Self::unreadable(name, lines.clone(), why));
         let mut this = guarded(|| Self::planned(target, attributes, context)).unwrap_or_else(unreadable)?;
         this.suite.function = with_fragments(name);
-        this.suite.module = format!("{}_{}", target.module_name(), start.1);
-        (this.suite.line, this.lines) = (signature.ident.span().start().line, lines);
-        this.suite.extent = Place { start, end: (end.line, end.column) };
+        this.suite.module = format!("{}_{}", target.module_name(), extent.start.1);
+        (this.suite.line, this.lines) = (target.signature.ident.span().start().line, lines);
+        this.suite.extent = extent;
         this.suite.trace = attributes.iter().flat_map(|own| own.trace.clone()).collect();
         this.is_in_rule = context.rule.is_some();
         if !context.is_made_up {
@@ -158,14 +157,7 @@ impl Measured {
                 .map(|all| all.iter().copied().collect::<Option<Vec<_>>>()?.pop().map(|own| own.value()))
                 .collect(),
             arguments: pipeline::arguments(target, &instance, &solution.plan.seeds),
-            suite: Suite {
-                places: lowered.sources.places(),
-                last_lines: pipeline::last_lines(&lowered),
-                parameters: instance.names(),
-                model: lowered.model,
-                plans: vec![solution.plan],
-                ..Suite::default()
-            },
+            suite: pipeline::reported(target, &instance, &lowered, vec![solution.plan]),
             ..Self::unreadable("", 0..=0, String::new())
         };
         if let Some(rule) = context.rule {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use logicov_analysis::record::Sight;
+use logicov_analysis::source;
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::{Goal, Model, Pool, Role, Row, RowGoal, View};
 use logicov_core::record::{Event, Log, Origin, Outcome, TestRun};
@@ -13,8 +14,7 @@ use super::Workspace;
 use super::function::Measured;
 use super::marks::Marks;
 use crate::cargo::recording::Recording;
-use crate::coverage::relative;
-use crate::index::module_of;
+use crate::paths::relative;
 use crate::words::counted;
 
 const BLIND: &str = "on this target, logicov cannot tell a `const fn` that runs from one that the compiler evaluates";
@@ -87,7 +87,7 @@ pub fn all(
 ) -> (Recording, Vec<String>) {
     let (mut recording, mut unbuilt) = (Recording::default(), Vec::new());
     for file in workspace.files {
-        let (name, modules) = (relative(root, &file.paths[0]), module_of(&file.paths[0]).1);
+        let (name, modules) = (relative(root, &file.paths[0]), source::Origin::new(&file.paths[0]).module().1.to_vec());
         for mut function in file.functions {
             if marks.is_blind() && function.may_be_const {
                 function.failure = Some(BLIND.to_owned());

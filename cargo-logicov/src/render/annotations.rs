@@ -6,7 +6,8 @@ use std::io::{Result, Write};
 use logicov_core::record::Outcome;
 
 use super::sentences;
-use crate::coverage::{Function, Report, Test, relative};
+use crate::coverage::{Function, Report, Test};
+use crate::paths::relative;
 use crate::words::clipped;
 
 /// GitHub keeps no more annotations than this of one job.

@@ -146,6 +146,10 @@ fn a_comment_waives_a_gap_that_it_names() {
         .run("measure --fail-under 100", 0)
         .prints("1 of 1 met; 0 infeasible, 3 waived")
         .prints("the hardware sets it");
+    for other in ["test = \"mcdc::y_true\"", "test = \"y_false\""] {
+        package.write("src/lib.rs", &library.replace("clause = \"y\"", other));
+        package.run("measure --fail-under 100", 0).prints("3 waived");
+    }
     for (from, to, message) in [
         ("clause = \"y\"", "clause = \"z\"", "lib.rs:2: this waiver names nothing: line 2 has no `z`"),
         ("pub const TEXT", "// logicov: waive(reason = \"x\")\npub const TEXT", "line 10 has no decision"),

@@ -29,3 +29,13 @@ fn a_file_that_only_the_compiler_can_find_is_a_gap_until_it_is_waived() {
     package.write("src/lib.rs", &format!("// logicov: waive(reason = \"generated\")\n{library}"));
     package.run("measure --lib --fail-under 100", 0).prints("1 waived");
 }
+
+#[test]
+fn a_rule_that_hands_all_its_tokens_to_a_deciding_macro_is_a_gap() {
+    let library = "macro_rules! same { ($($all:tt)*) => { assert_eq!($($all)*) } }\n\
+        macro_rules! is { ($($all:tt)*) => { matches!($($all)*) } }\n\
+        pub fn check(n: u8) -> u8 { same!(n, 1); is!(n, 1).into() }\n\
+        #[test] fn all() { check(1); }";
+    let package = Package::plain("forwarded", library, "");
+    package.run("measure --lib --fail-under 100", 5).prints("`assert_eq!($all)`").prints("`matches!($all)`");
+}

@@ -189,7 +189,7 @@ impl Target<'_> {
     fn standard_module(&self, path: &syn::Path, name: &str) -> Option<String> {
         let written = Some(names(path)).filter(|all| all.last().is_some_and(|last| last == name))?;
         let origin = self.origin();
-        let site = origin.as_ref().and_then(|origin| origin.site(self.signature.ident.span().start()));
+        let site = origin.as_ref().and_then(|origin| origin.viewpoint(self.signature.ident.span().start()));
         let full = match site.map(|(names, module)| names.find(module, &written, Space::Types)) {
             Some(Named::Item(..)) => return None,
             Some(Named::Outside(full)) => full,

@@ -1,6 +1,7 @@
 //! The function under test, and the concrete types that its generic parameters get.
 
 use logicov_core::criteria::slug;
+use logicov_core::suite::Place;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
@@ -13,7 +14,7 @@ use super::output::{Output, Taken};
 use super::stand_in::StandIn;
 use crate::source::Origin;
 use crate::tokens::types::{Substitution, meaning};
-use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, render, render_type};
+use crate::tokens::{bare_type, is_unit, leaves, mentions, parameter, place, render, render_type};
 
 /// A free function or a method.
 pub struct Target<'a> {
@@ -116,6 +117,12 @@ impl Target<'_> {
             }
         }
         format!("{}_{}", words.join("_"), self.signature.ident.unraw())
+    }
+
+    /// Where it stands, from its signature to its closing brace.
+    pub fn extent(&self) -> Place {
+        let end = self.body.brace_token.span.close().end();
+        Place { start: place(&self.signature.to_token_stream()).start, end: (end.line, end.column) }
     }
 
     /// The way to the rest of its crate.

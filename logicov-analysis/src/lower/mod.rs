@@ -11,8 +11,6 @@ mod ranges;
 mod source_map;
 mod walk;
 
-use std::rc::Rc;
-
 use logicov_core::logic::{Force, Model, Role, Sort};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -24,7 +22,7 @@ use self::walk::callees::{self, Callees};
 use self::walk::{Argument, Behaviour, Position, Routine, Walk, block};
 use crate::instrument::record::sites::Site;
 use crate::solve::{Facts, Term};
-use crate::source::{Origin, SourceFile};
+use crate::source::Origin;
 use crate::symbolic::{Guesses, Namespace, amounts, flatten};
 use crate::tokens::types::{self, Substitution};
 use crate::tokens::{bare, is_unit, mentions, parameter};
@@ -52,9 +50,7 @@ pub struct Function<'a> {
     pub has_compare: bool,
     /// Whether what a call leaves in its arguments is compared too.
     pub compares_state: bool,
-    /// Reads the file around it, in which the comparison with the oracle looks for callees.
-    pub file: &'a dyn Fn() -> Option<Rc<SourceFile>>,
-    /// The way to the rest of its crate, whose macros it may call.
+    /// The way to the rest of its crate, whose items and macros it may use.
     pub origin: Option<&'a Origin>,
     /// Whether to make mutants. The function must not be [unsafe](is_unsafe).
     pub mutates: bool,
@@ -180,8 +176,6 @@ pub fn is_unsafe(signature: &Signature, body: &Block) -> bool {
 fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
     let Function { signature, body, output, types, .. } = *function;
     let (is_unsafe, presumes) = (is_unsafe(signature, body), reading == Reading::Presumed);
-    // A generic parameter shadows the file's names, and brings the methods of its traits.
-    let file = (presumes && !is_unsafe && !function.is_generic()).then(function.file).flatten();
     let mut walk = Walk::new(function, is_unsafe, reading);
     let (mut arguments, mut blocks) = (Vec::new(), Vec::new());
     for ((input, ty), source) in signature.inputs.iter().zip(function.parameters).zip(function.inputs) {
@@ -193,7 +187,10 @@ fn read(function: &Function, reading: Reading) -> syn::Result<Lowered> {
         let mutable = mentions(ty.to_token_stream(), &["mut"]).is_some();
         arguments.push(Argument { pattern: parameter(input).0, value, mutable });
     }
-    walk.callees = file.as_deref().and_then(|file| Callees::new(function, file, &arguments));
+    // A generic parameter shadows the crate's names, and brings the methods of its traits.
+    if presumes && !is_unsafe && !function.is_generic() {
+        walk.callees = Callees::new(function, &arguments);
+    }
 
     let (mut probe, inputs) = (body.clone(), &signature.inputs);
     let returns_bool = types::sort_of(output, types) == Some(Sort::BOOL) && !matches!(output, Type::Reference(_));

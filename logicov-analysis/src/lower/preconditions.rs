@@ -6,7 +6,6 @@
 //! the syntax. Where it is in doubt, the assertion is no precondition, and a failure of it is reported.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use proc_macro2::TokenTree;
 use quote::ToTokens;
@@ -14,7 +13,7 @@ use syn::punctuated::Punctuated;
 use syn::{Block, Expr, Macro, Pat, Stmt, Token};
 
 use super::Function;
-use crate::source::{Origin, SourceFile};
+use crate::source::Origin;
 use crate::symbolic::methods;
 use crate::tokens::macros::{self, Assertion, Matches};
 use crate::tokens::types;
@@ -37,7 +36,7 @@ impl Preconditions {
         if !leaves(function.body.to_token_stream()).any(|token| token.to_string().contains("assert")) {
             return Self::default();
         }
-        let mut pass = Pass { file: (function.file)(), origin: function.origin, ..Pass::default() };
+        let mut pass = Pass { origin: function.origin, ..Pass::default() };
         for (input, ty) in function.signature.inputs.iter().zip(function.parameters) {
             let borrows = mentions(ty.to_token_stream(), &["mut"]).is_some();
             let is_number = types::sort_of(ty, function.types).is_some();
@@ -90,7 +89,6 @@ impl Variable {
 
 #[derive(Default)]
 struct Pass<'a> {
-    file: Option<Rc<SourceFile>>,
     origin: Option<&'a Origin>,
     /// Those in scope, the innermost last.
     variables: Vec<Variable>,
@@ -271,14 +269,10 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether a function of this name takes no `&mut`, by its definitions in the file, or else by those in the crate. Of
-    /// another crate's, only the convention for predicates is known.
+    /// Whether a function of this name takes no `&mut`, by its definitions in the crate. Of another crate's, only the
+    /// convention for predicates is known.
     fn only_reads(&self, name: &str) -> bool {
-        let takes_mut = self.file.as_ref().and_then(|file| {
-            let texts = file.outline().functions_named(name).iter().map(|&function| file.text(function));
-            texts.map(|text| text.split('{').next().is_some_and(|head| head.contains("mut "))).max()
-        });
-        let takes_mut = takes_mut.or_else(|| self.origin?.takes_mut(name));
+        let takes_mut = self.origin.and_then(|origin| origin.takes_mut(name));
         takes_mut.map_or(name.starts_with("is_") || name.starts_with("has_"), |takes_mut| !takes_mut)
     }
 

@@ -111,7 +111,7 @@ fn may_be_range(walk: &Walk, call: &ExprMethodCall) -> bool {
     let may_be_reference = matches!(bare(item), Expr::Reference(_))
         || !forms::is_constant(item) && !forms::is_variant(item) && !matches!(bare(item), Expr::Closure(_));
     may_be_reference
-        && !name.is_some_and(|name| (walk.function.file)().is_some_and(|file| file.names_collection(&name)))
+        && !name.is_some_and(|name| walk.function.origin.is_some_and(|origin| origin.names_collection(&name)))
 }
 
 /// Whether the probe can hold references to both operands of a test at once.

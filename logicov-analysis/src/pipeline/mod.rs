@@ -8,8 +8,8 @@ mod outside;
 mod spelling;
 
 use logicov_core::criteria::{About, Criterion, Requirement, TooManyTests};
-use logicov_core::suite::{Attribute, Entry, LastLines, Nearby, Place, Plan, Policy, Suite};
-use quote::{ToTokens, quote};
+use logicov_core::suite::{Attribute, Entry, LastLines, Nearby, Plan, Policy, Suite};
+use quote::quote;
 use syn::{Error, LitStr};
 
 pub use self::listing::{Ignored, ListedTest, Listing, Refusal, TestList, list};
@@ -22,7 +22,7 @@ use crate::attribute::waive::Waivers;
 use crate::lower::{self, Function, Lowered, Purpose};
 use crate::record::{self, Recorded, Style};
 use crate::solve::{self, Solution};
-use crate::source::{Origin, SourceFile, is_primitive};
+use crate::source::{Origin, is_primitive};
 use crate::tokens::{bare_type, place};
 
 /// What is planned for one criterion.
@@ -57,7 +57,6 @@ pub fn lower(target: &Target, args: &Args, instance: &Instance, purpose: Purpose
         oracle: args.oracle.as_ref().filter(|_| args.agrees),
         has_compare: args.compare.is_some(),
         compares_state: args.compares_state(),
-        file: &|| SourceFile::around(target.signature.ident.span()),
         origin: origin.as_ref(),
         mutates: mutants.is_some(),
         output: &instance.returned,
@@ -127,24 +126,31 @@ pub fn suite(
     attribute: Attribute,
     plans: Vec<Plan>,
 ) -> syn::Result<Suite> {
-    let (name, end) = (target.signature.ident.span(), target.body.brace_token.span.close().end());
     Ok(Suite {
-        function: target.display_name(),
         module: args.module_name(target),
-        line: name.start().line,
-        extent: Place { start: place(&target.signature.to_token_stream()).start, end: (end.line, end.column) },
-        places: lowered.sources.places(),
-        last_lines: last_lines(lowered),
         trace: args.trace.clone(),
-        parameters: instance.names(),
-        model: lowered.model.clone(),
         nearby: target.origin().map(|origin| nearby(target, args, instance, lowered, &origin)).unwrap_or_default(),
         assumes: args.assume.is_some(),
         checks: checks(target, args, instance)?,
         table: args.oracle.is_none().then_some(attribute),
         tries: args.tries,
-        plans,
+        ..reported(target, instance, lowered, plans)
     })
+}
+
+/// As much of a suite as a report needs. No test can be run from it.
+pub fn reported(target: &Target, instance: &Instance, lowered: &Lowered, plans: Vec<Plan>) -> Suite {
+    Suite {
+        function: target.display_name(),
+        line: target.signature.ident.span().start().line,
+        extent: target.extent(),
+        places: lowered.sources.places(),
+        last_lines: last_lines(lowered),
+        parameters: instance.names(),
+        model: lowered.model.clone(),
+        plans,
+        ..Suite::default()
+    }
 }
 
 /// The edits by which `measure` records the decisions of `lowered`, and those of its `points` that are listed.
@@ -153,7 +159,7 @@ pub fn record(lowered: &Lowered, points: &[usize], style: Style) -> Recorded {
 }
 
 /// Where the parts of the model end.
-pub fn last_lines(Lowered { model, sources, .. }: &Lowered) -> LastLines {
+fn last_lines(Lowered { model, sources, .. }: &Lowered) -> LastLines {
     let each = |count: usize, about: fn(usize) -> About| {
         (0..count).map(|index| place(sources.tokens(about(index))).end.0).collect()
     };

@@ -17,7 +17,8 @@ pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowere
     }
     let (body, assume) = (target.body, &args.assume);
     let code = quote!(#body #assume).to_string();
-    let names = origin.and_then(|origin| origin.site(target.signature.ident.span().start())).map(|(names, _)| names);
+    let names =
+        origin.and_then(|origin| origin.viewpoint(target.signature.ident.span().start())).map(|(names, _)| names);
     let all = outside(&code, names)?;
     // Where the user vouches for the calls, skipped ones are made too, and so are those that a mutant leads to.
     let only_mutates = args.criteria.iter().all(|(criterion, _)| criterion.strategy().mutates);

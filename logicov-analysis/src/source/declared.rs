@@ -143,16 +143,21 @@ pub(crate) enum Ty {
 }
 
 /// A module of a crate, from which its names are looked up.
-pub(crate) type Site<'a> = (&'a Names, ModuleId);
+pub(crate) type Viewpoint<'a> = (&'a Names, ModuleId);
 
 impl Ty {
-    /// What `ty` stands for. `site` gives the place where it is written, and is asked only if a name needs that.
-    pub fn of<'a>(ty: &Type, types: &Substitution, site: &dyn Fn() -> Option<Site<'a>>) -> Self {
-        Self::within(ty, types, site, 0)
+    /// What `ty` stands for. `viewpoint` gives the place where it is written, and is asked only if a name needs that.
+    pub fn of<'a>(ty: &Type, types: &Substitution, viewpoint: &dyn Fn() -> Option<Viewpoint<'a>>) -> Self {
+        Self::within(ty, types, viewpoint, 0)
     }
 
-    fn within<'a>(ty: &Type, types: &Substitution, site: &dyn Fn() -> Option<Site<'a>>, depth: usize) -> Self {
-        let inner = |ty: &Type| Self::within(ty, types, site, depth + 1);
+    fn within<'a>(
+        ty: &Type,
+        types: &Substitution,
+        viewpoint: &dyn Fn() -> Option<Viewpoint<'a>>,
+        depth: usize,
+    ) -> Self {
+        let inner = |ty: &Type| Self::within(ty, types, viewpoint, depth + 1);
         let path = match resolve(ty, types) {
             _ if depth > MAX_DEPTH => return Self::Unknown,
             Type::Tuple(tuple) => return Self::Tuple(tuple.elems.iter().map(inner).collect()),
@@ -171,7 +176,7 @@ impl Ty {
         };
         let written = names(path);
         let is_primitive = matches!(&written[..], [name] if is_primitive(name));
-        let outside = match (!is_primitive && path.leading_colon.is_none()).then(site).flatten() {
+        let outside = match (!is_primitive && path.leading_colon.is_none()).then(viewpoint).flatten() {
             None => written,
             Some((names, module)) => match names.find(module, &written, Space::Types) {
                 Named::Outside(path) => path,
@@ -182,8 +187,9 @@ impl Ty {
                     let alias =
                         names.parse::<syn::ItemType>(id).filter(|alias| alias.generics.type_params().count() == 0);
                     let alias = alias.filter(|alias| mentions(alias.ty.to_token_stream(), &["mut"]).is_none());
-                    let site = || Some((names, names.module_of(id)));
-                    return alias.map_or(Self::Unknown, |alias| Self::within(&alias.ty, &Vec::new(), &site, depth + 1));
+                    let viewpoint = || Some((names, names.module_of(id)));
+                    return alias
+                        .map_or(Self::Unknown, |alias| Self::within(&alias.ty, &Vec::new(), &viewpoint, depth + 1));
                 }
                 _ => return Self::Unknown,
             },

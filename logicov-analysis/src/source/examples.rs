@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use logicov_core::logic::Literal;
 use logicov_core::text::{self, lexemes};
 
-use super::items::Item;
 use super::tree::Member;
 use super::{ItemKind, SourceFile};
 use crate::tokens::forms::is_constant_name;
@@ -63,14 +62,13 @@ pub(super) struct Examples {
 impl Examples {
     /// Reads the crate with these `members`, whose root is the file at `root`.
     pub fn new(members: &[Member], root: &Path) -> Self {
-        let (mut all, mut tests) = (Self::default(), Vec::<Vec<Range<usize>>>::new());
-        for (index, Member { file, parent, .. }) in members.iter().enumerate() {
-            let is_test = parent.is_some_and(|(parent, at)| tests[parent].iter().any(|own| own.contains(&at)));
-            let mut own = Vec::from_iter(is_test.then_some(0..file.text.len()));
+        let mut all = Self::default();
+        for (index, Member { file, is_for_tests, .. }) in members.iter().enumerate() {
+            let mut own = Vec::from_iter(is_for_tests.then_some(0..file.text.len()));
             for item in &file.declarations().items.all {
                 if own.last().is_some_and(|last| last.contains(&item.keyword)) {
                     continue;
-                } else if is_for_tests(&file.text, item) {
+                } else if item.is_for_tests {
                     own.push(item.keyword..item.text.end);
                 } else if item.kind == ItemKind::Function {
                     all.add(index, &file.text[item.keyword..item.text.end], false);
@@ -78,7 +76,6 @@ impl Examples {
             }
             own.iter().flat_map(|range| items(&file.text[range.clone()])).for_each(|item| all.add(index, item, true));
             doc_examples(&file.text).iter().for_each(|example| all.add(index, example, true));
-            tests.push(own);
         }
         for (index, path) in test_files(root).into_iter().enumerate() {
             let Some(file) = SourceFile::open(&path) else { continue };
@@ -155,12 +152,6 @@ impl Examples {
 fn is_example(literal: &Literal) -> bool {
     let is_placeholder = |part: &[u32]| part.iter().copied().eq("{:?}".chars().map(u32::from));
     matches!(literal, Literal::Text(units) if LENGTHS.contains(&units.len()) && !units.windows(4).any(is_placeholder))
-}
-
-/// Whether `item`, of a file with this `text`, is a test or is built only for tests.
-fn is_for_tests(text: &str, item: &Item) -> bool {
-    let attributes: String = lexemes(&text[item.text.start..item.keyword]).map(|own| own.text).collect();
-    ["test]", "[cfg(test)", "[cfg(all(test,"].iter().any(|mark| attributes.contains(mark))
 }
 
 /// The text of each item and macro call of `code`, and of those in its modules.

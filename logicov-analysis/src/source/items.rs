@@ -38,6 +38,11 @@ pub(super) struct Item {
     pub body: usize,
     /// Whether it is under `cfg`.
     pub is_conditional: bool,
+    /// Whether a `cfg` on the item itself leaves it out of some builds of tests.
+    pub is_optional: bool,
+    /// Whether it is a test, or is built only for tests.
+    pub is_for_tests: bool,
+    pub is_async: bool,
     /// Whether it stands in the call of a macro, which may make anything of it.
     pub is_in_macro: bool,
 }
@@ -68,6 +73,17 @@ impl Items {
     pub fn block(&self, scope: usize) -> Option<(usize, &Item)> {
         let index = self.all.partition_point(|item| item.keyword < scope).checked_sub(1)?;
         Some((index, &self.all[index])).filter(|(_, item)| item.body == scope)
+    }
+
+    /// The index of the function whose head holds `offset`, if it stands in nothing but modules and `impl` blocks.
+    pub fn function_at(&self, offset: usize) -> Option<usize> {
+        let index = self.all.partition_point(|item| item.keyword < offset).checked_sub(1)?;
+        let mut item = Some(&self.all[index])
+            .filter(|item| item.kind == ItemKind::Function && offset < item.body && !item.is_in_macro)?;
+        while item.scope != 0 {
+            item = self.block(item.scope).filter(|(_, own)| matches!(own.kind, ItemKind::Module | ItemKind::Impl))?.1;
+        }
+        Some(index)
     }
 
     /// The scope of the innermost module around `offset`.
@@ -125,4 +141,17 @@ pub(super) fn parse<T: syn::parse::Parse>(text: &str) -> Option<T> {
     }
     let tokens: TokenStream = plain.parse().ok()?;
     check_size(tokens.clone(), 0).ok().and_then(|()| syn::parse2(tokens).ok())
+}
+
+/// Whether rustc lexes `text` alike in every edition, and with no warning. It would lex it for a macro in that
+/// macro's edition, and report at the attribute.
+pub(crate) fn lexes_alike(text: &str) -> bool {
+    lexemes(text).all(|lexeme| {
+        let own = lexeme.text;
+        let is_prefix =
+            own.ends_with(|c: char| c.is_alphanumeric() || c == '_') && text[lexeme.end()..].starts_with(['"', '\'']);
+        let is_unusual_string =
+            own.ends_with('"') && (own.starts_with(['c', 'r']) || own.starts_with("br") || own.contains('\n'));
+        !is_prefix && !is_unusual_string && !own.ends_with('#')
+    })
 }

@@ -7,15 +7,15 @@ mod declarations;
 mod declared;
 mod examples;
 mod formats;
+mod functions;
 mod items;
 mod live;
 mod macros;
+mod mentions;
 mod names;
 mod nearby;
-mod outline;
 mod outside;
 mod reach;
-mod scoped;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -29,17 +29,17 @@ use std::time::SystemTime;
 use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
-use self::names::ModuleId;
-use self::scoped::Declarations;
+use self::declarations::Declarations;
 use self::tree::Crate;
 use crate::tokens::rules::Resolved;
 
 pub use annotations::numbered;
+pub use declarations::marks_test;
 pub use declared::enum_mark;
-pub(crate) use declared::{Declared, Site, Ty, is_primitive};
-pub(crate) use items::ItemKind;
-pub(crate) use names::{ItemId, Named, Names, Space};
-pub(crate) use outline::{FunctionId, Home, Outline, lexes_alike};
+pub(crate) use declared::{Declared, Ty, Viewpoint, is_primitive};
+pub(crate) use functions::Home;
+pub(crate) use items::{ItemKind, lexes_alike};
+pub(crate) use names::{ItemId, ModuleId, Named, Names, Space};
 pub(crate) use outside::outside;
 
 /// The longest file that is read.
@@ -65,13 +65,13 @@ pub struct Origin {
     /// Its crate, and the index of the file in that.
     found: OnceCell<Option<(Rc<Crate>, usize)>>,
     /// The names of that crate, and the module of the function.
-    site: OnceCell<Option<(Names, ModuleId)>>,
+    viewpoint: OnceCell<Option<(Names, ModuleId)>>,
 }
 
 impl Origin {
     /// The file at `path`.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), root: None, found: OnceCell::new(), site: OnceCell::new() }
+        Self { path: path.to_owned(), root: None, found: OnceCell::new(), viewpoint: OnceCell::new() }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -88,8 +88,17 @@ impl Origin {
         self.found().is_some_and(|(found, index)| found.members[*index].is_for_tests)
     }
 
+    /// The root of the crate of the file, and the path of the file's module in that.
+    pub fn module(&self) -> (&Path, &[String]) {
+        self.found().map_or((&self.path, &[]), |(found, index)| (&found.members[0].path, &found.members[*index].module))
+    }
+
+    fn file(&self) -> Option<&SourceFile> {
+        self.found().map(|(found, index)| &*found.members[*index].file)
+    }
+
     /// The names that the function can use. Its own name stands `at` this place in the file.
-    pub(crate) fn site(&self, at: LineColumn) -> Option<Site<'_>> {
+    pub(crate) fn viewpoint(&self, at: LineColumn) -> Option<Viewpoint<'_>> {
         let find = || {
             let (found, index) = self.found()?;
             let (declarations, offset) =
@@ -99,7 +108,7 @@ impl Origin {
             (!is_in_rules)
                 .then(|| (Names::new(Rc::clone(found)), ModuleId(*index, declarations.items.module_at(offset))))
         };
-        self.site.get_or_init(find).as_ref().map(|(names, module)| (names, *module))
+        self.viewpoint.get_or_init(find).as_ref().map(|(names, module)| (names, *module))
     }
 
     /// Which of files, processes, the network and the environment some `code` of the file visibly touches, itself or
@@ -107,13 +116,17 @@ impl Origin {
     /// `owner`, and it stands `at` this place.
     pub fn touches(&self, code: &str, owner: Option<&str>, at: LineColumn) -> Option<String> {
         let names = self.found().map(|(found, _)| Names::new(Rc::clone(found)));
-        outside::touches(code, owner, self.site(at).map(|(_, module)| module), names.as_ref())
+        outside::touches(code, owner, self.viewpoint(at).map(|(_, module)| module), names.as_ref())
     }
 
-    /// Whether any function of this `name` in the crate has a `mut` in its signature, unless there is no such function.
+    /// Whether any function of this `name` has a `mut` in its signature, unless the crate has none. Those of this file go
+    /// before all others.
     pub(crate) fn takes_mut(&self, name: &str) -> Option<bool> {
-        let names = Names::new(Rc::clone(&self.found()?.0));
-        names.everywhere(ItemKind::Function, name).map(|id| names.head(id).contains("mut ")).max()
+        let (found, index) = self.found()?;
+        let names = Names::new(Rc::clone(found));
+        let all =
+            names.everywhere(ItemKind::Function, name).map(|id| (id.0 == *index, names.head(id).contains("mut ")));
+        all.max().map(|(_, takes_mut)| takes_mut)
     }
 
     /// What a call of the macro with this `path` names, `at` a place in the file.
@@ -127,8 +140,8 @@ impl Origin {
 /// One source file.
 pub struct SourceFile {
     text: String,
-    is_root: bool,
-    outline: OnceCell<Outline>,
+    /// The offset at which each line starts.
+    lines: OnceCell<Vec<usize>>,
     declarations: OnceCell<Declarations>,
     /// Each literal with its offset, once they are asked for.
     literals: OnceCell<Vec<(usize, Literal)>>,
@@ -137,10 +150,9 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// Reads `text`, which is the root of a crate if `is_root`.
-    pub fn new(text: String, is_root: bool) -> Self {
-        let (outline, declarations, literals, annotations) = Default::default();
-        Self { text, is_root, outline, declarations, literals, annotations }
+    fn new(text: String) -> Self {
+        let (lines, declarations, literals, annotations) = Default::default();
+        Self { text, lines, declarations, literals, annotations }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -155,29 +167,29 @@ impl SourceFile {
         let (path, modified) = (path.canonicalize().ok()?, metadata.modified().ok()?);
         FILES.with_borrow_mut(|files| {
             if files.get(&path).is_none_or(|(read, _)| *read != modified) {
-                let is_root = path.ends_with("src/lib.rs") || path.ends_with("src/main.rs");
-                let file = Self::new(std::fs::read_to_string(&path).ok()?, is_root);
+                let file = Self::new(std::fs::read_to_string(&path).ok()?);
                 files.insert(path.clone(), (modified, Rc::new(file)));
             }
             Some(Rc::clone(&files[&path].1))
         })
     }
 
-    pub(crate) fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.text, self.is_root))
+    fn lines(&self) -> &[usize] {
+        let ends = self.text.match_indices('\n').map(|(end, _)| end + 1);
+        self.lines.get_or_init(|| std::iter::once(0).chain(ends).collect())
+    }
+
+    /// The line that holds `offset`. Lines count from 1.
+    fn line(&self, offset: usize) -> usize {
+        self.lines().partition_point(|&start| start <= offset)
     }
 
     fn offset(&self, at: LineColumn) -> Option<usize> {
-        let line = self.outline().offset(at.line);
+        let line = *self.lines().get(at.line.checked_sub(1)?)?;
         Some(line + self.text.get(line..)?.chars().take(at.column).map(char::len_utf8).sum::<usize>())
     }
 
     fn declarations(&self) -> &Declarations {
         self.declarations.get_or_init(|| Declarations::new(&self.text))
-    }
-
-    /// The text of a function, from `fn` on.
-    pub(crate) fn text(&self, function: FunctionId) -> &str {
-        &self.text[self.outline()[function].range.clone()]
     }
 }

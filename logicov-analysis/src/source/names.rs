@@ -27,7 +27,7 @@ pub(crate) struct ModuleId(pub(super) usize, pub(super) usize);
 
 /// An item: the index of its file, and its own in that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ItemId(pub(super) usize, usize);
+pub(crate) struct ItemId(pub(super) usize, pub(super) usize);
 
 /// A type and a value may have one name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Names {
         Self { krate, declared: RefCell::default(), added_methods: RefCell::default(), fuel: Cell::new(0) }
     }
 
-    fn item(&self, ItemId(member, index): ItemId) -> &Item {
+    pub(super) fn item(&self, ItemId(member, index): ItemId) -> &Item {
         &self.krate.members[member].file.declarations().items.all[index]
     }
 
@@ -96,7 +96,7 @@ impl Names {
     /// The struct or the enum that an item declares, unless the text does not say all about it.
     pub fn declared(&self, id: ItemId) -> Option<Rc<Declared>> {
         let read = || {
-            let line = self.krate.members[id.0].file.outline().line(self.item(id).keyword);
+            let line = self.krate.members[id.0].file.line(self.item(id).keyword);
             Declared::read(self.parse(id)?, line).map(Rc::new)
         };
         self.declared.borrow_mut().entry(id).or_insert_with(read).clone()

@@ -42,10 +42,9 @@ impl Origin {
 
     /// The literals that stand nearest to `line`.
     pub(crate) fn around_line(&self, line: usize) -> Vec<Literal> {
-        let Some((found, index)) = self.found() else { return Vec::new() };
-        let file = &found.members[*index].file;
+        let Some(file) = self.file() else { return Vec::new() };
         let all = file.literals.get_or_init(|| text::literals(&file.text));
-        let here = all.partition_point(|(start, _)| *start < file.outline().offset(line));
+        let here = all.partition_point(|(start, _)| file.line(*start) < line);
         let around = &all[here.saturating_sub(MAX_LITERALS)..all.len().min(here + MAX_LITERALS)];
         around.iter().map(|(_, literal)| literal.clone()).collect()
     }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use logicov_core::logic::Literal;
 
+use super::declarations::{Declarations, ModuleItem};
 use super::examples::Examples;
 use super::macros::MacroIndex;
-use super::scoped::{Declarations, ModuleItem};
 use super::{ItemId, SourceFile};
 
 /// The folders in which Cargo takes each file for the root of a crate.
@@ -23,6 +23,8 @@ pub(super) type Address = Vec<usize>;
 pub(super) struct Member {
     pub file: Rc<SourceFile>,
     pub path: PathBuf,
+    /// The path of its module.
+    pub module: Vec<String>,
     /// Where the files of its modules are.
     folder: PathBuf,
     /// The index of the file that has its `mod`, and the offset of the semicolon there.
@@ -141,6 +143,7 @@ impl Crate {
         let mut members = vec![Member {
             file: SourceFile::open(root)?,
             path: root.to_owned(),
+            module: Vec::new(),
             folder: folder_of(root),
             parent: None,
             address: Vec::new(),
@@ -168,10 +171,12 @@ impl Crate {
                     let is_conditional =
                         parent.is_conditional || attributes.is_conditional || attributes.paths.len() > 1;
                     let is_for_tests = parent.is_for_tests || attributes.is_for_tests;
+                    let names = [&parent.module[..], &module.within, std::slice::from_ref(&module.name)].concat();
                     let parent = Some((next, module.offset));
                     children.push(Member {
                         file,
                         path,
+                        module: names,
                         folder,
                         parent,
                         address,

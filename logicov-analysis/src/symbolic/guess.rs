@@ -60,6 +60,23 @@ pub enum Claim {
     Follows(String),
 }
 
+impl Claim {
+    /// The type by which the runtime and the recorder know it, unless it is about a value.
+    pub fn kind(&self) -> Option<TokenStream> {
+        Some(match self {
+            Self::Scalar(Sort { bits, signed }) => quote!(Scalar<#bits, #signed>),
+            Self::Float => quote!(Float),
+            Self::Text => quote!(Text),
+            Self::List => quote!(List),
+            Self::Optional => quote!(Optional),
+            Self::Array(length) => quote!(Array<#length>),
+            Self::Tuple(length) => quote!(Tuple<#length>),
+            Self::Enum(mark) => quote!(Enum<#mark>),
+            Self::Equals(_) | Self::Follows(_) => return None,
+        })
+    }
+}
+
 /// One thing that is taken to hold.
 #[derive(Clone)]
 pub struct Guess {

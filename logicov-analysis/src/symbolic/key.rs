@@ -3,7 +3,7 @@
 use logicov_core::logic::{Op, Relation};
 
 use super::Value;
-use crate::source::FunctionId;
+use crate::source::ItemId;
 
 /// The items that are in scope. Each block that declares any has its own, since they may shadow constants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub(crate) enum Key {
     /// A call of a function or a method, with its generic arguments, on these values. A receiver comes first.
     Call(String, Vec<Value>),
     /// A call of a function that can be read.
-    Function(FunctionId, Vec<Value>),
+    Function(ItemId, Vec<Value>),
     /// A key with names whose meaning depends on the items in scope.
     Within(Namespace, Box<Key>),
     /// Whether an operation panics.

@@ -121,12 +121,12 @@ impl<'a> Evaluator<'a> {
 
     /// The names of the crate.
     pub fn names(&self) -> Option<&'a Names> {
-        Some(self.premises.standing?.site()?.0)
+        Some(self.premises.standing?.viewpoint()?.0)
     }
 
     /// What `ty` stands for, where the function stands.
     pub fn ty(&self, ty: &Type) -> Ty {
-        Ty::of(ty, self.premises.types, &|| self.premises.standing?.site())
+        Ty::of(ty, self.premises.types, &|| self.premises.standing?.viewpoint())
     }
 
     fn has_cfg(&self) -> bool {

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 use syn::{Block, Expr, GenericParam, Item, ItemImpl, Path, Signature, Stmt, Type, UseTree, WherePredicate};
 
 use super::Substitution;
-use crate::source::{ItemId, ItemKind, Named, Origin, Site, Space};
+use crate::source::{ItemId, ItemKind, Named, Origin, Space, Viewpoint};
 use crate::tokens::types::resolve;
 use crate::tokens::{Node, infer_lifetimes, names};
 
@@ -85,8 +85,8 @@ fn texts(path: &[Ident]) -> Vec<String> {
 }
 
 impl<'a> Standing<'a> {
-    pub fn site(self) -> Option<Site<'a>> {
-        self.origin.site(self.signature.ident.span().start())
+    pub fn viewpoint(self) -> Option<Viewpoint<'a>> {
+        self.origin.viewpoint(self.signature.ident.span().start())
     }
 
     fn generics(self) -> impl Iterator<Item = &'a syn::Generics> {
@@ -111,7 +111,7 @@ impl<'a> Standing<'a> {
             for glob in
                 block.globs.iter().filter(|_| !["Self", "self", "crate", "super"].iter().any(|own| idents[0] == own))
             {
-                let Some((names, module)) = self.site() else { return Found::Unknown };
+                let Some((names, module)) = self.viewpoint() else { return Found::Unknown };
                 let has_first =
                     |space| names.find(module, &texts(&[glob, &idents[..1]].concat()), space) != Named::Unknown;
                 match names.find(module, &texts(glob), Space::Types) {
@@ -137,7 +137,7 @@ impl<'a> Standing<'a> {
             (_, Some(given), [_, name]) => {
                 self.associated(given, generic.is_some(), name, types).unwrap_or(Found::Unknown)
             }
-            (None, None, [first, ..]) if first != "Self" => match self.site() {
+            (None, None, [first, ..]) if first != "Self" => match self.viewpoint() {
                 Some((names, module)) => {
                     Found::Beside(names.find(module, &texts(&idents), Space::Values), quote!(#(#idents)::*))
                 }
@@ -149,7 +149,7 @@ impl<'a> Standing<'a> {
 
     /// The variant or the constant `name` of `ty`, which `Self` or a generic parameter stands for.
     fn associated(self, ty: &Type, is_generic: bool, name: &Ident, types: &Substitution) -> Option<Found> {
-        let ((names, module), mut ty) = (self.site()?, resolve(ty, types).clone());
+        let ((names, module), mut ty) = (self.viewpoint()?, resolve(ty, types).clone());
         let own_type = self.owner.map(|owner| owner.self_ty.to_token_stream().to_string());
         let is_generic = is_generic || types.iter().any(|(name, _)| Some(name) == own_type.as_ref());
         let found = names.member(names.type_item(module, &ty)?, &name.to_string());
@@ -164,8 +164,8 @@ impl<'a> Standing<'a> {
 
     /// The path of the trait that gives the constant `id`, if the function sees that without an import.
     fn trait_of(self, id: ItemId) -> Option<&'a Path> {
-        let (site, _) = self.site()?;
-        let wanted = names(&site.implementation(site.block_of(id)?.1)?.trait_?.0).pop();
+        let (viewpoint, _) = self.viewpoint()?;
+        let wanted = names(&viewpoint.implementation(viewpoint.block_of(id)?.1)?.trait_?.0).pop();
         let written = self.generics().flat_map(|own| {
             let clauses = own.where_clause.iter().flat_map(|clause| &clause.predicates);
             let clauses =

@@ -79,6 +79,14 @@ pub(crate) fn mark_own(body: &mut Block, is_own: &dyn Fn(&Ident) -> bool) {
     mark(Node::Block(body), &mut Vec::new(), is_own);
 }
 
+/// `text` as the user has written it, without the marks of [`mark_own`].
+pub(crate) fn unmarked(text: &str) -> String {
+    let is_marked = |rest: &str| rest.split_once('!').is_some_and(|(name, _)| is_standard(name));
+    let mut parts = text.split("r#");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |all, rest| all + if is_marked(rest) { "" } else { "r#" } + rest)
+}
+
 /// `tokens` with the name of each macro that they call as it is `marked`, or `None` if none is.
 fn with_marks(tokens: TokenStream, marked: &dyn Fn(&Ident) -> Option<Ident>) -> Option<TokenStream> {
     let (mut tokens, mut changed) = (tokens.into_iter().collect::<Vec<_>>(), false);

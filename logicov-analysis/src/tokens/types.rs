@@ -64,9 +64,3 @@ pub(crate) fn named(ty: &Type) -> Option<(String, Option<&Type>)> {
 pub(crate) fn sort_of(ty: &Type, types: &Substitution) -> Option<Sort> {
     sort_named(&named(resolve(ty, types))?.0)
 }
-
-/// The name of the type that `ty` is or refers to, if it has no path and no arguments.
-pub(crate) fn plain_name(ty: &Type, types: &Substitution) -> Option<String> {
-    let Type::Path(syn::TypePath { qself: None, path, .. }) = resolve(ty, types) else { return None };
-    Some(path.get_ident()?.to_string())
-}

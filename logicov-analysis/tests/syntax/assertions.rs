@@ -8,7 +8,7 @@ fn kinds(body: &str) -> String {
         "fn f(x: u8, mut n: u8, v: &[u8], t: &mut Thing, c: &Counter, o: Option<u8>) -> bool {{ {body} x > 1 }}"
     );
     let kind = |construct: &str| [("assert", 'P'), ("postcondition", 'c')].into_iter().find(|own| own.0 == construct);
-    lower("pc", &source).model.decisions.iter().filter_map(|own| Some(kind(&own.construct)?.1)).collect()
+    lower("pc", &source).model.decisions.iter().filter_map(|own| Some(kind(own.construct.word())?.1)).collect()
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn decisions(source: &str) -> String {
     each_decision(source, |own| {
         format!(
             "{} {}",
-            own.construct,
+            own.construct.word(),
             written(&own.by_condition, &|index| format!("`{}`", own.conditions[index].text))
         )
     })

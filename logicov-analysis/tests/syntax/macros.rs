@@ -136,7 +136,7 @@ fn decisions_are_found_in_known_macros_items_and_async_blocks() {
             ("format!(\"{}\", matches!(x, 1)); format!(\"{}\", own!(x > 1)); true", "matches!(x, 1); ?own!(x > 1)"),
             (
                 "macro_rules! matches { ($($p:tt)*) => {} } g(format!(\"{}\", matches!(x > 1, _))); true",
-                "?r#matches!(x > 1, _)",
+                "?matches!(x > 1, _)",
             ),
             ("prop_assert!(x > 1); assert!(other!(x > 1)); panic!(\"{}\", x > 1)", "?prop_assert!(x > 1)"),
             ("g(async { x > 1 && h(y > 1).await }, async |p| p > 1); true", "y > 1; x > 1 && h(y > 1).await; p > 1"),

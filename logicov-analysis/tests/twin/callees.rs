@@ -1,6 +1,9 @@
-//! What the comparison with the oracle learns from the functions of the same file.
+//! What the comparison with the oracle learns from the functions of the crate.
 
-use logicov_analysis::source::SourceFile;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use logicov_analysis::source::Origin;
 use logicov_core::criteria::Criterion;
 use logicov_core::logic::Random;
 use logicov_core::suite::{Entry, Hint, Plan};
@@ -8,9 +11,19 @@ use logicov_core::suite::{Entry, Hint, Plan};
 use crate::predicate::{Arguments, Predicate};
 use crate::{Options, arguments, lowered_with, planned};
 
+const TYPES: &str = "struct Record; struct Base; struct Other; struct A; struct B;";
+
+/// The options for a function in `file`, which is the root of a crate. What follows a `FILE` in it is the module `far`.
 fn options(file: &str, oracle: &str) -> Options {
-    let (oracle, file) = (Some(syn::parse_str(oracle).unwrap()), Some(SourceFile::new(file.to_owned(), true).into()));
-    Options { oracle, file, ..Options::default() }
+    static CRATES: AtomicUsize = AtomicUsize::new(0);
+    let number = CRATES.fetch_add(1, Ordering::Relaxed);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("twin-callees/{number}"));
+    let (root, far) = file.split_once("FILE").unwrap_or((file, ""));
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("lib.rs"), format!("{root}\nmod far; {TYPES}")).unwrap();
+    std::fs::write(folder.join("far.rs"), far).unwrap();
+    let (oracle, origin) = (Some(syn::parse_str(oracle).unwrap()), Some(Origin::new(&folder.join("lib.rs"))));
+    Options { oracle, origin, ..Options::default() }
 }
 
 /// The plan of `agrees` for the function on the first line of `file`.
@@ -30,10 +43,10 @@ fn is_proved(body: &str, oracle: &str, items: &str) -> bool {
 }
 
 #[test]
-fn a_function_of_the_file_is_read_wherever_it_is_called() {
+fn a_function_of_the_crate_is_read_wherever_it_is_called() {
     for (body, oracle, items) in [
         ("x > 9", "g", "fn g(n: u8, _: &Record) -> bool { if n < 10 { return false } true }"),
-        ("r.age > 9", "spec::f", "mod spec { pub fn f(_: u8, r: &Record) -> bool { r.age >= 10 } }"),
+        ("r.age > 9", "spec::f", "mod spec { use super::*; pub fn f(_: u8, r: &Record) -> bool { r.age >= 10 } }"),
         ("x > 9", "|x, _| spec::f(x)", "mod spec { fn f(x: u8) -> bool { g(x) > 4 } fn g(x: u8) -> u8 { x / 2 } }"),
         ("is_adult(x) && r.on", "|x, r| r.on && x >= 18", "fn is_adult(age: u8) -> bool { age > 17 }"),
         ("r.is_over(x)", "|x, r| r.age > x", "impl Record { fn is_over(&self, n: u8) -> bool { n < self.age } }"),
@@ -50,8 +63,11 @@ fn a_function_of_the_file_is_read_wherever_it_is_called() {
         (
             "r.a as u8 == x.wrapping_add(1)",
             "s::g",
-            "mod s { fn g(x: u8, r: &Record) -> bool { x.wrapping_add(1) == r.a as u8 } }",
+            "mod s { fn g(x: u8, r: &crate::Record) -> bool { x.wrapping_add(1) == r.a as u8 } }",
         ),
+        ("x > 9", "|x, _| far::g(x)", "FILE pub fn g(x: u8) -> bool { x >= 10 }"),
+        ("g(x)", "|x, _| x > 9", "use far::h as g; FILE pub fn h(x: u8) -> bool { x >= 10 }"),
+        ("r.is_on()", "|_, r| r.on", "FILE impl super::Record { pub fn is_on(&self) -> bool { self.on } }"),
         // The parameter gives the argument its type.
         ("true", "|_, r| g(r.age)", "fn g(n: u8) -> bool { n <= 255 }"),
         // Where the oracle panics, it says nothing.
@@ -71,7 +87,11 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
     for (body, oracle, items) in [
         ("x > LIMIT", "|x, _| spec::g(x)", "mod spec { fn g(x: u8) -> bool { x > LIMIT } }"),
         ("other(x)", "|x, _| spec::g(x)", "mod spec { fn g(x: u8) -> bool { other(x) } }"),
-        ("matches!(r.a, Some(A))", "|_, r| s::g(r)", "mod s { fn g(r: &Record) -> bool { matches!(r.a, Some(A)) } }"),
+        (
+            "matches!(r.a, Some(A))",
+            "|_, r| s::g(r)",
+            "mod s { fn g(r: &crate::Record) -> bool { matches!(r.a, Some(A)) } }",
+        ),
         (
             "a::g(x)",
             "|x, _| b::g(x)",
@@ -83,14 +103,21 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
             "impl A { fn g(x: u8) -> bool { x > Self::N } } impl B { fn g(x: u8) -> bool { x > Self::N } }",
         ),
         ("x.is_banned()", "|x, _| s::g(x)", "mod s { fn g(x: u8) -> bool { x.is_banned() } }"),
-        ("r.a as Word > 1", "s::g", "mod s { fn g(_: u8, r: &Record) -> bool { r.a as Word > 1 } }"),
+        ("r.a as Word > 1", "s::g", "mod s { fn g(_: u8, r: &crate::Record) -> bool { r.a as Word > 1 } }"),
+        ("x > LIMIT", "|x, _| far::g(x)", "FILE pub fn g(x: u8) -> bool { x > LIMIT }"),
         // It may be the field of what the argument dereferences to.
         ("g(r)", "|_, r| r.on", "fn g(b: &Base) -> bool { b.on }"),
+        ("far::g(r)", "|_, r| r.on", "FILE pub struct Record; pub fn g(r: &Record) -> bool { r.on }"),
         ("g(&r.part)", "|_, r| r.part.on", "fn g(b: &Base) -> bool { b.on }"),
         // It may be a trait's method.
         ("r.is_on()", "|_, _| true", "impl Record { fn is_on(self) -> bool { true } }"),
         ("r.is_on()", "|_, _| true", "impl Record { fn is_on(&mut self) -> bool { true } }"),
         ("r.is_on()", "|_, _| true", "impl Record { fn is_on(this: &Self) -> bool { true } }"),
+        (
+            "r.is_on()",
+            "|_, _| true",
+            "impl Rule for Record { fn is_on(&self) -> bool { false } } FILE impl super::Record { fn is_on(&self) -> bool { true } }",
+        ),
         ("g(x, 0)", "|_, _| false", "fn g(#[cfg(any())] _: u8, a: u8, _: u8) -> bool { a > 0 }"),
         ("use other::g; g(x)", "|x, _| x > 9", g),
         ("let g = r.test; g(x)", "|x, _| x > 9", g),

@@ -13,11 +13,9 @@ mod runs;
 mod space;
 mod verdicts;
 
-use std::rc::Rc;
-
 use logicov_analysis::lower::{Function, Lowered, lower};
 use logicov_analysis::solve::plan;
-use logicov_analysis::source::{Origin, SourceFile};
+use logicov_analysis::source::Origin;
 use logicov_analysis::tokens::types::Substitution;
 use logicov_core::criteria::{About, Criterion, Requirement};
 use logicov_core::logic::{Formula, Goal, Random, Row};
@@ -31,7 +29,6 @@ struct Options {
     mutates: bool,
     assume: Option<syn::Expr>,
     oracle: Option<syn::Expr>,
-    file: Option<Rc<SourceFile>>,
     types: Substitution,
     owner: Option<syn::ItemImpl>,
     origin: Option<Origin>,
@@ -59,7 +56,6 @@ fn lowered_parts(signature: &syn::Signature, body: &syn::Block, options: &Option
         output: &syn::parse_quote!(bool),
         assume: options.assume.as_ref(),
         oracle: options.oracle.as_ref(),
-        file: &|| options.file.clone(),
         origin: options.origin.as_ref(),
         mutates: options.mutates,
         traces: options.traces,

@@ -1,7 +1,7 @@
 //! `pc`, `cc`, `cdc` and `coc`: outcomes and clause values, with no regard to what determines what.
 
 use super::{About, Criterion, Requirement, Rung, Test, TooManyTests, slug};
-use crate::logic::{Decision, Goal, Link, RowGoal, RowSpec, View};
+use crate::logic::{Construct, Decision, Goal, Link, RowGoal, RowSpec, View};
 
 /// The goal of one row in the view of clauses.
 pub(super) fn one_row(decision: usize, major: Option<usize>, spec: RowSpec) -> Goal {
@@ -10,10 +10,10 @@ pub(super) fn one_row(decision: usize, major: Option<usize>, spec: RowSpec) -> G
 
 /// A name for the decision that survives adding a clause to its end.
 fn stem(decision: &Decision) -> String {
-    if decision.construct == "result" {
-        return decision.construct.clone();
+    match decision.construct {
+        Construct::Result => decision.construct.word().to_owned(),
+        other => slug(&format!("{} {}", other.word(), decision.conditions[0].text)),
     }
-    slug(&format!("{} {}", decision.construct, decision.conditions[0].text))
 }
 
 /// The decision true and false.

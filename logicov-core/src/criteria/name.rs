@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Requirement;
-use crate::text::lasting_hash;
+use crate::text::{lasting_hash, quoted_length};
 
 /// The length beyond which a name is cut and ends in a hash.
 const MAX_LENGTH: usize = 40;
@@ -82,19 +82,6 @@ pub fn slug(text: &str) -> String {
         name = format!("{}_{}", &name[..cut], digest(text));
     }
     name
-}
-
-/// The length of the string or character literal that `text` starts with.
-fn quoted_length(text: &str) -> Option<usize> {
-    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    let mut escaped = false;
-    let (end, _) = text.char_indices().skip(1).find(|&(_, c)| {
-        let closes = c == quote && !escaped;
-        escaped = c == '\\' && !escaped;
-        closes
-    })?;
-    // A lifetime starts as a character does.
-    (quote == '"' || text[1..].starts_with('\\') || text[1..end].chars().count() == 1).then_some(end + 1)
 }
 
 /// Appends words for the inside of a literal, so that `'a'`, `'A'` and `'-'` get different names.

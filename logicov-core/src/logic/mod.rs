@@ -17,8 +17,8 @@ pub use goal::{Goal, Link, RowGoal, RowSpec, RunGoal, Side};
 pub use graph::{Edge, Fork, Graph, Next, Repeats, Span, Turn};
 pub use integer::{Op, SMALL, Sort};
 pub use model::{
-    ByView, Circuit, Clause, Condition, Decision, Force, Literal, Model, Mutant, Partition, Point, PointKind, Relation,
-    Role, Step, StepKind, View,
+    ByView, Circuit, Clause, Condition, Construct, Decision, Force, Literal, Model, Mutant, Partition, Point,
+    PointKind, Relation, Role, Step, StepKind, View,
 };
 pub use pool::{Pool, RowIndices};
 pub use random::Random;

@@ -166,6 +166,57 @@ pub enum Role {
     LeftOut,
 }
 
+/// What a decision belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Construct {
+    /// Nothing: it is a value like any other.
+    Value,
+    /// An `if`.
+    If,
+    /// A `while`.
+    While,
+    /// The guard of an arm.
+    Guard,
+    /// A `let` with an `else`.
+    LetElse,
+    /// The result of the function.
+    Result,
+    /// An assertion that says which arguments are admitted.
+    Precondition,
+    /// An assertion that checks the function's own work.
+    Postcondition,
+    /// Any assertion, where `measure` counts it.
+    Assertion,
+    /// An `ensure!`.
+    Ensure,
+    /// A macro of the crate that branches on it.
+    Macro,
+}
+
+impl Construct {
+    /// Its word in the names of tests, and in reports.
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Value => "decision",
+            Self::If => "if",
+            Self::While => "while",
+            Self::Guard => "guard",
+            Self::LetElse => "let",
+            Self::Result => "result",
+            Self::Precondition => "assert",
+            Self::Postcondition => "postcondition",
+            Self::Assertion => "assertion",
+            Self::Ensure => "ensure",
+            Self::Macro => "macro",
+        }
+    }
+
+    /// Whether the decision is an argument of a macro.
+    pub const fn is_macro(self) -> bool {
+        matches!(self, Self::Precondition | Self::Postcondition | Self::Assertion | Self::Ensure | Self::Macro)
+    }
+}
+
 /// Which variables a row has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {
@@ -187,8 +238,8 @@ pub struct Decision {
     pub circuit: usize,
     /// The source text.
     pub text: String,
-    /// The construct that it belongs to: `if`, `while`, `guard`, `result` and so on.
-    pub construct: String,
+    /// What it belongs to.
+    pub construct: Construct,
     /// The source line.
     pub line: usize,
     /// Whether its outcome is the function's result.

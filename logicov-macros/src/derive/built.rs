@@ -8,8 +8,8 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr};
 
 use super::one_of;
-use crate::emit::located;
-use crate::emit::values::{apply, draw, draw_parameter, label, local, names_of};
+use crate::hygiene::{local, located};
+use crate::values::{apply, draw, draw_parameter, label, names_of};
 
 /// An `Option<ty>` from any one of `all` the `from`s of a type or a field.
 pub fn draw_from(ty: &TokenStream, all: &[Expr], coerces: bool) -> TokenStream {

@@ -12,8 +12,8 @@ use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Expr, Fields, Ident, ItemImpl, LitStr, Path, Variant};
 
 use self::built::{after_steps, draw_from};
-use crate::emit::imports;
-use crate::emit::values::{announce_pointers, draw_field, label, local, needs_coercion};
+use crate::hygiene::{imports, local};
+use crate::values::{announce_pointers, draw_field, label, needs_coercion};
 
 /// The types through which a type can contain itself.
 const INDIRECTIONS: [&str; 5] = ["Box", "Rc", "Arc", "Vec", "VecDeque"];

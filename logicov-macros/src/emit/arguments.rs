@@ -10,8 +10,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
-use super::values::{announce, announce_pointers, draw, local, needs_coercion, ways};
-use super::{Unit, located, stand_in};
+use super::{Unit, stand_in};
+use crate::hygiene::{local, located};
+use crate::values::{announce, announce_pointers, draw, needs_coercion, ways};
 
 /// The code for one parameter.
 pub struct Argument {

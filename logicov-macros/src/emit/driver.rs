@@ -9,8 +9,9 @@ use syn::{GenericParam, Safety};
 use super::arguments::{Argument, argument};
 use super::probe::lint_levels;
 use super::results::Results;
-use super::values::{apply, local};
 use super::{Unit, guesses};
+use crate::hygiene::local;
+use crate::values::apply;
 
 /// An expression for the driver. `probe` is the path of the probe.
 pub fn driver(target: &Target, unit: &Unit, probe: &TokenStream) -> TokenStream {

@@ -2,11 +2,11 @@
 
 use logicov_analysis::pipeline::Refusal;
 use logicov_analysis::symbolic::{Claim, Guess, Subject};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::values::local;
-use super::{Unit, located};
+use super::Unit;
+use crate::hygiene::{local, located};
 
 /// The body of a function that says whether all guesses of `unit` hold. If they do, its refusals are compile errors.
 pub fn confirmation(unit: &Unit) -> TokenStream {
@@ -22,29 +22,20 @@ pub fn confirmation(unit: &Unit) -> TokenStream {
 }
 
 fn question(unit: &Unit, Guess { subject, claim }: &Guess) -> TokenStream {
-    let value = reference(unit, subject);
-    let kind = match (claim, &**subject) {
-        (Claim::Equals(bits), Subject::Path(path)) => {
-            return quote!(__logicov::guess::Truth::<{ (#path) as ::core::primitive::u128 == #bits }>);
+    match (claim.kind(), claim, &**subject) {
+        (Some(kind), ..) => {
+            let value = reference(unit, subject);
+            quote!(__logicov::guess::ask::<__logicov::guess::kinds::#kind, _>(#value))
         }
-        (Claim::Follows(predicate), Subject::Path(path)) => {
+        (_, Claim::Equals(bits), Subject::Path(path)) => {
+            quote!(__logicov::guess::Truth::<{ (#path) as ::core::primitive::u128 == #bits }>)
+        }
+        (_, Claim::Follows(predicate), Subject::Path(path)) => {
             let predicate: TokenStream = predicate.parse().unwrap_or_default();
-            return quote!(__logicov::guess::Truth::<{ ((#path) as ::core::primitive::u128 == 1) == __logicov::cfg!(#predicate) }>);
+            quote!(__logicov::guess::Truth::<{ ((#path) as ::core::primitive::u128 == 1) == __logicov::cfg!(#predicate) }>)
         }
-        (Claim::Equals(_) | Claim::Follows(_), _) => return quote!(__logicov::guess::Truth::<false>),
-        (Claim::Scalar(sort), _) => {
-            let (bits, signed) = (Literal::u32_unsuffixed(sort.bits), sort.signed);
-            quote!(Scalar<#bits, #signed>)
-        }
-        (Claim::Float, _) => quote!(Float),
-        (Claim::Text, _) => quote!(Text),
-        (Claim::List, _) => quote!(List),
-        (Claim::Optional, _) => quote!(Optional),
-        (Claim::Array(length), _) => quote!(Array<#length>),
-        (Claim::Tuple(length), _) => quote!(Tuple<#length>),
-        (Claim::Enum(mark), _) => quote!(Enum<#mark>),
-    };
-    quote!(__logicov::guess::ask::<__logicov::guess::kinds::#kind, _>(#value))
+        _ => quote!(__logicov::guess::Truth::<false>),
+    }
 }
 
 /// An expression for a reference to `subject`.

@@ -12,7 +12,6 @@ mod guesses;
 mod probe;
 mod results;
 mod stand_in;
-pub mod values;
 
 use std::sync::OnceLock;
 
@@ -29,6 +28,8 @@ use logicov_analysis::pipeline::{Ignored, ListedTest, Refusal};
 use logicov_analysis::source::{Origin, SourceFile, crate_root};
 use logicov_analysis::symbolic::Guess;
 use logicov_analysis::tokens::edition;
+
+use crate::hygiene::{imports, located};
 
 /// All that is generated for one attribute.
 pub struct Unit {
@@ -55,26 +56,6 @@ pub struct Unit {
     pub guesses: Vec<Guess>,
     /// The errors that hold if it does.
     pub refusals: Vec<Refusal>,
-}
-
-/// The macro's own span, shown at `span`.
-pub fn located(span: Span) -> Span {
-    Span::call_site().located_at(span)
-}
-
-/// The imports that generated code relies on.
-pub fn imports(krate: &Path) -> TokenStream {
-    // With the user's span, an import that this code does not need would be a warning.
-    let krate: TokenStream = quote!(#krate)
-        .into_iter()
-        .map(|mut token| {
-            if token.to_string() != "$crate" {
-                token.set_span(located(token.span()));
-            }
-            token
-        })
-        .collect();
-    quote!(use #krate::__private::{self as __logicov, methods::*};)
 }
 
 /// The `#[cfg]` attributes of the function, which an attribute on its `impl` sees unevaluated.

@@ -5,7 +5,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, ItemImpl, Lifetime, Meta, Safety, Type};
 
-use super::{Unit, imports, located};
+use super::Unit;
+use crate::hygiene::{imports, located};
 use logicov_analysis::attribute::target::Target;
 
 pub struct Probe {

@@ -8,9 +8,10 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Type};
 
+use super::Unit;
 use super::arguments::{is_scalar, may_borrow};
-use super::values::{apply, apply_in_future, local, ways};
-use super::{Unit, located};
+use crate::hygiene::{local, located};
+use crate::values::{apply, apply_in_future, ways};
 
 /// The results of one attribute's calls.
 pub struct Results<'a> {

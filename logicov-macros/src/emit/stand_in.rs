@@ -8,8 +8,7 @@ use syn::spanned::Spanned;
 use syn::{ReturnType, Type, TypeFnPtr};
 
 use super::arguments::Argument;
-use super::located;
-use super::values::local;
+use crate::hygiene::{local, located};
 
 /// The argument `name`, a `&mut Formatter`. That exists only within a closure.
 pub fn formatter(name: &Ident) -> Argument {

@@ -12,7 +12,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::Package;
+use cargo_metadata::{Package, Target};
 
 use self::dependency::Source;
 use self::outcome::{Entry, Outcome, Summary};
@@ -21,7 +21,7 @@ use self::worktree::Worktree;
 use super::{Status, location};
 use crate::cargo::{Project, Selection, section};
 use crate::findings::{Predicate, Wanted, survey};
-use crate::index::files::{Files, files_of, files_under, manifest_of};
+use crate::index::files::{files_of, files_under, manifest_of, targets_by_file};
 use crate::index::{Index, source};
 use crate::terminal;
 
@@ -80,11 +80,11 @@ impl Add {
         rest.sort_by_key(|predicate| (&predicate.file, predicate.line));
         let mut work = Vec::new();
         for package in packages {
-            let own = canonical(files_of(&[package]));
-            let is_own = |it: &mut &Predicate| Path::new(&it.file).canonicalize().is_ok_and(|file| own.contains(&file));
+            let by_file = targets_by_file(package);
+            let targets_of = |predicate: &Predicate| by_file.get(&Path::new(&predicate.file).canonicalize().ok()?);
             let (mut jobs, mut targets) = (Vec::new(), BTreeSet::new());
-            for predicate in rest.extract_if(.., is_own) {
-                let flags = targets_of(package, Path::new(&predicate.file));
+            for predicate in rest.extract_if(.., |own| targets_of(own).is_some()) {
+                let flags: Vec<_> = targets_of(predicate).into_iter().flatten().copied().filter_map(flag).collect();
                 match Outcome::settled(predicate, line.is_some(), !flags.is_empty()) {
                     Some(outcome) => summary.functions.push(Entry::new(predicate, outcome)),
                     None => {
@@ -158,22 +158,13 @@ fn place(text: &str) -> Result<(PathBuf, Option<usize>)> {
     Ok((path.into(), line))
 }
 
-fn canonical(files: Files) -> BTreeSet<PathBuf> {
-    files.paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
-}
-
-/// The flags for the targets of `package` that have unit tests, and that `file` may be part of.
-fn targets_of(package: &Package, file: &Path) -> Vec<String> {
-    let file = file.canonicalize().unwrap_or_default();
-    let roots = package.targets.iter().filter_map(|target| Some((target, target.src_path.canonicalize().ok()?)));
-    let is_root = roots.clone().any(|(_, root)| root == file);
-    let holds = |root: &Path| if is_root { root == file } else { file.starts_with(root.with_file_name("")) };
-    let tested = roots.filter(|(target, root)| target.test && !target.is_custom_build() && holds(root));
-    let flag = |(target, _): (&cargo_metadata::Target, _)| match section(target) {
+/// The flag that builds the unit tests of `target`, if it has any.
+fn flag(target: &Target) -> Option<String> {
+    match section(target) {
+        _ if !target.test || target.is_custom_build() => None,
         "lib" => Some("--lib".to_owned()),
         // Cargo refuses a target that is named without its features, and passes over one that is not named.
         "bin" if !target.required_features.is_empty() => Some("--bins".to_owned()),
         section => target.required_features.is_empty().then(|| format!("--{section}={}", target.name)),
-    };
-    tested.filter_map(flag).collect()
+    }
 }

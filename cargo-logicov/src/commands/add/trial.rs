@@ -137,7 +137,7 @@ impl<'a> Trial<'a> {
         // What `cfg` leaves out compiles whatever is written on it, so only its tests show that an attribute was tried.
         let new = &self.test_modules(&built)? - &before;
         let expected: BTreeSet<_> = self.kept.iter().map(|job| job.attempt().module.clone()).collect();
-        // A `#[path]` puts tests elsewhere than expected.
+        // Where a macro declares the module of a file, its path is not known.
         let is_built = |module: &str| {
             new.contains(module)
                 || new.difference(&expected).any(|own| own.rsplit("::").next() == module.rsplit("::").next())

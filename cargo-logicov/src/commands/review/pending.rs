@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use logicov_core::record::{Log, Origin};
 use logicov_core::table::{Change, ChangeKind, Location};
 
-use crate::coverage::relative;
+use crate::paths::relative;
 
 /// What one table waits for.
 pub struct Pending<'a> {

@@ -1,5 +1,6 @@
 //! The part of the page about one function.
 
+use logicov_core::logic::Construct;
 use maud::{Markup, html};
 
 use super::parts::{badge, prose, verdict};
@@ -48,7 +49,7 @@ fn decision(decision: &Decision, anchor: &str) -> Markup {
             p {
                 strong { "Decision " (decision.id) }
                 span.muted {
-                    " (" @if decision.construct != "decision" { (decision.construct) ", " } "line " (decision.line) ") "
+                    " (" @if decision.construct != Construct::Value.word() { (decision.construct) ", " } "line " (decision.line) ") "
                 }
                 code.formula { (decision.formula) }
             }

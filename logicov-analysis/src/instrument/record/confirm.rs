@@ -15,14 +15,9 @@ pub fn confirmation(guesses: &[Guess], signature: &Signature) -> Option<String> 
                 let (truth, path) = (format!("{RECORDER}::guess::Truth"), one_line(path));
                 return Some(format!("let _: {truth}<true> = {truth}::<{{ ({path}) as u128 == {bits} }}>;"));
             }
-            (Claim::Equals(_) | Claim::Follows(_) | Claim::Enum(_), _) => return None,
-            (Claim::Scalar(sort), _) => format!("Scalar<{}, {}>", sort.bits, sort.signed),
-            (Claim::Float, _) => "Float".to_owned(),
-            (Claim::Text, _) => "Text".to_owned(),
-            (Claim::List, _) => "List".to_owned(),
-            (Claim::Optional, _) => "Optional".to_owned(),
-            (Claim::Array(length), _) => format!("Array<{length}>"),
-            (Claim::Tuple(length), _) => format!("Tuple<{length}>"),
+            // Only the derive of `Input` can confirm an enum, and the copy has none.
+            (Claim::Enum(_), _) => return None,
+            _ => claim.kind()?,
         };
         Some(format!("{RECORDER}::guess::is::<{RECORDER}::guess::{kind}, _>({});", reference(subject, signature)?))
     });

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Block, ExprIf, ExprWhile, Lit, Pat};
+use syn::{Arm, Block, Expr, ExprIf, ExprWhile, Lit, Local, Macro, Pat};
 
 use crate::instrument::Coercion;
+use crate::tokens::macros;
 
 /// Offsets in bytes.
 pub type Extent = Range<usize>;
@@ -103,6 +104,34 @@ impl Site {
             condition_end: extent(cond).end,
             host: Host::While { keyword: extent(while_token), body: inside(body) },
         }
+    }
+
+    /// That of `local`, if it has an `else`.
+    pub fn of_let_else(local: &Local) -> Option<Self> {
+        let init = local.init.as_ref()?;
+        let host = Host::LetElse { statement: extent(local), otherwise: extent(&init.diverge.as_ref()?.1) };
+        Some(Self::Host { condition_end: extent(&init.expr).end, host })
+    }
+
+    /// That of the guard of `arm`, if it has one. Its `match` stands `within` this extent.
+    pub fn of_guard(arm: &Arm, within: &Extent) -> Option<Self> {
+        let Pat::Guard(syn::PatGuard { guard, .. }) = &arm.pat else { return None };
+        let (arm_end, has_comma) = (extent(&arm.comma).end.max(extent(&arm.body).end), arm.comma.is_some());
+        let host = Host::Guard { within: within.clone(), guard: extent(guard), arm_end, has_comma };
+        Some(Self::Host { condition_end: extent(guard).end, host })
+    }
+
+    /// That of `call`, an `assert_eq!` or one of its relatives that has these operands.
+    pub fn of_comparison(call: &Macro, left: &Expr, right: &Expr) -> Self {
+        let name = macros::name(call);
+        let host = Host::Comparison {
+            call: extent(call),
+            name_end: extent(&call.bang_token).end,
+            start: extent(left).start,
+            expects_equal: name.ends_with("_eq"),
+            is_debug: name.starts_with("debug_"),
+        };
+        Self::Host { condition_end: extent(right).end, host }
     }
 }
 

@@ -6,7 +6,7 @@ mod pattern_test;
 mod steps;
 mod test;
 
-use logicov_core::logic::{Next, Sort};
+use logicov_core::logic::{Construct, Next, Sort};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, Pat, UnOp};
@@ -32,16 +32,14 @@ pub(super) struct Decided {
 }
 
 /// Lowers a decision in place. The variables of its `let`s stay in scope.
-pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Decided {
+pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: Construct) -> Decided {
     if initializes(walk.eval.scope(), expr) {
         return Decided { value: operand_decisions(walk, expr, construct), ..Decided::default() };
     }
     let tokens = bare(expr).to_token_stream();
     let ((fold, value), front) = match expr {
-        Expr::Let(test) if construct != "guard" => lone_let(walk, &test.pat, &mut test.expr, tokens),
-        _ if matches!(construct, "assert" | "assertion" | "postcondition" | "ensure" | "macro") => {
-            (whole(walk, expr, tokens, steps::ARGUMENT), Code::default())
-        }
+        Expr::Let(test) if construct != Construct::Guard => lone_let(walk, &test.pat, &mut test.expr, tokens),
+        _ if construct.is_macro() => (whole(walk, expr, tokens, steps::ARGUMENT), Code::default()),
         _ => (whole(walk, expr, tokens, steps::WHOLE), Code::default()),
     };
     Decided { value, index: register(walk, fold, construct), front }
@@ -50,7 +48,7 @@ pub(super) fn decision(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Dec
 /// Lowers the value of a boolean `let`. Also returns its circuit, if the decisions that use it can fold that in.
 pub(super) fn fold(walk: &mut Walk, expr: &mut Expr) -> (Option<usize>, Term) {
     if initializes(walk.eval.scope(), expr) {
-        return (None, decision(walk, expr, "decision").value);
+        return (None, decision(walk, expr, Construct::Value).value);
     }
     let stands_alone = is_decision(&walk.eval, expr);
     let (fold, value) = whole(walk, expr, bare(expr).to_token_stream(), steps::WHOLE);
@@ -72,7 +70,7 @@ pub(super) fn let_else(walk: &mut Walk, pattern: &Pat, scrutinee: &mut Expr, oth
     } else {
         (lone_let(walk, pattern, scrutinee, tokens.clone()), Default::default())
     };
-    let index = register(walk, fold, "let");
+    let index = register(walk, fold, Construct::LetElse);
     let (bound, fails) = (walk.eval.scope_mut().close(mark), walk.eval.terms().not(matches));
     walk.model.graph().arrive(fork, index);
     let (goes_on, _) = walk.branch(matches, |walk| graph::edge(walk, fork, "true", &tokens, false));
@@ -91,7 +89,7 @@ pub(super) fn let_else(walk: &mut Walk, pattern: &Pat, scrutinee: &mut Expr, oth
     [front, on_match.then(flow::pass(goes_on))]
 }
 
-fn register(walk: &mut Walk, fold: Fold, construct: &str) -> Option<usize> {
+fn register(walk: &mut Walk, fold: Fold, construct: Construct) -> Option<usize> {
     walk.model.add_decision(fold, walk.around().role, construct, walk.eval.terms())
 }
 
@@ -125,7 +123,7 @@ fn initializes(scope: &Scope, expr: &mut Expr) -> bool {
 }
 
 /// Keeps the connectives of `expr`, and makes each operand a decision of its own.
-fn operand_decisions(walk: &mut Walk, expr: &mut Expr, construct: &str) -> Term {
+fn operand_decisions(walk: &mut Walk, expr: &mut Expr, construct: Construct) -> Term {
     let assigns = initializes(walk.eval.scope(), expr);
     match expr {
         Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {

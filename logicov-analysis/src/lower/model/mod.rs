@@ -6,7 +6,9 @@ mod graph;
 
 use std::collections::BTreeMap;
 
-use logicov_core::logic::{Circuit, Decision, Formula, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step};
+use logicov_core::logic::{
+    Circuit, Construct, Decision, Formula, Model, Mutant, Point, PointKind, RangeEnd, Repeats, Role, Step,
+};
 use proc_macro2::{Span, TokenStream};
 
 pub(super) use self::clauses::{Form, Occurrence, Spelling};
@@ -247,12 +249,12 @@ impl ModelBuilder {
     /// Makes a decision of each `let` that stands alone, and forgets the others.
     pub fn promote_unused_folds(&mut self, terms: &Terms) {
         for Kept { fold, role, .. } in std::mem::take(&mut self.folds).into_iter().filter(|kept| kept.stands_alone) {
-            self.add_decision(fold, role, "decision", terms);
+            self.add_decision(fold, role, Construct::Value, terms);
         }
     }
 
     /// Adds the decision that `fold` is, unless it has no clause.
-    pub fn add_decision(&mut self, fold: Fold, role: Role, construct: &str, terms: &Terms) -> Option<usize> {
+    pub fn add_decision(&mut self, fold: Fold, role: Role, construct: Construct, terms: &Terms) -> Option<usize> {
         self.absorb(&fold, role);
         let Fold { circuit, formula, occurrences, tokens, reached, .. } = fold;
         self.conditions += if role == Role::Body { occurrences.len() } else { 0 };
@@ -264,8 +266,8 @@ impl ModelBuilder {
         self.model.decisions.push(Decision {
             role,
             circuit,
-            text: format!("{}{}", if construct == "let" { "let " } else { "" }, render(tokens.clone())),
-            construct: construct.to_owned(),
+            text: format!("{}{}", if construct == Construct::LetElse { "let " } else { "" }, render(tokens.clone())),
+            construct,
             line: line(&tokens),
             returned: false,
             by_clause: formula

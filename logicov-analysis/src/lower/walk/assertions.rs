@@ -1,15 +1,15 @@
 //! `assert!` and its relatives. One that is a [precondition](crate::lower::preconditions) says which arguments are
 //! admitted. Any other is a place where the function panics, in every build.
 
-use logicov_core::logic::Role;
+use logicov_core::logic::{Construct, Role};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::token::Paren;
-use syn::{BinOp, Expr, ExprBinary, Macro};
+use syn::{Expr, ExprBinary, Macro};
 
 use super::macros::format_arguments;
 use super::{Surroundings, Walk};
-use crate::instrument::record::sites::{Host, Site, extent, one_line};
+use crate::instrument::record::sites::{Site, extent, one_line};
 use crate::lower::decision::decision;
 use crate::solve::Term;
 use crate::symbolic::Value;
@@ -22,9 +22,9 @@ pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion)
     let (is_precondition, text) =
         (!counts && walk.preconditions.contains(call), render(assertion.condition.to_token_stream()));
     let (role, construct) = match is_precondition {
-        _ if counts => (Role::Body, "assertion"),
-        true => (Role::Precondition, "assert"),
-        false => (Role::Precondition, "postcondition"),
+        _ if counts => (Role::Body, Construct::Assertion),
+        true => (Role::Precondition, Construct::Precondition),
+        false => (Role::Precondition, Construct::Postcondition),
     };
     if counts {
         note_sites(walk, call, &mut assertion);
@@ -53,24 +53,16 @@ pub(super) fn assertion(walk: &mut Walk, call: &Macro, mut assertion: Assertion)
 /// Notes where the parts of `assertion` stand, and makes the comparison of an `assert_eq!` stand where its operands do.
 fn note_sites(walk: &mut Walk, call: &Macro, assertion: &mut Assertion) {
     match &mut assertion.condition {
-        Expr::Binary(ExprBinary { left, right, op, .. }) if assertion.operands == 2 => {
-            let [left, right] = [left, right].map(|operand| {
+        Expr::Binary(ExprBinary { left, right, .. }) if assertion.operands == 2 => {
+            for operand in [&mut *left, &mut *right] {
                 if let Expr::Paren(own) = &mut **operand {
                     own.paren_token = Paren(own.expr.span());
                     if !matches!(*own.expr, Expr::Binary(_) | Expr::Range(_)) {
                         *operand = own.expr.clone();
                     }
                 }
-                extent(operand)
-            });
-            let host = || Host::Comparison {
-                call: extent(call),
-                name_end: extent(&call.bang_token).end,
-                start: left.start,
-                expects_equal: matches!(op, BinOp::Eq(_)),
-                is_debug: macros::name(call).starts_with("debug_"),
-            };
-            walk.probe.note(walk.probe.ask(|| Site::Host { condition_end: right.end, host: host() }));
+            }
+            walk.probe.note(walk.probe.ask(|| Site::of_comparison(call, left, right)));
         }
         condition if assertion.message.clone().into_iter().nth(1).is_none() => {
             let bare = || Site::BareAssertion { condition: extent(condition), text: one_line(condition) };

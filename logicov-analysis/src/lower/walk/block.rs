@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
 use super::{Position, Walk, graph, items, mutate, operators, other_macros};
-use crate::instrument::record::sites::{Host, Site, extent, inside};
+use crate::instrument::record::sites::{Site, extent, inside};
 use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
 use crate::solve::Term;
@@ -156,6 +156,7 @@ fn is_lone_comparison(walk: &Walk, expr: &Expr) -> bool {
 /// Lowers a `let`. Statements that the probe needs before and after it go into `around`.
 fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: bool) -> Value {
     let (mark, statement) = (walk.eval.scope().mark(), walk.probe.ask(|| extent(local)));
+    walk.probe.note(walk.probe.ask(|| Site::of_let_else(local)).flatten());
     let Some(syn::LocalInit { expr: init, diverge, .. }) = &mut local.init else {
         patterns::declare(&mut walk.eval, &local.pat, &Value::Never, false);
         walk.eval.scope_mut().defer(mark);
@@ -167,10 +168,6 @@ fn local(walk: &mut Walk, local: &mut Local, around: &mut [Code; 2], may_fold: b
         pattern => (pattern, None),
     };
     if let Some((_, otherwise)) = diverge {
-        walk.probe.note(statement.map(|statement| {
-            let host = Host::LetElse { statement, otherwise: extent(otherwise) };
-            Site::Host { condition_end: extent(init).end, host }
-        }));
         *around = decision::let_else(walk, pattern, init, otherwise);
         return walk.eval.fresh();
     }

@@ -1,10 +1,11 @@
-//! Reading the functions of the same file that the body or the oracle calls, for the comparison of the two.
+//! Reading the functions of the crate that the body or the oracle calls, for the comparison of the two.
 //!
 //! Such a call gives unknowns, as any other does. Once the walk is over, the callee is walked on the arguments, and the
 //! unknowns are tied to what it does. So the walks never nest, and a callee that cannot be read stays unknown. This is
 //! part of the [presuming](crate::symbolic::presume) walk: no error and no verdict rests on it.
 
 use logicov_core::logic::{Op, Role, Sort};
+use logicov_core::text::lexemes;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Expr, ItemFn, Pat, PatType, Type};
@@ -12,7 +13,7 @@ use syn::{Expr, ItemFn, Pat, PatType, Type};
 use super::{Argument, Position, Routine, Walk, block};
 use crate::lower::{Function, Reading};
 use crate::solve::Term;
-use crate::source::{FunctionId, Home, SourceFile, lexes_alike};
+use crate::source::{Home, ItemId, Names, lexes_alike};
 use crate::symbolic::{Epoch, Key, Namespace, Value, ValueId};
 use crate::tokens::types::{self, meaning};
 use crate::tokens::{bare, check_size, mentions, names, parameter, render};
@@ -23,24 +24,24 @@ const MAX_LENGTH: usize = 8192;
 /// A loop shows too little, `unsafe` code may change anything, and behind a trait even an integer's methods may differ.
 const UNREADABLE: [&str; 6] = ["for", "loop", "while", "unsafe", "dyn", "impl"];
 
-/// What a walk knows of the file around it.
+/// What a walk knows of the crate around it.
 #[derive(Clone)]
 pub(in crate::lower) struct Callees<'a> {
-    file: &'a SourceFile,
+    names: &'a Names,
     /// Where the code being walked stands.
     home: Home,
     /// The items that this code can name where none of its blocks has declared any.
     namespace: Namespace,
     receivers: Vec<Receiver>,
     /// The callee being read, and those that lead to it.
-    callers: Vec<FunctionId>,
+    callers: Vec<ItemId>,
     calls: Vec<Call>,
 }
 
 #[derive(Clone)]
 struct Call {
-    callee: FunctionId,
-    callers: Vec<FunctionId>,
+    callee: ItemId,
+    callers: Vec<ItemId>,
     arguments: Vec<Value>,
     epoch: Epoch,
     result: Term,
@@ -52,27 +53,25 @@ struct Call {
 #[derive(Clone)]
 struct Receiver {
     id: ValueId,
-    /// Where the methods of that type would be.
-    home: Home,
+    /// That type.
+    owner: ItemId,
     is_reference: bool,
 }
 
 impl<'a> Callees<'a> {
-    /// The surroundings of `function`, if it is in the outline. One that a macro writes is not.
-    pub fn new(function: &Function, file: &'a SourceFile, parameters: &[Argument]) -> Option<Self> {
-        let name = &function.signature.ident;
-        let module = file.outline().module_of(&name.to_string(), name.span().start().line)?;
-        let home = |ty| Home { module: module.to_owned(), owner: types::plain_name(ty, function.types) };
+    /// The surroundings of `function`, if the text of its file shows it. One that a macro writes has none.
+    pub fn new(function: &Function<'a>, parameters: &[Argument]) -> Option<Self> {
+        let (names, home) = function.origin?.home(function.signature.ident.span().start())?;
         let mut receivers = Vec::new();
         for (parameter, ty) in parameters.iter().zip(function.parameters) {
-            if let Value::Foreign { id, float: false } = parameter.value {
+            if let Value::Foreign { id, float: false } = parameter.value
+                && let Some(owner) = names.plain_type(home.module, types::resolve(ty, function.types))
+            {
                 let is_reference = matches!(meaning(ty, function.types), Type::Reference(_));
-                receivers.push(Receiver { id, home: home(ty), is_reference });
+                receivers.push(Receiver { id, owner, is_reference });
             }
         }
-        let own = function.types.iter().find(|(name, _)| name == "Self");
-        let home = own.map_or(Home { module: module.to_owned(), owner: None }, |(_, ty)| home(ty));
-        Some(Self { file, home, namespace: Namespace::default(), receivers, callers: Vec::new(), calls: Vec::new() })
+        Some(Self { names, home, namespace: Namespace::default(), receivers, callers: Vec::new(), calls: Vec::new() })
     }
 
     fn receiver(&self, value: &Value) -> Option<&Receiver> {
@@ -80,11 +79,13 @@ impl<'a> Callees<'a> {
     }
 
     /// Whether a parameter of type `ty`, in a function of `home`, may get what `value` dereferences to instead.
-    fn may_coerce(&self, value: &Value, ty: &Type, home: &Home) -> bool {
-        let text = render(types::resolve(ty, &Vec::new()).to_token_stream());
-        let name = if text == "Self" { home.owner.as_deref() } else { Some(text.trim_start_matches("super::")) };
+    fn may_coerce(&self, value: &Value, ty: &Type, home: Home) -> bool {
+        let no_types = Vec::new();
+        let ty = types::resolve(ty, &no_types);
+        let text = render(ty.to_token_stream());
+        let named = || if text == "Self" { home.owner } else { self.names.plain_type(home.module, ty) };
         match self.receiver(value) {
-            Some(receiver) => receiver.home.owner.as_deref() != name,
+            Some(receiver) => Some(receiver.owner) != named(),
             None => matches!(value, Value::Untyped(_) | Value::Foreign { .. }) && text.contains(char::is_uppercase),
         }
     }
@@ -96,29 +97,34 @@ fn readable(text: &str) -> Option<TokenStream> {
     (check_size(tokens.clone(), 1).is_ok() && mentions(tokens.clone(), &UNREADABLE).is_none()).then_some(tokens)
 }
 
+/// The sort of the result of the function with this `head`, unless that is generic.
+fn result_sort(head: &str) -> Option<Sort> {
+    let words: Vec<_> = lexemes(head).map(|word| word.text).collect();
+    if let ["fn", _, "(", .., ")", "-", ">", output] = words[..] { types::sort_named(output) } else { None }
+}
+
 /// The result of a call of the function that `path` names, if that is to be read.
 pub(in crate::lower) fn function(walk: &mut Walk, path: &Expr, arguments: &[Value]) -> Option<Value> {
     let callees = walk.callees.as_ref().filter(|callees| callees.namespace == walk.eval.scope().namespace())?;
     let Expr::Path(syn::ExprPath { qself: None, path, .. }) = bare(path) else { return None };
-    let callee =
-        callees.file.outline().find(&callees.home, &names(path).iter().map(String::as_str).collect::<Vec<_>>());
+    let callee = callees.names.function(callees.home, &names(path));
     note(walk, callee.filter(|_| path.leading_colon.is_none())?, arguments)
 }
 
 /// The result of a call of a parameter's method, if that is to be read. The receiver is the first of `arguments`.
 pub(super) fn method(walk: &mut Walk, name: &str, arguments: &[Value]) -> Option<Value> {
     let callees = walk.callees.as_ref()?;
-    let Receiver { home, is_reference, .. } = callees.receiver(&arguments[0])?;
-    let callee = callees.file.outline().find(home, &["Self", name])?;
+    let Receiver { owner, is_reference, .. } = callees.receiver(&arguments[0])?;
+    let callee = callees.names.inherent(*owner, name)?;
     // Where rustc has to add or remove a reference, it may come upon a trait's method first.
-    let (_, parameters) = callees.file.text(callee).split_once('(')?;
+    let (_, parameters) = callees.names.head(callee).split_once('(')?;
     parameters.trim_start().strip_prefix(if *is_reference { "&self" } else { "self" })?;
     note(walk, callee, arguments)
 }
 
-fn note(walk: &mut Walk, callee: FunctionId, arguments: &[Value]) -> Option<Value> {
+fn note(walk: &mut Walk, callee: ItemId, arguments: &[Value]) -> Option<Value> {
     let (callees, values) = (walk.callees.as_mut()?, walk.eval.values());
-    let sort = types::sort_named(callees.file.outline()[callee].output.as_ref()?)?;
+    let sort = result_sort(callees.names.head(callee))?;
     let key = Key::Function(callee, arguments.to_vec());
     let overflows = values.keyed_test(Key::Overflows(Box::new(key.clone())));
     let (value, fails) = (values.keyed(key.clone(), None), values.keyed_test(Key::Fails(Box::new(key))));
@@ -146,11 +152,10 @@ pub(in crate::lower) fn read_all(walk: &mut Walk) -> Term {
 /// The condition that `call` does what its callee does, unless that cannot be read.
 fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
     let (callees, values) = (walk.callees.as_mut()?, walk.eval.values());
-    let (home, text) = (callees.file.outline()[call.callee].home.as_ref()?, callees.file.text(call.callee));
-    let tokens = readable(text)?;
+    let (home, tokens) = (callees.names.home(call.callee), readable(callees.names.code(call.callee))?);
     // Elsewhere, the same name may mean another constant, or another function.
     let is_beside =
-        *home == callees.home || home.module == callees.home.module && mentions(tokens.clone(), &["Self"]).is_none();
+        home == callees.home || home.module == callees.home.module && mentions(tokens.clone(), &["Self"]).is_none();
     let namespace = if is_beside { Namespace::default() } else { values.namespace() };
     let ItemFn { sig: signature, block: body, .. } = syn::parse2(tokens).ok()?;
     let mut arguments = Vec::new();
@@ -166,7 +171,7 @@ fn read(walk: &mut Walk, call: &Call) -> Option<Term> {
     let function = Function { signature: &signature, body: &body, types: &Vec::new(), origin, ..walk.function.clone() };
     let mut inner = Walk::new(&function, false, Reading::Presumed);
     let callers = [&call.callers[..], &[call.callee]].concat();
-    inner.callees = Some(Callees { home: home.clone(), namespace, callers, ..callees.clone() });
+    inner.callees = Some(Callees { home, namespace, callers, ..callees.clone() });
     std::mem::swap(values, inner.eval.values());
     inner.eval.values().revisit(call.epoch);
     let (sort, inputs) = (inner.eval.terms().sort(call.result), &signature.inputs);

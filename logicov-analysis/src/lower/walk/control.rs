@@ -1,7 +1,7 @@
 //! Branches, closures, results and jumps.
 
 use logicov_core::criteria::MAX_TESTS;
-use logicov_core::logic::{Next, PointKind, RangeSite};
+use logicov_core::logic::{Construct, Next, PointKind, RangeSite};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
@@ -9,7 +9,7 @@ use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
 use super::{Position, Surroundings, Walk, block, graph, mutate};
 use crate::instrument::flow;
 use crate::instrument::order::{self, PatternEnd};
-use crate::instrument::record::sites::{self, Extent, Host, Site, extent};
+use crate::instrument::record::sites::{self, Extent, Site, extent};
 use crate::lower::decision::{connective, decision};
 use crate::lower::ranges;
 use crate::solve::Term;
@@ -24,12 +24,12 @@ pub(super) fn returned(walk: &mut Walk, expr: &mut Expr) -> Value {
     let is_decision = walk.around.returns_bool && !diverges && !matches!(expr, Expr::Lit(_));
     if walk.around.in_closure {
         // The result of a nested function is no exit of the routine.
-        return if is_decision { Value::Scalar(decision(walk, expr, "decision").value) } else { walk.expr(expr) };
+        return if is_decision { Value::Scalar(decision(walk, expr, Construct::Value).value) } else { walk.expr(expr) };
     }
     // For a lone clause, negating the result is a mutant that the clause has already.
     let site = mutate::site(walk, expr).filter(|_| !is_decision || connective::has_connective(&walk.eval, expr));
     let mut value = if is_decision {
-        let decided = decision(walk, expr, "result");
+        let decided = decision(walk, expr, Construct::Result);
         walk.model.mark_returned(decided.index);
         Value::Scalar(decided.value)
     } else {
@@ -62,7 +62,7 @@ pub(super) fn if_else(walk: &mut Walk, expr: &mut Expr, position: Position) -> V
     let syn::ExprIf { if_token, cond, then_branch, else_branch, .. } = inner;
     let fork = graph::fork(walk, || quote!(#if_token #cond));
     let (decided, (then, then_is_fatal)) = walk.scoped(|walk| {
-        let decided = decision(walk, cond, "if");
+        let decided = decision(walk, cond, Construct::If);
         walk.model.graph().arrive(fork, decided.index);
         let then = walk.outcome(decided.value, |walk| {
             let at = fork.map(|_| then_branch.to_token_stream());
@@ -156,12 +156,8 @@ fn arm(
 ) -> (Term, Value) {
     let head = fork.map(|_| arm.pat.to_token_stream()).unwrap_or_default();
     let site = within.clone().map(|within| {
+        walk.probe.note(Site::of_guard(arm, &within));
         let (body, guard) = (extent(&arm.body), if let Pat::Guard(own) = &arm.pat { Some(&own.guard) } else { None });
-        let (arm_end, has_comma) = (extent(&arm.comma).end.max(body.end), arm.comma.is_some());
-        if let Some(guard) = guard.map(|guard| extent(guard)) {
-            let host = Host::Guard { within: within.clone(), guard: guard.clone(), arm_end, has_comma };
-            walk.probe.note(Some(Site::Host { condition_end: guard.end, host }));
-        }
         let has_let = |guard: &&Expr| guard.to_token_stream().into_iter().any(|token| token.to_string() == "let");
         (within, guard.map(|own| &**own).filter(|own| !has_let(own)).map(|guard| extent(guard)), body)
     });
@@ -176,7 +172,7 @@ fn arm(
     let mut taken = if is_last && guard.is_none() { offered } else { walk.eval.terms().and(offered, matches) };
     let (mut index, is_guarded) = (None, guard.is_some());
     if let Some(guard) = guard {
-        let (decided, _) = walk.aside(true, |walk| walk.branch(taken, |walk| decision(walk, guard, "guard")));
+        let (decided, _) = walk.aside(true, |walk| walk.branch(taken, |walk| decision(walk, guard, Construct::Guard)));
         (taken, index) = (walk.eval.terms().and(taken, decided.value), decided.index);
     }
     let mut points = Vec::new();

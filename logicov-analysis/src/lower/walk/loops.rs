@@ -1,6 +1,6 @@
 //! Loops and labelled blocks.
 
-use logicov_core::logic::{PointKind, Repeats};
+use logicov_core::logic::{Construct, PointKind, Repeats};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprForLoop, ExprWhile, Label};
@@ -118,7 +118,7 @@ fn while_loop(walk: &mut Walk, expr: &mut Expr, head: &Head) -> Term {
     let first = if head.fork.is_some() { walk.eval.terms().likely() } else { Term::FALSE };
     let (mut front, mut skipped) = (Code::default(), Term::FALSE);
     walk.repeated(first, |walk| {
-        let decided = walk.aside(true, |walk| decision(walk, cond, "while"));
+        let decided = walk.aside(true, |walk| decision(walk, cond, Construct::While));
         walk.model.graph().arrive(head.fork, decided.index);
         let (_, fatal) = walk.outcome(decided.value, |walk| iteration(walk, head, "true", label.as_ref(), body));
         walk.model.mark_fatal(decided.index, fatal);

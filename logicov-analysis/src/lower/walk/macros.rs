@@ -1,8 +1,8 @@
 //! Calls of macros.
 
 use crate::instrument;
-use logicov_core::logic::Role;
-use quote::quote;
+use logicov_core::logic::{PointKind, Role};
+use quote::{ToTokens, quote};
 use syn::{Expr, Macro};
 
 use super::{Walk, assertions, knowledge, other_macros};
@@ -25,6 +25,15 @@ pub(super) fn macro_call(walk: &mut Walk, expr: &mut Expr) -> Value {
         if let Some(lowered) = assertions::assertion(walk, call, assertion) {
             *expr = lowered;
         }
+    } else if walk.function.purpose.counts_panics
+        && walk.around.role == Role::Body
+        && is_plain(call)
+        && name(call).contains("assert")
+    {
+        // In the rule of a macro, one repetition may stand for both operands.
+        walk.point(PointKind::Unseen, call.to_token_stream(), None, Term::TRUE);
+        walk.eval.forget_mutable();
+        walk.eval.may_fail();
     } else if name(call) == "dbg"
         && walk.around.role == Role::Body
         && let Some(arguments) = rules::arguments(&call.tokens).filter(|all| !all.is_empty())

@@ -18,7 +18,7 @@ mod operand;
 pub(super) mod operators;
 mod other_macros;
 
-use logicov_core::logic::{Next, PointKind, Role, Sort};
+use logicov_core::logic::{Construct, Next, PointKind, Role, Sort};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Expr, Pat};
@@ -32,6 +32,7 @@ use super::{Function, Reading};
 use crate::instrument::{Instrumenter, Tap, tree};
 use crate::solve::Term;
 use crate::symbolic::{Evaluator, Mark, Namespace, Premises, Standing, Value, patterns};
+use crate::tokens::macros::unmarked;
 use crate::tokens::{bare, forms, has_decision, leaves, lone_names, render};
 
 /// Whether an expression's value is the function's result.
@@ -89,7 +90,7 @@ pub(super) struct Walk<'a> {
     pub eval: Evaluator<'a>,
     pub model: ModelBuilder,
     pub probe: Instrumenter<'a>,
-    /// The functions of the file, if calls of them are read.
+    /// The functions of the crate, if calls of them are read.
     pub callees: Option<Callees<'a>>,
     preconditions: Preconditions,
     /// The condition that the routine so far gets to a loop, which may not end.
@@ -187,7 +188,7 @@ impl<'a> Walk<'a> {
             Expr::Match(_) => control::match_arms(self, expr, position),
             _ if position == Position::Result => control::returned(self, expr),
             _ if connective::is_decision(&self.eval, expr) => {
-                Value::Scalar(decision::decision(self, expr, "decision").value)
+                Value::Scalar(decision::decision(self, expr, Construct::Value).value)
             }
             _ => operand::operand(self, expr),
         };
@@ -228,7 +229,8 @@ impl<'a> Walk<'a> {
     /// Notes a gap at `whole` if `code`, a part of it that is left as it is, holds a decision.
     pub fn unseen(&mut self, code: &TokenStream, whole: &dyn ToTokens) {
         if self.around.role == Role::Body && self.has_decision(code) {
-            self.point(PointKind::Unseen, whole.to_token_stream(), None, Term::TRUE);
+            let text = unmarked(&render(whole.to_token_stream()));
+            self.point(PointKind::Unseen, whole.to_token_stream(), Some(text), Term::TRUE);
         }
     }
 

@@ -3,7 +3,7 @@
 //! The call stays in the probe, and only its expressions are lowered. Nothing is assumed of when or how often a macro of
 //! the crate evaluates them, so each is walked as the body of a closure is.
 
-use logicov_core::logic::Role;
+use logicov_core::logic::{Construct, Role};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -65,7 +65,8 @@ pub(super) fn call(walk: &mut Walk, call: &mut Macro) -> Called {
         _ => None,
     };
     let called = called.unwrap_or_else(|| {
-        walk.unseen(&call.tokens, call);
+        // The name alone may tell of a decision, as that of `matches!` does.
+        walk.unseen(&quote!(#call), call);
         walk.opaque_code();
         Called { names: call.tokens.clone(), ..Called::default() }
     });
@@ -79,7 +80,7 @@ fn ensure(walk: &mut Walk, call: &mut Macro, is_known: bool) -> Option<Called> {
     let (may_repeat, mut condition) = (forms::is_plain_comparison(&expr), fragments::parenthesized(expr));
     // With no message of the user's, the error quotes the condition.
     walk.probe.note(walk.probe.ask(|| Site::Argument { extent: extent(&tokens), is_quoted: arguments.len() == 0 }));
-    let holds = decision(walk, &mut condition, "ensure").value;
+    let holds = decision(walk, &mut condition, Construct::Ensure).value;
     let (mut error, fails): (Vec<_>, _) = (arguments.map(|own| own.expr).collect(), walk.eval.terms().not(holds));
     walk.aside(true, |walk| {
         walk.branch(fails, |walk| {
@@ -201,7 +202,7 @@ fn lower(walk: &mut Walk, argument: &Argument, treatment: Treatment, names: &Tok
     control::deferred(walk, false, |walk| {
         patterns::shadow_mentioned(&mut walk.eval, names.clone());
         if treatment == Treatment::Condition {
-            decision(walk, &mut expr, "macro");
+            decision(walk, &mut expr, Construct::Macro);
             // What the macro does with another outcome is not seen.
             if knowledge::stops_mutants(walk) {
                 instrument::calls::argument(&argument.tokens, &mut expr);

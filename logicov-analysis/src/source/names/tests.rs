@@ -10,7 +10,7 @@ use super::{ItemKind, Named, Names, Space};
 fn with<T>(name: &str, files: &[(&str, &str)], ask: impl FnOnce(&Names, &dyn Fn(&str) -> Named) -> T) -> T {
     let folder = Folder::new(name, files);
     let origin = Origin::new(&folder.0.join(files[0].0));
-    let (names, module) = origin.site(LineColumn { line: 1, column: files[0].1.find("HERE").unwrap() }).unwrap();
+    let (names, module) = origin.viewpoint(LineColumn { line: 1, column: files[0].1.find("HERE").unwrap() }).unwrap();
     ask(names, &|path| names.find(module, &path.split("::").map(str::to_owned).collect::<Vec<_>>(), Space::Values))
 }
 

@@ -3,7 +3,7 @@
 use super::{assert_runs, names, point, runs};
 use crate::criteria::{About, Criterion, TooManyTests};
 use crate::fixtures::model;
-use crate::logic::{Clause, Goal, Model, Mutant, PointKind, Role, RunGoal, Side};
+use crate::logic::{Clause, Construct, Goal, Model, Mutant, PointKind, Role, RunGoal, Side};
 
 /// Each rung of one requirement, as `criterion view link: row / row`. In a row, `2t` says that
 /// variable 2 is true, `+` that it determines, `-` that it does not, and `=t` that the decision is true.
@@ -41,7 +41,7 @@ fn tests_are_named_after_what_they_show() {
         );
     }
     let mut model = model();
-    model.decisions[0].construct = "if".to_owned();
+    model.decisions[0].construct = Construct::If;
     assert_eq!(names(&Criterion::Pc.requirements(&model).unwrap()), ["if_x_lt_5_true", "if_x_lt_5_false"]);
 }
 

@@ -47,7 +47,6 @@ fn lowered(body: &str) -> Lowered {
         output: &syn::parse_quote!(bool),
         assume: None,
         oracle: None,
-        file: &|| None,
         origin: None,
         mutates: false,
         traces: false,

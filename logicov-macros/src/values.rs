@@ -1,6 +1,7 @@
 //! Code that draws a value from the `Source` in `__source`, and code that calls a user's closure.
 
 use logicov_analysis::attribute::checks::pointers;
+use logicov_analysis::tokens::fragments::parenthesized;
 use logicov_analysis::tokens::{bare, mentions, render};
 use proc_macro2::{Ident, Literal, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -8,13 +9,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, ReturnType};
 
-use super::located;
-use logicov_analysis::tokens::fragments::parenthesized;
-
-/// A local variable that the user's code cannot name.
-pub fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
-}
+use crate::hygiene::{local, located};
 
 /// Whether values of `ty` are written as something else that coerces to it.
 pub fn needs_coercion(ty: &syn::Type) -> bool {

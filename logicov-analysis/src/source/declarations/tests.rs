@@ -1,10 +1,13 @@
 use std::path::Path;
 
+use logicov_core::text::lexemes;
+use proc_macro2::LineColumn;
 use quote::ToTokens;
 use syn::{ImplItem, Item};
 
-use super::{FunctionId, Home, Outline, lexes_alike};
-use crate::source::SourceFile;
+use super::{Declarations, marks_test};
+use crate::source::tests::Folder;
+use crate::source::{Origin, SourceFile, lexes_alike};
 
 /// The name, the line and the body of each function in the modules and `impl` blocks of `items`.
 fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
@@ -26,12 +29,13 @@ fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
 
 #[track_caller]
 fn assert_agrees_with_syn(text: &str) {
-    let (file, mut expected) = (SourceFile::new(text.to_owned(), true), Vec::new());
+    let (file, mut expected) = (SourceFile::new(text.to_owned()), Vec::new());
     parsed(&syn::parse_file(text).unwrap().items, &mut expected);
-    let functions = file.outline().functions.iter().enumerate().filter(|(_, definition)| definition.home.is_some());
-    let found = functions.map(|(index, definition)| {
-        let own = syn::parse_str::<syn::ItemFn>(file.text(FunctionId(index))).unwrap();
-        let line = 1 + text[..definition.name].matches('\n').count();
+    let items = &file.declarations().items;
+    let found = items.all.iter().filter(|item| items.function_at(item.keyword + 1).is_some()).map(|item| {
+        let code = &text[item.keyword..item.text.end];
+        let own = syn::parse_str::<syn::ItemFn>(code).unwrap();
+        let line = file.line(item.keyword + lexemes(code).nth(1).unwrap().start);
         (own.sig.ident.to_string(), line, own.block.to_token_stream().to_string())
     });
     assert_eq!(found.collect::<Vec<_>>(), expected);
@@ -50,6 +54,7 @@ const TRICKY: &str = r####"
     pub(crate) const fn
         größe(x: [u8; { 1 }]) -> impl Fn() { fn nested() {} || {} }
     macro_rules! written { () => { fn by_a_macro() {} } }
+    calls!(fn handed_to_a_macro() {});
     trait Provides { fn declared(); fn provided() {} }
     struct Holds { field: fn(u8) }
     type Pointer = fn();
@@ -75,22 +80,23 @@ fn it_finds_the_functions_that_syn_finds() {
 /// An editor may expand a macro while the file on disk is half written.
 #[test]
 fn any_part_of_a_file_can_be_read() {
-    let whole = Outline::new(TRICKY, true).functions.len();
+    let whole = Declarations::new(TRICKY).items.all.len();
     for (position, _) in TRICKY.char_indices() {
-        assert!(Outline::new(&TRICKY[..position], true).functions.len() < whole);
-        Outline::new(&TRICKY[position..], true);
+        assert!(Declarations::new(&TRICKY[..position]).items.all.len() <= whole);
+        Declarations::new(&TRICKY[position..]);
     }
 }
 
 #[test]
 fn a_path_leads_to_the_function_that_rustc_would_call() {
-    let text = "
-        fn f() {1}
-        mod a { fn f() {2} impl T { fn f() {3} } #[cfg(test)] mod b { fn f() {4} } impl Own for T { fn g() {0} } }
+    let text = "fn f() {1}
+mod a { struct T; impl T {
+fn f() {3} } fn f() {2} #[cfg(test)] mod b { fn f() {4} } impl Own for T { fn g() {0} } }
+        struct T; struct U; struct V<X>(X);
         impl T { #[cfg_attr(test, inline)] fn f() {5} }
         #[cfg(unix)] fn some_builds() {0}
-        #[cfg(test)] fn tests() {6} #[cfg(not(test))] fn tests() {0}
-        #[cfg(unix)] mod c { fn f() {7} } #[cfg(not(unix))] mod c { fn f() {0} }
+        #[cfg(test)] fn tests() {6}
+        #[cfg(unix)] mod c { fn f() {0} } #[cfg(not(unix))] mod c { fn f() {0} }
         #[cfg(unix)] impl U { fn f() {0} }
         impl V<u8> { fn f() {0} }
         fn twice() {0} fn twice() {0}
@@ -98,23 +104,19 @@ fn a_path_leads_to_the_function_that_rustc_would_call() {
         #[cfg(any(test, doc))] fn documented() {8}
         #[cfg(any(testing, doc))] fn other_builds() {0}
         async fn later() {0}
-        mod d { #![cfg(unix)] fn first() {0} fn f() {0} }
+        calls!(fn handed() {0});
         use a::b::f as imported;";
-    let find = |is_root, module: &str, path: &str| {
-        let outline = Outline::new(text, is_root);
-        let root = outline.module_of("f", 2).unwrap();
-        let home = Home { module: format!("{root}{module}"), owner: Some("T".to_owned()) };
-        let found = outline.find(&home, &path.split("::").collect::<Vec<_>>());
-        found.map_or('-', |function| text[outline[function].range.clone()].chars().nth_back(1).unwrap())
+    let folder = Folder::new("functions", &[("src/lib.rs", text)]);
+    let from = |line, paths: &str| {
+        let origin = Origin::new(&folder.0.join("src/lib.rs"));
+        let (names, home) = origin.home(LineColumn { line, column: 3 }).unwrap();
+        let found = |path: &str| names.function(home, &path.split("::").map(String::from).collect::<Vec<_>>());
+        let digit = |path| found(path).map_or('-', |id| names.code(id).chars().nth_back(1).unwrap());
+        paths.split(' ').map(digit).collect::<String>()
     };
-    let from = |module, paths: &str| paths.split(' ').map(|path| find(true, module, path)).collect::<String>();
-    assert_eq!(from("", "f self::f a::f a::T::f a::b::f T::f Self::f tests documented"), "112345568");
-    assert_eq!(from("::a", "f b::f Self::f super::f crate::T::f tests a::f"), "24315--");
-    assert_eq!(
-        from("", "super::f a::T::g some_builds c::f U::f V::f twice imported later other_builds d::f"),
-        "-----------"
-    );
-    assert_eq!([find(false, "::a", "super::f"), find(false, "::a", "crate::f")], ['1', '-']);
+    assert_eq!(from(1, "f self::f a::f a::T::f a::b::f T::f tests documented imported"), "112345684");
+    assert_eq!(from(3, "f b::f Self::f super::f crate::T::f tests a::f"), "24315--");
+    assert_eq!(from(1, "super::f a::T::g some_builds c::f U::f V::f twice later other_builds handed"), "----------");
 }
 
 #[test]
@@ -126,15 +128,23 @@ fn text_that_an_edition_may_refuse_is_told_apart() {
 }
 
 #[test]
-fn the_functions_of_one_optional_module_are_not_those_of_another() {
-    let outline = Outline::new("#[cfg(a)] mod m { fn f() {} } #[cfg(b)] mod m { fn g() {} }", true);
-    let home = Home { module: outline.module_of("f", 1).unwrap().to_owned(), owner: None };
-    assert_eq!(["f", "g"].map(|name| outline.find(&home, &[name])), [Some(FunctionId(0)), None]);
+fn test_code_is_told_by_its_attributes() {
+    let marks = |text| marks_test(&lexemes(text).map(|word| word.text).collect::<Vec<_>>());
+    for text in ["test", "tokio::test(start_paused = true)", "cfg(test)", "cfg(all(unix, all(test, not(a))))"] {
+        assert!(marks(text), "{text}");
+    }
+    for text in ["cfg(not(test))", "cfg(any(test, a))", "cfg(all(a, not(test)))", "cfg_attr(test, a)", "doc = test"] {
+        assert!(!marks(text), "{text}");
+    }
 }
 
 #[test]
-fn a_function_is_placed_by_its_name_and_line() {
-    let outline = Outline::new("mod a { fn f() {} fn g() {} }\nfn f() {}\nfn h() {} mod b { fn h() {} }", true);
-    let found = [("f", 1), ("f", 2), ("g", 2), ("h", 3)].map(|(name, line)| outline.module_of(name, line));
-    assert_eq!(found, [Some("crate::a"), Some("crate"), None, None]);
+fn a_file_knows_its_module_wherever_it_lies() {
+    let root = "mod a { #[path = \"odd.rs\"] mod b; } fn set(n: &u8) {} mod c;";
+    let files =
+        [("src/lib.rs", root), ("src/a/odd.rs", "fn set(n: &mut u8) {}"), ("src/c.rs", ""), ("src/bin/d.rs", "")];
+    let folder = Folder::new("modules", &files);
+    let origins = files.map(|(path, _)| Origin::new(&folder.0.join(path)));
+    assert_eq!(origins.each_ref().map(|own| own.module().1.join("::")), ["", "a::b", "c", ""]);
+    assert_eq!(origins.each_ref().map(|own| own.takes_mut("set")), [Some(false), Some(true), Some(true), None]);
 }

@@ -1,0 +1,67 @@
+//! Which function of the crate a call names, where no types are needed to tell.
+
+use proc_macro2::LineColumn;
+use syn::Type;
+
+use super::{ItemId, ItemKind, ModuleId, Named, Names, Origin, Space};
+
+/// Where the paths in a function start from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Home {
+    pub module: ModuleId,
+    /// The struct or the enum that `Self` is, if that has no generic arguments.
+    pub owner: Option<ItemId>,
+}
+
+impl Origin {
+    /// The home of the function whose name stands `at` this place, unless it is in a trait, a function or a macro.
+    pub(crate) fn home(&self, at: LineColumn) -> Option<(&Names, Home)> {
+        let ((names, module), file) = (self.viewpoint(at)?, self.file()?);
+        let index = file.declarations().items.function_at(file.offset(at)?)?;
+        Some((names, names.home(ItemId(module.0, index))))
+    }
+}
+
+impl Names {
+    pub fn home(&self, function: ItemId) -> Home {
+        let module = self.module_of(function);
+        let block = self.block_of(function).and_then(|(_, block)| self.implementation(block));
+        Home { module, owner: block.and_then(|block| self.plain_type(module, &block.self_ty)) }
+    }
+
+    /// The struct or the enum that `ty` names in `module`, if the name alone tells it from every other type.
+    pub fn plain_type(&self, module: ModuleId, ty: &Type) -> Option<ItemId> {
+        let is_plain = |id: &ItemId| {
+            matches!(self.item(*id).kind, ItemKind::Struct | ItemKind::Enum) && !self.head(*id).contains('<')
+        };
+        self.type_item(module, ty).filter(is_plain)
+    }
+
+    /// The function that `path` names in `home`, if a call of it runs just its text in every build of tests.
+    pub fn function(&self, home: Home, path: &[String]) -> Option<ItemId> {
+        let (name, before) = path.split_last()?;
+        if before == ["Self"] {
+            return self.inherent(home.owner?, name);
+        }
+        match (self.find(home.module, before, Space::Types), self.find(home.module, path, Space::Values)) {
+            (Named::Item(_, owner), _) => self.inherent(owner, name),
+            (_, Named::Item(ItemKind::Function, id)) => Some(id).filter(|id| self.is_certain(*id)),
+            _ => None,
+        }
+    }
+
+    /// The same for the function with this `name` of the struct or the enum `owner`. Where that is private, a trait's
+    /// function would be taken instead.
+    pub fn inherent(&self, owner: ItemId, name: &str) -> Option<ItemId> {
+        let mut all = self.everywhere(ItemKind::Function, name).filter_map(|id| Some((id, self.block_of(id)?.1)));
+        let mut is_own = |(_, block): &(ItemId, ItemId)| self.implemented(*block).1 == Some(owner);
+        let ((id, block), None) = (all.find(&mut is_own)?, all.find(is_own)) else { return None };
+        let is_inherent = self.implementation(block)?.trait_.is_none() && self.home(id).owner == Some(owner);
+        (is_inherent && self.is_certain(id) && self.is_certain(block)).then_some(id)
+    }
+
+    fn is_certain(&self, id: ItemId) -> bool {
+        let item = self.item(id);
+        !item.is_optional && !item.is_async && !item.is_in_macro
+    }
+}
