@@ -54,6 +54,24 @@ const FAMILIES: [(&str, [&str; 3]); 21] = [
     ("Cell", ["get", "", ""]),
 ];
 
+/// Other common methods of numbers, text, lists, `Option`, `Result`, iterators and the standard traits.
+const OTHERS: &str = "clamp pow isqrt ilog ilog2 ilog10 div_ceil div_euclid next_multiple_of next_power_of_two midpoint \
+    leading_ones trailing_ones rotate_left rotate_right reverse_bits swap_bytes to_be to_le to_be_bytes to_le_bytes \
+    overflowing_add overflowing_sub overflowing_mul checked_add_signed saturating_add_signed wrapping_add_signed \
+    cast_signed cast_unsigned powi powf to_bits is_digit to_digit len_utf8 to_lowercase to_uppercase then then_some \
+    and and_then or or_else xor map map_or map_or_else map_err ok ok_or ok_or_else err is_some_and is_none_or is_ok_and \
+    is_err_and unwrap_or_else unwrap_or_default unwrap_err as_mut take replace insert cloned flatten transpose \
+    iter iter_mut into_iter chars bytes next all any count sum product fold try_fold filter filter_map flat_map find find_map \
+    position rposition rev zip chain enumerate skip skip_while take_while step_by nth collect for_each min_by_key max_by_key \
+    windows chunks split_at split_first split_last binary_search get_mut push push_str pop clear swap sort reverse fill \
+    parse strip_prefix strip_suffix split split_once to_vec to_owned to_string into try_into start end set borrow borrow_mut \
+    eq ne lt le gt ge cmp partial_cmp is_eq is_ne is_lt is_le is_gt is_ge then_with not neg lock read write load store";
+
+/// Whether a standard type is known to have a method of this name.
+pub fn is_known_method(name: &str) -> bool {
+    !Receivers::with_method(name).is_empty() || has(OTHERS, name)
+}
+
 fn has(words: &str, word: &str) -> bool {
     words.split(' ').any(|own| own == word)
 }

@@ -7,6 +7,11 @@ use super::Unprintable;
 /// The standard types whose first field is all that they hold.
 const CELLS: [&str; 4] = ["Cell ", "RefCell ", "Mutex ", "RwLock "];
 
+/// Whether `text` shows one of those.
+pub(crate) fn shows_cell(text: &str) -> bool {
+    CELLS.iter().any(|cell| text.contains(&format!("{cell}{{")))
+}
+
 /// A text that ends in brackets.
 struct Compound<'a> {
     /// What stands before them.

@@ -19,8 +19,8 @@ pub(crate) const MAX_TEXT: usize = 1 << 14;
 const MAX_WHOLE: usize = 1 << 26;
 const MAX_DEPTH: isize = 512;
 
-/// The most bytes of a text that is only looked at for a change.
-pub(crate) const MAX_GLIMPSE: usize = 1 << 10;
+/// The most bytes of a text that is only looked at for a change. Each check of a test prints it several times.
+const MAX_GLIMPSE: usize = 1 << 16;
 
 /// The standard errors that keep their contents private. Releases of Rust differ in what they print of those.
 const OPAQUE: [&str; 5] =

@@ -5,10 +5,13 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use super::process::{Patience, timed};
-use crate::debug::fields::{Difference, differences};
-use crate::debug::{MAX_GLIMPSE, Targets, Unprintable, debug_text, glimpse, whole_text};
+use crate::debug::fields::{Difference, differences, shows_cell};
+use crate::debug::{Targets, Unprintable, debug_text, glimpse, whole_text};
 use crate::probe::{self, Stop};
 use crate::value::Value;
+
+/// From this many bytes on, a glimpse at each call would be most of a search.
+const BULKY: usize = 1 << 10;
 
 /// A type of result that an approved table can hold.
 #[diagnostic::on_unimplemented(
@@ -59,7 +62,7 @@ pub(super) struct State {
     pub value: Value,
     /// The paths within it that are not compared.
     pub ignored: &'static [String],
-    /// The start of its text before the call, if it is not known to hold a cell. Then it counts only once it has changed.
+    /// Its text before the call, if it is not known to hold a cell. Then it counts only once it has changed.
     pub before: Option<String>,
 }
 
@@ -191,7 +194,7 @@ impl Returned {
         Self { hides_state: true, ..self.clone() }
     }
 
-    fn states(&self) -> impl Iterator<Item = &State> {
+    fn states(&self) -> impl Iterator<Item = &State> + Clone {
         self.values.iter().filter(|_| !self.hides_state).flat_map(|values| &values.states)
     }
 
@@ -235,10 +238,10 @@ impl Returned {
         self.states().any(|state| !state.is_untouched())
     }
 
-    /// Whether an argument that is only looked at for a change is large. A list goes through all its elements even once
-    /// its text is cut off, so each look costs as much as the argument is long.
+    /// Whether an argument that is only looked at for a change is large, and shows no cell.
     pub(super) fn has_bulky_glimpse(&self) -> bool {
-        self.states().any(|state| state.before.as_ref().is_some_and(|text| text.len() >= MAX_GLIMPSE))
+        let mut glimpses = self.states().filter_map(|state| state.before.as_deref());
+        glimpses.clone().any(|text| text.len() >= BULKY) && !glimpses.any(shows_cell)
     }
 
     /// The name and the type of an argument that a call can change, and that can be compared in no way; or not by its

@@ -4,14 +4,15 @@
 //! counts these, and a mutant is stopped at the first of which it has more.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use logicov_core::structs;
 use logicov_core::wire::Wire;
 
 use super::checks::{Risk, cast};
-use super::types::type_at;
+use super::types::{Traits, type_at};
 use super::{Operand, Stop, quiet, with_trace};
 
 /// How often each call has been announced, by a hash of its text and its argument.
@@ -83,7 +84,13 @@ pub fn call(site: u64, risk: Risk) {
 
 /// Passes an argument of a call through.
 pub fn argument<T>(site: u64, risk: Risk, value: T) -> T {
-    announce(site, risk, || fingerprint(&value));
+    announce(site, risk, || match fingerprint(&value) {
+        // Of a value of another type, only the variant can be seen.
+        Operand::Unknown => {
+            Operand::Ordinal(BuildHasherDefault::<DefaultHasher>::new().hash_one(discriminant(&value)).into())
+        }
+        known => known,
+    });
     value
 }
 
@@ -95,4 +102,26 @@ pub fn receiver<T>(site: u64, receivers: u64, value: T) -> T {
 /// Passes an operand of an operator through.
 pub fn operand<T>(site: u64, value: T) -> T {
     argument(site, Risk::using(type_at(&raw const value)), value)
+}
+
+/// The `items` of a `for` loop. Each step is a call, unless only standard code makes it.
+pub fn items<I: IntoIterator>(site: u64, items: I) -> Announced<I::IntoIter> {
+    let risk = Risk::call_unless(Traits::of::<I>().has_standard_steps());
+    call(site, risk);
+    Announced { site, risk, items: items.into_iter() }
+}
+
+pub struct Announced<I> {
+    site: u64,
+    risk: Risk,
+    items: I,
+}
+
+impl<I: Iterator> Iterator for Announced<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        call(self.site, self.risk);
+        self.items.next()
+    }
 }

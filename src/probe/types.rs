@@ -93,6 +93,23 @@ impl Traits {
         KNOWN.try_with(look_up).unwrap_or_else(|_| read())
     }
 
+    /// Whether iterating over it runs only standard code. An adapter runs the iterators and the closures within it, while
+    /// any other standard type only hands out its elements.
+    pub fn has_standard_steps(self) -> bool {
+        // Per open bracket, whether it holds what is run.
+        let mut open = Vec::new();
+        self.target.split_inclusive(|character| !is_in_path(character)).all(|part| {
+            let path = part.trim_end_matches(|character| !is_in_path(character));
+            let is_standard = open.contains(&false) || is_in_std(path) && path != "dyn";
+            match &part[path.len()..] {
+                "<" | "[" | "(" => open.push(path.starts_with("core::iter::") || path.ends_with("::Box")),
+                ">" | "]" | ")" => drop(open.pop()),
+                _ => {}
+            }
+            is_standard
+        })
+    }
+
     /// Whether `*` on it is that of a reference, or of another standard type.
     pub fn has_standard_deref(self) -> bool {
         self.pointers > 0 || matches!(head(self.target), Some("Vec" | "String"))
@@ -155,6 +172,18 @@ mod tests {
     fn read<T: ?Sized>() -> (usize, bool, bool) {
         let Traits { pointers, receivers, is_standard, .. } = Traits::of::<T>();
         (pointers, receivers.meets(Receivers::with_method("len")), is_standard)
+    }
+
+    #[test]
+    fn an_iterator_is_standard_whatever_it_hands_out() {
+        use std::iter::{Enumerate, Zip};
+        use std::slice::Iter;
+
+        assert!(Traits::of::<&[Vec; 2]>().has_standard_steps());
+        assert!(Traits::of::<Zip<Enumerate<Iter<Vec>>, std::ops::Range<u8>>>().has_standard_steps());
+        assert!(!Traits::of::<Zip<Iter<(u8, u8)>, &mut Vec>>().has_standard_steps());
+        assert!(!Traits::of::<&mut Vec>().has_standard_steps());
+        assert!(!Traits::of::<Box<dyn Iterator<Item = u8>>>().has_standard_steps());
     }
 
     #[test]

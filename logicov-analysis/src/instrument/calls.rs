@@ -39,6 +39,12 @@ pub(crate) fn operand(whole: &dyn ToTokens, value: &mut Expr) {
     *value = Expr::Verbatim(quote!(__logicov::operand(#site, #value)));
 }
 
+/// Makes a `for` loop announce each step through its lowered `items`. `head` is its text up to the body.
+pub(crate) fn items(head: &dyn ToTokens, items: &mut Expr) {
+    let site = site(head);
+    *items = Expr::Verbatim(quote!(__logicov::items(#site, #items)));
+}
+
 /// The announcement of a call or of an index.
 pub(crate) struct Announcement {
     site: u64,
@@ -130,8 +136,7 @@ fn has_closure(mut node: Node) -> bool {
 
 /// The statements that go in front of `clause`, and announce its comparison and each `Deref` of a variable's part in it.
 pub(crate) fn clause(knowledge: &dyn Knowledge, clause: &Expr) -> Code {
-    let mut code = TokenStream::new();
-    derefs(knowledge, &mut clause.clone(), &mut code);
+    let Code(mut code) = value(knowledge, clause);
     if let Expr::Binary(own @ ExprBinary { left, op, right, .. }) = bare(clause)
         && forms::relation(*op).is_some()
         && ![left, right].iter().all(|side| knowledge.is_scalar(side) || matches!(bare(side), Expr::Lit(_)))
@@ -143,27 +148,51 @@ pub(crate) fn clause(knowledge: &dyn Knowledge, clause: &Expr) -> Code {
     Code(code)
 }
 
+/// The statements that go in front of `expr`, and announce each `Deref` of a variable's part that it always runs.
+pub(crate) fn value(knowledge: &dyn Knowledge, expr: &Expr) -> Code {
+    let mut code = TokenStream::new();
+    derefs(knowledge, &mut expr.clone(), &mut code);
+    Code(code)
+}
+
 /// Adds the announcements for the parts of `expr` that always run, and that declare nothing.
 fn derefs(knowledge: &dyn Knowledge, expr: &mut Expr, code: &mut TokenStream) {
-    let (is_field, site) = (matches!(expr, Expr::Field(_)), site(expr));
+    // What is under `cfg` may name a field that this build does not have.
+    if forms::attributes(expr).is_some_and(|all| !all.is_empty()) {
+        return;
+    }
+    let is_field = matches!(expr, Expr::Field(_));
     let inner: Vec<&mut Expr> = match expr {
         Expr::Field(syn::ExprField { base, .. })
         | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: base, .. }) => {
             derefs(knowledge, base, code);
             let is_known = risks::is_divisible(knowledge, base) && !knowledge.is_scalar(base);
             if let Some(of) = is_known.then(|| risks::type_of_whole(knowledge, base)).flatten() {
+                let site = site(base);
                 let risk = if is_field { risks::field(&of) } else { quote!(__logicov::Risk::dereferencing(#of)) };
                 code.extend(quote!(__logicov::call(#site, #risk);));
             }
             return;
         }
         Expr::Binary(ExprBinary { left, op: BinOp::And(_) | BinOp::Or(_), .. }) => vec![left],
-        Expr::Binary(ExprBinary { left, right, .. }) | Expr::Index(syn::ExprIndex { expr: left, index: right, .. }) => {
-            vec![left, right]
-        }
+        Expr::Binary(ExprBinary { left, right, .. })
+        | Expr::Assign(syn::ExprAssign { left, right, .. })
+        | Expr::Index(syn::ExprIndex { expr: left, index: right, .. }) => vec![left, right],
         Expr::MethodCall(call) => std::iter::once(&mut *call.receiver).chain(&mut call.args).collect(),
         Expr::Call(call) => call.args.iter_mut().collect(),
-        Expr::Unary(syn::ExprUnary { expr, .. }) | Expr::Cast(syn::ExprCast { expr, .. }) => vec![expr],
+        Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            elems.iter_mut().collect()
+        }
+        Expr::Struct(own) => {
+            own.fields.iter_mut().filter(|own| own.attrs.is_empty()).map(|own| &mut own.expr).collect()
+        }
+        Expr::Return(syn::ExprReturn { expr: Some(expr), .. })
+        | Expr::Break(syn::ExprBreak { expr: Some(expr), .. })
+        | Expr::Match(syn::ExprMatch { expr, .. })
+        | Expr::ForLoop(syn::ExprForLoop { expr, .. })
+        | Expr::Try(syn::ExprTry { expr, .. })
+        | Expr::Unary(syn::ExprUnary { expr, .. })
+        | Expr::Cast(syn::ExprCast { expr, .. }) => vec![expr],
         other => forms::base(other).into_iter().collect(),
     };
     inner.into_iter().for_each(|part| derefs(knowledge, part, code));

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -26,6 +26,8 @@ pub(super) struct Declarations {
     pub module_names: Vec<String>,
     /// The imports, by the name that each gives. That of a glob is `*`.
     pub imports: HashMap<String, Vec<Import>>,
+    /// The first name of each import and of each other path.
+    pub roots: HashSet<String>,
     /// Whether it starts with `#![macro_use]`.
     pub has_macro_use: bool,
 }
@@ -226,6 +228,9 @@ impl Declarations {
                 }
                 ["}", ..] => (group, attributes) = (outer.pop().unwrap_or(group), Attributes::default()),
                 [";", ..] => attributes = Attributes::default(),
+                [root, ":", ":", next, ..] if next != "<" && !words[..at].ends_with(&[":", ":"]) => {
+                    found.roots.insert(root.to_owned());
+                }
                 _ => {}
             }
             at += 1;
@@ -245,6 +250,7 @@ impl Declarations {
                 }
                 "," | "}" => {
                     if let Some(name) = name.take() {
+                        self.roots.extend(path.first().cloned());
                         self.imports.entry(name).or_default().push(Import { path: path.clone(), scope: scope.clone() });
                     }
                     shared.truncate(shared.len().saturating_sub(usize::from(word == "}")));

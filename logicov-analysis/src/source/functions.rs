@@ -17,7 +17,7 @@ impl Origin {
     /// The home of the function whose name stands `at` this place, unless it is in a trait, a function or a macro.
     pub(crate) fn home(&self, at: LineColumn) -> Option<(&Names, Home)> {
         let ((names, module), file) = (self.viewpoint(at)?, self.file()?);
-        let index = file.declarations().items.function_at(file.offset(at)?)?;
+        let index = file.declarations().items.head_at(file.offset(at)?)?;
         Some((names, names.home(ItemId(module.0, index))))
     }
 }

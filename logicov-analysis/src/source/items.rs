@@ -75,11 +75,10 @@ impl Items {
         Some((index, &self.all[index])).filter(|(_, item)| item.body == scope)
     }
 
-    /// The index of the function whose head holds `offset`, if it stands in nothing but modules and `impl` blocks.
-    pub fn function_at(&self, offset: usize) -> Option<usize> {
+    /// The index of the item whose head holds `offset`, if it stands in nothing but modules and `impl` blocks.
+    pub fn head_at(&self, offset: usize) -> Option<usize> {
         let index = self.all.partition_point(|item| item.keyword < offset).checked_sub(1)?;
-        let mut item = Some(&self.all[index])
-            .filter(|item| item.kind == ItemKind::Function && offset < item.body && !item.is_in_macro)?;
+        let mut item = Some(&self.all[index]).filter(|item| offset <= item.body && !item.is_in_macro)?;
         while item.scope != 0 {
             item = self.block(item.scope).filter(|(_, own)| matches!(own.kind, ItemKind::Module | ItemKind::Impl))?.1;
         }

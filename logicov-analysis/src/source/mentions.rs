@@ -3,7 +3,8 @@
 use logicov_core::text::lexemes;
 use syn::Ident;
 
-use super::{Origin, SourceFile};
+use super::Origin;
+use super::tree::Member;
 
 /// Standard types that have a `contains`, and are no ranges.
 const COLLECTIONS: [&str; 8] = ["[", "str", "String", "Vec", "VecDeque", "LinkedList", "HashSet", "BTreeSet"];
@@ -20,15 +21,20 @@ enum Contents {
     Other,
 }
 
-impl SourceFile {
-    /// Whether the function with this `name` certainly stands in a block of code, where no test can be run.
-    pub fn is_in_code(&self, name: &Ident) -> bool {
-        let Some(offset) = self.offset(name.span().start()) else { return false };
-        self.declarations().items.function_at(offset).is_none() && is_in_code(&self.text, offset, &name.to_string())
-    }
-}
-
 impl Origin {
+    /// Whether the function with this `name` certainly stands in a block of code, where no test can be run. That may be
+    /// around the `mod` of its file.
+    pub fn is_in_code(&self, name: &Ident) -> bool {
+        let Some((found, index)) = self.found() else { return false };
+        let Member { file, parent, .. } = &found.members[*index];
+        let own = file.offset(name.span().start()).map(|offset| (file, offset, name.to_string()));
+        let modules = std::iter::successors(*parent, |(member, _)| found.members[*member].parent);
+        let modules = modules.map(|(member, end)| (&found.members[member].file, end, ";".to_owned()));
+        own.into_iter().chain(modules).any(|(file, offset, word)| {
+            file.declarations().items.head_at(offset).is_none() && is_in_code(&file.text, offset, &word)
+        })
+    }
+
     /// Whether each field, parameter and constant of this name in the file is declared as a standard collection, and there is one.
     pub(crate) fn names_collection(&self, name: &str) -> bool {
         self.file().is_some_and(|file| names_collection(&file.text, name))
@@ -80,7 +86,8 @@ fn is_in_code(text: &str, offset: usize, name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{is_in_code, names_collection};
+    use super::{Origin, is_in_code, names_collection};
+    use crate::source::tests::Folder;
 
     #[test]
     fn a_function_is_in_code_only_where_no_macro_can_move_it() {
@@ -98,6 +105,15 @@ mod tests {
         ] {
             assert_eq!(is_in_code(source, source.find("target").unwrap(), "target"), expected, "{source}");
         }
+    }
+
+    #[test]
+    fn a_file_is_in_code_if_its_module_is() {
+        let root = "mod beside; fn outer() { #[path = \"within.rs\"] mod within; }";
+        let files = [("src/lib.rs", root), ("src/beside.rs", "fn f() {}"), ("src/within.rs", "fn f() {}")];
+        let (folder, name) = (Folder::new("in-code", &files), syn::parse_str("   f").unwrap());
+        let found = ["src/beside.rs", "src/within.rs"].map(|path| Origin::new(&folder.0.join(path)).is_in_code(&name));
+        assert_eq!(found, [false, true]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod annotations;
 mod declarations;
 mod declared;
 mod examples;
+mod foreign;
 mod formats;
 mod functions;
 mod items;
@@ -138,7 +139,7 @@ impl Origin {
 }
 
 /// One source file.
-pub struct SourceFile {
+struct SourceFile {
     text: String,
     /// The offset at which each line starts.
     lines: OnceCell<Vec<usize>>,
@@ -156,7 +157,7 @@ impl SourceFile {
     }
 
     /// The file in which `span` lies, if it is on disk.
-    pub fn around(span: Span) -> Option<Rc<Self>> {
+    fn around(span: Span) -> Option<Rc<Self>> {
         Self::open(&span.local_file()?)
     }
 

@@ -154,6 +154,11 @@ impl Names {
         all.flatten().map(|import| &import.path[..])
     }
 
+    /// The first name of each import and of each other path in the crate.
+    pub fn roots(&self) -> impl Iterator<Item = &String> {
+        self.krate.members.iter().flat_map(|member| &member.file.declarations().roots)
+    }
+
     /// The struct or the enum that the `impl` block `id` implements a trait for, by reference or not; or `None` for any
     /// other type. The outer `None` is for a block that implements no trait.
     fn implementor(&self, id: ItemId) -> Option<Option<ItemId>> {

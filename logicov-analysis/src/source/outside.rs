@@ -5,7 +5,7 @@ use logicov_core::text::lexemes;
 
 use super::names::ModuleId;
 use super::reach::{Follow, Reach};
-use super::{ItemKind, Names, is_primitive};
+use super::{ItemKind, Names, foreign, is_primitive};
 use crate::tokens::forms::is_constant_name;
 
 const FILES: &str = "files";
@@ -50,9 +50,6 @@ const CALLS: [(&str, &str); 10] = [
     ("strong_count weak_count try_unwrap upgrade", "how many pointers share a value"),
 ];
 
-/// What a path may start with, other than a name of the crate, without leading to code that is not known here.
-const FAMILIAR: [&str; 8] = ["std", "core", "alloc", "crate", "self", "super", "clippy", "rustfmt"];
-
 /// The most functions that are read for a proof. If a body leads to more, nothing is known of the rest.
 const MAX_FUNCTIONS: usize = 400;
 
@@ -62,46 +59,9 @@ pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
         MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
         _ => {
             let known = reads(&reached.words, names).next().map(|(_, what)| what);
-            Some(reached.locate(known.or_else(|| foreign_call(&reached.words, names?))?))
+            Some(reached.locate(known.or_else(|| foreign::call(&reached.words, names?))?))
         }
     })
-}
-
-/// The first function that `words` name in another crate than the standard ones, as something that they read.
-fn foreign_call(words: &[&str], names: &Names) -> Option<String> {
-    let is_function = |name: &str| name.starts_with(char::is_lowercase);
-    let is_declared = |kind, name| names.everywhere(kind, name).next().is_some();
-    let is_crate = |root: &str| {
-        is_function(root)
-            && !is_primitive(root)
-            && !FAMILIAR.contains(&root)
-            && names.everywhere(ItemKind::Module, root).next().is_none()
-            && names.imports_of(root).all(|path| path[0] == root)
-    };
-    let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0]));
-    (0..words.len()).filter(|&at| !matches!(words[..at], [.., "." | "$"] | [.., ":", ":"])).find_map(|at| {
-        let (mut path, mut rest) = (vec![words[at]], &words[at + 1..]);
-        while let [":", ":", name, later @ ..] = rest
-            && *name != "<"
-        {
-            path.push(name);
-            rest = later;
-        }
-        let is_foreign = match (&path[..], rest) {
-            (_, ["!", "(" | "[" | "{", ..]) => false,
-            ([name], ["(", ..] | [":", ":", ..]) => {
-                is_imported(name) || is_imported("*") && !is_declared(ItemKind::Function, name) && !is_keyword(name)
-            }
-            ([_], _) => false,
-            _ => is_crate(path[0]) || is_imported(path[0]),
-        };
-        (is_foreign && is_function(path.last()?))
-            .then(|| format!("whatever `{}` of another crate reads", path.join("::")))
-    })
-}
-
-fn is_keyword(word: &str) -> bool {
-    syn::parse_str::<syn::Ident>(word).is_err()
 }
 
 /// What part of the system `code` visibly touches, itself or through its callees. It has to name the types of its

@@ -92,8 +92,10 @@ fn is_sign(token: &TokenTree, signs: &str) -> bool {
     matches!(token, TokenTree::Punct(sign) if signs.contains(sign.as_char()))
 }
 
-fn is_keyword(word: &str) -> bool {
-    KEYWORDS.contains(&word) || ["async", "break", "const", "dyn", "impl", "static", "where"].contains(&word)
+/// Whether `word` is a keyword that is no operand, as `self` and `true` are.
+pub(crate) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+        || ["async", "break", "const", "dyn", "fn", "impl", "pub", "static", "where"].contains(&word)
 }
 
 fn starts_operand(tokens: &[TokenTree]) -> bool {

@@ -16,6 +16,7 @@ pub use depth::{FILE_STACK, MAX_CLAUSES, check_file, check_size};
 pub(crate) use depth::{too_many_arms, too_many_clauses};
 pub use forms::relation;
 pub use logic::has_decision;
+pub(crate) use logic::is_keyword;
 pub use macros::Matches;
 pub(crate) use print::line;
 pub use print::{place, render, render_type};

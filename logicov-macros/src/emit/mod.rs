@@ -25,7 +25,7 @@ use syn::{Attribute, Block, Expr, Path};
 
 use logicov_analysis::attribute::target::{Instance, Target};
 use logicov_analysis::pipeline::{Ignored, ListedTest, Refusal};
-use logicov_analysis::source::{Origin, SourceFile, crate_root};
+use logicov_analysis::source::{Origin, crate_root};
 use logicov_analysis::symbolic::Guess;
 use logicov_analysis::tokens::edition;
 
@@ -69,7 +69,7 @@ pub fn function(target: &Target, units: &[Unit]) -> TokenStream {
     }
     let outer = configuration(target);
     let name = &target.signature.ident;
-    if SourceFile::around(name.span()).is_some_and(|file| file.is_in_code(name)) {
+    if Origin::around(name.span()).is_some_and(|origin| origin.is_in_code(name)) {
         return misplaced(name, units, &outer);
     }
     let (mut items, mut modules) = (TokenStream::new(), TokenStream::new());

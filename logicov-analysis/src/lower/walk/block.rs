@@ -4,7 +4,7 @@ use logicov_core::logic::PointKind;
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, Block, Expr, Local, Pat, Stmt};
 
-use super::{Position, Walk, graph, items, mutate, operators, other_macros};
+use super::{Position, Walk, graph, items, knowledge, mutate, operators, other_macros};
 use crate::instrument::record::sites::{Site, extent, inside};
 use crate::instrument::{self, Code, flow, tree};
 use crate::lower::decision::{self, connective};
@@ -66,13 +66,19 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
     // A statement is the block's value if all that follow it may be configured away.
     let last_certain = block.stmts.iter_mut().rposition(|statement| !is_conditional(statement)).unwrap_or(0);
     let (mut value, mut diverges, mut has_branched) = (None, false, false);
-    let (count, mut basic_blocks) = (block.stmts.len(), Vec::new());
+    let (count, mut fronts) = (block.stmts.len(), Vec::new());
     for (index, own) in block.stmts.iter_mut().enumerate() {
         let (is_last, conditional) = (index + 1 == count, is_conditional(own));
         let is_tail = matches!(own, Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. }))
             && (is_last || index >= last_certain && conditional);
         if !conditional && !matches!(own, Stmt::Item(_)) && std::mem::take(&mut has_branched) {
-            basic_blocks.push((index, graph::basic_block(walk, own)));
+            fronts.push((index, flow::pass(graph::basic_block(walk, own))));
+        }
+        match own {
+            _ if conditional => {}
+            Stmt::Expr(expr, _) => fronts.push((index, knowledge::derefs(walk, expr))),
+            Stmt::Local(Local { init: Some(init), .. }) => fronts.push((index, knowledge::derefs(walk, &init.expr))),
+            _ => {}
         }
         let (forks, jumps) = (walk.model.graph().forks().len(), walk.eval.path().jumps());
         let gives = statement(walk, own, if is_tail { position } else { Position::Inner }, is_last);
@@ -83,8 +89,8 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
             value = Some(if conditional && position == Position::Inner { walk.eval.fresh() } else { gives });
         }
     }
-    for (index, point) in basic_blocks.into_iter().rev() {
-        flow::pass(point).put_at(block, index);
+    for (index, front) in fronts.into_iter().rev() {
+        front.put_at(block, index);
     }
     if diverges { Value::Never } else { value.unwrap_or_else(|| walk.eval.fresh()) }
 }

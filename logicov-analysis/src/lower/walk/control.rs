@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Arm, Expr, ExprClosure, ExprMatch, Pat};
 
-use super::{Position, Surroundings, Walk, block, graph, mutate};
+use super::{Position, Surroundings, Walk, block, graph, knowledge, mutate};
 use crate::instrument::flow;
 use crate::instrument::order::{self, PatternEnd};
 use crate::instrument::record::sites::{self, Extent, Site, extent};
@@ -186,10 +186,10 @@ fn arm(
             // Where the guard fails, the next alternative is tried.
             unmatched = if is_guarded { unmatched } else { walk.eval.terms().and_not(unmatched, test) };
         }
-        let label = render(head.clone());
+        let (label, derefs) = (render(head.clone()), knowledge::derefs(walk, &arm.body));
         let (value, edge) =
             graph::along(walk, fork, (&label, &head), true, |walk| walk.expr_at(&mut arm.body, position));
-        flow::pass(edge).put_before(&mut arm.body);
+        flow::pass(edge).then(derefs).put_before(&mut arm.body);
         value
     });
     walk.model.mark_fatal(index, fatal);
@@ -225,9 +225,9 @@ pub(super) fn closure(walk: &mut Walk, closure: &mut ExprClosure) -> Value {
             let unknown = walk.eval.fresh();
             patterns::declare(&mut walk.eval, pattern, &unknown, borrows);
         }
-        let start = graph::basic_block(walk, &closure.body);
+        let (start, derefs) = (graph::basic_block(walk, &closure.body), knowledge::derefs(walk, &closure.body));
         walk.expr(&mut closure.body);
-        flow::pass(start).put_before(&mut closure.body);
+        flow::pass(start).then(derefs).put_before(&mut closure.body);
     });
     if closure.asyncness.is_none() {
         walk.probe.tick().put_before(&mut closure.body);

@@ -6,8 +6,8 @@ use quote::ToTokens;
 use syn::{Expr, Pat};
 
 use super::Walk;
-use crate::instrument::Knowledge;
-use crate::instrument::calls::Announcement;
+use crate::instrument::calls::{self, Announcement};
+use crate::instrument::{Code, Knowledge};
 use crate::symbolic::{Binding, Value};
 use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, mentions, names, parameter};
@@ -69,6 +69,11 @@ pub(in crate::lower) fn announcement(walk: &Walk, expr: &Expr) -> Option<Announc
         |own: &Expr| walk.eval.scope().variable(forms::root(&mut own.clone())).is_some_and(Binding::is_mutable);
     let builds = || matches!(expr, Expr::Call(call) if forms::is_variant(&call.func) || is_widening(walk, call));
     (stops_mutants(walk) && !builds()).then(|| Announcement::of(walk, expr, &is_mutable))?
+}
+
+/// What has to go in front of `expr`, which is not lowered yet, and is all of a statement, an arm or a closure.
+pub(super) fn derefs(walk: &Walk, expr: &Expr) -> Code {
+    if stops_mutants(walk) { calls::value(walk, expr) } else { Code::default() }
 }
 
 /// Whether `call` converts a visible number to another primitive type.

@@ -5,9 +5,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, ExprForLoop, ExprWhile, Label};
 
-use super::{Position, Walk, block, graph};
+use super::{Position, Walk, block, graph, knowledge};
 use crate::instrument::record::sites::Site;
-use crate::instrument::{Code, flow};
+use crate::instrument::{Code, calls, flow};
 use crate::lower::decision::decision;
 use crate::solve::{LoopFacts, Term};
 use crate::symbolic::amounts::{self, Amount, Excess};
@@ -136,6 +136,9 @@ fn for_loop(walk: &mut Walk, expr: &mut ExprForLoop, head: &Head) {
         patterns::declare(&mut walk.eval, &expr.pat, &item, borrows);
         iteration(walk, head, "next", expr.label.as_ref(), &mut expr.body);
     });
+    if knowledge::stops_mutants(walk) {
+        calls::items(&head.tokens, &mut expr.expr);
+    }
     if let Some(end) = graph::edge(walk, head.fork, "done", &head.tokens, false) {
         flow::until(&mut expr.expr, end);
     }

@@ -7,7 +7,7 @@ use syn::{ImplItem, Item};
 
 use super::{Declarations, marks_test};
 use crate::source::tests::Folder;
-use crate::source::{Origin, SourceFile, lexes_alike};
+use crate::source::{ItemKind, Origin, SourceFile, lexes_alike};
 
 /// The name, the line and the body of each function in the modules and `impl` blocks of `items`.
 fn parsed(items: &[Item], all: &mut Vec<(String, usize, String)>) {
@@ -32,12 +32,16 @@ fn assert_agrees_with_syn(text: &str) {
     let (file, mut expected) = (SourceFile::new(text.to_owned()), Vec::new());
     parsed(&syn::parse_file(text).unwrap().items, &mut expected);
     let items = &file.declarations().items;
-    let found = items.all.iter().filter(|item| items.function_at(item.keyword + 1).is_some()).map(|item| {
-        let code = &text[item.keyword..item.text.end];
-        let own = syn::parse_str::<syn::ItemFn>(code).unwrap();
-        let line = file.line(item.keyword + lexemes(code).nth(1).unwrap().start);
-        (own.sig.ident.to_string(), line, own.block.to_token_stream().to_string())
-    });
+    let found = items
+        .all
+        .iter()
+        .filter(|item| item.kind == ItemKind::Function && items.head_at(item.keyword + 1).is_some())
+        .map(|item| {
+            let code = &text[item.keyword..item.text.end];
+            let own = syn::parse_str::<syn::ItemFn>(code).unwrap();
+            let line = file.line(item.keyword + lexemes(code).nth(1).unwrap().start);
+            (own.sig.ident.to_string(), line, own.block.to_token_stream().to_string())
+        });
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 

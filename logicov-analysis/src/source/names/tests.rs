@@ -67,8 +67,13 @@ fn a_function_of_another_crate_may_read_anything() {
     let text = "use std::cmp; use flags::{Store, level as depth}; use flags as other; mod own { pub fn f() {} } \
         fn deep() -> u8 { flags::get::<u8>() } fn HERE() {}";
     let codes = [
-        ("cmp::max(u8::pow(a, 2), own::f()) + flags::MAX + size_of::<u8>() + x.flags::<u8>(); log::debug!(\"\")", ""),
-        ("let depth = Store::Empty;", ""),
+        (
+            "cmp::max(u8::pow(a, 2), own::f()) + flags::MAX + size_of::<u8>() + x.flags + x.sum::<u8>(); log::debug!(\"\")",
+            "",
+        ),
+        ("let depth = Store::Empty; if !(x.deep) { assert!(a); }", ""),
+        ("x.flags::<u8>()", "whatever `flags` reads, which may be a method of another crate"),
+        ("flags::on!(x)", "whatever `flags::on!` of another crate reads"),
         ("flags::is_on()", "whatever `flags::is_on` of another crate reads"),
         ("x.map(other::get)", "whatever `other::get` of another crate reads"),
         ("Store::open()", "whatever `Store::open` of another crate reads"),
@@ -77,6 +82,9 @@ fn a_function_of_another_crate_may_read_anything() {
     ];
     with("foreign", &[("src/lib.rs", text)], |names, _| {
         codes.iter().for_each(|(code, read)| assert_eq!(outside(code, Some(names)).unwrap_or_default(), *read));
+    });
+    with("alone", &[("src/lib.rs", "use std::cmp; fn HERE() {}")], |names, _| {
+        assert_eq!(outside("x.next_up()", Some(names)), None);
     });
     with("glob", &[("src/lib.rs", "use flags::*; fn own() {} fn HERE() {}")], |names, _| {
         assert_eq!(outside("if (own()) { Some(1) }", Some(names)), None);

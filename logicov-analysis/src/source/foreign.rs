@@ -1,0 +1,77 @@
+//! The calls that may lead into another crate than the standard ones, where nothing is known of what they read.
+
+use logicov_core::standard::is_known_method;
+
+use super::{ItemKind, Names, is_primitive};
+use crate::tokens::is_keyword;
+use crate::tokens::macros::{is_ensure, is_logging, is_standard};
+
+/// What a path may start with, other than a name of the crate, without leading to code that is not known here.
+const FAMILIAR: [&str; 9] = ["std", "core", "alloc", "crate", "self", "super", "clippy", "rustfmt", "logicov"];
+
+/// The macros that only build a value or an error, beside those that logicov understands.
+const INERT_MACROS: &str =
+    "column env file include_bytes include_str line module_path option_env pin try anyhow bail eyre";
+
+/// The first such call among `words`, as something that they read.
+pub(super) fn call(words: &[&str], names: &Names) -> Option<String> {
+    (0..words.len()).find_map(|at| match (&words[..at], &words[at..]) {
+        ([.., before, "."], [name, "(", ..] | [name, ":", ":", ..]) if *before != "." => method(name, names),
+        ([.., "$"] | [.., ":", ":"], _) => None,
+        (_, rest) => path(rest, names),
+    })
+}
+
+/// No types are known here, so any crate that is in use may have a method that the crate itself does not declare.
+fn method(name: &str, names: &Names) -> Option<String> {
+    let is_unknown = !is_known_method(name) && !is_declared(ItemKind::Function, name, names);
+    (is_unknown && names.roots().any(|root| is_crate(root, names)))
+        .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
+}
+
+/// The function or the macro that `words` start with.
+fn path(words: &[&str], names: &Names) -> Option<String> {
+    let (mut path, mut rest) = (vec![words[0]], &words[1..]);
+    while let [":", ":", name, later @ ..] = rest
+        && *name != "<"
+    {
+        path.push(name);
+        rest = later;
+    }
+    let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0], names));
+    let (last, is_macro) = (*path.last()?, matches!(rest, ["!", "(" | "[" | "{", ..]));
+    if !last.starts_with(char::is_lowercase) || is_keyword(last) {
+        return None;
+    }
+    let is_foreign = match (&path[..], rest) {
+        _ if is_macro && is_inert_macro(last) => false,
+        ([name], _) if is_macro => is_imported(name) || names.macro_rules(name).next().is_none(),
+        ([name], ["(", ..] | [":", ":", ..]) => {
+            is_imported(name) || is_imported("*") && !is_declared(ItemKind::Function, name, names)
+        }
+        ([_], _) => false,
+        _ => is_crate(path[0], names) || is_imported(path[0]),
+    };
+    is_foreign
+        .then(|| format!("whatever `{}{}` of another crate reads", path.join("::"), if is_macro { "!" } else { "" }))
+}
+
+fn is_inert_macro(name: &str) -> bool {
+    is_standard(name)
+        || is_ensure(name, None)
+        || is_logging(name, None)
+        || INERT_MACROS.split(' ').any(|own| own == name)
+}
+
+fn is_declared(kind: ItemKind, name: &str, names: &Names) -> bool {
+    names.everywhere(kind, name).next().is_some()
+}
+
+/// Whether a path that starts with `root` leads into such a crate.
+fn is_crate(root: &str, names: &Names) -> bool {
+    root.starts_with(char::is_lowercase)
+        && !is_primitive(root)
+        && !FAMILIAR.contains(&root)
+        && !is_declared(ItemKind::Module, root, names)
+        && names.imports_of(root).all(|path| path[0] == root)
+}
