@@ -66,7 +66,7 @@ fn lines(xml: &mut Writer, lines: &Lines) -> Result<()> {
             let coverage = (covered * 100).checked_div(all).map(|percent| format!("{percent}% ({covered}/{all})"));
             xml.create_element("line")
                 .with_attribute(("number", number.to_string().as_str()))
-                .with_attribute(("hits", if line.is_hit { "1" } else { "0" }))
+                .with_attribute(("hits", if line.is_hit() { "1" } else { "0" }))
                 .with_attribute(("branch", if all > 0 { "true" } else { "false" }))
                 .with_attributes(coverage.as_deref().map(|coverage| ("condition-coverage", coverage)))
                 .write_empty()?;

@@ -14,24 +14,13 @@ pub fn tracefile(report: &Report) -> String {
 
 fn records(file: &File) -> Vec<String> {
     let mut records = vec!["TN:".to_owned(), format!("SF:{}", on_one_line(&file.name))];
-    let (mut names, mut hits) = (BTreeSet::new(), Vec::new());
-    for (function, lines) in &file.functions {
-        // lcov refuses two functions of one name.
-        let mut name = on_one_line(&format!("{}::{}", function.module, function.name));
-        if !names.insert(name.clone()) {
-            name = format!("{name}#{}", hits.len() + 1);
-        }
-        let is_hit = lines[&function.line].is_hit;
-        records.extend([format!("FN:{},{name}", function.line), format!("FNDA:{},{name}", u8::from(is_hit))]);
-        hits.push(is_hit);
-    }
-    records.extend(totals("FN", hits.into_iter().collect()));
+    records.extend(functions(file));
     let [lines, branches] = lines::shares(file.lines.values());
     for (number, line) in &file.lines {
         let taken = |is_met: bool| {
             if is_met {
                 "1"
-            } else if line.is_hit {
+            } else if line.is_hit() {
                 "0"
             } else {
                 "-"
@@ -42,9 +31,34 @@ fn records(file: &File) -> Vec<String> {
     }
     records.extend(totals("BR", branches));
     records.extend(mcdc(file));
-    records.extend(file.lines.iter().map(|(number, line)| format!("DA:{number},{}", u8::from(line.is_hit))));
+    records.extend(file.lines.iter().map(|(number, line)| format!("DA:{number},{}", u8::from(line.is_hit()))));
     records.extend(totals("L", lines));
     records.push("end_of_record".to_owned());
+    records
+}
+
+/// lcov takes a function to last until the next one starts. So one that starts within another is part of that.
+fn functions(file: &File) -> Vec<String> {
+    let (mut all, mut end) = (Vec::from_iter(&file.functions), 0);
+    all.sort_by_key(|(function, _)| function.line);
+    all.retain(|(function, lines)| {
+        let is_outermost = function.line > end;
+        end = lines.keys().copied().fold(end, usize::max);
+        is_outermost
+    });
+    let (mut records, mut names, mut hits) = (Vec::new(), BTreeSet::new(), Vec::new());
+    for (index, (function, _)) in all.iter().enumerate() {
+        // lcov refuses two functions of one name.
+        let mut name = on_one_line(&format!("{}::{}", function.module, function.name));
+        if !names.insert(name.clone()) {
+            name = format!("{name}#{}", index + 1);
+        }
+        let next = all.get(index + 1).map_or(usize::MAX, |(next, _)| next.line);
+        let is_hit = file.lines.range(function.line..next).any(|(_, line)| line.is_hit());
+        records.extend([format!("FN:{},{name}", function.line), format!("FNDA:{},{name}", u8::from(is_hit))]);
+        hits.push(is_hit);
+    }
+    records.extend(totals("FN", hits.into_iter().collect()));
     records
 }
 

@@ -1,7 +1,8 @@
 //! A report by file and line, as lcov and Cobertura want it.
 //!
-//! A *line* is one that has a requirement that counts, or the name of a function that has one. It is *hit* if a test of
-//! one of those is met, and each requirement on it is a *branch*. Nothing counts how often a line runs.
+//! A *line* is one that has a requirement that counts, or the name of a function that has one. Each requirement on it
+//! is a *branch*. Nothing counts how often a line runs, so it is *hit* if one of its branches is met: lcov refuses a file
+//! in which the two disagree. A line with only a name is hit if a requirement of that function is met.
 
 use std::collections::BTreeMap;
 
@@ -22,9 +23,16 @@ pub type Lines = BTreeMap<usize, Line>;
 
 #[derive(Default)]
 pub struct Line {
-    pub is_hit: bool,
+    /// Whether a function that is named here has a requirement that is met.
+    names_hit: bool,
     /// Whether each requirement is met.
     pub branches: Vec<bool>,
+}
+
+impl Line {
+    pub fn is_hit(&self) -> bool {
+        self.branches.iter().copied().max().unwrap_or(self.names_hit)
+    }
 }
 
 /// How many of something are covered.
@@ -43,7 +51,7 @@ impl FromIterator<bool> for Share {
 
 /// The share of `lines` that are hit, and the share of their branches that are met.
 pub fn shares<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> [Share; 2] {
-    [lines.clone().map(|line| line.is_hit).collect(), lines.flat_map(|line| line.branches.iter().copied()).collect()]
+    [lines.clone().map(Line::is_hit).collect(), lines.flat_map(|line| line.branches.iter().copied()).collect()]
 }
 
 /// The files that have a line, by package and name.
@@ -68,9 +76,7 @@ pub fn files(report: &Report) -> Vec<File<'_>> {
 }
 
 fn add(lines: &mut Lines, function: &Function, requirement: &Requirement) {
-    let is_hit = requirement.tests.iter().any(|test| test.outcome == Outcome::Met);
-    for number in [function.line, requirement.line] {
-        lines.entry(number).or_default().is_hit |= is_hit;
-    }
-    lines.entry(requirement.line).or_default().branches.push(requirement.outcome == Outcome::Met);
+    let is_met = requirement.outcome == Outcome::Met;
+    lines.entry(function.line).or_default().names_hit |= is_met;
+    lines.entry(requirement.line).or_default().branches.push(is_met);
 }

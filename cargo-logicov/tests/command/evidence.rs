@@ -62,6 +62,20 @@ fn a_report_says_what_was_tested_and_what_was_not() {
 }
 
 #[test]
+fn the_records_of_a_tracefile_agree_as_lcov_demands() {
+    let library = "pub fn outer(a: bool, b: bool) -> u8 {\nfn inner(c: bool) -> bool {\n!c }\n\
+        let half = u8::from(b && inner(a));\nif a { 1 } else { half } }\n\
+        #[test] fn runs() { outer(true, false); outer(false, false); }";
+    let package = Package::plain("consistent", library, "");
+    package.run("measure --lib --lcov out.info", 0);
+    let lcov = package.read("out.info");
+    let records = |kind: &str| lcov.lines().filter_map(|line| line.strip_prefix(kind)).collect::<Vec<_>>();
+    assert_eq!(records("DA:"), ["1,1", "2,0", "3,0", "4,0", "5,1"]);
+    assert_eq!(records("BRDA:4,"), ["0,0,-", "0,1,-"]);
+    assert_eq!(records("FNDA:"), ["1,consistent::outer"]);
+}
+
+#[test]
 fn each_format_holds_the_gaps_and_keeps_text_as_text() {
     let package = Package::new("formats", "dependencies", "#[path = \"a,&b.rs\"]\npub mod inner;", "");
     package.write("src/a,&b.rs", SOURCE);
