@@ -96,7 +96,7 @@ pub mod __private {
     };
     pub use crate::probe::{Pair, Reading, arm_end, view};
     pub use crate::probe::{
-        Payload, Risk, again, argument, call, conjure, items, operand, receiver, type_at, type_named,
+        Payload, Risk, after, again, argument, call, conjure, items, operand, receiver, type_at, type_named,
     };
     pub use crate::subject::{Slot, Subject};
     pub use crate::value::{Type, by_fields, for_result, for_state, for_table, if_any};

@@ -82,6 +82,11 @@ pub fn call(site: u64, risk: Risk) {
     announce(site, risk, Operand::default);
 }
 
+/// Passes the result of a call through, whose announcement is the first argument.
+pub fn after<T>((): (), value: T) -> T {
+    value
+}
+
 /// Passes an argument of a call through.
 pub fn argument<T>(site: u64, risk: Risk, value: T) -> T {
     announce(site, risk, || match fingerprint(&value) {

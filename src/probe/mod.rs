@@ -27,7 +27,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use logicov_core::logic::Force;
 
 pub(crate) use calls::{Calls, Tally};
-pub use calls::{argument, call, items, operand, receiver};
+pub use calls::{after, argument, call, items, operand, receiver};
 pub use checks::{Payload, Risk, TakingPart, again};
 pub(crate) use circuits::Circuits;
 pub use evaluator::Evaluator;

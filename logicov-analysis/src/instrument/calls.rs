@@ -54,6 +54,8 @@ pub(crate) struct Announcement {
     receivers: Option<u64>,
     /// Per argument, whether it can be passed through a function.
     passes: Vec<bool>,
+    /// Whether an argument borrows a temporary, which the result may borrow too.
+    lends_temporary: bool,
 }
 
 impl Announcement {
@@ -90,7 +92,8 @@ impl Announcement {
             Some((own, _)) if cheap != 0 && forms::base(&mut own.clone()).is_none() => (None, Some(cheap)),
             Some(_) => (call, Some(0)),
         };
-        Some(Self { site: site(expr), risk, receivers, passes })
+        let lends_temporary = arguments.into_iter().any(forms::extends_temporaries);
+        Some(Self { site: site(expr), risk, receivers, passes, lends_temporary })
     }
 
     /// The statement that makes it ahead of the call, and of the call's arguments.
@@ -113,9 +116,12 @@ impl Announcement {
             let (site, Some(risk)) = (self.site.wrapping_add(position), &self.risk) else { break };
             (*argument, is_made) = (Expr::Verbatim(quote!(__logicov::argument(#site, #risk, #argument))), true);
         }
-        // A block around the call would end the life of the temporaries in its receiver.
+        // A block around the call would end the life of the temporaries in its receiver and its arguments.
         if let (Some(receivers), Some(root), site) = (self.receivers, receiver.map(forms::root), self.site) {
             *root = Expr::Verbatim(quote!(__logicov::receiver(#site, #receivers, #root)));
+        } else if !is_made && !is_place && self.lends_temporary {
+            let ahead = self.ahead();
+            *expr = Expr::Verbatim(quote!(__logicov::after({ #ahead }, #expr)));
         } else if !is_made && !is_place {
             put_around(self.ahead(), expr);
         }
