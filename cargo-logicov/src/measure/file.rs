@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use logicov_analysis::attribute::extract;
 use logicov_analysis::attribute::target::Target;
-use logicov_analysis::record::{self, Edit, Layer, POSITION, RECORDER};
-use logicov_analysis::tokens::mentions;
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use logicov_analysis::record::{self, Edit, POSITION, RECORDER};
+use proc_macro2::{Ident, Span};
+use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::function::{Context, Measured};
 use super::macros::{self, Written};
-use super::{Scope, waivers};
+use super::{Scope, adjustments, waivers};
 use crate::analysis::options;
 use crate::index::source::{self, SourceError};
 use crate::index::{self, is_for_tests};
@@ -37,16 +35,16 @@ pub struct File {
     pub functions: Vec<Measured>,
     /// The files whose items it takes in with `include!`.
     pub includes: Vec<PathBuf>,
-    /// The edits that take `logic_cover` out, so that no test is generated.
-    removals: Vec<Edit>,
+    /// Its edits that record nothing.
+    adjustments: Vec<Edit>,
     /// The faults in its waivers.
     pub errors: Vec<String>,
 }
 
 impl File {
     pub fn new(path: PathBuf, package: String, crate_name: String, is_aside: bool) -> Self {
-        let (root, text, functions, includes, removals, errors) = Default::default();
-        Self { paths: vec![path], package, crate_name, is_aside, root, text, functions, includes, removals, errors }
+        let (root, text, functions, includes, adjustments, errors) = Default::default();
+        Self { paths: vec![path], package, crate_name, is_aside, root, text, functions, includes, adjustments, errors }
     }
 
     /// Reads it. Call this on one of the [`source::workers`].
@@ -54,7 +52,7 @@ impl File {
         let (path, only_annotated) = (self.paths[0].clone(), self.is_aside || scope == Scope::Annotated);
         let read = source::text(&path).and_then(|text| {
             let text = self.text.insert(text);
-            (!only_annotated || text.contains("logic_cover")).then(|| source::parse(text)).transpose()
+            (!only_annotated || adjustments::may_apply(text)).then(|| source::parse(text)).transpose()
         });
         match read {
             Ok(None) => {}
@@ -64,7 +62,7 @@ impl File {
                 reader.file(&file, context);
                 (self.functions, self.includes) = (reader.found, reader.includes);
                 self.functions.sort_by_key(|own| own.suite.extent);
-                remove_attributes(file.to_token_stream(), &mut self.removals);
+                self.adjustments = adjustments::of(file.to_token_stream(), &path);
                 let faults =
                     waivers::apply(self.text.as_deref().unwrap_or_default(), &mut self.functions, !only_annotated);
                 self.errors.extend(faults.iter().map(|fault| fault.at(&path)));
@@ -81,7 +79,7 @@ impl File {
 
     /// Its text with the edits that it has now, if that differs from its own.
     pub fn instrumented(&self) -> Option<String> {
-        let mut edits = self.removals.clone();
+        let mut edits = self.adjustments.clone();
         for function in &self.functions {
             // Within a macro, the path has to lead back to this crate.
             let path = if function.is_in_rule { "$crate::__logicov" } else { "crate::__logicov" };
@@ -103,29 +101,6 @@ impl File {
             format!("\n{visibility} extern crate {RECORDER} as __logicov;\n")
         });
         Some(format!("{head}{}{}", record::edited(code, edits), link.unwrap_or_default()))
-    }
-}
-
-/// Adds an edit for each attribute among `tokens` that has `logic_cover` in it.
-fn remove_attributes(tokens: TokenStream, edits: &mut Vec<Edit>) {
-    let mut pound = None::<Span>;
-    for token in tokens {
-        if let TokenTree::Group(group) = &token
-            && mentions(group.stream(), &["logic_cover"]).is_some()
-        {
-            match (pound.filter(|_| group.delimiter() == Delimiter::Bracket), syn::parse2(group.stream())) {
-                (Some(pound), Ok(meta)) => {
-                    let rest = extract(meta, None, &mut Vec::new()).map(|rest| record::one_line(&quote!(#[#rest])));
-                    let extent = pound.byte_range().start..group.span().byte_range().end;
-                    edits.push(Edit {
-                        removed: extent.len(),
-                        ..Edit::new(extent, Layer::Frame, rest.unwrap_or_default(), "")
-                    });
-                }
-                _ => remove_attributes(group.stream(), edits),
-            }
-        }
-        pound = matches!(&token, TokenTree::Punct(own) if own.as_char() == '#').then(|| token.span());
     }
 }
 

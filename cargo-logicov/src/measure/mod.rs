@@ -4,6 +4,7 @@
 //! (`function`). Cargo then runs in the user's own workspace, but through a `wrapper` that hands rustc the `mirror`.
 //! What does not `build` there loses its edits. The tests leave `marks`, from which `judge` makes the logs of a report.
 
+mod adjustments;
 mod build;
 mod file;
 mod function;

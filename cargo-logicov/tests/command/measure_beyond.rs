@@ -39,3 +39,18 @@ fn a_rule_that_hands_all_its_tokens_to_a_deciding_macro_is_a_gap() {
     let package = Package::plain("forwarded", library, "");
     package.run("measure --lib --fail-under 100", 5).prints("`assert_eq!($all)`").prints("`matches!($all)`");
 }
+
+#[test]
+fn a_test_sees_source_text_and_quoted_attributes_as_they_are_written() {
+    let library = r##"pub mod rule;
+        pub const fn text(on: bool) -> &'static str { if on { include_str!("rule.rs") } else { "" } }
+        #[test] fn quoted() { assert!(stringify!(#[logic_cover(pc)] fn f() {}).contains("pc")); }"##;
+    let package = Package::plain("verbatim", library, "");
+    package.write("src/rule.rs", "pub fn both(a: bool, b: bool) -> bool { a && b }");
+    let test = r#"#[test] fn same() {
+        let written = std::fs::read_to_string("src/rule.rs").unwrap();
+        assert_eq!([include_str!("../src/rule.rs"), verbatim::text(true), verbatim::text(false)], [&written, &written, ""]);
+    }"#;
+    package.write("tests/text.rs", test);
+    package.run("measure --tests", 0).says("2 tests, of which 0 failed").prints("(3 of 5 met, 2 missing");
+}
