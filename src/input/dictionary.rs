@@ -31,7 +31,7 @@ const RARE_FLOATS: [f64; 12] = [
 pub struct Dictionary {
     /// The constants of the function itself.
     pub own: Constants,
-    /// The constants of the file around the function, where its callees may be.
+    /// The constants of its callees, and of the file around it.
     pub nearby: Constants,
     /// The texts in the tests and doc examples of the crate, the nearest first.
     pub examples: Constants,

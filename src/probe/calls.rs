@@ -82,7 +82,7 @@ pub fn call(site: u64, risk: Risk) {
     announce(site, risk, Operand::default);
 }
 
-/// Passes the result of a call through, whose announcement is the first argument.
+/// Passes a value through, once the announcement in the first argument has been made.
 pub fn after<T>((): (), value: T) -> T {
     value
 }

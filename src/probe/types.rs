@@ -94,13 +94,15 @@ impl Traits {
     }
 
     /// Whether iterating over it runs only standard code. An adapter runs the iterators and the closures within it, while
-    /// any other standard type only hands out its elements.
+    /// any other standard type only hands out its elements, unless those are cloned or flattened.
     pub fn has_standard_steps(self) -> bool {
         // Per open bracket, whether it holds what is run.
         let mut open = Vec::new();
+        let runs_elements = self.target.contains("::Cloned<") || self.target.contains("::Flatten<");
         self.target.split_inclusive(|character| !is_in_path(character)).all(|part| {
             let path = part.trim_end_matches(|character| !is_in_path(character));
-            let is_standard = open.contains(&false) || is_in_std(path) && path != "dyn";
+            let is_standard =
+                open.contains(&false) && !runs_elements || is_in_std(path) && !["dyn", "fn"].contains(&path);
             match &part[path.len()..] {
                 "<" | "[" | "(" => open.push(path.starts_with("core::iter::") || path.ends_with("::Box")),
                 ">" | "]" | ")" => drop(open.pop()),
@@ -182,6 +184,7 @@ mod tests {
         assert!(Traits::of::<&[Vec; 2]>().has_standard_steps());
         assert!(Traits::of::<Zip<Enumerate<Iter<Vec>>, std::ops::Range<u8>>>().has_standard_steps());
         assert!(!Traits::of::<Zip<Iter<(u8, u8)>, &mut Vec>>().has_standard_steps());
+        assert!(!Traits::of::<std::iter::Cloned<Iter<Vec>>>().has_standard_steps());
         assert!(!Traits::of::<&mut Vec>().has_standard_steps());
         assert!(!Traits::of::<Box<dyn Iterator<Item = u8>>>().has_standard_steps());
     }

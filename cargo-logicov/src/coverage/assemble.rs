@@ -78,6 +78,7 @@ fn function(command: Kind, project: &Project, recording: &Recording, logs: &[&Lo
         file: relative(project.root(), Path::new(file)),
         path,
         line: suite.line,
+        last_line: suite.extent.end.0,
         level: Default::default(),
         oracle: (command == Kind::Report).then_some(oracle),
         trace: suites().flat_map(|suite| suite.trace.clone()).collect::<BTreeSet<_>>().into_iter().collect(),

@@ -68,6 +68,8 @@ pub struct Function {
     #[serde(skip)]
     pub path: PathBuf,
     pub line: usize,
+    #[serde(skip)]
+    pub last_line: usize,
     pub level: Level,
     /// What its results are held against. `measure` checks none.
     pub oracle: Option<Oracle>,

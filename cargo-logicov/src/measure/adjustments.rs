@@ -18,8 +18,8 @@ pub fn may_apply(text: &str) -> bool {
     text.contains("logic_cover") || INCLUDES.iter().any(|name| text.contains(name))
 }
 
-/// Those for `tokens`, which are of the file at `path`.
-pub fn of(tokens: TokenStream, path: &Path) -> Vec<Edit> {
+/// Those for `tokens`, which are of the file at `path`. In a macro's rules there is none, since the caller's file counts.
+pub fn of(tokens: TokenStream, path: Option<&Path>) -> Vec<Edit> {
     let (tokens, mut edits) = (Vec::from_iter(tokens), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
@@ -28,11 +28,12 @@ pub fn of(tokens: TokenStream, path: &Path) -> Vec<Edit> {
                 if bang.as_char() == '!' && names.iter().any(|own| name == own))
         };
         if calls(&INCLUDES) {
-            edits.extend(original(group, path));
+            edits.extend(path.and_then(|path| original(group, path)));
         } else if let Some(removal) = tokens[..at].last().and_then(|before| removal(before, group)) {
             edits.push(removal);
         } else if !calls(&QUOTES) {
-            edits.extend(of(group.stream(), path));
+            let is_rules = matches!(&tokens[..at], [.., TokenTree::Ident(word), _, _] if word == "macro_rules");
+            edits.extend(of(group.stream(), path.filter(|_| !is_rules)));
         }
     }
     edits

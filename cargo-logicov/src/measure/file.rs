@@ -62,7 +62,7 @@ impl File {
                 reader.file(&file, context);
                 (self.functions, self.includes) = (reader.found, reader.includes);
                 self.functions.sort_by_key(|own| own.suite.extent);
-                self.adjustments = adjustments::of(file.to_token_stream(), &path);
+                self.adjustments = adjustments::of(file.to_token_stream(), Some(&path));
                 let faults =
                     waivers::apply(self.text.as_deref().unwrap_or_default(), &mut self.functions, !only_annotated);
                 self.errors.extend(faults.iter().map(|fault| fault.at(&path)));

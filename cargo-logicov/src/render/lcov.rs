@@ -39,21 +39,21 @@ fn records(file: &File) -> Vec<String> {
 
 /// lcov takes a function to last until the next one starts. So one that starts within another is part of that.
 fn functions(file: &File) -> Vec<String> {
-    let (mut all, mut end) = (Vec::from_iter(&file.functions), 0);
-    all.sort_by_key(|(function, _)| function.line);
-    all.retain(|(function, lines)| {
+    let (mut all, mut end) = (Vec::from_iter(file.functions.iter().map(|(function, _)| *function)), 0);
+    all.sort_by_key(|function| function.line);
+    all.retain(|function| {
         let is_outermost = function.line > end;
-        end = lines.keys().copied().fold(end, usize::max);
+        end = end.max(function.last_line).max(function.line);
         is_outermost
     });
     let (mut records, mut names, mut hits) = (Vec::new(), BTreeSet::new(), Vec::new());
-    for (index, (function, _)) in all.iter().enumerate() {
+    for (index, function) in all.iter().enumerate() {
         // lcov refuses two functions of one name.
         let mut name = on_one_line(&format!("{}::{}", function.module, function.name));
         if !names.insert(name.clone()) {
             name = format!("{name}#{}", index + 1);
         }
-        let next = all.get(index + 1).map_or(usize::MAX, |(next, _)| next.line);
+        let next = all.get(index + 1).map_or(usize::MAX, |next| next.line);
         let is_hit = file.lines.range(function.line..next).any(|(_, line)| line.is_hit());
         records.extend([format!("FN:{},{name}", function.line), format!("FNDA:{},{name}", u8::from(is_hit))]);
         hits.push(is_hit);

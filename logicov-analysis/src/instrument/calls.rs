@@ -54,8 +54,8 @@ pub(crate) struct Announcement {
     receivers: Option<u64>,
     /// Per argument, whether it can be passed through a function.
     passes: Vec<bool>,
-    /// Whether an argument borrows a temporary, which the result may borrow too.
-    lends_temporary: bool,
+    /// The first argument that borrows a temporary, which the result may borrow too.
+    lender: Option<usize>,
 }
 
 impl Announcement {
@@ -92,8 +92,9 @@ impl Announcement {
             Some((own, _)) if cheap != 0 && forms::base(&mut own.clone()).is_none() => (None, Some(cheap)),
             Some(_) => (call, Some(0)),
         };
-        let lends_temporary = arguments.into_iter().any(forms::extends_temporaries);
-        Some(Self { site: site(expr), risk, receivers, passes, lends_temporary })
+        let lends = |own: &&Expr| matches!(bare(own), Expr::Reference(_)) && forms::extends_temporaries(own);
+        let lender = arguments.iter().position(lends);
+        Some(Self { site: site(expr), risk, receivers, passes, lender })
     }
 
     /// The statement that makes it ahead of the call, and of the call's arguments.
@@ -105,23 +106,25 @@ impl Announcement {
     /// Puts it into `expr`, which has been lowered since.
     pub fn put_into(self, expr: &mut Expr) {
         let is_place = matches!(expr, Expr::Index(_));
-        let (receiver, arguments): (_, Vec<_>) = match expr {
+        let (receiver, mut arguments): (_, Vec<_>) = match expr {
             Expr::Call(call) => (None, call.args.iter_mut().collect()),
             Expr::MethodCall(call) => (Some(&mut *call.receiver), call.args.iter_mut().collect()),
             Expr::Index(own) => (Some(&mut *own.expr), vec![&mut *own.index]),
             _ => return,
         };
         let mut is_made = false;
-        for (position, argument) in (1..).zip(arguments).filter(|(position, _)| self.passes[*position as usize - 1]) {
+        for (position, argument) in
+            (1..).zip(&mut arguments).filter(|(position, _)| self.passes[*position as usize - 1])
+        {
             let (site, Some(risk)) = (self.site.wrapping_add(position), &self.risk) else { break };
-            (*argument, is_made) = (Expr::Verbatim(quote!(__logicov::argument(#site, #risk, #argument))), true);
+            (**argument, is_made) = (Expr::Verbatim(quote!(__logicov::argument(#site, #risk, #argument))), true);
         }
         // A block around the call would end the life of the temporaries in its receiver and its arguments.
         if let (Some(receivers), Some(root), site) = (self.receivers, receiver.map(forms::root), self.site) {
             *root = Expr::Verbatim(quote!(__logicov::receiver(#site, #receivers, #root)));
-        } else if !is_made && !is_place && self.lends_temporary {
-            let ahead = self.ahead();
-            *expr = Expr::Verbatim(quote!(__logicov::after({ #ahead }, #expr)));
+        } else if let Some(lender) = self.lender.filter(|_| !is_made && !is_place) {
+            let (ahead, temporary) = (self.ahead(), forms::root(arguments[lender]));
+            *temporary = Expr::Verbatim(quote!(__logicov::after({ #ahead }, #temporary)));
         } else if !is_made && !is_place {
             put_around(self.ahead(), expr);
         }
@@ -157,22 +160,30 @@ pub(crate) fn clause(knowledge: &dyn Knowledge, clause: &Expr) -> Code {
 /// The statements that go in front of `expr`, and announce each `Deref` of a variable's part that it always runs.
 pub(crate) fn value(knowledge: &dyn Knowledge, expr: &Expr) -> Code {
     let mut code = TokenStream::new();
-    derefs(knowledge, &mut expr.clone(), &mut code);
+    derefs(knowledge, &mut expr.clone(), &mut code, &mut Vec::new());
     Code(code)
 }
 
-/// Adds the announcements for the parts of `expr` that always run, and that declare nothing.
-fn derefs(knowledge: &dyn Knowledge, expr: &mut Expr, code: &mut TokenStream) {
+/// Adds the announcements for the parts of `expr` that always run, and that declare nothing. Once a variable has been
+/// `handed` to something, rustc may have learnt its type from that, and would not know it in front of all.
+fn derefs(knowledge: &dyn Knowledge, expr: &mut Expr, code: &mut TokenStream, handed: &mut Vec<String>) {
     // What is under `cfg` may name a field that this build does not have.
     if forms::attributes(expr).is_some_and(|all| !all.is_empty()) {
         return;
     }
     let is_field = matches!(expr, Expr::Field(_));
+    let is_own = matches!(expr, Expr::Field(own) if knowledge.is_own_field(own));
+    handed.extend(matches!(expr, Expr::Path(_)).then(|| expr.to_token_stream().to_string()));
     let inner: Vec<&mut Expr> = match expr {
         Expr::Field(syn::ExprField { base, .. })
         | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: base, .. }) => {
-            derefs(knowledge, base, code);
-            let is_known = risks::is_divisible(knowledge, base) && !knowledge.is_scalar(base);
+            if !matches!(bare(base), Expr::Path(_)) {
+                derefs(knowledge, base, code, handed);
+            }
+            let root = &*forms::root(base);
+            let has_type =
+                !handed.contains(&root.to_token_stream().to_string()) || knowledge.declared_type(root).is_some();
+            let is_known = has_type && !is_own && risks::is_divisible(knowledge, base) && !knowledge.is_scalar(base);
             if let Some(of) = is_known.then(|| risks::type_of_whole(knowledge, base)).flatten() {
                 let site = site(base);
                 let risk = if is_field { risks::field(&of) } else { quote!(__logicov::Risk::dereferencing(#of)) };
@@ -201,5 +212,5 @@ fn derefs(knowledge: &dyn Knowledge, expr: &mut Expr, code: &mut TokenStream) {
         | Expr::Cast(syn::ExprCast { expr, .. }) => vec![expr],
         other => forms::base(other).into_iter().collect(),
     };
-    inner.into_iter().for_each(|part| derefs(knowledge, part, code));
+    inner.into_iter().for_each(|part| derefs(knowledge, part, code, handed));
 }

@@ -24,6 +24,9 @@ pub(crate) trait Knowledge {
     /// The type of `variable`, if it is a parameter and that type can be written down.
     fn declared_type(&self, variable: &Expr) -> Option<Type>;
 
+    /// Whether the crate shows that no `Deref` leads to `field`.
+    fn is_own_field(&self, field: &syn::ExprField) -> bool;
+
     /// The name of the enum, if `path` is a variant without fields of one that derives `PartialEq`.
     fn deriving_enum(&self, path: &syn::Path) -> Option<String>;
 }

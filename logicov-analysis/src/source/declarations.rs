@@ -28,6 +28,10 @@ pub(super) struct Declarations {
     pub imports: HashMap<String, Vec<Import>>,
     /// The first name of each import and of each other path.
     pub roots: HashSet<String>,
+    /// The scopes in which a macro is called, and may write items.
+    pub macro_scopes: HashSet<usize>,
+    /// The scopes that a `#![cfg]` leaves out of some builds of tests.
+    pub optional_scopes: HashSet<usize>,
     /// Whether it starts with `#![macro_use]`.
     pub has_macro_use: bool,
 }
@@ -60,6 +64,8 @@ pub(super) struct Import {
     pub path: Vec<String>,
     /// The text of the module or block that it stands in.
     pub scope: Range<usize>,
+    /// Whether some builds of tests may lack it, or its path starts with `::`, which the edition gives its meaning.
+    pub is_doubtful: bool,
 }
 
 /// What the attributes of an item say.
@@ -155,6 +161,10 @@ impl Declarations {
                     is_optional: attributes.is_optional,
                     is_for_tests: attributes.is_for_tests || group.is_for_tests,
                     is_async: matches!(words[..at], [.., "async"] | [.., "async", "unsafe"]),
+                    is_public: matches!(
+                        words[..at].strip_suffix(&["const"]).unwrap_or(&words[..at]),
+                        [.., "pub"] | [.., "pub", "(", "crate", ")"]
+                    ),
                     is_in_macro: group.is_transparent || at < call_end,
                 };
                 found.items.add(name, item);
@@ -174,7 +184,13 @@ impl Declarations {
                     Some(around) => group.scope_end = around.scope_end,
                     None => found.has_macro_use = true,
                 },
-                [name, "!", "(" | "[", ..] if name != "#" => call_end = call_end.max(closers[at + 2]),
+                ["#", "!", "[", "cfg", ..] if !has_test(&words[at + 4..closers[at + 2].max(at + 4)], "any") => {
+                    found.optional_scopes.insert(group.text.start);
+                }
+                [name, "!", bracket @ ("(" | "[" | "{"), ..] if name != "#" => {
+                    found.macro_scopes.insert(group.text.start);
+                    call_end = call_end.max(if bracket == "{" { 0 } else { closers[at + 2] });
+                }
                 ["macro_rules", "!", name, "{" | "(" | "[", ..] => {
                     let (rules, scope_end) = (offset(at + 4)..offset(closers[at + 3]), group.scope_end);
                     found.macros.push(MacroItem { name: name.to_owned(), rules, scope_end, attributes: taken() });
@@ -211,7 +227,8 @@ impl Declarations {
                 }
                 ["use", next, ..] if next != "<" => {
                     let length = words[at..].iter().position(|word| *word == ";").unwrap_or(words.len() - at);
-                    found.add_imports(&words[at + 1..at + length], &group.text);
+                    let is_doubtful = attributes.is_optional || group.is_transparent || next == ":";
+                    found.add_imports(&words[at + 1..at + length], &group.text, is_doubtful);
                     at += length - 1;
                 }
                 ["{", ..] => {
@@ -228,7 +245,7 @@ impl Declarations {
                 }
                 ["}", ..] => (group, attributes) = (outer.pop().unwrap_or(group), Attributes::default()),
                 [";", ..] => attributes = Attributes::default(),
-                [root, ":", ":", next, ..] if next != "<" && !words[..at].ends_with(&[":", ":"]) => {
+                [root, ":", ":", next, ..] if next != "<" && items::starts_path(&words[..at], root) => {
                     found.roots.insert(root.to_owned());
                 }
                 _ => {}
@@ -239,9 +256,9 @@ impl Declarations {
     }
 
     /// Adds the names of one `use`, whose tree has these `words`.
-    fn add_imports(&mut self, words: &[&str], scope: &Range<usize>) {
+    fn add_imports(&mut self, words: &[&str], scope: &Range<usize>, is_doubtful: bool) {
         // `shared` has the length of the path in front of each open brace.
-        let (mut path, mut shared, mut name) = (Vec::new(), Vec::new(), None);
+        let (mut path, mut shared, mut name) = (Vec::new(), Vec::new(), None::<String>);
         for (at, &word) in words.iter().chain(&[","]).enumerate() {
             match word {
                 "{" => {
@@ -250,8 +267,13 @@ impl Declarations {
                 }
                 "," | "}" => {
                     if let Some(name) = name.take() {
-                        self.roots.extend(path.first().cloned());
-                        self.imports.entry(name).or_default().push(Import { path: path.clone(), scope: scope.clone() });
+                        // A lone name is how a macro gets a path.
+                        self.roots.extend(path.first().filter(|_| path != [name.as_str()]).cloned());
+                        self.imports.entry(name).or_default().push(Import {
+                            path: path.clone(),
+                            scope: scope.clone(),
+                            is_doubtful,
+                        });
                     }
                     shared.truncate(shared.len().saturating_sub(usize::from(word == "}")));
                     path.truncate(shared.last().copied().unwrap_or(0));

@@ -2,8 +2,8 @@
 
 use logicov_core::standard::is_known_method;
 
+use super::items::starts_path;
 use super::{ItemKind, Names, is_primitive};
-use crate::tokens::is_keyword;
 use crate::tokens::macros::{is_ensure, is_logging, is_standard};
 
 /// What a path may start with, other than a name of the crate, without leading to code that is not known here.
@@ -17,8 +17,8 @@ const INERT_MACROS: &str =
 pub(super) fn call(words: &[&str], names: &Names) -> Option<String> {
     (0..words.len()).find_map(|at| match (&words[..at], &words[at..]) {
         ([.., before, "."], [name, "(", ..] | [name, ":", ":", ..]) if *before != "." => method(name, names),
-        ([.., "$"] | [.., ":", ":"], _) => None,
-        (_, rest) => path(rest, names),
+        ([.., "$"], _) => None,
+        (before, rest) => starts_path(before, rest[0]).then(|| path(rest, names))?,
     })
 }
 
@@ -40,12 +40,15 @@ fn path(words: &[&str], names: &Names) -> Option<String> {
     }
     let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0], names));
     let (last, is_macro) = (*path.last()?, matches!(rest, ["!", "(" | "[" | "{", ..]));
-    if !last.starts_with(char::is_lowercase) || is_keyword(last) {
+    if !last.starts_with(char::is_lowercase) {
         return None;
     }
     let is_foreign = match (&path[..], rest) {
         _ if is_macro && is_inert_macro(last) => false,
-        ([name], _) if is_macro => is_imported(name) || names.macro_rules(name).next().is_none(),
+        ([name], _) if is_macro => {
+            let is_brought = names.imports_of(name).any(|path| path.len() > 1 && is_crate(&path[0], names));
+            is_brought || names.macro_rules(name).next().is_none()
+        }
         ([name], ["(", ..] | [":", ":", ..]) => {
             is_imported(name) || is_imported("*") && !is_declared(ItemKind::Function, name, names)
         }

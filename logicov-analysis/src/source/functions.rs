@@ -34,34 +34,39 @@ impl Names {
         let is_plain = |id: &ItemId| {
             matches!(self.item(*id).kind, ItemKind::Struct | ItemKind::Enum) && !self.head(*id).contains('<')
         };
-        self.type_item(module, ty).filter(is_plain)
+        self.surely(|| self.type_item(module, ty)).filter(is_plain)
     }
 
     /// The function that `path` names in `home`, if a call of it runs just its text in every build of tests.
     pub fn function(&self, home: Home, path: &[String]) -> Option<ItemId> {
         let (name, before) = path.split_last()?;
+        let find = |path, space| self.surely(|| Some(self.find(home.module, path, space)));
         if before == ["Self"] {
-            return self.inherent(home.owner?, name);
-        }
-        match (self.find(home.module, before, Space::Types), self.find(home.module, path, Space::Values)) {
-            (Named::Item(_, owner), _) => self.inherent(owner, name),
-            (_, Named::Item(ItemKind::Function, id)) => Some(id).filter(|id| self.is_certain(*id)),
-            _ => None,
+            self.inherent(home.module, home.owner?, name)
+        } else if let Named::Item(_, owner) = find(before, Space::Types)? {
+            self.inherent(home.module, owner, name)
+        } else if let Named::Item(ItemKind::Function, id) = find(path, Space::Values)? {
+            self.is_certain(id, home.module).then_some(id)
+        } else {
+            None
         }
     }
 
-    /// The same for the function with this `name` of the struct or the enum `owner`. Where that is private, a trait's
-    /// function would be taken instead.
-    pub fn inherent(&self, owner: ItemId, name: &str) -> Option<ItemId> {
+    /// The same for the function with this `name` of the struct or the enum `owner`, as it is called `from` a module.
+    /// Where that is private or left out of the build, rustc would take a trait's function instead.
+    pub fn inherent(&self, from: ModuleId, owner: ItemId, name: &str) -> Option<ItemId> {
         let mut all = self.everywhere(ItemKind::Function, name).filter_map(|id| Some((id, self.block_of(id)?.1)));
         let mut is_own = |(_, block): &(ItemId, ItemId)| self.implemented(*block).1 == Some(owner);
         let ((id, block), None) = (all.find(&mut is_own)?, all.find(is_own)) else { return None };
         let is_inherent = self.implementation(block)?.trait_.is_none() && self.home(id).owner == Some(owner);
-        (is_inherent && self.is_certain(id) && self.is_certain(block)).then_some(id)
+        let is_visible = self.item(id).is_public || self.ancestors(from).any(|own| own == self.module_of(id));
+        (is_inherent && is_visible && self.is_certain(id, from) && self.is_certain(block, from)).then_some(id)
     }
 
-    fn is_certain(&self, id: ItemId) -> bool {
-        let item = self.item(id);
-        !item.is_optional && !item.is_async && !item.is_in_macro
+    /// Whether each build of tests that has the module `from` has the item `id` too, as it is written.
+    fn is_certain(&self, id: ItemId, from: ModuleId) -> bool {
+        let (item, shared) = (self.item(id), self.ancestors(from).collect::<Vec<_>>());
+        let mut others = self.ancestors(self.module_of(id)).take_while(|module| !shared.contains(module));
+        !item.is_optional && !item.is_async && !item.is_in_macro && !others.any(|module| self.is_optional(module))
     }
 }

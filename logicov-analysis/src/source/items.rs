@@ -6,7 +6,7 @@ use std::ops::Range;
 use logicov_core::text::lexemes;
 use proc_macro2::TokenStream;
 
-use crate::tokens::check_size;
+use crate::tokens::{check_size, is_keyword};
 
 /// The longest item that is parsed.
 const MAX_PARSED: usize = 1 << 16;
@@ -43,6 +43,8 @@ pub(super) struct Item {
     /// Whether it is a test, or is built only for tests.
     pub is_for_tests: bool,
     pub is_async: bool,
+    /// Whether the whole crate may use it.
+    pub is_public: bool,
     /// Whether it stands in the call of a macro, which may make anything of it.
     pub is_in_macro: bool,
 }
@@ -109,6 +111,17 @@ pub(super) fn head<'a>(before: &str, words: &[&'a str]) -> Option<(ItemKind, &'a
         ["fn", name, "(" | "<", ..] if name != "(" => (ItemKind::Function, name),
         _ => return None,
     })
+}
+
+/// Whether `word` is the first name of a path, if it is in one. It follows the words `before`.
+pub(super) fn starts_path(before: &[&str], word: &str) -> bool {
+    let is_name = |word: &str| word.starts_with(char::is_alphabetic) && !is_keyword(word);
+    is_name(word)
+        && match before {
+            [.., "-" | "=", ">", ":", ":"] => true,
+            [.., last, ":", ":"] => !is_name(last) && *last != ">" && !last.starts_with('_'),
+            _ => true,
+        }
 }
 
 /// The indices of the word that follows the head of an item of this `kind`, and of its last word. Its keyword is at

@@ -56,11 +56,14 @@ pub(crate) struct Names {
     declared: RefCell<HashMap<ItemId, Option<Rc<Declared>>>>,
     added_methods: RefCell<HashMap<String, bool>>,
     fuel: Cell<usize>,
+    /// Whether a lookup has passed something that the compiler may read in another way.
+    has_doubt: Cell<bool>,
 }
 
 impl Names {
     pub(super) fn new(krate: Rc<Crate>) -> Self {
-        Self { krate, declared: RefCell::default(), added_methods: RefCell::default(), fuel: Cell::new(0) }
+        let (declared, added_methods, fuel, has_doubt) = Default::default();
+        Self { krate, declared, added_methods, fuel, has_doubt }
     }
 
     pub(super) fn item(&self, ItemId(member, index): ItemId) -> &Item {
@@ -193,6 +196,30 @@ impl Names {
         *self.added_methods.borrow_mut().entry(method.to_owned()).or_insert(answer)
     }
 
+    /// What `look` finds, unless a build, a macro or privacy may give one of the names on its way another meaning.
+    pub(super) fn surely<T>(&self, look: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.has_doubt.set(false);
+        look().filter(|_| !self.has_doubt.get())
+    }
+
+    fn doubt_if(&self, is_doubtful: bool) {
+        self.has_doubt.set(self.has_doubt.get() || is_doubtful);
+    }
+
+    /// `module` and those around it, the innermost first.
+    pub(super) fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+        std::iter::successors(Some(module), |module| self.parent(*module))
+    }
+
+    /// Whether some builds of tests have the parent of `module` and may lack that.
+    pub(super) fn is_optional(&self, ModuleId(member, scope): ModuleId) -> bool {
+        let declarations = |member: usize| self.krate.members[member].file.declarations();
+        let place = if scope == 0 { self.krate.members[member].parent } else { Some((member, scope)) };
+        let item = place.and_then(|(member, body)| declarations(member).items.block(body));
+        declarations(member).optional_scopes.contains(&scope)
+            || item.is_some_and(|(_, item)| item.is_optional || item.is_in_macro)
+    }
+
     /// What `path` names in `module`.
     pub fn find(&self, module: ModuleId, path: &[String], space: Space) -> Named {
         self.fuel.set(FUEL);
@@ -278,7 +305,8 @@ impl Names {
             let (own, declarations) = (ModuleId(member, scope), self.krate.members[member].file.declarations());
             let imports = |name: &str| {
                 let all = declarations.imports.get(name).into_iter().flatten();
-                all.filter(move |import| import.scope.start == scope).map(|import| &import.path[..])
+                let own = all.filter(move |import| import.scope.start == scope);
+                own.inspect(|import| self.doubt_if(import.is_doubtful)).map(|import| &import.path[..])
             };
             let is_value =
                 |item: &Item| matches!(item.kind, ItemKind::Constant | ItemKind::Static | ItemKind::Function);
@@ -293,7 +321,10 @@ impl Names {
                 true => (!has_item).then(|| Named::Outside(path.to_vec())),
                 false => self.import(own, path, space),
             }));
-            for path in imports("*").filter(|_| found.len() == before).collect::<Vec<_>>() {
+            let globs = if found.len() == before { imports("*").collect() } else { Vec::new() };
+            for path in globs {
+                // Only from its parent does a module get private items too. What a macro writes goes before them.
+                self.doubt_if(path != ["super", "*"] || declarations.macro_scopes.contains(&scope));
                 let is_nameable = path.len() > 1 && path[0] != name && self.may_start(own, &path[0]);
                 match is_nameable.then(|| self.import(own, &path[..path.len() - 1], Space::Types)).flatten() {
                     Some(Named::Module(other)) if !modules.contains(&other) => modules.push(other),
@@ -330,6 +361,7 @@ impl Names {
 
     fn named(&self, id: ItemId) -> Named {
         let (item, member) = (self.item(id), &self.krate.members[id.0]);
+        self.doubt_if(item.is_optional);
         match item.kind {
             _ if item.is_in_macro => Named::Unknown,
             ItemKind::Module if member.file.text[item.body..].starts_with('{') => {

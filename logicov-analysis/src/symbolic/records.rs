@@ -152,25 +152,34 @@ pub(crate) fn field(eval: &mut Evaluator, base: Value, member: &Member) -> Value
 
 /// The type of `expr`, if that is a field of a struct of the crate and no reference. Nothing is evaluated.
 pub(crate) fn field_type(eval: &Evaluator, expr: &Expr) -> Option<Ty> {
-    fn of_field(eval: &Evaluator, expr: &Expr) -> Option<(Type, Ty)> {
-        let Expr::Field(own) = bare(expr) else { return None };
-        declared_field(eval, item_of(eval, &own.base)?, &own.member).map(|(_, written, ty)| (written, ty))
-    }
-    fn item_of(eval: &Evaluator, expr: &Expr) -> Option<ItemId> {
-        match bare(expr) {
-            Expr::Unary(own) if matches!(own.op, UnOp::Deref(_)) => {
-                let value = eval.scope.variable(&own.expr)?.value();
-                item_of(eval, &own.expr).filter(|_| is_final(eval, value))
-            }
-            Expr::Field(_) => {
-                if let (_, Ty::Declared(id)) = of_field(eval, expr)? {
-                    Some(id)
-                } else {
-                    None
-                }
-            }
-            _ => Some(eval.values.record(eval.scope.variable(expr)?.value())?.item),
-        }
-    }
     of_field(eval, expr).filter(|(written, _)| !matches!(written, Type::Reference(_))).map(|(_, ty)| ty)
+}
+
+/// Whether `field` is one that a struct of the crate has itself, so that no `Deref` leads to it.
+pub(crate) fn is_own_field(eval: &Evaluator, field: &syn::ExprField) -> bool {
+    let declared = item_of(eval, &field.base).and_then(|id| eval.names()?.declared(id));
+    let name = field.member.to_token_stream().to_string();
+    declared.is_some_and(|declared| declared.fields.iter().any(|own| own.name == name))
+}
+
+fn of_field(eval: &Evaluator, expr: &Expr) -> Option<(Type, Ty)> {
+    let Expr::Field(own) = bare(expr) else { return None };
+    declared_field(eval, item_of(eval, &own.base)?, &own.member).map(|(_, written, ty)| (written, ty))
+}
+
+fn item_of(eval: &Evaluator, expr: &Expr) -> Option<ItemId> {
+    match bare(expr) {
+        Expr::Unary(own) if matches!(own.op, UnOp::Deref(_)) => {
+            let value = eval.scope.variable(&own.expr)?.value();
+            item_of(eval, &own.expr).filter(|_| is_final(eval, value))
+        }
+        Expr::Field(_) => {
+            if let (_, Ty::Declared(id)) = of_field(eval, expr)? {
+                Some(id)
+            } else {
+                None
+            }
+        }
+        _ => Some(eval.values.record(eval.scope.variable(expr)?.value())?.item),
+    }
 }

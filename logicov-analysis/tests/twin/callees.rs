@@ -68,6 +68,7 @@ fn a_function_of_the_crate_is_read_wherever_it_is_called() {
         ("x > 9", "|x, _| far::g(x)", "FILE pub fn g(x: u8) -> bool { x >= 10 }"),
         ("g(x)", "|x, _| x > 9", "use far::h as g; FILE pub fn h(x: u8) -> bool { x >= 10 }"),
         ("r.is_on()", "|_, r| r.on", "FILE impl super::Record { pub fn is_on(&self) -> bool { self.on } }"),
+        ("A::g(x)", "|x, _| x > 9", "#[cfg(test)] mod m { impl super::A { pub const fn g(x: u8) -> bool { x > 9 } } }"),
         // The parameter gives the argument its type.
         ("true", "|_, r| g(r.age)", "fn g(n: u8) -> bool { n <= 255 }"),
         // Where the oracle panics, it says nothing.
@@ -119,6 +120,19 @@ fn no_proof_rests_on_a_name_that_may_mean_something_else() {
             "impl Rule for Record { fn is_on(&self) -> bool { false } } FILE impl super::Record { fn is_on(&self) -> bool { true } }",
         ),
         ("g(x, 0)", "|_, _| false", "fn g(#[cfg(any())] _: u8, a: u8, _: u8) -> bool { a > 0 }"),
+        // The compiler may read an import in another way.
+        ("g(x)", "|x, _| x > 9", "#[cfg(not(test))] use far::g; use mocks::*; FILE pub fn g(x: u8) -> bool { x > 9 }"),
+        ("g(x)", "|x, _| x > 9", "use far::*; use other::*; FILE fn g(x: u8) -> bool { x > 9 }"),
+        ("g(x)", "|x, _| x > 9", "use ::far::g; FILE pub fn g(x: u8) -> bool { x > 9 }"),
+        (
+            "far::h(x)",
+            "|x, _| x > 9",
+            "fn g(x: u8) -> bool { x > 9 } FILE use super::*; write_g!(); pub fn h(x: u8) -> bool { g(x) }",
+        ),
+        // A trait's function stands in for one that is private, or not in this build.
+        ("A::g(x)", "|x, _| x > 9", "FILE impl super::A { fn g(x: u8) -> bool { x > 9 } }"),
+        ("A::g(x)", "|x, _| x > 9", "FILE #![cfg(windows)] impl super::A { pub fn g(x: u8) -> bool { x > 9 } }"),
+        ("A::g(x)", "|x, _| x > 9", "#[cfg(windows)] mod m { impl super::A { pub fn g(x: u8) -> bool { x > 9 } } }"),
         ("use other::g; g(x)", "|x, _| x > 9", g),
         ("let g = r.test; g(x)", "|x, _| x > 9", g),
         ("::g(x)", "|x, _| x > 9", g),

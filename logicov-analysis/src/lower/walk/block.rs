@@ -74,12 +74,7 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
         if !conditional && !matches!(own, Stmt::Item(_)) && std::mem::take(&mut has_branched) {
             fronts.push((index, flow::pass(graph::basic_block(walk, own))));
         }
-        match own {
-            _ if conditional => {}
-            Stmt::Expr(expr, _) => fronts.push((index, knowledge::derefs(walk, expr))),
-            Stmt::Local(Local { init: Some(init), .. }) => fronts.push((index, knowledge::derefs(walk, &init.expr))),
-            _ => {}
-        }
+        fronts.extend(plain_expression(own).map(|expr| (index, knowledge::derefs(walk, expr))));
         let (forks, jumps) = (walk.model.graph().forks().len(), walk.eval.path().jumps());
         let gives = statement(walk, own, if is_tail { position } else { Position::Inner }, is_last);
         has_branched |= walk.eval.path().jumps() != jumps
@@ -93,6 +88,15 @@ fn statements(walk: &mut Walk, block: &mut Block, position: Position) -> Value {
         front.put_at(block, index);
     }
     if diverges { Value::Never } else { value.unwrap_or_else(|| walk.eval.fresh()) }
+}
+
+/// The expression that `statement` computes, unless it has attributes. Those would not apply to code in front of it.
+fn plain_expression(statement: &mut Stmt) -> Option<&Expr> {
+    match statement {
+        Stmt::Expr(expr, _) => statement_attributes(expr).is_none_or(|all| all.is_empty()).then_some(expr),
+        Stmt::Local(Local { attrs, init: Some(init), .. }) if attrs.is_empty() => Some(&init.expr),
+        _ => None,
+    }
 }
 
 /// Walks code that exists only in the builds where `condition` holds, if there is one.

@@ -115,7 +115,7 @@ pub(in crate::lower) fn function(walk: &mut Walk, path: &Expr, arguments: &[Valu
 pub(super) fn method(walk: &mut Walk, name: &str, arguments: &[Value]) -> Option<Value> {
     let callees = walk.callees.as_ref()?;
     let Receiver { owner, is_reference, .. } = callees.receiver(&arguments[0])?;
-    let callee = callees.names.inherent(*owner, name)?;
+    let callee = callees.names.inherent(callees.home.module, *owner, name)?;
     // Where rustc has to add or remove a reference, it may come upon a trait's method first.
     let (_, parameters) = callees.names.head(callee).split_once('(')?;
     parameters.trim_start().strip_prefix(if *is_reference { "&self" } else { "self" })?;

@@ -8,7 +8,7 @@ use syn::{Expr, Pat};
 use super::Walk;
 use crate::instrument::calls::{self, Announcement};
 use crate::instrument::{Code, Knowledge};
-use crate::symbolic::{Binding, Value};
+use crate::symbolic::{Binding, Value, records};
 use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, mentions, names, parameter};
 
@@ -51,6 +51,10 @@ impl Knowledge for Walk<'_> {
             }
             _ => None,
         }
+    }
+
+    fn is_own_field(&self, field: &syn::ExprField) -> bool {
+        records::is_own_field(&self.eval, field)
     }
 
     fn deriving_enum(&self, path: &syn::Path) -> Option<String> {

@@ -118,9 +118,12 @@ fn f() {3} } fn f() {2} #[cfg(test)] mod b { fn f() {4} } impl Own for T { fn g(
         let digit = |path| found(path).map_or('-', |id| names.code(id).chars().nth_back(1).unwrap());
         paths.split(' ').map(digit).collect::<String>()
     };
-    assert_eq!(from(1, "f self::f a::f a::T::f a::b::f T::f tests documented imported"), "112345684");
+    assert_eq!(from(1, "f self::f a::f a::b::f T::f tests documented imported"), "11245684");
     assert_eq!(from(3, "f b::f Self::f super::f crate::T::f tests a::f"), "24315--");
-    assert_eq!(from(1, "super::f a::T::g some_builds c::f U::f V::f twice later other_builds handed"), "----------");
+    assert_eq!(
+        from(1, "super::f a::T::f a::T::g some_builds c::f U::f V::f twice later other_builds handed"),
+        "-----------"
+    );
 }
 
 #[test]

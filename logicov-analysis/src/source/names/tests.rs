@@ -73,6 +73,7 @@ fn a_function_of_another_crate_may_read_anything() {
         ),
         ("let depth = Store::Empty; if !(x.deep) { assert!(a); }", ""),
         ("x.flags::<u8>()", "whatever `flags` reads, which may be a method of another crate"),
+        ("if ::flags::is_on() {}", "whatever `flags::is_on` of another crate reads"),
         ("flags::on!(x)", "whatever `flags::on!` of another crate reads"),
         ("flags::is_on()", "whatever `flags::is_on` of another crate reads"),
         ("x.map(other::get)", "whatever `other::get` of another crate reads"),
@@ -83,9 +84,13 @@ fn a_function_of_another_crate_may_read_anything() {
     with("foreign", &[("src/lib.rs", text)], |names, _| {
         codes.iter().for_each(|(code, read)| assert_eq!(outside(code, Some(names)).unwrap_or_default(), *read));
     });
-    with("alone", &[("src/lib.rs", "use std::cmp; fn HERE() {}")], |names, _| {
-        assert_eq!(outside("x.next_up()", Some(names)), None);
-    });
+    with(
+        "alone",
+        &[("src/lib.rs", "macro_rules! m { () => {} } use m; impl ::std::fmt::Debug for S {} fn HERE() {}")],
+        |names, _| {
+            assert_eq!(outside("m!(); x.next_up()", Some(names)), None);
+        },
+    );
     with("glob", &[("src/lib.rs", "use flags::*; fn own() {} fn HERE() {}")], |names, _| {
         assert_eq!(outside("if (own()) { Some(1) }", Some(names)), None);
         assert!(outside("is_on()", Some(names)).is_some());
