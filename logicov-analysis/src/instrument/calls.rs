@@ -122,11 +122,12 @@ impl Announcement {
         // A block around the call would end the life of the temporaries in its receiver and its arguments.
         if let (Some(receivers), Some(root), site) = (self.receivers, receiver.map(forms::root), self.site) {
             *root = Expr::Verbatim(quote!(__logicov::receiver(#site, #receivers, #root)));
-        } else if let Some(lender) = self.lender.filter(|_| !is_made && !is_place) {
-            let (ahead, temporary) = (self.ahead(), forms::root(arguments[lender]));
-            *temporary = Expr::Verbatim(quote!(__logicov::after({ #ahead }, #temporary)));
         } else if !is_made && !is_place {
-            put_around(self.ahead(), expr);
+            let ahead = self.ahead();
+            match self.lender.map(|lender| forms::root(arguments.swap_remove(lender))) {
+                Some(temporary) => *temporary = Expr::Verbatim(quote!(__logicov::after({ #ahead }, #temporary))),
+                None => put_around(ahead, expr),
+            }
         }
     }
 }

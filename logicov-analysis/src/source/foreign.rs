@@ -24,7 +24,7 @@ pub(super) fn call(words: &[&str], names: &Names) -> Option<String> {
 
 /// No types are known here, so any crate that is in use may have a method that the crate itself does not declare.
 fn method(name: &str, names: &Names) -> Option<String> {
-    let is_unknown = !is_known_method(name) && !is_declared(ItemKind::Function, name, names);
+    let is_unknown = !is_known_method(name) && !names.declares(ItemKind::Function, name);
     (is_unknown && names.roots().any(|root| is_crate(root, names)))
         .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
 }
@@ -50,7 +50,7 @@ fn path(words: &[&str], names: &Names) -> Option<String> {
             is_brought || names.macro_rules(name).next().is_none()
         }
         ([name], ["(", ..] | [":", ":", ..]) => {
-            is_imported(name) || is_imported("*") && !is_declared(ItemKind::Function, name, names)
+            is_imported(name) || is_imported("*") && !names.declares(ItemKind::Function, name)
         }
         ([_], _) => false,
         _ => is_crate(path[0], names) || is_imported(path[0]),
@@ -66,15 +66,11 @@ fn is_inert_macro(name: &str) -> bool {
         || INERT_MACROS.split(' ').any(|own| own == name)
 }
 
-fn is_declared(kind: ItemKind, name: &str, names: &Names) -> bool {
-    names.everywhere(kind, name).next().is_some()
-}
-
 /// Whether a path that starts with `root` leads into such a crate.
 fn is_crate(root: &str, names: &Names) -> bool {
     root.starts_with(char::is_lowercase)
         && !is_primitive(root)
         && !FAMILIAR.contains(&root)
-        && !is_declared(ItemKind::Module, root, names)
+        && !names.declares(ItemKind::Module, root)
         && names.imports_of(root).all(|path| path[0] == root)
 }

@@ -113,6 +113,11 @@ impl Names {
         })
     }
 
+    /// Whether there is an item of this kind and `name` anywhere.
+    pub fn declares(&self, kind: ItemKind, name: &str) -> bool {
+        self.everywhere(kind, name).next().is_some()
+    }
+
     /// The trait or the `impl` block that an item stands in.
     pub fn block_of(&self, id: ItemId) -> Option<(ItemKind, ItemId)> {
         let (index, block) = self.krate.members[id.0].file.declarations().items.block(self.item(id).scope)?;
@@ -341,11 +346,10 @@ impl Names {
 
     /// Whether a glob in `module` whose path starts with `name` may lead into the crate.
     fn may_start(&self, ModuleId(member, _): ModuleId, name: &str) -> bool {
-        let is_declared = |kind| self.everywhere(kind, name).next().is_some();
         ["crate", "self", "super"].contains(&name)
             || self.krate.members[member].file.declarations().imports.contains_key(name)
-            || is_declared(ItemKind::Module)
-            || is_declared(ItemKind::Enum)
+            || self.declares(ItemKind::Module, name)
+            || self.declares(ItemKind::Enum, name)
     }
 
     /// What the `path` of an import in `module` names. In edition 2015 it starts from the root.

@@ -76,7 +76,7 @@ pub(super) fn touches(
     let all: Vec<_> = walk.by_ref().collect();
     // Where no path is at hand, a name that the crate declares too means its own function.
     let has_path = PATHS.iter().any(|name| walk.live.has(name));
-    let is_own = |word| names.is_some_and(|names| names.everywhere(ItemKind::Function, word).next().is_some());
+    let is_own = |word| names.is_some_and(|names| names.declares(ItemKind::Function, word));
     all.iter().find_map(|reached| {
         let is_meant = |word| has_path || !OF_PATHS.split(' ').any(|own| own == word) || !is_own(word);
         let mut found = reads(&reached.words, names);
@@ -120,7 +120,7 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
             Some("whether a lock is poisoned".to_owned())
         }
         [name, rest @ ..] if is_constant_name(name) => {
-            let is_declared = |kind| names.is_some_and(|names| names.everywhere(kind, name).next().is_some());
+            let is_declared = |kind| names.is_some_and(|names| names.declares(kind, name));
             let may_change = match names.filter(|_| is_declared(ItemKind::Static)) {
                 Some(names) => names.everywhere(ItemKind::Static, name).any(|id| !is_fixed(names.head(id))),
                 None => {
@@ -149,7 +149,7 @@ fn read_at(before: &[&str], words: &[&str], names: Option<&Names>) -> Option<Str
 fn is_own_type(name: &str, names: &Names) -> bool {
     let is_inside = |path: &[String]| ["crate", "self", "super"].contains(&path[0].as_str());
     let is_brought = |path: &[String]| path.iter().any(|own| own == "fs" || own == "net") && !is_inside(path);
-    (names.everywhere(ItemKind::Struct, name).next().is_some() || names.imports_of(name).next().is_some())
+    (names.declares(ItemKind::Struct, name) || names.imports_of(name).next().is_some())
         && name.starts_with(char::is_uppercase)
         && names.imports_of(name).all(is_inside)
         && !names.imports_of("*").any(is_brought)

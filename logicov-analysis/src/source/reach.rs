@@ -155,12 +155,13 @@ impl<'a> Iterator for Reach<'a> {
 
 /// Whether `name` is the very name under which a type is declared.
 fn is_type(name: &str, names: &Names) -> bool {
-    let is_declared = |kind| names.everywhere(kind, name).next().is_some();
-    let is_known = is_declared(ItemKind::Struct)
-        || is_declared(ItemKind::Enum)
+    let is_known = names.declares(ItemKind::Struct, name)
+        || names.declares(ItemKind::Enum, name)
         || is_primitive(name)
         || STANDARD.split(' ').any(|own| own == name);
-    is_known && !is_declared(ItemKind::Alias) && names.imports_of(name).all(|path| path.ends_with(&[name.to_owned()]))
+    is_known
+        && !names.declares(ItemKind::Alias, name)
+        && names.imports_of(name).all(|path| path.ends_with(&[name.to_owned()]))
 }
 
 /// The name of the type in whose `impl` block the function `id` stands, if that name says which type it is.

@@ -164,8 +164,8 @@ impl<'a> Standing<'a> {
 
     /// The path of the trait that gives the constant `id`, if the function sees that without an import.
     fn trait_of(self, id: ItemId) -> Option<&'a Path> {
-        let (viewpoint, _) = self.viewpoint()?;
-        let wanted = names(&viewpoint.implementation(viewpoint.block_of(id)?.1)?.trait_?.0).pop();
+        let (krate, _) = self.viewpoint()?;
+        let wanted = names(&krate.implementation(krate.block_of(id)?.1)?.trait_?.0).pop();
         let written = self.generics().flat_map(|own| {
             let clauses = own.where_clause.iter().flat_map(|clause| &clause.predicates);
             let clauses =
