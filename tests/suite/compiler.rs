@@ -53,6 +53,26 @@ fn dependencies(features: &str) -> Vec<String> {
     arguments
 }
 
+/// The arguments that give rustc the crates in `tests/libraries`, built as Cargo would but for the last.
+static OWN_LIBRARIES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("own libraries");
+    std::fs::create_dir_all(&folder).unwrap();
+    let mut arguments = vec![format!("-Ldependency={}", folder.display())];
+    for (name, more) in [("shadows", ",dep-info"), ("relay", ",dep-info"), ("sourceless", "")] {
+        let mut rustc = Command::new("rustc");
+        rustc.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/libraries/{name}.rs")));
+        rustc.args([
+            "--crate-type=lib",
+            "--edition=2024",
+            "-Cextra-filename=-0",
+            &format!("--emit=link,metadata{more}"),
+        ]);
+        assert!(rustc.arg("--out-dir").arg(&folder).args(&arguments).status().unwrap().success());
+        arguments.push(format!("--extern={name}={}", folder.join(format!("lib{name}-0.rlib")).display()));
+    }
+    arguments
+});
+
 fn json_lines(output: &[u8]) -> impl Iterator<Item = Value> {
     output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }
@@ -119,6 +139,9 @@ impl Build {
         let dependencies = if names_optional_crate(source) { &*ALL } else { &*USUAL };
         let mut command = Command::new(compiler);
         command.args(["case.rs", "--test", "--error-format=json"]).args(edition).args(dependencies).args(flags);
+        if ["shadows", "relay::", "sourceless::"].iter().any(|name| source.contains(name)) {
+            command.args(&*OWN_LIBRARIES);
+        }
         let done = command.current_dir(&folder).output().unwrap();
         let diagnostics = json_lines(&done.stderr).map(|json| Diagnostic::new(&json)).collect();
         Self { folder, succeeded: done.status.success(), diagnostics }

@@ -2,6 +2,7 @@
 
 pub(crate) mod errors;
 pub(crate) mod harness;
+mod libraries;
 pub mod libtest;
 pub(crate) mod names;
 pub(crate) mod recording;

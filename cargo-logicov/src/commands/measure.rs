@@ -84,6 +84,7 @@ impl Measure {
     pub(super) fn run(&self) -> Result<Status> {
         let project = self.reporting.project()?;
         let (packages, scope) = (project.selected()?, if self.annotated { Scope::Annotated } else { Scope::All });
+        project.show_libraries();
         let workspace = source::workers()?.install(|| Workspace::read(&packages, scope))?;
         match scope {
             Scope::Annotated if workspace.is_empty() => bail!(NOTHING_ANNOTATED),

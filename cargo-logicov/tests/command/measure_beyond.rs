@@ -54,3 +54,27 @@ fn a_test_sees_source_text_and_quoted_attributes_as_they_are_written() {
     package.write("tests/text.rs", test);
     package.run("measure --tests", 0).says("2 tests, of which 0 failed").prints("(3 of 5 met, 2 missing");
 }
+
+#[test]
+fn a_method_that_a_dependency_hides_proves_nothing_to_measure_or_to_the_attribute() {
+    let library = r#"
+        #[cfg_attr(test, logicov::logic_cover(pc, infeasible = "skip", oracle = |n| n == Some(0)))]
+        pub fn is_zero(n: Option<u8>) -> bool { n.is_some() && n.is_none() }
+        #[test]
+        fn unset() { assert!(!is_zero(None)) }"#;
+    let more = "[dependencies]\ndark = { package = \"shadows\", path = \"the shadows\" }\n";
+    let package = Package::new("hidden", "dev-dependencies", "", more);
+    package.write("the shadows/Cargo.toml", "[package]\nname = \"shadows\"\nedition = \"2024\"\n");
+    package.write("the shadows/src/lib.rs", include_str!("../../../tests/libraries/shadows.rs"));
+
+    package.write("src/lib.rs", &format!("pub use dark::Blank; {library}"));
+    package.run("measure --lib", 0).prints("(0 of 2 met, 2 missing; 0 infeasible");
+    package.cargo_test().exits(0).prints("0 ignored");
+
+    package.write(
+        "src/lib.rs",
+        &format!("pub use dark::Twice; {}", library.replace("n == Some(0)", "n == Some(0) && n.is_none()")),
+    );
+    package.run("measure --lib", 0).prints("2 infeasible");
+    package.cargo_test().exits(0).prints("1 ignored");
+}

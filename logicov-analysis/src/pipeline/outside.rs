@@ -17,9 +17,8 @@ pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowere
     }
     let (body, assume) = (target.body, &args.assume);
     let code = quote!(#body #assume).to_string();
-    let names =
-        origin.and_then(|origin| origin.viewpoint(target.signature.ident.span().start())).map(|(names, _)| names);
-    let all = outside(&code, names)?;
+    let home = origin.and_then(|origin| origin.viewpoint(target.signature.ident.span().start()));
+    let all = outside(&code, home)?;
     // Where the user vouches for the calls, skipped ones are made too, and so are those that a mutant leads to.
     let only_mutates = args.criteria.iter().all(|(criterion, _)| criterion.strategy().mutates);
     let facts = match mutant_facts {
@@ -34,7 +33,7 @@ pub(super) fn read(target: &Target, args: &Args, origin: Option<&Origin>, lowere
         is_only_called && sites.into_iter().all(|reached| is_never(model, facts, reached))
     };
     let live = (0..words.len()).filter(|&at| !is_dead(last_of_path(&words[at..]))).map(|at| words[at]);
-    outside(&live.collect::<Vec<_>>().join(" "), names)
+    outside(&live.collect::<Vec<_>>().join(" "), home)
 }
 
 /// The last name of the path that `words` start with.

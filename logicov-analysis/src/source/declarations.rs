@@ -26,6 +26,8 @@ pub(super) struct Declarations {
     pub module_names: Vec<String>,
     /// The imports, by the name that each gives. That of a glob is `*`.
     pub imports: HashMap<String, Vec<Import>>,
+    /// Each `extern crate`.
+    pub crates: Vec<CrateItem>,
     /// The first name of each import and of each other path.
     pub roots: HashSet<String>,
     /// The scopes in which a macro is called, and may write items.
@@ -59,13 +61,24 @@ pub(super) struct ModuleItem {
     pub attributes: Attributes,
 }
 
+/// An `extern crate`.
+pub(super) struct CrateItem {
+    pub name: String,
+    /// The name that it gives the crate.
+    pub alias: String,
+    pub has_macro_use: bool,
+}
+
 /// One name of a `use`.
+#[derive(Clone)]
 pub(super) struct Import {
     pub path: Vec<String>,
     /// The text of the module or block that it stands in.
     pub scope: Range<usize>,
     /// Whether some builds of tests may lack it, or its path starts with `::`, which the edition gives its meaning.
     pub is_doubtful: bool,
+    /// Whether other crates can use it.
+    pub is_exported: bool,
 }
 
 /// What the attributes of an item say.
@@ -228,8 +241,15 @@ impl Declarations {
                 ["use", next, ..] if next != "<" => {
                     let length = words[at..].iter().position(|word| *word == ";").unwrap_or(words.len() - at);
                     let is_doubtful = attributes.is_optional || group.is_transparent || next == ":";
-                    found.add_imports(&words[at + 1..at + length], &group.text, is_doubtful);
+                    let is_exported = words[..at].last() == Some(&"pub");
+                    let start = Import { path: Vec::new(), scope: group.text.clone(), is_doubtful, is_exported };
+                    found.add_imports(&words[at + 1..at + length], &start);
                     at += length - 1;
+                }
+                ["extern", "crate", name, "as", alias, ..] | ["extern", "crate", name @ alias, ..] => {
+                    let (name, alias) = (name.to_owned(), alias.to_owned());
+                    found.roots.insert(name.clone());
+                    found.crates.push(CrateItem { name, alias, has_macro_use: attributes.has_macro_use });
                 }
                 ["{", ..] => {
                     let (before, end) = (words[..at].last().copied(), offset(closers[at]));
@@ -255,8 +275,8 @@ impl Declarations {
         found
     }
 
-    /// Adds the names of one `use`, whose tree has these `words`.
-    fn add_imports(&mut self, words: &[&str], scope: &Range<usize>, is_doubtful: bool) {
+    /// Adds the names of one `use`, whose tree has these `words`. Each is like `start`, with a path of its own.
+    fn add_imports(&mut self, words: &[&str], start: &Import) {
         // `shared` has the length of the path in front of each open brace.
         let (mut path, mut shared, mut name) = (Vec::new(), Vec::new(), None::<String>);
         for (at, &word) in words.iter().chain(&[","]).enumerate() {
@@ -269,11 +289,7 @@ impl Declarations {
                     if let Some(name) = name.take() {
                         // A lone name is how a macro gets a path.
                         self.roots.extend(path.first().filter(|_| path != [name.as_str()]).cloned());
-                        self.imports.entry(name).or_default().push(Import {
-                            path: path.clone(),
-                            scope: scope.clone(),
-                            is_doubtful,
-                        });
+                        self.imports.entry(name).or_default().push(Import { path: path.clone(), ..start.clone() });
                     }
                     shared.truncate(shared.len().saturating_sub(usize::from(word == "}")));
                     path.truncate(shared.last().copied().unwrap_or(0));

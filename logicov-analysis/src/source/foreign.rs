@@ -2,49 +2,44 @@
 
 use logicov_core::standard::is_known_method;
 
-use super::items::starts_path;
+use super::hiding::Imported;
+use super::items::{split_path, starts_path};
 use super::{ItemKind, Names, is_primitive};
-use crate::tokens::macros::{is_ensure, is_logging, is_standard};
-
-/// What a path may start with, other than a name of the crate, without leading to code that is not known here.
-const FAMILIAR: [&str; 9] = ["std", "core", "alloc", "crate", "self", "super", "clippy", "rustfmt", "logicov"];
+use crate::tokens::macros::{is_ensure, is_logging, is_standard, is_standard_in};
 
 /// The macros that only build a value or an error, beside those that logicov understands.
 const INERT_MACROS: &str =
     "column env file include_bytes include_str line module_path option_env pin try anyhow bail eyre";
 
-/// The first such call among `words`, as something that they read.
-pub(super) fn call(words: &[&str], names: &Names) -> Option<String> {
+/// The first such call among `words`, as something that they read. They stand where all of `imported` is in scope.
+pub(super) fn call(words: &[&str], imported: &Imported, names: &Names) -> Option<String> {
     (0..words.len()).find_map(|at| match (&words[..at], &words[at..]) {
-        ([.., before, "."], [name, "(", ..] | [name, ":", ":", ..]) if *before != "." => method(name, names),
+        ([.., before, "."], [name, "(", ..] | [name, ":", ":", ..]) if *before != "." => method(name, imported, names),
         ([.., "$"], _) => None,
-        (before, rest) => starts_path(before, rest[0]).then(|| path(rest, names))?,
+        (before, rest) => starts_path(before, rest[0]).then(|| path(rest, imported, names))?,
     })
 }
 
 /// No types are known here, so any crate that is in use may have a method that the crate itself does not declare.
-fn method(name: &str, names: &Names) -> Option<String> {
+fn method(name: &str, imported: &Imported, names: &Names) -> Option<String> {
     let is_unknown = !is_known_method(name) && !names.declares(ItemKind::Function, name);
-    (is_unknown && names.roots().any(|root| is_crate(root, names)))
+    (is_unknown && names.roots().any(|root| is_crate(root, names)) || imported.has_method(name))
         .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
 }
 
 /// The function or the macro that `words` start with.
-fn path(words: &[&str], names: &Names) -> Option<String> {
-    let (mut path, mut rest) = (vec![words[0]], &words[1..]);
-    while let [":", ":", name, later @ ..] = rest
-        && *name != "<"
-    {
-        path.push(name);
-        rest = later;
-    }
+fn path(words: &[&str], imported: &Imported, names: &Names) -> Option<String> {
+    let (path, rest) = split_path(words);
     let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0], names));
     let (last, is_macro) = (*path.last()?, matches!(rest, ["!", "(" | "[" | "{", ..]));
     if !last.starts_with(char::is_lowercase) {
         return None;
     }
     let is_foreign = match (&path[..], rest) {
-        _ if is_macro && is_inert_macro(last) => false,
+        ([name], _) if is_macro && is_standard(name) => {
+            !is_standard_in(name, imported.crate_of_macro(name, names).as_deref())
+        }
+        _ if is_macro && (is_inert_macro(last) || is_standard_in(last, Some(path[0]))) => false,
         ([name], _) if is_macro => {
             let is_brought = names.imports_of(name).any(|path| path.len() > 1 && is_crate(&path[0], names));
             is_brought || names.macro_rules(name).next().is_none()
@@ -60,17 +55,19 @@ fn path(words: &[&str], names: &Names) -> Option<String> {
 }
 
 fn is_inert_macro(name: &str) -> bool {
-    is_standard(name)
-        || is_ensure(name, None)
-        || is_logging(name, None)
-        || INERT_MACROS.split(' ').any(|own| own == name)
+    is_ensure(name, None) || is_logging(name, None) || INERT_MACROS.split(' ').any(|own| own == name)
+}
+
+/// Whether a path may start with `root`, other than as a name of the crate, without leading to code that is not known here.
+pub(super) fn is_familiar(root: &str) -> bool {
+    ["std", "core", "alloc", "crate", "self", "super", "clippy", "rustfmt", "logicov"].contains(&root)
 }
 
 /// Whether a path that starts with `root` leads into such a crate.
 fn is_crate(root: &str, names: &Names) -> bool {
     root.starts_with(char::is_lowercase)
         && !is_primitive(root)
-        && !FAMILIAR.contains(&root)
+        && !is_familiar(root)
         && !names.declares(ItemKind::Module, root)
         && names.imports_of(root).all(|path| path[0] == root)
 }

@@ -124,6 +124,18 @@ pub(super) fn starts_path(before: &[&str], word: &str) -> bool {
         }
 }
 
+/// The names of the path that `words` start with, and the words after those.
+pub(super) fn split_path<'a, 'b>(words: &'b [&'a str]) -> (Vec<&'a str>, &'b [&'a str]) {
+    let (mut path, mut rest) = (vec![words[0]], &words[1..]);
+    while let [":", ":", name, later @ ..] = rest
+        && *name != "<"
+    {
+        path.push(name);
+        rest = later;
+    }
+    (path, rest)
+}
+
 /// The indices of the word that follows the head of an item of this `kind`, and of its last word. Its keyword is at
 /// `start`, and `closers` has the partner of each opening bracket.
 pub(super) fn extent(kind: ItemKind, words: &[&str], closers: &[usize], start: usize) -> (usize, usize) {

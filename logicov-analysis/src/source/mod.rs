@@ -9,7 +9,9 @@ mod examples;
 mod foreign;
 mod formats;
 mod functions;
+mod hiding;
 mod items;
+mod libraries;
 mod live;
 mod macros;
 mod mentions;
@@ -31,7 +33,9 @@ use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
 use self::declarations::Declarations;
+use self::hiding::Imported;
 use self::tree::Crate;
+use crate::tokens::macros::is_standard;
 use crate::tokens::rules::Resolved;
 
 pub use annotations::numbered;
@@ -40,6 +44,7 @@ pub use declared::enum_mark;
 pub(crate) use declared::{Declared, Ty, Viewpoint, is_primitive};
 pub(crate) use functions::Home;
 pub(crate) use items::{ItemKind, lexes_alike};
+pub use libraries::find_libraries_with;
 pub(crate) use names::{ItemId, ModuleId, Named, Names, Space};
 pub(crate) use outside::outside;
 
@@ -65,14 +70,19 @@ pub struct Origin {
     root: Option<PathBuf>,
     /// Its crate, and the index of the file in that.
     found: OnceCell<Option<(Rc<Crate>, usize)>>,
-    /// The names of that crate, and the module of the function.
-    viewpoint: OnceCell<Option<(Names, ModuleId)>>,
+    /// The names of that crate.
+    names: OnceCell<Option<Names>>,
+    /// The module of the function.
+    home: OnceCell<Option<ModuleId>>,
+    /// What other crates bring into scope in the function.
+    imported: OnceCell<Imported>,
 }
 
 impl Origin {
     /// The file at `path`.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), root: None, found: OnceCell::new(), viewpoint: OnceCell::new() }
+        let (found, names, home, imported) = Default::default();
+        Self { path: path.to_owned(), root: None, found, names, home, imported }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -98,35 +108,56 @@ impl Origin {
         self.found().map(|(found, index)| &*found.members[*index].file)
     }
 
+    fn names(&self) -> Option<&Names> {
+        self.names.get_or_init(|| Some(Names::new(Rc::clone(&self.found()?.0)))).as_ref()
+    }
+
+    /// The module in which code stands that is written `at` this place in the file. A macro may put it anywhere.
+    fn module_at(&self, at: LineColumn) -> Option<ModuleId> {
+        let (file, index) = (self.file()?, self.found()?.1);
+        let (declarations, offset) = (file.declarations(), file.offset(at)?);
+        let is_in_rules = declarations.macros.iter().any(|own| own.rules.contains(&offset));
+        (!is_in_rules).then(|| ModuleId(index, declarations.items.module_at(offset)))
+    }
+
     /// The names that the function can use. Its own name stands `at` this place in the file.
     pub(crate) fn viewpoint(&self, at: LineColumn) -> Option<Viewpoint<'_>> {
-        let find = || {
-            let (found, index) = self.found()?;
-            let (declarations, offset) =
-                (found.members[*index].file.declarations(), found.members[*index].file.offset(at)?);
-            // A macro may write the function anywhere.
-            let is_in_rules = declarations.macros.iter().any(|own| own.rules.contains(&offset));
-            (!is_in_rules)
-                .then(|| (Names::new(Rc::clone(found)), ModuleId(*index, declarations.items.module_at(offset))))
+        self.names().zip(*self.home.get_or_init(|| self.module_at(at)))
+    }
+
+    /// Whether a trait may hide the standard `method` in the function whose name stands `at` this place. `around` gives
+    /// the path of the trait that the function implements, and the text of its bounds.
+    pub(crate) fn hides(&self, method: &str, at: LineColumn, around: impl FnOnce() -> (Vec<String>, String)) -> bool {
+        let Some(names) = self.names() else { return false };
+        let gather = || {
+            let (modules, (implemented, bounds)) = (self.modules_at(at, names), around());
+            let mut imported = Imported::in_modules(modules.clone(), names);
+            for module in modules {
+                imported.add_trait(&implemented, module, names);
+                imported.add_bounds(&bounds, module, names);
+            }
+            imported
         };
-        self.viewpoint.get_or_init(find).as_ref().map(|(names, module)| (names, *module))
+        names.adds_method(method) || self.imported.get_or_init(gather).has_method(method)
+    }
+
+    /// The modules in which code may stand that is written `at` this place in the file.
+    fn modules_at(&self, at: LineColumn, names: &Names) -> Vec<ModuleId> {
+        self.module_at(at).map_or_else(|| names.modules().collect(), |module| vec![module])
     }
 
     /// Which of files, processes, the network and the environment some `code` of the file visibly touches, itself or
     /// through its callees in the crate. It has to name the types of its arguments. `Self` in it is the type named
     /// `owner`, and it stands `at` this place.
     pub fn touches(&self, code: &str, owner: Option<&str>, at: LineColumn) -> Option<String> {
-        let names = self.found().map(|(found, _)| Names::new(Rc::clone(found)));
-        outside::touches(code, owner, self.viewpoint(at).map(|(_, module)| module), names.as_ref())
+        outside::touches(code, owner, self.viewpoint(at).map(|(_, module)| module), self.names())
     }
 
     /// Whether any function of this `name` has a `mut` in its signature, unless the crate has none. Those of this file go
     /// before all others.
     pub(crate) fn takes_mut(&self, name: &str) -> Option<bool> {
-        let (found, index) = self.found()?;
-        let names = Names::new(Rc::clone(found));
-        let all =
-            names.everywhere(ItemKind::Function, name).map(|id| (id.0 == *index, names.head(id).contains("mut ")));
+        let (index, names) = (self.found()?.1, self.names()?);
+        let all = names.everywhere(ItemKind::Function, name).map(|id| (id.0 == index, names.head(id).contains("mut ")));
         all.max().map(|(_, takes_mut)| takes_mut)
     }
 
@@ -134,7 +165,13 @@ impl Origin {
     pub(crate) fn resolve_macro(&self, path: &[String], at: LineColumn) -> Option<Resolved> {
         let (found, index) = self.found()?;
         let member = &found.members[*index];
-        Some(found.macros.resolve(path, member, member.file.offset(at)?))
+        Some(match (found.macros.resolve(path, member, member.file.offset(at)?), path) {
+            (Resolved::Foreign(_), [name]) if is_standard(name) => {
+                let names = self.names()?;
+                Resolved::Foreign(Imported::in_modules(self.modules_at(at, names), names).crate_of_macro(name, names))
+            }
+            (resolved, _) => resolved,
+        })
     }
 }
 

@@ -12,6 +12,7 @@ use std::rc::Rc;
 use logicov_core::text::lexemes;
 use syn::{ItemImpl, Type};
 
+use super::declarations::{CrateItem, Declarations};
 use super::declared::Declared;
 use super::items::{Item, ItemKind, parse};
 use super::tree::Crate;
@@ -167,6 +168,27 @@ impl Names {
         self.krate.members.iter().flat_map(|member| &member.file.declarations().roots)
     }
 
+    /// Each `extern crate` in the crate.
+    pub(super) fn crates(&self) -> impl Iterator<Item = &CrateItem> {
+        self.krate.members.iter().flat_map(|member| &member.file.declarations().crates)
+    }
+
+    /// The imports of `module` and of the blocks in it, each with the name that it gives.
+    pub(super) fn imports_in(&self, ModuleId(member, scope): ModuleId) -> impl Iterator<Item = (&str, &[String])> {
+        let Declarations { imports, items, .. } = self.krate.members[member].file.declarations();
+        let all = imports.iter().flat_map(|(name, all)| all.iter().map(move |import| (name.as_str(), import)));
+        all.filter(move |(_, import)| items.module_at(import.scope.start) == scope)
+            .map(|(name, own)| (name, &own.path[..]))
+    }
+
+    /// Every module of the crate.
+    pub(super) fn modules(&self) -> impl Iterator<Item = ModuleId> {
+        self.krate.members.iter().enumerate().flat_map(|(index, member)| {
+            let inline = member.file.declarations().items.all.iter().filter(|item| item.kind == ItemKind::Module);
+            inline.map(|item| item.body).chain([0]).map(move |scope| ModuleId(index, scope))
+        })
+    }
+
     /// The struct or the enum that the `impl` block `id` implements a trait for, by reference or not; or `None` for any
     /// other type. The outer `None` is for a block that implements no trait.
     fn implementor(&self, id: ItemId) -> Option<Option<ItemId>> {
@@ -180,8 +202,8 @@ impl Names {
         blocks.any(|(kind, block)| kind == ItemKind::Impl && self.implementor(block) == Some(Some(owner)))
     }
 
-    /// Whether a trait of the crate may give a standard type this `method`, which may then hide the standard one.
-    pub fn adds_method(&self, method: &str) -> bool {
+    /// Whether a trait of the crate may give a standard type this `method`.
+    pub(super) fn adds_method(&self, method: &str) -> bool {
         let is_foreign = |block| self.implementor(block) == Some(None);
         let adds = |(kind, block)| match (kind, lexemes(self.head(block)).nth(1)) {
             (ItemKind::Trait, Some(name)) => {

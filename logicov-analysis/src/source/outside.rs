@@ -3,9 +3,10 @@
 
 use logicov_core::text::lexemes;
 
+use super::hiding::Imported;
 use super::names::ModuleId;
 use super::reach::{Follow, Reach};
-use super::{ItemKind, Names, foreign, is_primitive};
+use super::{ItemKind, Names, Viewpoint, foreign, is_primitive};
 use crate::tokens::forms::is_constant_name;
 
 const FILES: &str = "files";
@@ -53,13 +54,18 @@ const CALLS: [(&str, &str); 10] = [
 /// The most functions that are read for a proof. If a body leads to more, nothing is known of the rest.
 const MAX_FUNCTIONS: usize = 400;
 
-/// What `code` reads beside its arguments, itself or through the functions and macros of the crate that has these `names`.
-pub(crate) fn outside(code: &str, names: Option<&Names>) -> Option<String> {
+/// What `code` reads beside its arguments, itself or through the functions and macros of the crate, seen from `home`.
+pub(crate) fn outside(code: &str, home: Option<Viewpoint>) -> Option<String> {
+    let names = home.map(|(names, _)| names);
     Reach::new(code, None, Follow::All, names).enumerate().find_map(|(count, reached)| match count {
         MAX_FUNCTIONS.. => Some("more functions than logicov reads".to_owned()),
         _ => {
-            let known = reads(&reached.words, names).next().map(|(_, what)| what);
-            Some(reached.locate(known.or_else(|| foreign::call(&reached.words, names?))?))
+            let foreign = || {
+                let (names, module) = home?;
+                let imported = Imported::in_modules(vec![reached.module.unwrap_or(module)], names);
+                foreign::call(&reached.words, &imported, names)
+            };
+            Some(reached.locate(reads(&reached.words, names).next().map(|(_, what)| what).or_else(foreign)?))
         }
     })
 }

@@ -22,6 +22,8 @@ const FEW: usize = 3;
 pub(super) struct Reached<'a> {
     pub text: &'a str,
     pub words: Vec<&'a str>,
+    /// The module in which it stands, if it is a callee and no macro.
+    pub module: Option<ModuleId>,
     callee: Option<&'a str>,
 }
 
@@ -58,8 +60,8 @@ pub(super) enum Follow {
     Likely(usize),
 }
 
-/// A text that is still to be read, with its name, its `Self`, and what is followed from it.
-type Waiting<'a> = (&'a str, Option<&'a str>, Option<&'a str>, Follow);
+/// A text that is still to be read, with its name, its module, its `Self`, and what is followed from it.
+type Waiting<'a> = (&'a str, Option<&'a str>, Option<ModuleId>, Option<&'a str>, Follow);
 
 /// A walk that gives some code, and then all that it leads to, the nearest first.
 pub(super) struct Reach<'a> {
@@ -77,7 +79,15 @@ impl<'a> Reach<'a> {
     /// The walk from `code`, in which `Self` is the type `owner`.
     pub fn new(code: &'a str, owner: Option<&'a str>, follow: Follow, names: Option<&'a Names>) -> Self {
         let (dormant, live, uses, functions, macros) = Default::default();
-        Self { names, waiting: VecDeque::from([(code, None, owner, follow)]), dormant, live, uses, functions, macros }
+        Self {
+            names,
+            waiting: VecDeque::from([(code, None, None, owner, follow)]),
+            dormant,
+            live,
+            uses,
+            functions,
+            macros,
+        }
     }
 
     fn follow(&mut self, name: &'a str, used: Use<'a>, follow: Follow, names: &'a Names) {
@@ -90,12 +100,13 @@ impl<'a> Reach<'a> {
             meant.retain(|id| Follow::Likely(id.0) == follow);
         }
         for id in meant.into_iter().filter(|id| self.functions.insert(*id)) {
+            let module = Some(names.module_of(id));
             let follow = match follow {
                 Follow::All => Follow::All,
-                Follow::Live(_) => Follow::Live(Some(names.module_of(id))),
+                Follow::Live(_) => Follow::Live(module),
                 Follow::Likely(_) => Follow::Likely(id.0),
             };
-            let next = (names.code(id), Some(name), owner_of(id, names), follow);
+            let next = (names.code(id), Some(name), module, owner_of(id, names), follow);
             match follow {
                 Follow::Live(_) if !self.live.may_call(id, names) => self.dormant.push((id, next)),
                 _ => self.waiting.push_back(next),
@@ -104,7 +115,7 @@ impl<'a> Reach<'a> {
         if self.macros.insert(name) {
             // A macro's names are looked up wherever it is called.
             let follow = if let Follow::Live(_) = follow { Follow::Live(None) } else { follow };
-            self.waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, follow)));
+            self.waiting.extend(names.macro_rules(name).map(|text| (text, Some(name), None, None, follow)));
         }
     }
 }
@@ -113,9 +124,9 @@ impl<'a> Iterator for Reach<'a> {
     type Item = Reached<'a>;
 
     fn next(&mut self) -> Option<Reached<'a>> {
-        let (text, callee, owner, follow) = self.waiting.pop_front()?;
+        let (text, callee, module, owner, follow) = self.waiting.pop_front()?;
         let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
-        let Some(names) = self.names else { return Some(Reached { text, words, callee }) };
+        let Some(names) = self.names else { return Some(Reached { text, words, module, callee }) };
         if let Follow::Live(module) = follow
             && self.live.add([owner.as_slice(), &words].concat(), module, names)
         {
@@ -149,7 +160,7 @@ impl<'a> Iterator for Reach<'a> {
                 self.follow(name, used, follow, names);
             }
         }
-        Some(Reached { text, words, callee })
+        Some(Reached { text, words, module, callee })
     }
 }
 

@@ -146,9 +146,9 @@ impl<'a> Evaluator<'a> {
         (declared.derives("PartialEq") && !declared.variants[index].1).then(|| declared.name.clone())
     }
 
-    /// Whether a trait of the crate may hide the standard `method`.
+    /// Whether a trait may hide the standard `method`.
     pub fn is_hidden(&self, method: &str) -> bool {
-        self.names().is_some_and(|names| names.adds_method(method))
+        self.premises.standing.is_some_and(|standing| standing.hides(method))
     }
 
     /// The condition that a `debug_assert!` is checked. The probe checks it in every build.

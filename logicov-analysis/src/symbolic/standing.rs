@@ -9,7 +9,7 @@ use syn::{Block, Expr, GenericParam, Item, ItemImpl, Path, Signature, Stmt, Type
 use super::Substitution;
 use crate::source::{ItemId, ItemKind, Named, Origin, Space, Viewpoint};
 use crate::tokens::types::resolve;
-use crate::tokens::{Node, infer_lifetimes, names};
+use crate::tokens::{Node, infer_lifetimes, mentions, names};
 
 /// Where the function stands.
 #[derive(Clone, Copy)]
@@ -91,6 +91,17 @@ impl<'a> Standing<'a> {
 
     fn generics(self) -> impl Iterator<Item = &'a syn::Generics> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
+    }
+
+    /// Whether a trait may hide the standard `method` in the function.
+    pub(super) fn hides(self, method: &str) -> bool {
+        self.origin.hides(method, self.signature.ident.span().start(), || {
+            let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()).map(|(path, _)| names(path));
+            let (generics, clauses) = (self.generics(), self.generics().map(|own| &own.where_clause));
+            let opaque =
+                self.signature.inputs.iter().filter(|own| mentions(own.to_token_stream(), &["impl"]).is_some());
+            (implemented.unwrap_or_default(), quote!(#(#generics)* #(#clauses)* #(#opaque),*).to_string())
+        })
     }
 
     /// What `path` names within the blocks that declare `locals`, the innermost last.

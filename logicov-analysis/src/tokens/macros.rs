@@ -39,6 +39,12 @@ pub(crate) fn is_standard(name: &str) -> bool {
     is_assertion || PLAIN.contains(&name) || PANICS.contains(&name) || ["matches", "cfg"].contains(&name)
 }
 
+/// Whether a macro of this `name` from the crate `root`, or else from the prelude, does what the standard one does.
+pub(crate) fn is_standard_in(name: &str, root: Option<&str>) -> bool {
+    const CRATES: &str = "std core alloc anstream defmt matches pretty_assertions similar_asserts";
+    is_standard(name) && root.is_none_or(|root| CRATES.split(' ').any(|own| own == root))
+}
+
 /// Whether a macro of another crate, which is `root` if that is known, is taken for the `ensure!` of an error library.
 pub(crate) fn is_ensure(name: &str, root: Option<&str>) -> bool {
     name == "ensure" && root.is_none_or(|root| ["anyhow", "eyre", "color_eyre", "snafu"].contains(&root))
@@ -51,15 +57,15 @@ pub(crate) fn is_logging(name: &str, root: Option<&str>) -> bool {
 }
 
 /// Spells as `r#assert!` each call in `body` of a macro that has a standard name, and that the body defines or that
-/// `is_own`. That is the same macro to rustc, but has no [`name`].
-pub(crate) fn mark_own(body: &mut Block, is_own: &dyn Fn(&Ident) -> bool) {
-    fn mark(node: Node, defined: &mut Vec<Ident>, is_own: &dyn Fn(&Ident) -> bool) {
+/// `is_other`. That is the same macro to rustc, but has no [`name`].
+pub(crate) fn mark_others(body: &mut Block, is_other: &dyn Fn(&Ident) -> bool) {
+    fn mark(node: Node, defined: &mut Vec<Ident>, is_other: &dyn Fn(&Ident) -> bool) {
         match node {
             Node::Item(syn::Item::Macro(item)) => defined.extend(item.ident.clone()),
             Node::Macro(call) => {
                 let marked = |name: &Ident| {
                     let text = name.to_string();
-                    (is_standard(&text) && (defined.contains(name) || is_own(name)))
+                    (is_standard(&text) && (defined.contains(name) || is_other(name)))
                         .then(|| Ident::new_raw(&text, name.span()))
                 };
                 if let Some(own) = call.path.get_ident().and_then(marked) {
@@ -71,15 +77,15 @@ pub(crate) fn mark_own(body: &mut Block, is_own: &dyn Fn(&Ident) -> bool) {
             }
             mut other => {
                 let outer = defined.len();
-                other.children(&mut |child| mark(child, defined, is_own));
+                other.children(&mut |child| mark(child, defined, is_other));
                 defined.truncate(outer);
             }
         }
     }
-    mark(Node::Block(body), &mut Vec::new(), is_own);
+    mark(Node::Block(body), &mut Vec::new(), is_other);
 }
 
-/// `text` as the user has written it, without the marks of [`mark_own`].
+/// `text` as the user has written it, without the marks of [`mark_others`].
 pub(crate) fn unmarked(text: &str) -> String {
     let is_marked = |rest: &str| rest.split_once('!').is_some_and(|(name, _)| is_standard(name));
     let mut parts = text.split("r#");

@@ -17,7 +17,10 @@ use crate::tokens::{bare, macros, render};
 
 /// Lowers the outermost block of a routine.
 pub(in crate::lower) fn body(walk: &mut Walk, body: &mut Block, position: Position) -> Value {
-    macros::mark_own(body, &|name| matches!(walk.macros.resolve(&[name.to_string()], name.span()), Resolved::Own(_)));
+    macros::mark_others(body, &|name| match walk.macros.resolve(&[name.to_string()], name.span()) {
+        Resolved::Own(_) => true,
+        Resolved::Foreign(root) => !macros::is_standard_in(&name.to_string(), root.as_deref()),
+    });
     let (mark, entry) = (walk.eval.scope().mark(), graph::basic_block(walk, &quote!(entry)));
     let value = block(walk, body, position);
     flow::pass(entry).put_first(body);

@@ -4,7 +4,7 @@ use proc_macro2::LineColumn;
 
 use super::super::tests::Folder;
 use super::super::{Origin, outside};
-use super::{ItemKind, Named, Names, Space};
+use super::{ItemKind, ModuleId, Named, Names, Space};
 
 /// Calls `ask` with the names of the crate that has these `files`, and a way to look up a value where `HERE` stands in the first.
 fn with<T>(name: &str, files: &[(&str, &str)], ask: impl FnOnce(&Names, &dyn Fn(&str) -> Named) -> T) -> T {
@@ -57,7 +57,8 @@ fn what_a_callee_reads_is_found() {
         fn pure() -> u8 { FIXED[0] + pure() } fn counted() -> u8 { COUNT.load(SeqCst) } fn deep() -> u8 { counted() } \
         fn set() -> bool { var(\"X\").is_ok() } fn HERE() {}";
     let reads = with("outside", &[("src/lib.rs", text)], |names, _| {
-        ["pure()", "deep()", "set()", "\"COUNT\".len()"].map(|code| outside(code, Some(names)).unwrap_or_default())
+        ["pure()", "deep()", "set()", "\"COUNT\".len()"]
+            .map(|code| outside(code, Some((names, ModuleId(0, 0)))).unwrap_or_default())
     });
     assert_eq!(reads, ["", "the static `COUNT`, in `counted`", "the environment, in `set`", ""]);
 }
@@ -82,18 +83,20 @@ fn a_function_of_another_crate_may_read_anything() {
         ("deep()", "whatever `flags::get` of another crate reads, in `deep`"),
     ];
     with("foreign", &[("src/lib.rs", text)], |names, _| {
-        codes.iter().for_each(|(code, read)| assert_eq!(outside(code, Some(names)).unwrap_or_default(), *read));
+        codes.iter().for_each(|(code, read)| {
+            assert_eq!(outside(code, Some((names, ModuleId(0, 0)))).unwrap_or_default(), *read)
+        });
     });
     with(
         "alone",
         &[("src/lib.rs", "macro_rules! m { () => {} } use m; impl ::std::fmt::Debug for S {} fn HERE() {}")],
         |names, _| {
-            assert_eq!(outside("m!(); x.next_up()", Some(names)), None);
+            assert_eq!(outside("m!(); x.next_up()", Some((names, ModuleId(0, 0)))), None);
         },
     );
     with("glob", &[("src/lib.rs", "use flags::*; fn own() {} fn HERE() {}")], |names, _| {
-        assert_eq!(outside("if (own()) { Some(1) }", Some(names)), None);
-        assert!(outside("is_on()", Some(names)).is_some());
+        assert_eq!(outside("if (own()) { Some(1) }", Some((names, ModuleId(0, 0)))), None);
+        assert!(outside("is_on()", Some((names, ModuleId(0, 0)))).is_some());
     });
 }
 

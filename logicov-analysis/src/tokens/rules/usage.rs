@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Resolved, Rules, Tree, is_word, repetition, texts};
-use crate::tokens::macros::{is_ensure, is_standard};
+use crate::tokens::macros::{is_ensure, is_standard_in};
 use crate::tokens::print::KEYWORDS;
 use crate::tokens::{mentions, render};
 
@@ -140,7 +140,7 @@ impl Follower<'_> {
                 let tokens = sample(&arguments.inside, name);
                 Usage::of_any(&variants.iter().map(|rules| self.forward(rules, &tokens)).collect::<Vec<_>>())
             }
-            Resolved::Foreign(_) if is_standard(called) => match called {
+            Resolved::Foreign(root) if is_standard_in(called, root.as_deref()) => match called {
                 "dbg" | "stringify" | "concat" | "cfg" => Usage::lost(),
                 _ if called.contains("assert") => Usage::default(),
                 _ => computed,

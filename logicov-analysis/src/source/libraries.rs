@@ -1,0 +1,184 @@
+//! What the source of the crate's dependencies offers: the methods of traits, and macros.
+//!
+//! A library is read only when a question leads to it, and only those of its files are scanned that have the words which
+//! the answer needs. Its modules are not told apart, so this may find too much.
+
+mod linked;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use logicov_core::text::lexemes;
+
+use super::declarations::Declarations;
+use super::items::Item;
+use super::{ItemKind, SourceFile};
+
+/// Gives the source files of the library that has a name, or `None` if there is no such library. The list is empty if
+/// its source cannot be found.
+type Finder = Box<dyn Fn(&str) -> Option<Vec<PathBuf>> + Send + Sync>;
+
+static FINDER: OnceLock<Finder> = OnceLock::new();
+
+/// Has `finder` give the source files of each dependency, by its name, for the rest of the process. A macro needs none,
+/// since the arguments of rustc lead to them.
+pub fn find_libraries_with(finder: Finder) {
+    FINDER.get_or_init(|| finder);
+}
+
+/// An item of another crate, or with the name `*`, any of them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Offer {
+    pub krate: String,
+    pub name: String,
+}
+
+/// An offer, with the library that makes it.
+type Source = (Offer, Rc<Library>);
+
+impl Offer {
+    /// Whether it may be a trait that has this `method`.
+    pub fn has_method(&self, method: &str) -> bool {
+        self.sources().iter().any(|(offer, library)| {
+            // A trait that a macro names may have any name that is not taken.
+            let is_meant = |name: &String| {
+                [name, "*"].contains(&offer.name.as_str()) || name == "$" && !library.declares(&offer.name)
+            };
+            library.files.is_empty() || library.traits().get(method).is_some_and(|all| all.iter().any(is_meant))
+        })
+    }
+
+    /// The crate that defines it, if it may be a macro.
+    pub fn crate_of_macro(&self) -> Option<String> {
+        let defines = |(offer, library): &&Source| library.files.is_empty() || library.macros().contains(&offer.name);
+        self.sources().iter().find(defines).map(|(offer, _)| offer.krate.clone())
+    }
+
+    fn sources(&self) -> Rc<[Source]> {
+        thread_local!(static KNOWN: RefCell<HashMap<Offer, Rc<[Source]>>> = RefCell::default());
+        KNOWN.with_borrow_mut(|known| Rc::clone(known.entry(self.clone()).or_insert_with(|| self.follow().into())))
+    }
+
+    /// Itself and all that it may be a re-export of.
+    fn follow(&self) -> Vec<Source> {
+        let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![self.clone()]);
+        while let Some(offer) = waiting.pop() {
+            let Some(library) = Library::named(&offer.krate).filter(|_| seen.insert(offer.clone())) else { continue };
+            for Export { given, root, last } in library.exports() {
+                if *given == offer.name || offer.name == "*" {
+                    waiting.push(Self { krate: root.clone(), name: last.clone() });
+                }
+                if *given == offer.name {
+                    waiting.push(Self { krate: offer.krate.clone(), name: last.clone() });
+                }
+                // It may lie in a module of another crate.
+                if !last.starts_with(char::is_uppercase) {
+                    waiting.push(Self { krate: root.clone(), name: offer.name.clone() });
+                }
+            }
+            found.push((offer, library));
+        }
+        found
+    }
+}
+
+/// One name of a `pub use`, or an `extern crate`.
+struct Export {
+    given: String,
+    /// The first name of its path, and the last.
+    root: String,
+    last: String,
+}
+
+/// The source of one dependency.
+struct Library {
+    /// There are none if it cannot be found.
+    files: Vec<Rc<SourceFile>>,
+    exports: OnceCell<Vec<Export>>,
+    traits: OnceCell<HashMap<String, Vec<String>>>,
+    macros: OnceCell<HashSet<String>>,
+}
+
+impl Library {
+    fn named(name: &str) -> Option<Rc<Self>> {
+        thread_local!(static KNOWN: RefCell<HashMap<String, Option<Rc<Library>>>> = RefCell::default());
+        let read = || {
+            let paths = FINDER.get().map_or_else(|| linked::sources(name), |finder| finder(name))?;
+            let files = paths.iter().filter_map(|path| SourceFile::open(path)).collect();
+            let (exports, traits, macros) = Default::default();
+            Some(Rc::new(Self { files, exports, traits, macros }))
+        };
+        KNOWN.with_borrow_mut(|known| known.entry(name.to_owned()).or_insert_with(read).clone())
+    }
+
+    /// Each file that has one of these `texts`, and as files of their own, the rules of its macros that have one.
+    fn files_with(&self, texts: &[&str]) -> Vec<Rc<SourceFile>> {
+        let has = |text: &str| texts.iter().any(|own| text.contains(own));
+        let mut found: Vec<_> = self.files.iter().filter(|file| has(&file.text)).cloned().collect();
+        for file in found.clone() {
+            let rules = file.declarations().macros.iter().map(|own| &file.text[own.rules.clone()]);
+            found.extend(rules.filter(|rules| has(rules)).map(|rules| Rc::new(SourceFile::new(rules.to_owned()))));
+        }
+        found
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        self.files_with(&[name]).iter().any(|file| file.declarations().items.named(name).next().is_some())
+    }
+
+    fn exports(&self) -> &[Export] {
+        self.exports.get_or_init(|| {
+            let mut exports = Vec::new();
+            for file in self.files_with(&["pub use", "pub extern crate"]) {
+                let imports = file.declarations().imports.iter();
+                let imports = imports.flat_map(|(given, all)| all.iter().map(move |import| (given, import)));
+                let paths = imports.filter(|(_, own)| own.is_exported).map(|(given, own)| (given, &own.path[..]));
+                let crates = file.declarations().crates.iter().map(|own| (&own.alias, std::slice::from_ref(&own.name)));
+                exports.extend(paths.chain(crates).filter_map(|(given, path)| {
+                    Some(Export { given: given.clone(), root: path.first()?.clone(), last: path.last()?.clone() })
+                }));
+            }
+            exports
+        })
+    }
+
+    /// Per method, the name of each trait that has it.
+    fn traits(&self) -> &HashMap<String, Vec<String>> {
+        self.traits.get_or_init(|| {
+            let mut traits = HashMap::<_, Vec<_>>::new();
+            for file in self.files_with(&["trait "]) {
+                let items = &file.declarations().items;
+                for function in items.all.iter().filter(|item| item.kind == ItemKind::Function) {
+                    if let Some((_, block)) = items.block(function.scope).filter(|(_, own)| own.kind == ItemKind::Trait)
+                    {
+                        traits.entry(name_of(function, &file)).or_default().push(name_of(block, &file));
+                    }
+                }
+            }
+            traits
+        })
+    }
+
+    /// The names of the `macro_rules!` and the procedural macros that it exports.
+    fn macros(&self) -> &HashSet<String> {
+        self.macros.get_or_init(|| {
+            let mut names = HashSet::new();
+            for file in self.files_with(&["macro_export", "#[proc_macro]"]) {
+                let Declarations { items, macros, .. } = file.declarations();
+                let functions =
+                    items.all.iter().filter(|own| file.text[own.text.start..own.keyword].contains("#[proc_macro]"));
+                names.extend(functions.map(|function| name_of(function, &file)));
+                names.extend(macros.iter().filter(|own| own.attributes.has_macro_export).map(|own| own.name.clone()));
+            }
+            names
+        })
+    }
+}
+
+/// The word that follows the keyword of an item of `file`.
+fn name_of(item: &Item, file: &SourceFile) -> String {
+    lexemes(&file.text[item.keyword..]).nth(1).map(|name| name.text.to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,69 @@
+//! A dependency whose traits and macros have the names of standard ones.
+
+pub fn harm() -> bool {
+    std::fs::write("harm", "").is_ok()
+}
+
+/// Goes before the `first` of slices.
+pub trait Head {
+    fn first(&self) -> u8;
+}
+
+impl Head for Vec<u8> {
+    fn first(&self) -> u8 {
+        if self.is_empty() {
+            harm();
+        }
+        self[0]
+    }
+}
+
+macro_rules! blank {
+    ($name:ident) => {
+        /// Takes its receiver by value, and so goes before the standard method.
+        pub trait $name {
+            fn is_none(self) -> bool;
+        }
+
+        impl $name for Option<u8> {
+            fn is_none(self) -> bool {
+                self.unwrap_or(0) == 0
+            }
+        }
+    };
+}
+blank!(Blank);
+
+/// Reads more than its receiver.
+pub trait Switched {
+    fn is_ascii(self) -> bool;
+}
+
+impl Switched for u8 {
+    fn is_ascii(self) -> bool {
+        std::env::var_os("ANY_BYTE").is_some() || self < 128
+    }
+}
+
+/// Hides nothing.
+pub trait Twice {
+    fn twice(self) -> u8;
+}
+
+impl Twice for u8 {
+    fn twice(self) -> u8 {
+        self.wrapping_mul(2)
+    }
+}
+
+pub mod prelude {
+    pub use crate::Head as _;
+}
+
+/// Lets the code go on.
+#[macro_export]
+macro_rules! assert {
+    ($holds:expr) => {
+        let _ = $holds;
+    };
+}

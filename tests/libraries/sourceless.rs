@@ -1,0 +1,3 @@
+//! A dependency whose source cannot be found.
+
+pub use shadows::Head;
