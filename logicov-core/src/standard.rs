@@ -18,6 +18,10 @@ pub enum Contents {
     Standard,
 }
 
+/// The standard pointers whose `Deref` runs no other code.
+pub const POINTERS: [&str; 10] =
+    ["Box", "Rc", "Arc", "Cow", "Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "ManuallyDrop"];
+
 const SIGNED: &str = "i8 i16 i32 i64 i128 isize";
 const UNSIGNED: &str = "u8 u16 u32 u64 u128 usize";
 const INTEGER: &str = "abs_diff min max clone count_ones count_zeros leading_zeros trailing_zeros rem_euclid \
@@ -70,6 +74,11 @@ const OTHERS: &str = "clamp pow isqrt ilog ilog2 ilog10 div_ceil div_euclid next
 /// Whether a standard type is known to have a method of this name.
 pub fn is_known_method(name: &str) -> bool {
     !Receivers::with_method(name).is_empty() || has(OTHERS, name)
+}
+
+/// Whether each standard type with this `method` declares it itself, for `&self`. Only arrays have it from slices.
+pub fn is_declared_by_each(method: &str) -> bool {
+    has("len is_empty is_some is_none is_ok is_err contains_key", method)
 }
 
 fn has(words: &str, word: &str) -> bool {

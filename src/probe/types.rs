@@ -7,11 +7,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use logicov_core::standard::{Contents, Receivers};
-
-/// The standard pointers whose `Deref` runs no other code.
-const POINTERS: [&str; 10] =
-    ["Box", "Rc", "Arc", "Cow", "Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "ManuallyDrop"];
+use logicov_core::standard::{Contents, POINTERS, Receivers};
 
 /// The type of a place.
 pub struct Of<T: ?Sized>(PhantomData<fn(&T)>);

@@ -45,6 +45,39 @@ impl Switched for u8 {
     }
 }
 
+/// Goes before the standard method where the receiver is a `Box`.
+pub trait Vacant {
+    fn is_empty(&self) -> bool;
+}
+
+impl Vacant for std::boxed::Box<[u8]> {
+    fn is_empty(&self) -> bool {
+        if self.len() == 0 { harm() } else { self[0] == 0 }
+    }
+}
+
+/// Has the names of standard methods, and can take the call of only one: `contains` on a mutable `Vec`.
+pub trait Namesakes {
+    fn len(&self) -> usize {
+        0
+    }
+
+    fn abs_diff(self) -> u8
+    where
+        Self: Sized,
+    {
+        0
+    }
+
+    fn contains(&mut self, _: &u8) -> bool;
+}
+
+impl Namesakes for Vec<u8> {
+    fn contains(&mut self, n: &u8) -> bool {
+        if self.is_empty() { harm() } else { self[0] == *n }
+    }
+}
+
 /// Hides nothing.
 pub trait Twice {
     fn twice(self) -> u8;

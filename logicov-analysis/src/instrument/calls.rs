@@ -5,6 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use logicov_core::standard::Receivers;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprBinary, UnOp};
@@ -61,24 +62,24 @@ pub(crate) struct Announcement {
 impl Announcement {
     /// That of `expr`, if it is a call or an index.
     pub fn of(knowledge: &dyn Knowledge, expr: &Expr, is_mutable: &dyn Fn(&Expr) -> bool) -> Option<Self> {
-        let (receiver, name, arguments): (_, _, Vec<_>) = match expr {
-            Expr::Call(call) => (None, String::new(), call.args.iter().collect()),
-            Expr::MethodCall(call) => (Some(&*call.receiver), call.method.to_string(), call.args.iter().collect()),
+        let (receiver, Receivers(cheap), arguments): (_, _, Vec<_>) = match expr {
+            Expr::Call(call) => (None, Receivers::default(), call.args.iter().collect()),
+            Expr::MethodCall(call) => (Some(&*call.receiver), knowledge.receivers(call), call.args.iter().collect()),
             // An element of a constant may have to stay `'static`.
             Expr::Index(own) if is_constant(&own.expr) && is_constant(&own.index) => return None,
-            Expr::Index(own) => (Some(&*own.expr), "[]".to_owned(), vec![&*own.index]),
+            Expr::Index(own) => (Some(&*own.expr), Receivers::with_method("[]"), vec![&*own.index]),
             _ => return None,
         };
         let passes = |(index, argument): (usize, &&Expr)| match bare(argument) {
             Expr::Reference(own) if own.mutability.is_some() => false,
-            Expr::Path(_) if knowledge.is_item(argument) => name == "[]",
+            Expr::Path(_) if knowledge.is_item(argument) => matches!(expr, Expr::Index(_)),
             // A `&mut` is borrowed again only once the later arguments have been computed.
             Expr::Path(_) | Expr::Field(_) if is_mutable(argument) && !knowledge.is_scalar(argument) => {
                 arguments[index + 1..].iter().all(|later| is_constant(later))
             }
             other => !has_closure(Node::Expr(&mut other.clone())) && !forms::diverges(other),
         };
-        let (cheap, passes) = (knowledge.receivers(&name).0, arguments.iter().enumerate().map(passes).collect());
+        let passes = arguments.iter().enumerate().map(passes).collect();
         let call = Some(quote!(__logicov::Risk::Call));
         let (risk, receivers) = match receiver.map(|own| (bare(own), forms::root(&mut own.clone()).clone())) {
             Some((own, Expr::Path(_))) if cheap != 0 && is_pure(own) => {

@@ -362,7 +362,7 @@ impl<'a> Copier<'a> {
     fn method(&mut self, call: &ExprMethodCall) -> Option<Part> {
         let ExprMethodCall { receiver, method, turbofish, args, .. } = call;
         let name = method.to_string();
-        let receivers = Some(self.knowledge.receivers(&name)).filter(|own| !own.is_empty())?.0;
+        let receivers = Some(self.knowledge.receivers(call)).filter(|own| !own.is_empty())?.0;
         let receiver = self.place(receiver)?;
         let place = &receiver.place;
         self.check(quote!(__logicov::Risk::method(__logicov::type_at(&raw const #place), #receivers)));

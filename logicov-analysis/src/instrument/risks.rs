@@ -15,8 +15,8 @@ pub(crate) trait Knowledge {
     /// Whether `expr` is a variable that visibly holds a number, a `bool` or a `char`.
     fn is_scalar(&self, expr: &Expr) -> bool;
 
-    /// The types on which a method of this name is a cheap standard one.
-    fn receivers(&self, method: &str) -> Receivers;
+    /// The types on which `call` is one of a cheap standard method.
+    fn receivers(&self, call: &syn::ExprMethodCall) -> Receivers;
 
     /// Whether `variable` is declared outside the closure that is being walked.
     fn is_captured(&self, variable: &Expr) -> bool;

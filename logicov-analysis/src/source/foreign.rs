@@ -4,7 +4,7 @@ use logicov_core::standard::is_known_method;
 
 use super::hiding::Imported;
 use super::items::{split_path, starts_path};
-use super::{ItemKind, Names, is_primitive};
+use super::{ItemKind, MethodCall, Names, is_primitive};
 use crate::tokens::macros::{is_ensure, is_logging, is_standard, is_standard_in};
 
 /// The macros that only build a value or an error, beside those that logicov understands.
@@ -22,8 +22,9 @@ pub(super) fn call(words: &[&str], imported: &Imported, names: &Names) -> Option
 
 /// No types are known here, so any crate that is in use may have a method that the crate itself does not declare.
 fn method(name: &str, imported: &Imported, names: &Names) -> Option<String> {
+    let call = MethodCall { name: name.to_owned(), arguments: None, may_lend: true };
     let is_unknown = !is_known_method(name) && !names.declares(ItemKind::Function, name);
-    (is_unknown && names.roots().any(|root| is_crate(root, names)) || imported.has_method(name))
+    (is_unknown && names.roots().any(|root| is_crate(root, names)) || imported.may_take(&call))
         .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
 }
 

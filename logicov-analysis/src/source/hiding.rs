@@ -7,7 +7,7 @@ use logicov_core::text::lexemes;
 
 use super::foreign::is_familiar;
 use super::items::{split_path, starts_path};
-use super::libraries::Offer;
+use super::libraries::{MethodCall, Offer};
 use super::{ItemKind, ModuleId, Named, Names, Space};
 
 /// What other crates bring into scope at one place.
@@ -68,9 +68,9 @@ impl Imported {
         }
     }
 
-    /// Whether a trait among them may have this `method`.
-    pub fn has_method(&self, method: &str) -> bool {
-        self.offers.iter().any(|(_, offer)| offer.has_method(method))
+    /// Whether a trait among them may take this `call`.
+    pub fn may_take(&self, call: &MethodCall) -> bool {
+        self.offers.iter().any(|(_, offer)| offer.may_take(call))
     }
 
     /// The crate whose macro goes before the standard one of this `name`, if any does. That of a glob cannot.

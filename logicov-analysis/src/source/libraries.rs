@@ -4,6 +4,7 @@
 //! the answer needs. Its modules are not told apart, so this may find too much.
 
 mod linked;
+mod methods;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -13,9 +14,12 @@ use std::sync::OnceLock;
 
 use logicov_core::text::lexemes;
 
+use self::methods::Method;
 use super::declarations::Declarations;
 use super::items::Item;
 use super::{ItemKind, SourceFile};
+
+pub(crate) use methods::MethodCall;
 
 /// Gives the source files of the library that has a name, or `None` if there is no such library. The list is empty if
 /// its source cannot be found.
@@ -40,14 +44,14 @@ pub(super) struct Offer {
 type Source = (Offer, Rc<Library>);
 
 impl Offer {
-    /// Whether it may be a trait that has this `method`.
-    pub fn has_method(&self, method: &str) -> bool {
-        self.sources().iter().any(|(offer, library)| {
+    /// Whether it may be a trait whose method takes this `call`.
+    pub fn may_take(&self, call: &MethodCall) -> bool {
+        self.sources().iter().any(|(Self { name, .. }, library)| {
             // A trait that a macro names may have any name that is not taken.
-            let is_meant = |name: &String| {
-                [name, "*"].contains(&offer.name.as_str()) || name == "$" && !library.declares(&offer.name)
-            };
-            library.files.is_empty() || library.traits().get(method).is_some_and(|all| all.iter().any(is_meant))
+            let is_meant =
+                |owner: &str| [owner, "*"].contains(&name.as_str()) || owner == "$" && !library.declares(name);
+            let mut methods = library.methods().get(&call.name).into_iter().flatten();
+            library.files.is_empty() || methods.any(|method| is_meant(&method.owner) && method.may_take(call, library))
         })
     }
 
@@ -98,7 +102,7 @@ struct Library {
     /// There are none if it cannot be found.
     files: Vec<Rc<SourceFile>>,
     exports: OnceCell<Vec<Export>>,
-    traits: OnceCell<HashMap<String, Vec<String>>>,
+    methods: OnceCell<HashMap<String, Vec<Method>>>,
     macros: OnceCell<HashSet<String>>,
 }
 
@@ -108,8 +112,8 @@ impl Library {
         let read = || {
             let paths = FINDER.get().map_or_else(|| linked::sources(name), |finder| finder(name))?;
             let files = paths.iter().filter_map(|path| SourceFile::open(path)).collect();
-            let (exports, traits, macros) = Default::default();
-            Some(Rc::new(Self { files, exports, traits, macros }))
+            let (exports, methods, macros) = Default::default();
+            Some(Rc::new(Self { files, exports, methods, macros }))
         };
         KNOWN.with_borrow_mut(|known| known.entry(name.to_owned()).or_insert_with(read).clone())
     }
@@ -145,20 +149,21 @@ impl Library {
         })
     }
 
-    /// Per method, the name of each trait that has it.
-    fn traits(&self) -> &HashMap<String, Vec<String>> {
-        self.traits.get_or_init(|| {
-            let mut traits = HashMap::<_, Vec<_>>::new();
+    /// The functions of its traits, by their names.
+    fn methods(&self) -> &HashMap<String, Vec<Method>> {
+        self.methods.get_or_init(|| {
+            let mut methods = HashMap::<_, Vec<_>>::new();
             for file in self.files_with(&["trait "]) {
                 let items = &file.declarations().items;
                 for function in items.all.iter().filter(|item| item.kind == ItemKind::Function) {
                     if let Some((_, block)) = items.block(function.scope).filter(|(_, own)| own.kind == ItemKind::Trait)
                     {
-                        traits.entry(name_of(function, &file)).or_default().push(name_of(block, &file));
+                        let method = Method::new(name_of(block, &file), &file.text[function.keyword..function.body]);
+                        methods.entry(name_of(function, &file)).or_default().push(method);
                     }
                 }
             }
-            traits
+            methods
         })
     }
 

@@ -44,6 +44,7 @@ pub use declared::enum_mark;
 pub(crate) use declared::{Declared, Ty, Viewpoint, is_primitive};
 pub(crate) use functions::Home;
 pub(crate) use items::{ItemKind, lexes_alike};
+pub(crate) use libraries::MethodCall;
 pub use libraries::find_libraries_with;
 pub(crate) use names::{ItemId, ModuleId, Named, Names, Space};
 pub(crate) use outside::outside;
@@ -125,9 +126,14 @@ impl Origin {
         self.names().zip(*self.home.get_or_init(|| self.module_at(at)))
     }
 
-    /// Whether a trait may hide the standard `method` in the function whose name stands `at` this place. `around` gives
-    /// the path of the trait that the function implements, and the text of its bounds.
-    pub(crate) fn hides(&self, method: &str, at: LineColumn, around: impl FnOnce() -> (Vec<String>, String)) -> bool {
+    /// Whether a trait may take `call` from a standard method, in the function whose name stands `at` this place. `around`
+    /// gives the path of the trait that the function implements, and the text of its bounds.
+    pub(crate) fn hides(
+        &self,
+        call: &MethodCall,
+        at: LineColumn,
+        around: impl FnOnce() -> (Vec<String>, String),
+    ) -> bool {
         let Some(names) = self.names() else { return false };
         let gather = || {
             let (modules, (implemented, bounds)) = (self.modules_at(at, names), around());
@@ -138,7 +144,7 @@ impl Origin {
             }
             imported
         };
-        names.adds_method(method) || self.imported.get_or_init(gather).has_method(method)
+        names.adds_method(&call.name) || self.imported.get_or_init(gather).may_take(call)
     }
 
     /// The modules in which code may stand that is written `at` this place in the file.

@@ -24,7 +24,7 @@ mod value;
 use std::collections::HashSet;
 
 use logicov_core::logic::Sort;
-use syn::{Attribute, Expr, ExprPath, Type};
+use syn::{Attribute, Expr, ExprMethodCall, ExprPath, Type};
 
 pub(crate) use flat::flatten;
 pub use guess::{Claim, Guess, Guesses, Subject};
@@ -39,8 +39,8 @@ use crate::tokens::types::Substitution;
 pub(crate) use value::{Epoch, Recipe, Value, ValueId, Values};
 
 use crate::solve::{Term, Terms};
-use crate::source::{Named, Names, Ty};
-use crate::tokens::forms;
+use crate::source::{MethodCall, Named, Names, Ty};
+use crate::tokens::{bare, forms};
 
 /// What stays the same while a function is evaluated.
 #[derive(Clone, Copy)]
@@ -146,9 +146,19 @@ impl<'a> Evaluator<'a> {
         (declared.derives("PartialEq") && !declared.variants[index].1).then(|| declared.name.clone())
     }
 
-    /// Whether a trait may hide the standard `method`.
-    pub fn is_hidden(&self, method: &str) -> bool {
-        self.premises.standing.is_some_and(|standing| standing.hides(method))
+    /// What can be said of `call`, which is not lowered yet, without its types.
+    pub fn method_call(&self, call: &ExprMethodCall) -> MethodCall {
+        let may_lend = match bare(&call.receiver) {
+            // What a range has, it has for `self` or `&self`.
+            Expr::Range(_) => false,
+            place => self.scope.variable(forms::root(&mut place.clone())).is_none_or(Binding::is_mutable),
+        };
+        MethodCall { name: call.method.to_string(), arguments: Some(call.args.len()), may_lend }
+    }
+
+    /// Whether a trait may take `call` from a standard method.
+    pub fn is_hidden(&self, call: &MethodCall) -> bool {
+        self.premises.standing.is_some_and(|standing| standing.hides(call))
     }
 
     /// The condition that a `debug_assert!` is checked. The probe checks it in every build.

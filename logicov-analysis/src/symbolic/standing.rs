@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 use syn::{Block, Expr, GenericParam, Item, ItemImpl, Path, Signature, Stmt, Type, UseTree, WherePredicate};
 
 use super::Substitution;
-use crate::source::{ItemId, ItemKind, Named, Origin, Space, Viewpoint};
+use crate::source::{ItemId, ItemKind, MethodCall, Named, Origin, Space, Viewpoint};
 use crate::tokens::types::resolve;
 use crate::tokens::{Node, infer_lifetimes, mentions, names};
 
@@ -93,9 +93,9 @@ impl<'a> Standing<'a> {
         self.owner.map(|owner| &owner.generics).into_iter().chain([&self.signature.generics])
     }
 
-    /// Whether a trait may hide the standard `method` in the function.
-    pub(super) fn hides(self, method: &str) -> bool {
-        self.origin.hides(method, self.signature.ident.span().start(), || {
+    /// Whether a trait may take `call` from a standard method.
+    pub(super) fn hides(self, call: &MethodCall) -> bool {
+        self.origin.hides(call, self.signature.ident.span().start(), || {
             let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()).map(|(path, _)| names(path));
             let (generics, clauses) = (self.generics(), self.generics().map(|own| &own.where_clause));
             let opaque =

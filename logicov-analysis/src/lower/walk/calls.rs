@@ -8,6 +8,7 @@ use syn::{Expr, ExprCall, ExprMethodCall};
 use super::{Walk, callees, knowledge, mutate};
 use crate::instrument;
 use crate::solve::Term;
+use crate::source::MethodCall;
 use crate::symbolic::{Binding, Mark, Value, methods, presume};
 use crate::tokens::types::sort_named;
 use crate::tokens::{bare, forms, names};
@@ -92,26 +93,27 @@ fn function(walk: &mut Walk, call: &mut ExprCall) -> Value {
 pub(in crate::lower) struct Operands {
     pub receiver: Value,
     pub arguments: Vec<Value>,
+    called: MethodCall,
     /// The moment before they were walked.
     mark: Mark,
 }
 
 pub(in crate::lower) fn operands(walk: &mut Walk, call: &mut ExprMethodCall) -> Operands {
-    let (mark, name) = (walk.eval.scope().mark(), call.method.to_string());
+    let (mark, called) = (walk.eval.scope().mark(), walk.eval.method_call(call));
     let outer = walk.eval.scope_mut().replace_lends(false);
     let receiver = walk.expr(&mut call.receiver);
     let scope = walk.eval.scope_mut();
-    scope.replace_lends(scope.lends() || name.ends_with("_mut") || scope.has_read_borrower(mark));
+    scope.replace_lends(scope.lends() || called.name.ends_with("_mut") || scope.has_read_borrower(mark));
     let arguments: Vec<_> = call.args.iter_mut().map(|argument| walk.expr(argument)).collect();
     let scope = walk.eval.scope_mut();
     scope.replace_lends(scope.lends() || outer);
-    Operands { receiver, arguments, mark }
+    Operands { receiver, arguments, called, mark }
 }
 
 /// The result of `call`, whose `operands` have been lowered.
 pub(in crate::lower) fn method_of(walk: &mut Walk, call: &mut ExprMethodCall, operands: Operands) -> Value {
-    let (Operands { receiver, arguments, mark }, name) = (operands, call.method.to_string());
-    let is_standard = receiver.is_standard() && !walk.eval.is_hidden(&name);
+    let (Operands { receiver, arguments, called, mark }, name) = (operands, call.method.to_string());
+    let is_standard = receiver.is_standard() && !walk.eval.is_hidden(&called);
     if let Some(value) =
         is_standard.then(|| methods::modelled_method(&mut walk.eval, &receiver, &name, &arguments)).flatten()
     {

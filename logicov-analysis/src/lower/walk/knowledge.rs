@@ -22,9 +22,9 @@ impl Knowledge for Walk<'_> {
         value.is_some_and(|value| matches!(value, Value::Scalar(_)) || value.is_float())
     }
 
-    fn receivers(&self, method: &str) -> Receivers {
-        Some(Receivers::with_method(method))
-            .filter(|own| !own.is_empty() && !self.eval.is_hidden(method))
+    fn receivers(&self, call: &syn::ExprMethodCall) -> Receivers {
+        Some(Receivers::with_method(&call.method.to_string()))
+            .filter(|own| !own.is_empty() && !self.eval.is_hidden(&self.eval.method_call(call)))
             .unwrap_or_default()
     }
 
