@@ -89,6 +89,18 @@ impl Twice for u8 {
     }
 }
 
+/// What an attribute makes a trait of is not written as one.
+#[cfg(extensions)]
+#[easy_ext::ext(Written)]
+pub impl u8 {
+    fn min(self, _: u8) -> u8 {
+        0
+    }
+}
+
+#[cfg(not(extensions))]
+pub use Twice as Written;
+
 pub mod prelude {
     pub use crate::Head as _;
 }

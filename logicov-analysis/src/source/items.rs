@@ -49,6 +49,14 @@ pub(super) struct Item {
     pub is_in_macro: bool,
 }
 
+impl Item {
+    /// Whether it is an `impl` in `text` that an attribute such as `#[ext]` or `#[extension]` turns into a trait.
+    pub fn is_extension(&self, text: &str) -> bool {
+        let mut attributes = lexemes(&text[self.text.start..self.keyword]);
+        self.kind == ItemKind::Impl && attributes.any(|word| word.text.starts_with("ext"))
+    }
+}
+
 /// The items of one file, in the order of the text.
 #[derive(Default)]
 pub(super) struct Items {
@@ -103,7 +111,7 @@ pub(super) fn head<'a>(before: &str, words: &[&'a str]) -> Option<(ItemKind, &'a
         ["enum", name, ..] => (ItemKind::Enum, name),
         ["type", name, "=" | "<", ..] => (ItemKind::Alias, name),
         ["trait", name, ..] => (ItemKind::Trait, name),
-        ["impl", ..] if ["", "{", "}", ";", "]", "unsafe"].contains(&before) => (ItemKind::Impl, ""),
+        ["impl", ..] if ["", "{", "}", ";", "]", ")", "pub", "unsafe"].contains(&before) => (ItemKind::Impl, ""),
         ["const", name, ":", ..] if !["<", ",", "*"].contains(&before) => (ItemKind::Constant, name),
         ["static", "mut" | "ref", name, ":", ..] | ["static", name, ":", ..] if before != "'" => {
             (ItemKind::Static, name)

@@ -153,14 +153,16 @@ impl Library {
     fn methods(&self) -> &HashMap<String, Vec<Method>> {
         self.methods.get_or_init(|| {
             let mut methods = HashMap::<_, Vec<_>>::new();
-            for file in self.files_with(&["trait "]) {
+            for file in self.files_with(&["trait ", "[ext", "::ext"]) {
                 let items = &file.declarations().items;
                 for function in items.all.iter().filter(|item| item.kind == ItemKind::Function) {
-                    if let Some((_, block)) = items.block(function.scope).filter(|(_, own)| own.kind == ItemKind::Trait)
-                    {
-                        let method = Method::new(name_of(block, &file), &file.text[function.keyword..function.body]);
-                        methods.entry(name_of(function, &file)).or_default().push(method);
-                    }
+                    let owner = match items.block(function.scope) {
+                        Some((_, block)) if block.kind == ItemKind::Trait => name_of(block, &file),
+                        Some((_, block)) if block.is_extension(&file.text) => "$".to_owned(),
+                        _ => continue,
+                    };
+                    let method = Method::new(owner, &file.text[function.keyword..function.body]);
+                    methods.entry(name_of(function, &file)).or_default().push(method);
                 }
             }
             methods

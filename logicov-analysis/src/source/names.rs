@@ -205,7 +205,7 @@ impl Names {
     /// Whether a trait of the crate may give a standard type this `method`.
     pub(super) fn adds_method(&self, method: &str) -> bool {
         let is_foreign = |block| self.implementor(block) == Some(None);
-        let adds = |(kind, block)| match (kind, lexemes(self.head(block)).nth(1)) {
+        let adds = |(kind, block): (_, ItemId)| match (kind, lexemes(self.head(block)).nth(1)) {
             (ItemKind::Trait, Some(name)) => {
                 let mut rules = self.krate.members.iter().flat_map(|member| {
                     member.file.declarations().macros.iter().map(|own| &member.file.text[own.rules.clone()])
@@ -214,7 +214,7 @@ impl Names {
                     self.everywhere(ItemKind::Impl, "").filter(|id| mentions_word(self.head(*id), name.text));
                 blocks.any(is_foreign) || rules.any(|rules| mentions_word(rules, name.text))
             }
-            _ => is_foreign(block),
+            _ => is_foreign(block) || self.item(block).is_extension(&self.krate.members[block.0].file.text),
         };
         let known = self.added_methods.borrow().get(method).copied();
         let answer = known.unwrap_or_else(|| {

@@ -133,3 +133,13 @@ fn a_call_is_followed_only_where_its_spelling_may_lead() {
         }
     });
 }
+
+#[test]
+fn only_a_trait_for_a_foreign_type_adds_a_method_to_it() {
+    let text = "struct S; impl S { fn len(&self) {} } trait A { fn get(&self); } impl A for S { fn get(&self) {} } \
+        trait B { fn first(&self) {} } impl B for Vec<u8> {} #[ext] pub(crate) impl Vec<u8> { fn last(&self) {} } fn HERE() {}";
+    let added = with("added", &[("src/lib.rs", text)], |names, _| {
+        ["len", "get", "first", "last"].map(|own| names.adds_method(own))
+    });
+    assert_eq!(added, [false, false, true, true]);
+}
