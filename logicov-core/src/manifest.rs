@@ -6,6 +6,7 @@ use std::path::Path;
 use toml_span::Value;
 
 use crate::layout;
+use crate::text::lexemes;
 
 const KINDS: [&str; 5] = ["lib", "bin", "test", "example", "bench"];
 
@@ -30,6 +31,17 @@ pub fn example_or_bench(package: &Path, root: &Path) -> Option<&'static str> {
     }
 }
 
+/// Each dependency that `manifest` renames: the name that code uses, and that of the package, both as identifiers.
+pub fn renamed(manifest: &str) -> Vec<(String, String)> {
+    let of_statement = |part: layout::Part| {
+        let name = part.path.iter().skip_while(|key| !key.ends_with("dependencies")).nth(1)?;
+        let words: Vec<_> = lexemes(&manifest[part.span]).map(|lexeme| lexeme.text).collect();
+        let package = words.windows(3).find(|own| own[..2] == ["package", "="])?[2].trim_matches('"');
+        Some((name.replace('-', "_"), package.replace('-', "_")))
+    };
+    layout::statements(manifest).into_iter().filter_map(of_statement).collect()
+}
+
 /// The lines of `manifest` that describe targets. The others may hold a date, which the parser refuses.
 fn targets(manifest: &str) -> String {
     let is_target = |part: &layout::Part| part.path.first().is_some_and(|key| KINDS.contains(&&**key));
@@ -45,6 +57,14 @@ mod tests {
     use std::fs;
 
     use crate::fixtures::Folder;
+
+    #[test]
+    fn a_dependency_is_renamed_in_any_form_of_table() {
+        let manifest = "[package]\nname = \"a\"\n[dependencies]\nplain = \"1\"\nb-1 = { version = \"1\", package = \"b-x\" }\n\
+            c.package = \"cx\"\n[target.'cfg(unix)'.dependencies.d]\nversion = \"1\"\npackage = \"dx\"\n";
+        let expected = [("b_1", "b_x"), ("c", "cx"), ("d", "dx")].map(|(name, package)| (name.into(), package.into()));
+        assert_eq!(super::renamed(manifest), expected);
+    }
 
     #[test]
     fn the_manifest_goes_before_the_folder() {

@@ -76,6 +76,11 @@ pub fn is_known_method(name: &str) -> bool {
     !Receivers::with_method(name).is_empty() || has(OTHERS, name)
 }
 
+/// Whether a standard type of this `name` has cheap methods.
+pub fn has_cheap_methods(name: &str) -> bool {
+    FAMILIES.iter().any(|(types, _)| has(types, name))
+}
+
 /// Whether each standard type with this `method` declares it itself, for `&self`. Only arrays have it from slices.
 pub fn is_declared_by_each(method: &str) -> bool {
     has("len is_empty is_some is_none is_ok is_err contains_key", method)

@@ -19,20 +19,20 @@ impl Head for Vec<u8> {
 }
 
 macro_rules! blank {
-    ($name:ident) => {
+    ($name:ident, $method:ident) => {
         /// Takes its receiver by value, and so goes before the standard method.
         pub trait $name {
-            fn is_none(self) -> bool;
+            fn $method(self) -> bool;
         }
 
         impl $name for Option<u8> {
-            fn is_none(self) -> bool {
+            fn $method(self) -> bool {
                 self.unwrap_or(0) == 0
             }
         }
     };
 }
-blank!(Blank);
+blank!(Blank, is_none);
 
 /// Reads more than its receiver.
 pub trait Switched {
@@ -50,11 +50,16 @@ pub trait Vacant {
     fn is_empty(&self) -> bool;
 }
 
-impl Vacant for std::boxed::Box<[u8]> {
-    fn is_empty(&self) -> bool {
-        if self.len() == 0 { harm() } else { self[0] == 0 }
-    }
+macro_rules! vacant {
+    ($($ty:ty),*) => {$(
+        impl Vacant for $ty {
+            fn is_empty(&self) -> bool {
+                if self.len() == 0 { harm() } else { self[0] == 0 }
+            }
+        }
+    )*};
 }
+vacant!(Vec<u8>, std::boxed::Box<[u8]>);
 
 /// Has the names of standard methods, and can take the call of only one: `contains` on a mutable `Vec`.
 pub trait Namesakes {
@@ -76,6 +81,29 @@ impl Namesakes for Vec<u8> {
     fn contains(&mut self, n: &u8) -> bool {
         if self.is_empty() { harm() } else { self[0] == *n }
     }
+}
+
+/// Has the name of a standard method, and is only for a type of this crate.
+pub trait Store {
+    fn is_some(self) -> bool;
+}
+
+pub struct Shelf;
+
+impl Store for Shelf {
+    fn is_some(self) -> bool {
+        true
+    }
+}
+
+impl<T: Store> Store for Box<T> {
+    fn is_some(self) -> bool {
+        (*self).is_some()
+    }
+}
+
+pub mod traits {
+    pub use crate::Blank;
 }
 
 /// Hides nothing.

@@ -1,12 +1,12 @@
 //! Where the source of each dependency lies, for the analysis to read.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use cargo_metadata::Metadata;
-use logicov_analysis::source::find_libraries_with;
+use logicov_analysis::source::{files_of_crate, find_libraries_with};
 
 use super::{Project, section};
 use crate::terminal;
@@ -18,9 +18,9 @@ impl Project {
         let warn = |error: &anyhow::Error| {
             terminal::warn(format!("cannot find the source of the dependencies, so less is proved and seen: {error}"));
         };
-        let folders = LazyLock::new(move || project.with_dependencies().inspect_err(warn).map(|all| folders(&all)));
-        find_libraries_with(Box::new(move |name| match &*folders {
-            Ok(folders) => Some(folders.get(name)?.iter().flat_map(sources).collect()),
+        let roots = LazyLock::new(move || project.with_dependencies().inspect_err(warn).map(|all| roots(&all)));
+        find_libraries_with(Box::new(move |name| match &*roots {
+            Ok(roots) => Some(roots.get(name)?.iter().flat_map(|root| sources(root)).collect()),
             Err(_) => Some(Vec::new()),
         }));
     }
@@ -36,15 +36,12 @@ impl Project {
     }
 }
 
-/// The folders of the libraries that any package knows by each name.
-fn folders(metadata: &Metadata) -> BTreeMap<String, Vec<PathBuf>> {
-    let mut folders = BTreeMap::<_, Vec<_>>::new();
+/// The root files of the libraries that any package knows by each name.
+fn roots(metadata: &Metadata) -> BTreeMap<String, BTreeSet<PathBuf>> {
+    let mut roots = BTreeMap::<_, BTreeSet<_>>::new();
     let mut add = |name: &str, id| {
         let libraries = metadata[id].targets.iter().filter(|own| !own.is_custom_build() && section(own) == "lib");
-        let known = folders.entry(name.to_owned()).or_default();
-        for folder in libraries.filter_map(|library| library.src_path.as_std_path().parent()) {
-            known.extend((!known.iter().any(|own| own == folder)).then(|| folder.to_owned()));
-        }
+        roots.entry(name.to_owned()).or_default().extend(libraries.map(|own| own.src_path.clone().into()));
     };
     for dependency in metadata.resolve.iter().flat_map(|resolve| &resolve.nodes).flat_map(|node| &node.deps) {
         add(&dependency.name, &dependency.pkg);
@@ -53,11 +50,13 @@ fn folders(metadata: &Metadata) -> BTreeMap<String, Vec<PathBuf>> {
     for package in metadata.workspace_packages() {
         package.targets.iter().filter(|own| section(own) == "lib").for_each(|own| add(&own.name, &package.id));
     }
-    folders
+    roots
 }
 
-fn sources(folder: &PathBuf) -> impl Iterator<Item = PathBuf> + use<> {
-    let all =
-        ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten().map(ignore::DirEntry::into_path);
-    all.filter(|path| path.extension().is_some_and(|end| end == "rs"))
+/// The modules of the library with this `root`, and the other files beside that, since a macro may declare them.
+fn sources(root: &Path) -> Vec<PathBuf> {
+    let beside = ignore::WalkBuilder::new(root.with_file_name("")).standard_filters(false).build().flatten();
+    let beside = beside.map(ignore::DirEntry::into_path).filter(|path| path.extension().is_some_and(|end| end == "rs"));
+    let all: BTreeSet<_> = files_of_crate(root).into_iter().map(|(path, _)| path).chain(beside).collect();
+    all.into_iter().collect()
 }

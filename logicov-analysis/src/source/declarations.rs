@@ -67,6 +67,8 @@ pub(super) struct CrateItem {
     /// The name that it gives the crate.
     pub alias: String,
     pub has_macro_use: bool,
+    /// Whether other crates can use it.
+    pub is_exported: bool,
 }
 
 /// One name of a `use`.
@@ -187,6 +189,7 @@ impl Declarations {
                 let is_for_tests = own.is_for_tests || group.is_for_tests;
                 Attributes { is_conditional: own.is_conditional || group.is_conditional, is_for_tests, ..own }
             };
+            let is_exported = words[..at].last() == Some(&"pub");
             match words[at..] {
                 ["#", "[", ..] => {
                     attributes.start.get_or_insert(offset(at));
@@ -241,7 +244,6 @@ impl Declarations {
                 ["use", next, ..] if next != "<" => {
                     let length = words[at..].iter().position(|word| *word == ";").unwrap_or(words.len() - at);
                     let is_doubtful = attributes.is_optional || group.is_transparent || next == ":";
-                    let is_exported = words[..at].last() == Some(&"pub");
                     let start = Import { path: Vec::new(), scope: group.text.clone(), is_doubtful, is_exported };
                     found.add_imports(&words[at + 1..at + length], &start);
                     at += length - 1;
@@ -249,7 +251,7 @@ impl Declarations {
                 ["extern", "crate", name, "as", alias, ..] | ["extern", "crate", name @ alias, ..] => {
                     let (name, alias) = (name.to_owned(), alias.to_owned());
                     found.roots.insert(name.clone());
-                    found.crates.push(CrateItem { name, alias, has_macro_use: attributes.has_macro_use });
+                    found.crates.push(CrateItem { name, alias, has_macro_use: attributes.has_macro_use, is_exported });
                 }
                 ["{", ..] => {
                     let (before, end) = (words[..at].last().copied(), offset(closers[at]));
@@ -275,8 +277,15 @@ impl Declarations {
         found
     }
 
+    /// Each import, with the name that it gives.
+    pub fn each_import(&self) -> impl Iterator<Item = (&String, &Import)> {
+        self.imports.iter().flat_map(|(given, all)| all.iter().map(move |import| (given, import)))
+    }
+
     /// Adds the names of one `use`, whose tree has these `words`. Each is like `start`, with a path of its own.
     fn add_imports(&mut self, words: &[&str], start: &Import) {
+        let is_sigil = |at: usize| matches!(words[at..], ["$" | "#", ..] | ["r", "#", ..]);
+        let words: Vec<_> = (0..words.len()).filter(|&at| !is_sigil(at)).map(|at| words[at]).collect();
         // `shared` has the length of the path in front of each open brace.
         let (mut path, mut shared, mut name) = (Vec::new(), Vec::new(), None::<String>);
         for (at, &word) in words.iter().chain(&[","]).enumerate() {

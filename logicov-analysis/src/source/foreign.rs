@@ -2,7 +2,7 @@
 
 use logicov_core::standard::is_known_method;
 
-use super::hiding::Imported;
+use super::hiding::Site;
 use super::items::{split_path, starts_path};
 use super::{ItemKind, MethodCall, Names, is_primitive};
 use crate::tokens::macros::{is_ensure, is_logging, is_standard, is_standard_in};
@@ -11,35 +11,43 @@ use crate::tokens::macros::{is_ensure, is_logging, is_standard, is_standard_in};
 const INERT_MACROS: &str =
     "column env file include_bytes include_str line module_path option_env pin try anyhow bail eyre";
 
-/// The first such call among `words`, as something that they read. They stand where all of `imported` is in scope.
-pub(super) fn call(words: &[&str], imported: &Imported, names: &Names) -> Option<String> {
+/// The first such call among `words`, as something that they read. They stand at `site`.
+pub(super) fn call(words: &[&str], site: Site) -> Option<String> {
     (0..words.len()).find_map(|at| match (&words[..at], &words[at..]) {
-        ([.., before, "."], [name, "(", ..] | [name, ":", ":", ..]) if *before != "." => method(name, imported, names),
+        ([.., before, "."], [name, rest @ ..]) if *before != "." && matches!(rest, ["(", ..] | [":", ":", ..]) => {
+            method(name, rest, site)
+        }
         ([.., "$"], _) => None,
-        (before, rest) => starts_path(before, rest[0]).then(|| path(rest, imported, names))?,
+        (before, rest) => starts_path(before, rest[0]).then(|| path(rest, site))?,
     })
 }
 
-/// No types are known here, so any crate that is in use may have a method that the crate itself does not declare.
-fn method(name: &str, imported: &Imported, names: &Names) -> Option<String> {
-    let call = MethodCall { name: name.to_owned(), arguments: None, may_lend: true };
+/// No types are known here, so any crate that is in use may have a method that the crate itself does not declare. The
+/// words `rest` follow its `name`.
+fn method(name: &str, rest: &[&str], site: Site) -> Option<String> {
+    let arguments = match rest {
+        ["(", ")", ..] => 0..=0,
+        ["(", ..] => 1..=usize::MAX,
+        _ => 0..=usize::MAX,
+    };
+    let names = site.names;
+    let call = MethodCall { name: name.to_owned(), arguments, may_lend: true };
     let is_unknown = !is_known_method(name) && !names.declares(ItemKind::Function, name);
-    (is_unknown && names.roots().any(|root| is_crate(root, names)) || imported.may_take(&call))
-        .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
+    (is_unknown && names.roots().any(|root| is_crate(root, names))
+        || is_known_method(name) && site.imports_method(&call))
+    .then(|| format!("whatever `{name}` reads, which may be a method of another crate"))
 }
 
 /// The function or the macro that `words` start with.
-fn path(words: &[&str], imported: &Imported, names: &Names) -> Option<String> {
-    let (path, rest) = split_path(words);
+fn path(words: &[&str], site: Site) -> Option<String> {
+    let ((path, rest), names) = (split_path(words), site.names);
     let is_imported = |name| names.imports_of(name).any(|path| is_crate(&path[0], names));
     let (last, is_macro) = (*path.last()?, matches!(rest, ["!", "(" | "[" | "{", ..]));
     if !last.starts_with(char::is_lowercase) {
         return None;
     }
     let is_foreign = match (&path[..], rest) {
-        ([name], _) if is_macro && is_standard(name) => {
-            !is_standard_in(name, imported.crate_of_macro(name, names).as_deref())
-        }
+        ([name], _) if is_macro && is_standard(name) => !is_standard_in(name, site.crate_of_macro(name).as_deref()),
         _ if is_macro && (is_inert_macro(last) || is_standard_in(last, Some(path[0]))) => false,
         ([name], _) if is_macro => {
             let is_brought = names.imports_of(name).any(|path| path.len() > 1 && is_crate(&path[0], names));

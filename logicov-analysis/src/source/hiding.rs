@@ -1,107 +1,159 @@
-//! Whether the name of a standard method or macro means something else where a function stands.
+//! Whether the name of a standard method or macro means something of another crate where a function stands.
 //!
 //! A trait's `first` on `Vec` goes before that of slices, and an imported `assert!` before that of the prelude. Such a
 //! call may do anything, so it is neither forced nor given the standard meaning.
+//!
+//! [`Names::find`] gives up where it is in doubt, but here all that may be in scope is wanted. So a module's name is
+//! followed to every module of that name, and a private import counts as a public one.
 
-use logicov_core::text::lexemes;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
+use super::declarations::Declarations;
 use super::foreign::is_familiar;
-use super::items::{split_path, starts_path};
-use super::libraries::{MethodCall, Offer};
-use super::{ItemKind, ModuleId, Named, Names, Space};
+use super::items::{bounds, paths};
+use super::libraries::{ANY, MethodCall, Offer};
+use super::tree::Member;
+use super::{ItemKind, ModuleId, Names};
 
-/// What other crates bring into scope at one place.
+/// The imports of one crate.
 pub(super) struct Imported {
-    /// Each with the name that it is given.
-    offers: Vec<(String, Offer)>,
+    /// Per module, the name and the path of each import in it, in its blocks, and in the macros that it calls.
+    by_module: HashMap<ModuleId, Vec<(String, Vec<String>)>>,
+    /// The answers of [`Site::offers`].
+    offers: RefCell<HashMap<Question, Rc<[Offer]>>>,
 }
 
+/// A module, unless it may be any, and a path in that.
+type Question = (Option<ModuleId>, Vec<String>);
+
 impl Imported {
-    /// What is in scope in any of the `modules`.
-    pub fn in_modules(mut modules: Vec<ModuleId>, names: &Names) -> Self {
-        let (mut offers, mut next) = (Vec::new(), 0);
-        while let Some(&module) = modules.get(next) {
-            for (given, path) in names.imports_in(module) {
-                let Some((last, front)) = path.split_last() else { continue };
-                let is_glob = last == "*";
-                let mut add = |krate: &str, name: &str| {
-                    offers.extend(offer(krate, name, names).map(|own| (given.to_owned(), own)))
-                };
-                for named in each(names.find(module, if is_glob { front } else { path }, Space::Types)) {
-                    match named {
-                        Named::Outside(path) => add(&path[0], if is_glob { last } else { &path[path.len() - 1] }),
-                        Named::Module(other) if is_glob && !modules.contains(&other) => modules.push(other),
-                        // A glob or a macro of the crate may pass it on from any other.
-                        Named::Unknown if !is_declared(last, names) => names.roots().for_each(|root| add(root, last)),
-                        _ => {}
+    pub fn new(members: &[Member]) -> Self {
+        let mut by_module = HashMap::<_, Vec<_>>::new();
+        let mut add = |index: usize, offset, given: &String, path: &Vec<String>| {
+            let module = ModuleId(index, members[index].file.declarations().items.module_at(offset));
+            by_module.entry(module).or_default().push((given.clone(), path.clone()));
+        };
+        for (index, Member { file, .. }) in members.iter().enumerate() {
+            file.declarations().each_import().for_each(|(given, own)| add(index, own.scope.start, given, &own.path));
+            for own in file.declarations().macros.iter().filter(|own| file.text[own.rules.clone()].contains("use ")) {
+                let (written, call) = (Declarations::new(&file.text[own.rules.clone()]), format!("{}!", own.name));
+                for (index, caller) in members.iter().enumerate().filter(|_| !written.imports.is_empty()) {
+                    for (offset, _) in caller.file.text.match_indices(&call) {
+                        written.each_import().for_each(|(given, own)| add(index, offset, given, &own.path));
                     }
                 }
             }
-            next += 1;
         }
-        Self { offers }
+        Self { by_module, offers: RefCell::default() }
     }
 
-    /// Adds the trait with this `path`, whose `impl` in `module` has it in scope.
-    pub fn add_trait(&mut self, path: &[String], module: ModuleId, names: &Names) {
-        if let Named::Outside(path) = names.find(module, path, Space::Types) {
-            self.offers.extend(offer(&path[0], &path[path.len() - 1], names).map(|own| ("_".to_owned(), own)));
-        }
+    fn of(&self, module: ModuleId) -> &[(String, Vec<String>)] {
+        self.by_module.get(&module).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Where some code stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub names: &'a Names,
+    /// Its module, unless a macro may put it in any.
+    pub module: Option<ModuleId>,
+}
+
+impl Site<'_> {
+    /// Whether an imported trait may take `call` from a standard method.
+    pub fn imports_method(self, call: &MethodCall) -> bool {
+        self.offers(&[ANY]).iter().any(|offer| offer.may_take(call, false))
     }
 
-    /// Adds every trait of the crates to which `bounds` in `module` lead. A bound needs no import, and brings others.
-    pub fn add_bounds(&mut self, bounds: &str, module: ModuleId, names: &Names) {
-        let (mut waiting, mut traits) = (vec![(bounds, module)], Vec::new());
-        while let Some((text, module)) = waiting.pop() {
-            for named in paths(text).iter().flat_map(|path| each(names.find(module, path, Space::Types))) {
-                match named {
-                    Named::Outside(path) => {
-                        self.offers.extend(offer(&path[0], "*", names).map(|own| ("*".to_owned(), own)))
-                    }
-                    Named::Item(ItemKind::Trait, id) if !traits.contains(&id) => {
-                        traits.push(id);
-                        waiting.push((names.code(id), names.module_of(id)));
-                    }
-                    _ => {}
-                }
+    /// Whether a trait may do so that the text `written` names in a bound. It needs no import, and brings its own bounds.
+    pub fn bounds_method(self, call: &MethodCall, written: &str) -> bool {
+        let (names, mut seen) = (self.names, HashSet::new());
+        let mut waiting: Vec<_> = paths(written).into_iter().map(|path| (self, path)).collect();
+        while let Some((site, path)) = waiting.pop() {
+            if site.offers(&path).iter().any(|offer| offer.may_take(call, true)) {
+                return true;
+            }
+            for id in names.everywhere(ItemKind::Trait, path[path.len() - 1]).filter(|id| seen.insert(*id)) {
+                let site = Self { names, module: Some(names.module_of(id)) };
+                waiting.extend(bounds(names.code(id)).into_iter().map(|path| (site, path)));
             }
         }
-    }
-
-    /// Whether a trait among them may take this `call`.
-    pub fn may_take(&self, call: &MethodCall) -> bool {
-        self.offers.iter().any(|(_, offer)| offer.may_take(call))
+        false
     }
 
     /// The crate whose macro goes before the standard one of this `name`, if any does. That of a glob cannot.
-    pub fn crate_of_macro(&self, name: &str, names: &Names) -> Option<String> {
-        let imported = self.offers.iter().filter(|(given, _)| given == name).map(|(_, offer)| offer.clone());
-        let used = names.crates().filter(|own| own.has_macro_use).filter_map(|own| offer(&own.name, name, names));
-        imported.chain(used).find_map(|offer| offer.crate_of_macro())
+    pub fn crate_of_macro(self, name: &str) -> Option<String> {
+        let imported = self.names.imports_of(name).next().map(|_| self.offers(&[name])).unwrap_or_default();
+        let used = self.names.crates().filter(|own| own.has_macro_use).filter_map(|own| self.offer(&own.name, name));
+        imported.iter().cloned().chain(used).find_map(|offer| offer.crate_of_macro())
     }
-}
 
-/// The item `name` of the crate that is known as `root`, unless that hides nothing.
-fn offer(root: &str, name: &str, names: &Names) -> Option<Offer> {
-    let krate = names.crates().find(|own| own.alias == root).map_or(root, |own| &own.name);
-    (!is_familiar(krate)).then(|| Offer { krate: krate.to_owned(), name: name.to_owned() })
-}
+    /// The items of other crates that `path` may name.
+    fn offers(self, path: &[&str]) -> Rc<[Offer]> {
+        let imported = self.names.imported();
+        let gather = || {
+            let start = self.module.map_or_else(|| imported.by_module.keys().copied().collect(), |own| vec![own]);
+            let (front, name) = (&path[..path.len() - 1], path[path.len() - 1]);
+            let (mut offers, mut seen) = (HashSet::new(), HashSet::new());
+            let mut waiting: Vec<_> = start.into_iter().map(|module| (module, front.to_vec(), name)).collect();
+            while let Some((module, front, wanted)) = waiting.pop() {
+                let (modules, crates) = self.follow(module, &front);
+                offers.extend(crates.into_iter().filter_map(|root| self.offer(root, wanted)));
+                for module in modules.into_iter().filter(|module| seen.insert((*module, wanted))) {
+                    for (_, path) in
+                        imported.of(module).iter().filter(|(own, _)| wanted == ANY || [wanted, ANY].contains(&&**own))
+                    {
+                        let Some((last, front)) = path.split_last() else { continue };
+                        waiting.push((
+                            module,
+                            front.iter().map(String::as_str).collect(),
+                            if last == ANY { wanted } else { last },
+                        ));
+                    }
+                }
+            }
+            let mut offers = Vec::from_iter(offers);
+            offers.sort();
+            offers.into()
+        };
+        let question = (self.module, path.iter().map(|name| (*name).to_owned()).collect());
+        Rc::clone(imported.offers.borrow_mut().entry(question).or_insert_with(gather))
+    }
 
-/// All that `named` may be.
-fn each(named: Named) -> Vec<Named> {
-    if let Named::Several(all) = named { all.into_iter().flat_map(each).collect() } else { vec![named] }
-}
+    /// The modules of the crate, and the other crates, to which `path` may lead from `module`.
+    fn follow<'a>(&'a self, module: ModuleId, path: &[&'a str]) -> (Vec<ModuleId>, Vec<&'a str>) {
+        let (names, mut modules, mut crates) = (self.names, vec![module], Vec::new());
+        for (position, &name) in path.iter().enumerate() {
+            modules = match name {
+                _ if modules.is_empty() => break,
+                "std" | "core" | "alloc" if position == 0 => Vec::new(),
+                "crate" => vec![ModuleId(0, 0)],
+                "self" => modules,
+                "super" => modules.into_iter().filter_map(|own| names.ancestors(own).nth(1)).collect(),
+                _ => {
+                    let globs = modules.iter().flat_map(|own| names.imported().of(*own)).filter(|(own, _)| own == ANY);
+                    let globs = globs
+                        .map(|(_, path)| &path[..])
+                        .filter(|_| position > 0 && !names.declares(ItemKind::Module, name));
+                    crates.extend(names.imports_of(name).chain(globs).filter_map(|path| Some(path.first()?.as_str())));
+                    crates.extend((position == 0 || names.crates().any(|own| own.alias == name)).then_some(name));
+                    let meant = names.imports_of(name).filter_map(|path| Some(path.last()?.as_str())).chain([name]);
+                    meant
+                        .flat_map(|name| names.everywhere(ItemKind::Module, name))
+                        .flat_map(|id| names.modules_of(id))
+                        .collect()
+                }
+            };
+        }
+        (modules, crates)
+    }
 
-/// Whether the crate has an item or a macro of this `name`, anywhere.
-fn is_declared(name: &str, names: &Names) -> bool {
-    use ItemKind::{Alias, Constant, Enum, Function, Module, Static, Struct, Trait};
-    [Alias, Constant, Enum, Function, Module, Static, Struct, Trait].into_iter().any(|kind| names.declares(kind, name))
-        || names.macro_rules(name).next().is_some()
-}
-
-/// The names of each path in `text`.
-fn paths(text: &str) -> Vec<Vec<String>> {
-    let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
-    let starts = (0..words.len()).filter(|&at| starts_path(&words[..at], words[at]));
-    starts.map(|at| split_path(&words[at..]).0.into_iter().map(str::to_owned).collect()).collect()
+    /// The item `name` of the crate that is known as `root`, unless that hides nothing.
+    fn offer(self, root: &str, name: &str) -> Option<Offer> {
+        let krate = self.names.crates().find(|own| own.alias == root).map_or(root, |own| &own.name);
+        (!is_familiar(krate)).then(|| Offer { krate: krate.to_owned(), name: name.to_owned() })
+    }
 }

@@ -52,8 +52,10 @@ pub(super) struct Item {
 impl Item {
     /// Whether it is an `impl` in `text` that an attribute such as `#[ext]` or `#[extension]` turns into a trait.
     pub fn is_extension(&self, text: &str) -> bool {
-        let mut attributes = lexemes(&text[self.text.start..self.keyword]);
-        self.kind == ItemKind::Impl && attributes.any(|word| word.text.starts_with("ext"))
+        let words: Vec<_> = lexemes(&text[self.text.start..self.keyword]).map(|lexeme| lexeme.text).collect();
+        let mut paths =
+            (2..words.len()).filter(|&at| words[at - 2..at] == ["#", "["]).map(|at| split_path(&words[at..]).0);
+        self.kind == ItemKind::Impl && paths.any(|path| path[path.len() - 1].starts_with("ext"))
     }
 }
 
@@ -111,12 +113,12 @@ pub(super) fn head<'a>(before: &str, words: &[&'a str]) -> Option<(ItemKind, &'a
         ["enum", name, ..] => (ItemKind::Enum, name),
         ["type", name, "=" | "<", ..] => (ItemKind::Alias, name),
         ["trait", name, ..] => (ItemKind::Trait, name),
-        ["impl", ..] if ["", "{", "}", ";", "]", ")", "pub", "unsafe"].contains(&before) => (ItemKind::Impl, ""),
+        ["impl", ..] if ["", "{", "}", ";", "]", ")", "*", "pub", "unsafe"].contains(&before) => (ItemKind::Impl, ""),
         ["const", name, ":", ..] if !["<", ",", "*"].contains(&before) => (ItemKind::Constant, name),
         ["static", "mut" | "ref", name, ":", ..] | ["static", name, ":", ..] if before != "'" => {
             (ItemKind::Static, name)
         }
-        ["fn", name, "(" | "<", ..] if name != "(" => (ItemKind::Function, name),
+        ["fn", name @ "$", ..] | ["fn", name, "(" | "<", ..] if name != "(" => (ItemKind::Function, name),
         _ => return None,
     })
 }
@@ -142,6 +144,18 @@ pub(super) fn split_path<'a, 'b>(words: &'b [&'a str]) -> (Vec<&'a str>, &'b [&'
         rest = later;
     }
     (path, rest)
+}
+
+/// The names of each path in `text`.
+pub(super) fn paths(text: &str) -> Vec<Vec<&str>> {
+    let words: Vec<_> = lexemes(text).map(|lexeme| lexeme.text).collect();
+    (0..words.len()).filter(|&at| starts_path(&words[..at], words[at])).map(|at| split_path(&words[at..]).0).collect()
+}
+
+/// The paths in the bounds of the trait that has this `code`: those of its head, and those of its associated types.
+pub(super) fn bounds(code: &str) -> Vec<Vec<&str>> {
+    let types = lexemes(code).filter(|lexeme| lexeme.text == "type").map(|lexeme| &code[lexeme.start..]);
+    std::iter::once(code).chain(types).flat_map(|text| paths(text.split(['{', ';']).next().unwrap_or(text))).collect()
 }
 
 /// The indices of the word that follows the head of an item of this `kind`, and of its last word. Its keyword is at

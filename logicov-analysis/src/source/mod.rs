@@ -33,7 +33,7 @@ use logicov_core::logic::Literal;
 use proc_macro2::{LineColumn, Span};
 
 use self::declarations::Declarations;
-use self::hiding::Imported;
+use self::hiding::Site;
 use self::tree::Crate;
 use crate::tokens::macros::is_standard;
 use crate::tokens::rules::Resolved;
@@ -75,15 +75,13 @@ pub struct Origin {
     names: OnceCell<Option<Names>>,
     /// The module of the function.
     home: OnceCell<Option<ModuleId>>,
-    /// What other crates bring into scope in the function.
-    imported: OnceCell<Imported>,
 }
 
 impl Origin {
     /// The file at `path`.
     pub fn new(path: &Path) -> Self {
-        let (found, names, home, imported) = Default::default();
-        Self { path: path.to_owned(), root: None, found, names, home, imported }
+        let (found, names, home) = Default::default();
+        Self { path: path.to_owned(), root: None, found, names, home }
     }
 
     /// The file in which `span` lies, if it is on disk.
@@ -126,30 +124,13 @@ impl Origin {
         self.names().zip(*self.home.get_or_init(|| self.module_at(at)))
     }
 
-    /// Whether a trait may take `call` from a standard method, in the function whose name stands `at` this place. `around`
-    /// gives the path of the trait that the function implements, and the text of its bounds.
-    pub(crate) fn hides(
-        &self,
-        call: &MethodCall,
-        at: LineColumn,
-        around: impl FnOnce() -> (Vec<String>, String),
-    ) -> bool {
-        let Some(names) = self.names() else { return false };
-        let gather = || {
-            let (modules, (implemented, bounds)) = (self.modules_at(at, names), around());
-            let mut imported = Imported::in_modules(modules.clone(), names);
-            for module in modules {
-                imported.add_trait(&implemented, module, names);
-                imported.add_bounds(&bounds, module, names);
-            }
-            imported
-        };
-        names.adds_method(&call.name) || self.imported.get_or_init(gather).may_take(call)
-    }
-
-    /// The modules in which code may stand that is written `at` this place in the file.
-    fn modules_at(&self, at: LineColumn, names: &Names) -> Vec<ModuleId> {
-        self.module_at(at).map_or_else(|| names.modules().collect(), |module| vec![module])
+    /// Whether a trait may take `call` from a standard method, in the function whose name stands `at` this place, and
+    /// whose `bounds` have this text.
+    pub(crate) fn hides(&self, call: &MethodCall, at: LineColumn, bounds: &str) -> bool {
+        self.names().is_some_and(|names| {
+            let site = Site { names, module: self.viewpoint(at).map(|(_, module)| module) };
+            names.adds_method(&call.name) || site.imports_method(call) || site.bounds_method(call, bounds)
+        })
     }
 
     /// Which of files, processes, the network and the environment some `code` of the file visibly touches, itself or
@@ -173,8 +154,7 @@ impl Origin {
         let member = &found.members[*index];
         Some(match (found.macros.resolve(path, member, member.file.offset(at)?), path) {
             (Resolved::Foreign(_), [name]) if is_standard(name) => {
-                let names = self.names()?;
-                Resolved::Foreign(Imported::in_modules(self.modules_at(at, names), names).crate_of_macro(name, names))
+                Resolved::Foreign(Site { names: self.names()?, module: self.module_at(at) }.crate_of_macro(name))
             }
             (resolved, _) => resolved,
         })

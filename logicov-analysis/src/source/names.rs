@@ -12,8 +12,9 @@ use std::rc::Rc;
 use logicov_core::text::lexemes;
 use syn::{ItemImpl, Type};
 
-use super::declarations::{CrateItem, Declarations};
+use super::declarations::CrateItem;
 use super::declared::Declared;
+use super::hiding::Imported;
 use super::items::{Item, ItemKind, parse};
 use super::tree::Crate;
 use crate::tokens::types::resolve;
@@ -173,20 +174,19 @@ impl Names {
         self.krate.members.iter().flat_map(|member| &member.file.declarations().crates)
     }
 
-    /// The imports of `module` and of the blocks in it, each with the name that it gives.
-    pub(super) fn imports_in(&self, ModuleId(member, scope): ModuleId) -> impl Iterator<Item = (&str, &[String])> {
-        let Declarations { imports, items, .. } = self.krate.members[member].file.declarations();
-        let all = imports.iter().flat_map(|(name, all)| all.iter().map(move |import| (name.as_str(), import)));
-        all.filter(move |(_, import)| items.module_at(import.scope.start) == scope)
-            .map(|(name, own)| (name, &own.path[..]))
+    /// What the imports of the crate bring in from other crates.
+    pub(super) fn imported(&self) -> &Imported {
+        self.krate.imported.get_or_init(|| Imported::new(&self.krate.members))
     }
 
-    /// Every module of the crate.
-    pub(super) fn modules(&self) -> impl Iterator<Item = ModuleId> {
-        self.krate.members.iter().enumerate().flat_map(|(index, member)| {
-            let inline = member.file.declarations().items.all.iter().filter(|item| item.kind == ItemKind::Module);
-            inline.map(|item| item.body).chain([0]).map(move |scope| ModuleId(index, scope))
-        })
+    /// The modules that the item `id` declares. With `cfg_attr`, it may have several files.
+    pub(super) fn modules_of(&self, id: ItemId) -> Vec<ModuleId> {
+        let body = self.item(id).body;
+        if self.krate.members[id.0].file.text[body..].starts_with('{') {
+            return vec![ModuleId(id.0, body)];
+        }
+        let files = self.krate.members.iter().enumerate().filter(|(_, own)| own.parent == Some((id.0, body)));
+        files.map(|(index, _)| ModuleId(index, 0)).collect()
     }
 
     /// The struct or the enum that the `impl` block `id` implements a trait for, by reference or not; or `None` for any
@@ -386,17 +386,12 @@ impl Names {
     }
 
     fn named(&self, id: ItemId) -> Named {
-        let (item, member) = (self.item(id), &self.krate.members[id.0]);
+        let item = self.item(id);
         self.doubt_if(item.is_optional);
         match item.kind {
             _ if item.is_in_macro => Named::Unknown,
-            ItemKind::Module if member.file.text[item.body..].starts_with('{') => {
-                Named::Module(ModuleId(id.0, item.body))
-            }
             ItemKind::Module => {
-                let files =
-                    self.krate.members.iter().enumerate().filter(|(_, own)| own.parent == Some((id.0, item.body)));
-                only(files.map(|(index, _)| Named::Module(ModuleId(index, 0))).collect()).unwrap_or(Named::Unknown)
+                only(self.modules_of(id).into_iter().map(Named::Module).collect()).unwrap_or(Named::Unknown)
             }
             kind => Named::Item(kind, id),
         }

@@ -3,7 +3,7 @@
 
 use logicov_core::text::lexemes;
 
-use super::hiding::Imported;
+use super::hiding::Site;
 use super::names::ModuleId;
 use super::reach::{Follow, Reach};
 use super::{ItemKind, Names, Viewpoint, foreign, is_primitive};
@@ -62,8 +62,7 @@ pub(crate) fn outside(code: &str, home: Option<Viewpoint>) -> Option<String> {
         _ => {
             let foreign = || {
                 let (names, module) = home?;
-                let imported = Imported::in_modules(vec![reached.module.unwrap_or(module)], names);
-                foreign::call(&reached.words, &imported, names)
+                foreign::call(&reached.words, Site { names, module: reached.module.or(Some(module)) })
             };
             Some(reached.locate(reads(&reached.words, names).next().map(|(_, what)| what).or_else(foreign)?))
         }

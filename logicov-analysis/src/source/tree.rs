@@ -9,6 +9,7 @@ use logicov_core::logic::Literal;
 
 use super::declarations::{Declarations, ModuleItem};
 use super::examples::Examples;
+use super::hiding::Imported;
 use super::macros::MacroIndex;
 use super::{ItemId, SourceFile};
 
@@ -77,6 +78,8 @@ pub(super) struct Crate {
     /// Per `impl` block that has been asked about, the name and the item of its type.
     pub owners: RefCell<HashMap<ItemId, Option<Owner>>>,
     pub macros: MacroIndex,
+    /// What it imports from other crates, once that is asked for.
+    pub imported: OnceCell<Imported>,
     /// Its tests and doc examples, once they are asked for.
     pub examples: OnceCell<Examples>,
 }
@@ -195,6 +198,7 @@ impl Crate {
             macros: MacroIndex::new(&members),
             members,
             by_path,
+            imported: OnceCell::new(),
             examples: OnceCell::new(),
         })
     }

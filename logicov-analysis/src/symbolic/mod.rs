@@ -153,7 +153,7 @@ impl<'a> Evaluator<'a> {
             Expr::Range(_) => false,
             place => self.scope.variable(forms::root(&mut place.clone())).is_none_or(Binding::is_mutable),
         };
-        MethodCall { name: call.method.to_string(), arguments: Some(call.args.len()), may_lend }
+        MethodCall { name: call.method.to_string(), arguments: call.args.len()..=call.args.len(), may_lend }
     }
 
     /// Whether a trait may take `call` from a standard method.

@@ -9,7 +9,7 @@ use syn::{Block, Expr, GenericParam, Item, ItemImpl, Path, Signature, Stmt, Type
 use super::Substitution;
 use crate::source::{ItemId, ItemKind, MethodCall, Named, Origin, Space, Viewpoint};
 use crate::tokens::types::resolve;
-use crate::tokens::{Node, infer_lifetimes, mentions, names};
+use crate::tokens::{Node, infer_lifetimes, mentions, names, parameter};
 
 /// Where the function stands.
 #[derive(Clone, Copy)]
@@ -95,13 +95,12 @@ impl<'a> Standing<'a> {
 
     /// Whether a trait may take `call` from a standard method.
     pub(super) fn hides(self, call: &MethodCall) -> bool {
-        self.origin.hides(call, self.signature.ident.span().start(), || {
-            let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()).map(|(path, _)| names(path));
-            let (generics, clauses) = (self.generics(), self.generics().map(|own| &own.where_clause));
-            let opaque =
-                self.signature.inputs.iter().filter(|own| mentions(own.to_token_stream(), &["impl"]).is_some());
-            (implemented.unwrap_or_default(), quote!(#(#generics)* #(#clauses)* #(#opaque),*).to_string())
-        })
+        let implemented = self.owner.and_then(|owner| owner.trait_.as_ref()).map(|(path, _)| path);
+        let (generics, clauses) = (self.generics(), self.generics().map(|own| &own.where_clause));
+        let types = self.signature.inputs.iter().map(|own| parameter(own).1.to_token_stream());
+        let opaque = types.filter(|ty| mentions(ty.clone(), &["impl"]).is_some());
+        let bounds = quote!(#implemented #(#generics)* #(#clauses)* #(, #opaque)*);
+        self.origin.hides(call, self.signature.ident.span().start(), &bounds.to_string())
     }
 
     /// What `path` names within the blocks that declare `locals`, the innermost last.
