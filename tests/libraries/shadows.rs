@@ -83,6 +83,19 @@ impl Namesakes for Vec<u8> {
     }
 }
 
+/// Is implemented by a macro whose variables may stand for any word, also for the name of another trait.
+pub trait Marked {}
+
+macro_rules! marked {
+    ($ty:ty, $($generics:tt)*) => {
+        impl $($generics)* Marked for $ty {}
+    };
+    ($ty:ty) => {
+        marked!($ty, <T>);
+    };
+}
+marked!(Box<T>);
+
 /// Has the name of a standard method, and is only for a type of this crate.
 pub trait Store {
     fn is_some(self) -> bool;

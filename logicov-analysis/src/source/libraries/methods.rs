@@ -127,7 +127,10 @@ impl Trait {
             let is_meant = |own: &str| own == name || own.starts_with(VARIABLE) && piece.arguments().has(name);
             for block in piece.file.declarations().items.all.iter().filter(|item| item.kind == ItemKind::Impl) {
                 let head = piece.file.text[block.keyword..block.body].replace('$', VARIABLE);
-                let is_mentioned = lexemes(&head).any(|word| is_meant(word.text));
+                let words: Vec<_> = lexemes(&head).map(|word| word.text).collect();
+                // A head with a repetition cannot be parsed, but may still spell out its trait.
+                let is_of_another = |own: &[&str]| matches!(own, [last, "for", next] if last.starts_with(char::is_uppercase) && last != name && *next != "<");
+                let is_mentioned = words.iter().any(|word| is_meant(word)) && !words.windows(3).any(is_of_another);
                 let found = match is_mentioned.then(|| parse::<ItemImpl>(&format!("{head}\n{{}}"))) {
                     Some(Some(own))
                         if own.trait_.iter().any(|(path, _)| names(path).last().is_some_and(|own| is_meant(own))) =>
@@ -138,7 +141,7 @@ impl Trait {
                     _ => continue,
                 };
                 // `impl<T: Trait> Trait for Box<T>` adds only pointers to the types that have it otherwise.
-                if found == Implementors::Pointers && lexemes(&head).filter(|word| word.text == name).count() > 1 {
+                if found == Implementors::Pointers && words.iter().filter(|word| *word == name).count() > 1 {
                     is_forwarded = true;
                 } else {
                     widest = widest.max(found);
