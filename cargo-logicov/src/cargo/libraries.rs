@@ -28,8 +28,7 @@ impl Project {
     fn with_dependencies(&self) -> Result<Metadata> {
         let mut command = self.selection.manifest.metadata();
         self.selection.features.forward_metadata(&mut command);
-        let switches = [("--locked", self.selection.locked), ("--offline", self.selection.offline)];
-        let switches = switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| (*flag).to_owned());
+        let switches = self.selection.resolver_flags().map(str::to_owned);
         let target = self.toolchain().target.unwrap_or_default();
         let platforms = target.split_terminator(", ").map(|target| format!("--filter-platform={target}"));
         Ok(command.other_options(switches.chain(platforms).collect::<Vec<_>>()).exec()?)

@@ -75,12 +75,11 @@ impl Selection {
             ("--all-features", features.all_features),
             ("--no-default-features", features.no_default_features),
             ("--release", self.release),
-            ("--locked", self.locked),
-            ("--offline", self.offline),
         ];
         let lists =
             [("--package", &workspace.package), ("--exclude", &workspace.exclude), ("--features", &features.features)];
         let mut flags: Vec<OsString> = switches.iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()).collect();
+        flags.extend(self.resolver_flags().map(OsString::from));
         for (flag, values) in lists {
             flags.extend(values.iter().map(|value| format!("{flag}={value}").into()));
         }
@@ -89,6 +88,11 @@ impl Selection {
         }
         flags.extend(manifest.manifest_path.iter().flat_map(|path| ["--manifest-path".into(), path.into()]));
         flags
+    }
+
+    /// The flags that say how Cargo may resolve the dependencies.
+    fn resolver_flags(&self) -> impl Iterator<Item = &'static str> {
+        [("--locked", self.locked), ("--offline", self.offline)].into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag)
     }
 }
 
