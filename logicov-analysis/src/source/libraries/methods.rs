@@ -128,9 +128,7 @@ impl Trait {
             for block in piece.file.declarations().items.all.iter().filter(|item| item.kind == ItemKind::Impl) {
                 let head = piece.file.text[block.keyword..block.body].replace('$', VARIABLE);
                 let words: Vec<_> = lexemes(&head).map(|word| word.text).collect();
-                // A head with a repetition cannot be parsed, but may still spell out its trait.
-                let is_of_another = |own: &[&str]| matches!(own, [last, "for", next] if last.starts_with(char::is_uppercase) && last != name && *next != "<");
-                let is_mentioned = words.iter().any(|word| is_meant(word)) && !words.windows(3).any(is_of_another);
+                let is_mentioned = words.iter().any(|word| is_meant(word)) && !names_another_trait(&words, name);
                 let found = match is_mentioned.then(|| parse::<ItemImpl>(&format!("{head}\n{{}}"))) {
                     Some(Some(own))
                         if own.trait_.iter().any(|(path, _)| names(path).last().is_some_and(|own| is_meant(own))) =>
@@ -150,6 +148,12 @@ impl Trait {
         }
         if is_forwarded && widest == Implementors::Standard { Implementors::Pointers } else { widest }
     }
+}
+
+/// Whether the `head` of an `impl` spells out a trait that has not this `name`. One with a repetition cannot be parsed.
+fn names_another_trait(head: &[&str], name: &str) -> bool {
+    let is_another = |word: &str| word.starts_with(char::is_uppercase) && word != name;
+    head.windows(3).any(|own| matches!(own, [last, "for", next] if is_another(last) && *next != "<"))
 }
 
 /// The types for which a `block` in one `piece` of `files` is.
